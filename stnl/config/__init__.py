@@ -1,0 +1,1 @@
+"""stnl.toml, and the flags that override it."""

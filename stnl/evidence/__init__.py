@@ -1,0 +1,1 @@
+"""Files in, plain records out: statements, units, surfaces and commands."""

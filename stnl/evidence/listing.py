@@ -1,0 +1,40 @@
+"""Lists a repository's files, leaving out those that git ignores."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from typing import Any
+
+# The file monitor is off because a repository's config can name any program as one.
+_GIT_LIST = ("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "-t", "-cdo", "--exclude-standard")
+_NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv"})
+
+
+def list_files(root: str) -> list[str]:
+    """Sorted, relative, `/`-separated paths. Git decides where it knows the folder; elsewhere .gitignore files do."""
+    return sorted(_ask_git(root) or _walk(root, "", []))
+
+
+def _ask_git(root: str) -> set[str]:
+    try:
+        run = subprocess.run(_GIT_LIST, cwd=root, stdin=subprocess.DEVNULL, capture_output=True)
+    except FileNotFoundError:
+        return set()
+    entries = os.fsdecode(run.stdout).split("\0")[:-1]
+    return {entry[2:] for entry in entries} - {entry[2:] for entry in entries if entry[0] == "R"}
+
+
+def _walk(root: str, folder: str, rules: list[tuple[str, Any]]) -> Iterator[str]:
+    with os.scandir(os.path.join(root, folder)) as found:
+        entries = {entry.name: entry for entry in found if entry.name not in _NEVER_WALKED}
+    if ".gitignore" in entries:
+        from pathspec import GitIgnoreSpec
+
+        with open(entries[".gitignore"], encoding="utf-8-sig", errors="replace") as file:
+            rules = [(folder, GitIgnoreSpec.from_lines(file)), *rules]
+    for name, entry in entries.items():
+        is_folder = entry.is_dir(follow_symlinks=False)
+        path = f"{folder}{name}/" if is_folder else folder + name
+        verdicts = (spec.check_file(path[len(base) :]).include for base, spec in rules)
+        if not next((verdict for verdict in verdicts if verdict is not None), False):
+            yield from _walk(root, path, rules) if is_folder else (path,)

@@ -1,0 +1,1 @@
+"""The fact model, and the merge of evidence into it."""

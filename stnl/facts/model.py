@@ -1,0 +1,60 @@
+"""The fact model: everything stnl believes about a repository, and the evidence for it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from stnl.evidence.records import ClaimClass, CommandKind, SurfaceName
+
+
+class _Fact(BaseModel):
+    # Only FactModel's schema is built, and only when it is first used: building one per class costs a rebuild 10 ms.
+    model_config = ConfigDict(defer_build=True, validate_by_name=True, serialize_by_alias=True, extra="forbid")
+
+
+class EvidenceRef(_Fact):
+    path: str
+    line: int = 1
+    end_line: int = 1
+
+
+class Claim(_Fact):
+    claim: str
+    claim_class: ClaimClass = Field(alias="class")
+    scope: str
+    source: str = Field(description="What an agent file cites: path#heading.")
+    affected_agents: list[str]
+    confidence: Literal["high", "medium", "low"]
+    notes: str = ""
+    evidence_refs: list[EvidenceRef]
+
+
+class Command(_Fact):
+    kind: CommandKind
+    run: str
+    cwd: str
+    surfaces: list[SurfaceName] = Field(description="The surfaces it serves; empty for the whole repository.")
+    evidence_refs: list[EvidenceRef]
+
+
+class Surface(_Fact):
+    present: bool
+    reason: str
+    paths: list[str] = Field(description="The folders that hold it; '.' is the root.")
+    evidence_refs: list[EvidenceRef]
+
+
+class Unit(_Fact):
+    path: str
+    name: str
+    stack: list[str]
+    surfaces: list[SurfaceName]
+
+
+class FactModel(_Fact):
+    base: Literal["observed", "declared"]
+    project_type: Literal["APP", "FE", "FS", "BE"] | None
+    surfaces: dict[SurfaceName, Surface]
+    units: list[Unit]
+    commands: list[Command]
+    claims: list[Claim]

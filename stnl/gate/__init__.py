@@ -1,0 +1,1 @@
+"""Judges agent files; one module per family of rules."""

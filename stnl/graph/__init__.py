@@ -1,0 +1,1 @@
+"""The doit tasks, their freshness, and watch mode."""

@@ -1,0 +1,1 @@
+"""Running a team: route, next and audit."""

@@ -1,0 +1,1 @@
+"""Turns an agent's spec and its template into text."""

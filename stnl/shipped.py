@@ -1,0 +1,10 @@
+"""Where the files that ship with stnl are: inside an installed package, or at the top of a checkout."""
+
+import os
+
+PACKAGE = os.path.dirname(os.path.abspath(__file__))
+_INSTALLED = os.path.join(PACKAGE, "_shipped")
+_TOP = _INSTALLED if os.path.isdir(_INSTALLED) else os.path.dirname(PACKAGE)
+
+REFERENCE = os.path.join(_TOP, "reference")
+CACHE_GITIGNORE = os.path.join(_TOP, ".stnl-cache-gitignore")

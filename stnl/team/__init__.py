@@ -1,0 +1,1 @@
+"""The catalog, the roster, models and briefings."""

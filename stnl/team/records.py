@@ -1,0 +1,86 @@
+"""The plain records that describe a team. They are cached as JSON, so they hold nothing else."""
+
+from typing import Literal, TypedDict
+
+from stnl.evidence.records import ClaimClass, CommandKind, SurfaceName
+from stnl.team.classes import Tool
+
+
+class Role(TypedDict):
+    """One entry of the bundle's catalog."""
+
+    id: str
+    role_class: str
+    description: str
+    template: str
+    tools: list[Tool]
+    reading_scope_class: str
+    when: list[str]
+    owns: list[SurfaceName]
+    aliases: list[str]
+    facts_budget: int
+
+
+class Guardrail(TypedDict):
+    id: str
+    checklist: str
+    surface: SurfaceName
+
+
+class Catalog(TypedDict):
+    version: str
+    roles: dict[str, Role]
+    guardrails: dict[str, Guardrail]
+
+
+class BriefedCommand(TypedDict):
+    kind: CommandKind
+    run: str
+    cwd: str
+
+
+class BriefedClaim(TypedDict):
+    text: str
+    claim_class: ClaimClass
+    source: str
+
+
+class Briefing(TypedDict):
+    """What one agent is told about the project. It holds no line numbers, so moving a line rebuilds nothing."""
+
+    base: Literal["observed", "declared"]
+    owned_paths: list[str]
+    commands: list[BriefedCommand]
+    claims: list[BriefedClaim]
+    overflow: int
+    overflow_sources: list[str]
+
+
+class Member(TypedDict):
+    """What one agent knows of another. `name` is the id with the user's prefix."""
+
+    name: str
+    role_class: str
+    owns: list[SurfaceName]
+    paths: list[str]
+
+
+class AgentSpec(TypedDict):
+    """All that rendering needs for one agent. `models` maps a target to its model; None inherits the session's."""
+
+    role: Role
+    name: str
+    bundle_version: str
+    models: dict[str, str | None]
+    team: dict[str, Member]
+    guardrails: list[Guardrail]
+    risk_tracks: list[str]
+    briefing: Briefing
+
+
+class Decision(TypedDict):
+    """Why a catalog role is in or out of the team."""
+
+    id: str
+    included: bool
+    reason: str

@@ -1,0 +1,1 @@
+"""Ownership, publishing and cleanup: the only code that changes a user's files."""
