@@ -2,8 +2,6 @@
 
 from typing import Literal, TypedDict
 
-from stnl.result import Finding
-
 ClaimClass = Literal[
     "confirmed_fact", "scoped_pattern", "project_example", "open_tbd", "documented_exception", "manual_check"
 ]
@@ -28,16 +26,6 @@ class Statement(TypedDict):
     end_line: int
 
 
-class Mention(TypedDict):
-    """A shell command as a doc gives it. `kind` is set only where the doc itself labels it, as a kit does."""
-
-    run: str
-    cwd: str | None
-    kind: CommandKind | None
-    forbidden: bool
-    line: int
-
-
 class DeclaredSurface(TypedDict):
     """What a kit doc says of a surface: that the project has it, or that it is out of scope."""
 
@@ -52,14 +40,3 @@ class Kit(TypedDict):
 
     project_type: Literal["APP", "FE", "FS", "BE"] | None
     surfaces: list[DeclaredSurface]
-
-
-class Doc(TypedDict):
-    """All that one doc says. `rank` is 0 for the docs that matter most to a contributor."""
-
-    path: str
-    rank: int
-    statements: list[Statement]
-    mentions: list[Mention]
-    kit: Kit | None
-    findings: list[Finding]
