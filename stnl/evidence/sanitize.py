@@ -1,0 +1,126 @@
+"""What counts as a secret or an invisible character, for docs on the way in and for agents on the way out."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+REDACTED = "[redacted]"
+
+_INVISIBLE = (
+    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f"
+    "\u2028-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb\ufffe\uffff"
+    "\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+_ODD_SPACE = "[\x0b\x0c\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
+_PLAIN = bytes(range(0x20, 0x7F)) + b"\t\n\r"
+
+_START = r"(?<![A-Za-z0-9])"
+_ASSIGNED = r"""[\w-]{0,20}["'`]?[ \t]{0,3}(?:=>|[:=]| is )[ \t]{0,3}["'`]?(?P<value>[\w+/~!@#%^&*.=-]{8,})"""
+
+# (a lower-case clue, the pattern to try where it is present). Most docs hold few clues, so few patterns get compiled.
+# A `value` group is a secret only if it looks like one; a `secret` group, or else the whole match, always is.
+_SHAPES = (
+    ("private key", r"-----BEGIN[ A-Z]{0,30}PRIVATE KEY[ A-Z]{0,10}-----(?:[\sA-Za-z0-9+/=:,\\]|-(?!----))*"),
+    *((f"gh{kind}_", rf"gh{kind}_[A-Za-z0-9]{{20,}}") for kind in "pousr"),
+    ("github_pat_", r"github_pat_\w{20,}"),
+    ("glpat-", r"glpat-[\w-]{16,}"),
+    ("akia", r"AKIA[A-Z0-9]{16}"),
+    ("asia", r"ASIA[A-Z0-9]{16}"),
+    ("aiza", r"AIza[\w-]{30,}"),
+    ("ya29.", r"ya29\.[\w-]{20,}"),
+    ("xox", r"xox[abeoprs]-[A-Za-z0-9-]{10,}"),
+    ("xapp-", r"xapp-\d-[A-Za-z0-9-]{10,}"),
+    ("hooks.slack.com", r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})"),
+    ("/api/webhooks/", r"/api/webhooks/\d+/(?P<secret>[\w-]{30,})"),
+    ("sk-", _START + r"sk-(?=[\w-]{0,60}[A-Za-z0-9]{16})[\w-]{20,}"),
+    ("k_live_", r"[sr]k_live_[A-Za-z0-9]{10,}"),
+    ("k_test_", r"[sr]k_test_[A-Za-z0-9]{16,}"),
+    ("whsec_", r"whsec_[A-Za-z0-9+/]{16,}"),
+    ("npm_", r"npm_[A-Za-z0-9]{30,}"),
+    ("pypi-", r"pypi-Ag[\w-]{30,}"),
+    ("hf_", _START + r"hf_[A-Za-z0-9]{30,}"),
+    ("shpat_", r"shpat_[a-f0-9]{32}"),
+    ("dop_v1_", r"dop_v1_[a-f0-9]{40,}"),
+    ("sg.", _START + r"SG\.[\w-]{16,}\.[\w-]{16,}"),
+    ("eyj", r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
+    ("@", r"://[^\s/:@]{0,64}:(?P<password>[^\s/@$<{\[*][^\s/@]{2,200})@"),
+    ("bearer ", r"(?i:bearer) (?P<value>[\w+/~.=-]{16,})"),
+    ("basic ", r"(?i:authorization: basic) (?P<secret>[A-Za-z0-9+/=]{12,})"),
+    *((name, f"(?i:{name}){_ASSIGNED}") for name in ("passw", "senha", "secret", "token", "credential")),
+    ("key", f"(?i:(?:api|access|private|auth|account|signing|encryption|master)[ _-]?key){_ASSIGNED}"),
+)
+_STAND_INS = ("your", "example", "xxx", "***", "...", "change", "dummy", "placeholder", "seu_", "sua_", "process.env")
+_DEFAULT_PASSWORDS = frozenset({"pass", "password", "passwd", "pwd", "senha", "secret", "postgres", "root", "guest"})
+
+
+def find_invisible(text: str) -> int | None:
+    """The offset of the first control, zero-width or bidi character. The joiners within an emoji don't count."""
+    if _is_plain(text):
+        return None
+    return next((m.start() for m in re.finditer(_INVISIBLE, text) if not _shapes_emoji(text, m.start())), None)
+
+
+def find_secret(text: str) -> int | None:
+    """The offset of the first token, key or password."""
+    return min((start for start, _ in _secrets(text)), default=None)
+
+
+def visible(text: str) -> str:
+    """`text` as its reader sees it: composed accents, ordinary spaces and no invisible character."""
+    if _is_plain(text):
+        return text
+    return unicodedata.normalize("NFC", re.sub(_INVISIBLE, "", re.sub(_ODD_SPACE, " ", text)))
+
+
+def redact(text: str) -> str:
+    """`text` with REDACTED for each secret, and as many lines as before."""
+    parts, done = [], 0
+    for start, end in sorted(_secrets(text)):
+        if start >= done:
+            parts += [text[done:start], REDACTED]
+        parts.append("\n" * text.count("\n", max(start, done), end))
+        done = max(done, end)
+    return "".join([*parts, text[done:]])
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and not text.encode().translate(None, _PLAIN)
+
+
+def _shapes_emoji(text: str, offset: int) -> bool:
+    before, char, after = text[max(offset - 1, 0) : offset], text[offset], text[offset + 1 : offset + 2]
+    if char in "\ufe0e\ufe0f":
+        return after == "\u20e3" or _is_symbol(before)
+    return char == "\u200d" and (before == "\ufe0f" or _is_symbol(before)) and _is_symbol(after)
+
+
+def _is_symbol(char: str) -> bool:
+    return not char.isascii() and (unicodedata.category(char)[0] in "SP" or char == "ℹ")
+
+
+def _secrets(text: str) -> Iterator[tuple[int, int]]:
+    lower = text.lower()
+    for clue, pattern in _SHAPES:
+        if clue in lower:
+            for match in re.finditer(pattern, text):
+                group = match.lastgroup
+                if group == "value" and not _looks_random(match[group]):
+                    continue
+                if group == "password" and (match[group].lower() in _DEFAULT_PASSWORDS or _stands_in(match[group])):
+                    continue
+                yield match.span(group or 0)
+
+
+def _stands_in(value: str) -> bool:
+    return any(word in value.lower() for word in _STAND_INS)
+
+
+def _looks_random(value: str) -> bool:
+    """Letters mixed with digits, as opposed to a word, a variable's name, a version or a path."""
+    if _stands_in(value) or re.fullmatch(
+        r"[A-Z0-9]+(_[A-Z0-9]+)+\.?|v?[\d.]+\w{0,3}\.?|[\w./-]+\.[a-z]{2,4}\.?", value
+    ):
+        return False
+    if any(map(str.isdigit, value)):
+        return any(map(str.isalpha, value))
+    return len(value) >= 20 and len(re.findall("[a-z][A-Z]", value)) * 5 > len(value)
