@@ -1,1 +1,20 @@
-"""One module per client."""
+"""The clients that stnl writes for. Each is one module in this package, with a `TARGET`, and one name below."""
+
+from importlib import import_module
+
+from stnl.targets.base import Target
+
+NAMES = (
+    "vscode",
+    "codex",
+    "claude",
+    "gemini",
+    "opencode",
+    "cursor",
+)
+
+
+def target(name: str) -> Target:
+    """The client called `name`, one of NAMES. Its module is imported on first use."""
+    client: Target = import_module(f"{__name__}.{name}").TARGET
+    return client

@@ -1,0 +1,82 @@
+"""OpenAI Codex. It drops an agent that has a key it doesn't know, so the marker is a comment."""
+
+import re
+from collections.abc import Iterator
+
+from stnl.targets import base
+from stnl.targets.base import Access, Enforcement, Header, Parsed, ParseError, Target
+from stnl.team.records import AgentSpec
+
+_BODY_KEY = "developer_instructions"
+
+
+class Codex(Target):
+    name = "codex"
+    label = "Codex"
+    folder = ".codex/agents"
+    suffix = ".toml"
+    signs = (".codex",)
+    enforces = Enforcement(
+        tools=False, fixed_list=False, note="Codex has no tool list, and an agent runs in its parent's sandbox."
+    )
+    block_file = "AGENTS.md"
+    block_file_limit = 32_768
+    config_file = ".codex/config.toml"
+    config_keys = {"agents": {"max_threads": 6, "max_depth": 1}}
+    routes_via_parent = True
+    effort_key = "model_reasoning_effort"
+    required_keys = {"name": str, "description": str, "sandbox_mode": str}
+    optional_keys = {"model": str, "model_reasoning_effort": str}
+
+    def header(self, spec: AgentSpec) -> Header:
+        return {
+            **base.identity(spec),
+            "model": spec["models"][self.name],
+            "model_reasoning_effort": base.effort(spec),
+            "sandbox_mode": "workspace-write" if base.can_write(spec["role"]["tools"]) else "read-only",
+        }
+
+    def write(self, spec: AgentSpec, body: str) -> str:
+        import tomlkit
+
+        keys = tomlkit.dumps({key: value for key, value in self.header(spec).items() if value is not None})
+        # tomlkit escapes a character at a time, so it is given only the lines that may need it.
+        lines = (
+            line
+            if line.isprintable() and "\\" not in line and '"""' not in line
+            else tomlkit.string(line, multiline=True).as_string()[3:-3]
+            for line in body.removesuffix("\n").split("\n")
+        )
+        return "\n".join([base.MARKER_COMMENT, f'{keys}{_BODY_KEY} = """', *lines, '"""\n'])
+
+    def parse(self, text: str) -> Parsed:
+        import tomllib
+
+        try:
+            header = tomllib.loads(text)
+        except (ValueError, RecursionError) as problem:
+            place = re.search(r"\(at line (\d+), column \d+\)$", str(problem))
+            message = "the file is not valid TOML (inside a string, write a backslash as `\\\\`)"
+            raise ParseError(message, int(place[1]) if place else 1) from None
+        body = header.pop(_BODY_KEY, None)
+        if not isinstance(body, str):
+            raise ParseError(f"`{_BODY_KEY}` is missing or is not a string")
+        opening = re.search(rf"^[ \t]*{_BODY_KEY}[ \t]*=[ \t]*(?:(?:\"\"\"|''')\n)?", text, re.MULTILINE)
+        return Parsed(header, body, text.count("\n", 0, opening.end()) + 1 if opening else 1)
+
+    def access(self, header: Header) -> Access:
+        sandbox = header.get("sandbox_mode")
+        return Access(None, sandbox != "read-only", (sandbox,) if sandbox == "danger-full-access" else ())
+
+    def faults(self, header: Header, is_router: bool) -> Iterator[tuple[str, str]]:
+        if header.get("sandbox_mode", "read-only") not in ("read-only", "workspace-write", "danger-full-access"):
+            yield "sandbox_mode", "must be `read-only` or `workspace-write`"
+
+    def start_hint(self, orchestrator_name: str) -> str:
+        return (
+            "Run `codex` and trust this project when asked (until then it silently loads no agent), "
+            f'then say "Use {orchestrator_name}" with your task.'
+        )
+
+
+TARGET = Codex()

@@ -1,0 +1,67 @@
+"""Markdown with a YAML header, written so that YAML 1.1 and 1.2 readers agree on every value."""
+
+import io
+import re
+from functools import cache
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.representer import SafeRepresenter
+
+from stnl.targets.base import Header, Parsed, ParseError
+
+_OPENING = re.compile(r"---[ \t]*\n")
+_CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
+# ruamel.yaml writes YAML 1.2 and leaves these bare; a 1.1 reader takes them for booleans, numbers or dates.
+_AMBIGUOUS = re.compile(r"(?:y|n|yes|no|on|off|=)\Z|[-+.]?\d", re.IGNORECASE)
+_NEVER_FOLD = 1 << 30
+
+
+class _Representer(SafeRepresenter):
+    def text(self, value: str) -> Any:
+        return self.represent_scalar("tag:yaml.org,2002:str", value, style="'" if _AMBIGUOUS.match(value) else None)
+
+
+_Representer.add_representer(str, _Representer.text)
+
+
+@cache
+def _writer() -> YAML:
+    yaml = YAML(typ="safe")
+    yaml.Representer = _Representer
+    yaml.default_flow_style = False
+    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+    yaml.width = _NEVER_FOLD
+    return yaml
+
+
+@cache
+def _reader() -> YAML:
+    return YAML(typ="safe")
+
+
+def dump(header: Header, body: str, comment: str | None = None) -> str:
+    stream = io.StringIO()
+    _writer().dump({key: value for key, value in header.items() if value is not None}, stream)
+    opening = f"---\n{comment}\n" if comment else "---\n"
+    return f"{opening}{stream.getvalue()}---\n\n{body}"
+
+
+def load(text: str) -> Parsed:
+    opening = _OPENING.match(text)
+    if not opening:
+        raise ParseError("the file does not start with `---`")
+    closing = _CLOSING.search(text, opening.end() - 1)
+    if not closing:
+        raise ParseError("the header has no closing `---`")
+    try:
+        header = _reader().load(text[opening.end() : closing.start() + 1])
+    except (YAMLError, ValueError, TypeError, KeyError, AttributeError, RecursionError) as problem:
+        # Besides its own errors, the library lets through those of values such as `2027-13-01` or `!!bool maybe`.
+        mark = getattr(problem, "problem_mark", None)
+        raise ParseError("the header is not valid YAML, or repeats a key", mark.line + 2 if mark else 1) from None
+    if not isinstance(header, dict):
+        raise ParseError("the header is not a YAML mapping")
+    body = text[closing.end() :].lstrip("\n")
+    return Parsed(header, body, text.count("\n", 0, len(text) - len(body)) + 1)
