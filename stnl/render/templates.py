@@ -1,0 +1,55 @@
+"""Runs a bundle's templates in Jinja's sandbox."""
+
+import re
+import traceback
+from collections.abc import Mapping
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from stnl.result import Blocked
+from stnl.team.bundle import invalid, missing
+
+_SANDBOX = ImmutableSandboxedEnvironment(
+    undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True, cache_size=0
+)
+# Random text would break the promise of the same bytes for the same input.
+del _SANDBOX.globals["lipsum"], _SANDBOX.filters["random"]
+
+
+def render(path: str, values: Mapping[str, Any], sources: Mapping[str, str]) -> str:
+    """The template's text, with at most one blank line in a row and none at either end."""
+    try:
+        text = _SANDBOX.overlay(loader=_Loader(sources)).get_template(path).render(values)
+    except TemplateNotFound as failure:
+        raise missing(str(failure.name)) from None
+    except TemplateSyntaxError as failure:
+        raise _broken(failure.name or path, failure.lineno, str(failure.message)) from None
+    except Exception as failure:  # A user's template can raise whatever Python can.
+        frames = [frame for frame in traceback.extract_tb(failure.__traceback__) if frame.filename in sources]
+        place = (frames[-1].filename, frames[-1].lineno) if frames else (path, None)
+        raise _broken(*place, str(failure) or type(failure).__name__) from None
+    return re.sub(r"\n\n\n+", "\n\n", text.replace(" \n", "\n")).strip()
+
+
+def _broken(path: str, line: int | None, cause: str) -> Blocked:
+    remedy = f"Correct {path} in the reference bundle. To keep braces as text, put them in a `{{% raw %}}` block."
+    return invalid(path, f"The template cannot be rendered: {cause.rstrip('.')}.", remedy, line)
+
+
+class _Loader(BaseLoader):
+    def __init__(self, sources: Mapping[str, str]) -> None:
+        self.sources = sources
+
+    def load(self, environment: Environment, name: str, globals: Any = None) -> Template:
+        if name not in self.sources:
+            raise TemplateNotFound(name)
+        return Template.from_code(environment, _compiled(name, self.sources[name]), environment.globals)
+
+
+@lru_cache(maxsize=128)
+def _compiled(name: str, source: str) -> CodeType:
+    return _SANDBOX.compile(source, name, filename=name)
