@@ -60,7 +60,10 @@ class OpenCode(Target):
         # A rule such as `"*": {"src/*": allow}` shows up as the tool `*`.
         agents = [argument for tool, argument in granted if tool == "task"]
         listed = agents if agents and "*" not in agents else None
-        return base.listed_access(dict.fromkeys(tool for tool, _ in granted), TOOLS, listed)
+        tools = list(dict.fromkeys(tool for tool, _ in granted))
+        if any(_action(rules, "read", path) == "allow" for path in (".env", "app/.env.local")):
+            tools.append("read of .env files")
+        return base.listed_access(tools, TOOLS, listed)
 
     def faults(self, header: Header, is_router: bool) -> Iterator[tuple[str, str]]:
         mode = "primary" if is_router else "subagent"
@@ -69,8 +72,6 @@ class OpenCode(Target):
         rules = _rules(header.get("permission", {}))
         if any(action not in ("allow", "ask", "deny") for _, _, action in rules):
             yield "permission", "may only say `allow`, `ask` or `deny`"
-        if rules and any(_action(rules, "read", path) == "allow" for path in (".env", "app/.env.local")):
-            yield "permission", "lets the agent read `.env` files without asking"
 
     def start_hint(self, orchestrator_name: str) -> str:
         return f"Run `opencode --agent {orchestrator_name}`."

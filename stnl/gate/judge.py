@@ -1,0 +1,117 @@
+"""Runs every family of rules over a set of final files. Drift, which needs today's build, is judged apart."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from xxhash import xxh3_128_hexdigest
+
+from stnl import __version__, targets
+from stnl.evidence.sanitize import redact, visible
+from stnl.gate import fidelity, models, protocol, references, rules, safety, shape, tools
+from stnl.gate.subjects import Agent, Basis, Evidence, Instructions, Team
+from stnl.result import Finding
+from stnl.targets.base import ParseError, Target
+from stnl.team.records import AgentSpec
+
+__all__ = ["Basis", "judge"]
+
+_Check = Callable[[], Iterable[Finding]]
+
+
+def judge(files: dict[str, str], basis: Basis, memo: dict[str, list[Finding]]) -> list[Finding]:
+    """The findings for `files`, which maps a path to its text, with LF line ends and no BOM.
+
+    `memo` holds each file's findings under a digest of all that they depend on. Only the entries used are left in it.
+    """
+    known = dict(memo)
+    memo.clear()
+    found: list[Finding] = []
+    for path, context, check in _checks(files, basis):
+        key = xxh3_128_hexdigest(f"{__version__}\0{path}\0{context}\0{files[path]}".encode(errors="replace"))
+        memo[key] = known[key] if key in known else _tidy(check())
+        found += memo[key]
+    for name in basis["targets"]:
+        found += references.check_team(targets.target(name), files, basis)
+    return found
+
+
+def _checks(files: dict[str, str], basis: Basis) -> Iterator[tuple[str, str, _Check]]:
+    """For each file: its path, whatever else its findings depend on, and the check to run if they are not known."""
+    team, evidence = _team(basis), _evidence(basis)
+    contexts = {role: _digest([team, spec, evidence[role]]) for role, spec in basis["specs"].items()}
+    for target in map(targets.target, basis["targets"]):
+        allowed = basis["allowed_models"].get(target.name, [])
+        for role, spec in basis["specs"].items():
+            if (path := target.path(spec["name"])) in files:
+                check = partial(_agent, target, team, files[path], spec, evidence[role], allowed)
+                yield path, f"{contexts[role]}{allowed}", check
+        if (shared := target.block_file) and shared in files:
+            yield shared, f"{target.name}{team}", partial(_block, target, team, shared, files[shared])
+        if (config := target.config_file) and config in files:
+            yield config, target.name, partial(shape.check_config, target, config, files[config])
+
+
+def _agent(
+    target: Target, team: Team, text: str, spec: AgentSpec, evidence: Evidence, allowed_models: list[str]
+) -> Iterator[Finding]:
+    try:
+        agent = Agent(target, team, text, target.parse(text), spec, evidence)
+    except ParseError as problem:
+        path = target.path(spec["name"])
+        remedy = f"Correct line {problem.line} of {path}, or run `stnl specialize --force` to rebuild the file."
+        yield rules.UNPARSEABLE.at(path, f"{target.label} cannot read this agent: {problem}.", problem.line, remedy)
+        return
+    for family in (shape, tools, references, protocol):
+        yield from family.check(agent)
+    yield from models.check(agent, allowed_models)
+    yield from fidelity.check(agent)
+    yield from safety.check(agent)
+
+
+def _block(target: Target, team: Team, path: str, text: str) -> Iterator[Finding]:
+    """The rest of the file is the user's, and is not judged."""
+    inside, found = shape.find_block(target, path, text)
+    yield from found
+    if inside:
+        block = Instructions(target, team, path, *inside)
+        for family in (references, protocol, safety):
+            yield from family.check_block(block)
+
+
+def _team(basis: Basis) -> Team:
+    specs, catalog = basis["specs"], basis["catalog"]
+    surfaces = basis["facts"]["surfaces"]
+    active = {guardrail["id"] for spec in specs.values() for guardrail in spec["guardrails"]}
+    active.update(name for name, rail in catalog["guardrails"].items() if surfaces[rail["surface"]]["present"])
+    return Team(
+        names=tuple(spec["name"] for spec in specs.values()),
+        prefix=next((spec["name"].removesuffix(role) for role, spec in specs.items()), ""),
+        role_ids=tuple(catalog["roles"]),
+        guardrails=tuple(sorted(active)),
+        guardrail_ids=tuple(catalog["guardrails"]),
+    )
+
+
+def _evidence(basis: Basis) -> dict[str, Evidence]:
+    facts = basis["facts"]
+    claims: dict[str, list[tuple[str, str, str]]] = {role: [] for role in basis["specs"]}
+    for claim in facts["claims"]:
+        entry = (claim["claim"], claim["class"], claim["source"])
+        for role in claim["affected_agents"]:
+            if role in claims:
+                claims[role].append(entry)
+    commands = tuple((command["kind"], command["run"], command["cwd"]) for command in facts["commands"])
+    return {role: Evidence(facts["base"], commands, tuple(entries)) for role, entries in claims.items()}
+
+
+def _digest(value: Any) -> str:
+    return xxh3_128_hexdigest(json.dumps(value, check_circular=False).encode())
+
+
+def _tidy(findings: Iterable[Finding]) -> list[Finding]:
+    """In line order, without repeats. A message may name a key or value from the file, so it is made safe to print."""
+    unique = {(finding["rule"], finding["line"], finding["message"]): finding for finding in findings}
+    ordered = sorted(unique.values(), key=lambda finding: finding["line"] or 0)
+    return [{**finding, "message": " ".join(redact(visible(finding["message"])).split())} for finding in ordered]

@@ -1,0 +1,98 @@
+"""References: the team is whole, and no file names an agent or guardrail that is not there."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from stnl.gate import rules
+from stnl.gate.subjects import Agent, Basis, Instructions, Team
+from stnl.gate.text import code_words, per_text, unstyled
+from stnl.gate.wording import sentences, vocabulary
+from stnl.result import Finding
+from stnl.targets.base import Target
+
+_PRODUCT_CODE = {"server": "server", "web_ui": "web UI", "ios": "iOS", "code": "product"}
+
+
+def check(agent: Agent) -> Iterator[Finding]:
+    yield from _absent_names(agent)
+    if agent.role_class != "router":
+        return
+    others = [name for name in agent.team.names if name != agent.spec["name"]]
+    if not agent.target.lists_delegates:
+        yield from _unlisted(agent, others)
+    elif "agent" in agent.tools and sorted(agent.access.delegates or ()) != sorted(others):
+        listed = agent.access.delegates
+        faults = [f"lacks `{name}`" for name in others if name not in (listed or ())]
+        faults += [f"has `{name}`, which it may not start" for name in listed or () if name not in others]
+        problem = "is missing or open to any agent" if listed is None else "; it ".join(faults) or "repeats a name"
+        line = agent.key_line("agents", "task", "tools", "permission")
+        yield agent.finding(rules.ROSTER, f"The orchestrator's list {problem}.", line)
+
+
+def check_block(block: Instructions) -> Iterator[Finding]:
+    yield from _absent_names(block)
+    yield from _unlisted(block, list(block.team.names))
+
+
+def check_team(target: Target, files: Mapping[str, str], basis: Basis) -> Iterator[Finding]:
+    """Whether the agents that exist for `target` can see a round through."""
+    present = [spec for spec in basis["specs"].values() if target.path(spec["name"]) in files]
+    if not present:
+        return
+    first = {spec["role"]["role_class"]: target.path(spec["name"]) for spec in reversed(present)}
+    mend = "Run `stnl specialize`. If the role is still missing, restore it in `[team]` or in your bundle's catalog."
+    if "executor" in first and "execution-package-design" not in first:
+        yield rules.PACKAGE_DESIGNER.at(first["executor"], "No agent designs this coder's work packages.", 1, mend)
+    needs_pair = first.get("proof-design") or first.get("proof-execution") or first.get("executor")
+    for half, job in (("proof-design", "designs"), ("proof-execution", "runs")):
+        if needs_pair and half not in first:
+            yield rules.VALIDATION_PAIR.at(needs_pair, f"No agent {job} the validation.", 1, mend)
+    owned = {surface for spec in present for surface in spec["team"][spec["role"]["id"]]["owns"]}
+    for surface, kind in _PRODUCT_CODE.items():
+        if basis["facts"]["surfaces"][surface]["present"] and surface not in owned:
+            path = first.get("router") or target.path(present[0]["name"])
+            yield rules.UNOWNED_CODE.at(path, f"No coder owns the project's {kind} code.", 1, mend)
+
+
+def _unlisted(subject: Instructions, names: list[str]) -> Iterator[Finding]:
+    named = {word for section in subject.template for word in code_words(section.text)}
+    if unnamed := [f"`{name}`" for name in names if name not in named]:
+        yield subject.finding(rules.ROSTER, f"The instructions never name {', '.join(unnamed)}.")
+
+
+def _absent_names(subject: Instructions) -> Iterator[Finding]:
+    for section in subject.prose:
+        for rule, name, offset in _absent(section.text, subject.team, subject.in_notes(section.line)):
+            state = "in this team" if rule is rules.ABSENT_AGENT else "an active guardrail"
+            yield subject.finding(rule, f"`{name}` is not {state}.", section.line + offset)
+
+
+@per_text
+def _absent(text: str, team: Team, is_note: bool) -> list[tuple[rules.Rule, str, int]]:
+    words = code_words(text)
+    suspects = [(rules.ABSENT_AGENT, word) for word in sorted(words) if _is_absent_agent(word, team, is_note)]
+    guardrails = {*re.findall(r"stnl_\w+_quality", text.replace("\\", "")), *words.intersection(team.guardrail_ids)}
+    suspects += [(rules.ABSENT_GUARDRAIL, name) for name in sorted(guardrails.difference(team.guardrails))]
+    found = []
+    for rule, name in suspects:
+        written = unstyled(name).lower()
+        for sentence in sentences(text):
+            start = sentence.text.find(written)
+            named = start >= 0 and (rule is rules.ABSENT_GUARDRAIL or name in code_words(sentence.source))
+            if named and not sentence.forbids(start, start + len(written)):
+                found.append((rule, name, sentence.offset))
+                break
+    return found
+
+
+def _is_absent_agent(word: str, team: Team, is_note: bool) -> bool:
+    """In a note, a name without the team's prefix may be one of the user's own agents."""
+    folder, _, name = word.rpartition("/")
+    if folder.endswith("/agents") or (not folder and name.endswith(".agent.md")):
+        name = name.partition(".")[0]
+    elif "/" in word:
+        return False
+    if name in team.names or (is_note and not name.startswith(team.prefix)):
+        return False
+    role = name.removeprefix(team.prefix)
+    return role in team.role_ids or role in vocabulary("roles") or (not is_note and role.startswith("coder-"))

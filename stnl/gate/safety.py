@@ -1,0 +1,44 @@
+"""Safety: no secret, invisible character or client placeholder. A finding gives the place, never the text."""
+
+from collections.abc import Iterable, Iterator
+
+from stnl.evidence.sanitize import find_invisible, find_secret
+from stnl.gate import rules
+from stnl.gate.subjects import Agent, Instructions
+from stnl.gate.text import Section, per_text
+from stnl.result import Finding
+
+
+def check(agent: Agent) -> Iterator[Finding]:
+    yield from _hazards(agent, [*agent.outside_body(), *agent.sections])
+    neutral = agent.target.neutralise(agent.body)
+    if neutral == agent.body:
+        return
+    for line, (written, safe) in enumerate(zip(agent.body.split("\n"), neutral.split("\n"), strict=True), agent.line):
+        if written != safe:
+            column = next(index for index, letter in enumerate(written) if letter != safe[index])
+            message = f"{agent.target.label} would expand the placeholder near column {column}."
+            remedy = (
+                "Write `${NAME}` as `$NAME`." if written[column - 1] == "$" else "Write `{{name}}` as `{{ name }}`."
+            )
+            yield agent.finding(rules.PLACEHOLDER, message, line, remedy)
+
+
+def check_block(block: Instructions) -> Iterator[Finding]:
+    return _hazards(block, block.sections)
+
+
+def _hazards(subject: Instructions, parts: Iterable[Section]) -> Iterator[Finding]:
+    for part in parts:
+        secret, invisible = _scan(part.text)
+        if secret is not None:
+            yield subject.finding(rules.SECRET, "This line holds a token, key or password.", part.line_of(secret))
+        if invisible is not None:
+            column = invisible - part.text.rfind("\n", 0, invisible)
+            message = f"The invisible character U+{ord(part.text[invisible]):04X} is at column {column}."
+            yield subject.finding(rules.INVISIBLE, message, part.line_of(invisible))
+
+
+@per_text
+def _scan(text: str) -> tuple[int | None, int | None]:
+    return find_secret(text), find_invisible(text)

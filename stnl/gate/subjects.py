@@ -1,0 +1,116 @@
+"""What the rules look at: an agent's file or a block, and the team that it belongs to."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple, TypedDict
+
+from stnl.gate.rules import Rule
+from stnl.gate.text import Section, sections
+from stnl.result import Finding
+from stnl.targets.base import Access, Header, Parsed, Target
+from stnl.team.classes import CLASSES
+from stnl.team.records import AgentSpec, Catalog
+
+FACTS_HEADING = "Project specialization"
+NOTES_HEADING = "Local Notes"
+
+
+class Basis(TypedDict):
+    """What the files are judged against. `facts` is the fact model as plain JSON."""
+
+    targets: list[str]
+    specs: dict[str, AgentSpec]
+    catalog: Catalog
+    facts: Mapping[str, Any]
+    allowed_models: dict[str, list[str]]
+
+
+class Team(NamedTuple):
+    """The names that a file may use, and those that it may not."""
+
+    names: tuple[str, ...]
+    prefix: str
+    role_ids: tuple[str, ...]  # every role of the catalog, in the team or not
+    guardrails: tuple[str, ...]  # the active ones
+    guardrail_ids: tuple[str, ...]
+
+
+class Evidence(NamedTuple):
+    """The part of the fact model that bears on one agent."""
+
+    base: str
+    commands: tuple[tuple[str, str, str], ...]  # kind, run, cwd
+    claims: tuple[tuple[str, str, str], ...]  # text, class, source
+
+
+class Instructions:
+    """Managed text that a client hands to a model: the generated `template`, then `facts`, then the user's `notes`."""
+
+    def __init__(self, target: Target, team: Team, path: str, body: str, line: int) -> None:
+        self.target, self.team, self.path, self.body, self.line = target, team, path, body, line
+        self.sections = sections(body, line)
+        self.template, self.facts, self.notes = self.sections, list[Section](), list[Section]()
+
+    @property
+    def prose(self) -> list[Section]:
+        """Everything but the quoted facts. The sentences that introduce them are the template's."""
+        return [*self.template, *self.facts[:1], *self.notes]
+
+    def in_notes(self, line: int) -> bool:
+        return bool(self.notes) and line >= self.notes[0].line
+
+    def finding(self, rule: Rule, message: str, line: int | None = None, remedy: str | None = None) -> Finding:
+        """A finding whose remedy fits its place: a note is the user's to edit, and the rest is rebuilt."""
+        line, remedy = line or self.line, remedy or rule.remedy
+        step = remedy[0].lower() + remedy[1:]
+        if self.in_notes(line):
+            remedy = f"In the Local Notes of {self.path}, at line {line}: {step}"
+        elif rule.severity == "error" and rule.family != "models":
+            remedy = f"Run `stnl specialize --force` to rebuild the file. If your own bundle is the cause, {step}"
+        return rule.at(self.path, message, line, remedy)
+
+
+class Agent(Instructions):
+    """An agent's file that its client can parse."""
+
+    def __init__(
+        self, target: Target, team: Team, text: str, parsed: Parsed, spec: AgentSpec, evidence: Evidence
+    ) -> None:
+        super().__init__(target, team, target.path(spec["name"]), parsed.body, parsed.body_line)
+        self.text, self.header, self.spec, self.evidence = text, parsed.header, spec, evidence
+        self.role_class = spec["role"]["role_class"]
+        self.limits = CLASSES[self.role_class]
+        self.tools = tuple(tool for tool in self.limits.tools if tool in spec["role"]["tools"])
+        titles = [section.title if section.level == 2 else "" for section in self.sections]
+        notes = titles.index(NOTES_HEADING) if NOTES_HEADING in titles else len(titles)
+        facts = titles.index(FACTS_HEADING) if FACTS_HEADING in titles[:notes] else notes
+        self.template, self.facts, self.notes = self.sections[:facts], self.sections[facts:notes], self.sections[notes:]
+
+    @cached_property
+    def typed_header(self) -> Header:
+        """The known keys whose values have the right type."""
+        types = {**self.target.required_keys, **self.target.optional_keys}
+        return {key: value for key, value in self.header.items() if key in types and isinstance(value, types[key])}
+
+    @cached_property
+    def access(self) -> Access:
+        return self.target.access(self.typed_header)
+
+    def key_line(self, *keys: str) -> int:
+        """The line of the first of `keys` that the file sets, or else 1."""
+        for key in keys:
+            if found := re.search(rf"^[\[\"' \t]*{re.escape(key)}[\"' \t]*[:=.\]]", self.text, re.MULTILINE):
+                line = self.text.count("\n", 0, found.start()) + 1
+                return 1 if self.in_notes(line) else line
+        return 1
+
+    def outside_body(self) -> Iterator[Section]:
+        """The header as written and as decoded, and whatever follows the body."""
+        lines = self.text.split("\n")
+        after = self.line + self.body.count("\n")
+        yield Section(0, "", "\n".join(lines[: self.line - 1]), 1)
+        yield Section(0, "", "\n".join(lines[after - 1 :]) if not self.text.endswith(self.body) else "", after)
+        for key, value in self.typed_header.items():
+            if isinstance(value, str) and value not in self.text:
+                yield Section(0, "", value.replace("\n", " "), self.key_line(key))
