@@ -1,5 +1,7 @@
 """What every command returns, and how one stops early."""
 
+import errno
+import os
 from collections.abc import Iterable
 from typing import Any, Literal, TypedDict
 
@@ -79,3 +81,11 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     known = sorted(choices)
     close = difflib.get_close_matches(word.lower(), known, n=1)
     return f"Did you mean `{close[0]}`?" if close else f"Use one of: {', '.join(known)}."
+
+
+def io_failure(failure: OSError, root: str) -> Blocked:
+    """A file that could not be read or written, named relative to the repository."""
+    path = str(failure.filename or ".").removeprefix(root + os.sep).replace(os.sep, "/")
+    remedy = "Free some disk space" if failure.errno in (errno.ENOSPC, errno.EDQUOT) else f"Check {path} and its folder"
+    message = f"Cannot read or write {path}: {failure.strerror}."
+    return Blocked("BLOCKED_IO", error("io", path, message, f"{remedy}, then run the command again."))

@@ -1,7 +1,15 @@
 """Helpers for tests: repositories built from dicts, and the real commands run on them."""
 
+import contextlib
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
+from stnl.cli.main import main
 from stnl.evidence.listing import list_files
 from stnl.evidence.tree import Tree
 
@@ -23,3 +31,50 @@ def write(root, files):
 def tree_of(root, files=None):
     write(root, files or {})
     return Tree(str(root.resolve()), list_files(str(root)))
+
+
+def stnl(repo, *args):
+    """Run the real command line in this process. Returns its JSON result, with the exit code under "exit"."""
+    printed = io.StringIO()
+    with contextlib.redirect_stdout(printed):
+        code = main([*map(str, args), "--repo", str(repo), "--json"])
+    return {**json.loads(printed.getvalue()), "exit": code}
+
+
+def shell(cwd, program, *args, **env):
+    """Run `stnl` or `doit` as its own process."""
+    command = [sys.executable, "-m", program, *map(str, args)]
+    return subprocess.run(command, cwd=cwd, env={**os.environ, **env}, capture_output=True, encoding="utf-8")
+
+
+def example(tmp_path):
+    return Path(
+        shutil.copytree(CHECKOUT / "examples/shop", tmp_path / "shop", ignore=shutil.ignore_patterns(".stnl-*"))
+    )
+
+
+def edit(path, old, new):
+    text = path.read_bytes().decode()
+    assert old in text
+    path.write_bytes(text.replace(old, new, 1).encode())
+
+
+def append(path, text):
+    with path.open("ab") as file:
+        file.write(text.encode())
+
+
+def snapshot(root):
+    """Every file outside the cache and .git, by path."""
+    files = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.is_file()}
+    ignored = (".stnl-cache/", ".git/", "__pycache__/")
+    return {name: path.read_bytes() for name, path in files.items() if not name.startswith(ignored)}
+
+
+def changed(result):
+    """{path: action} for the files that a run changed."""
+    return {entry["path"]: entry["action"] for entry in result["files"] if entry["action"] != "unchanged"}
+
+
+def rules(result):
+    return {finding["rule"] for finding in result["findings"]}

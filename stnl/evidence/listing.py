@@ -7,12 +7,19 @@ from typing import Any
 
 # The file monitor is off because a repository's config can name any program as one.
 _GIT_LIST = ("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "-t", "-cdo", "--exclude-standard")
-_NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv"})
+_NEVER_WALKED = frozenset(
+    {".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", ".stnl-cache", ".stnl-backup"}
+)
 
 
 def list_files(root: str) -> list[str]:
     """Sorted, relative, `/`-separated paths. Git decides where it knows the folder; elsewhere .gitignore files do."""
-    return sorted(_ask_git(root) or _walk(root, "", []))
+    return sorted(_ask_git(root) or _walk(root, "", [], files=True))
+
+
+def list_folders(root: str) -> set[str]:
+    """The folders that no .gitignore file excludes, empty ones too."""
+    return set(_walk(root, "", [], files=False))
 
 
 def _ask_git(root: str) -> set[str]:
@@ -24,17 +31,27 @@ def _ask_git(root: str) -> set[str]:
     return {entry[2:] for entry in entries} - {entry[2:] for entry in entries if entry[0] == "R"}
 
 
-def _walk(root: str, folder: str, rules: list[tuple[str, Any]]) -> Iterator[str]:
-    with os.scandir(os.path.join(root, folder)) as found:
-        entries = {entry.name: entry for entry in found if entry.name not in _NEVER_WALKED}
-    if ".gitignore" in entries:
+def _walk(root: str, folder: str, rules: list[tuple[str, Any]], files: bool) -> Iterator[str]:
+    """The files below `folder`, or else the folders."""
+    try:
+        with os.scandir(os.path.join(root, folder)) as found:
+            entries = {entry.name: entry for entry in found if entry.name not in _NEVER_WALKED}
+    except (FileNotFoundError, PermissionError):  # As git does, pass over a folder that is gone or closed.
+        return
+    if ".gitignore" in entries and entries[".gitignore"].is_file():
         from pathspec import GitIgnoreSpec
 
         with open(entries[".gitignore"], encoding="utf-8-sig", errors="replace") as file:
             rules = [(folder, GitIgnoreSpec.from_lines(file)), *rules]
     for name, entry in entries.items():
         is_folder = entry.is_dir(follow_symlinks=False)
+        if not (is_folder or files):
+            continue
         path = f"{folder}{name}/" if is_folder else folder + name
         verdicts = (spec.check_file(path[len(base) :]).include for base, spec in rules)
-        if not next((verdict for verdict in verdicts if verdict is not None), False):
-            yield from _walk(root, path, rules) if is_folder else (path,)
+        if next((verdict for verdict in verdicts if verdict is not None), False):
+            continue
+        if is_folder != files:
+            yield path.rstrip("/")
+        if is_folder:
+            yield from _walk(root, path, rules, files)

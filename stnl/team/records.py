@@ -3,6 +3,7 @@
 from typing import Literal, TypedDict
 
 from stnl.evidence.records import ClaimClass, CommandKind, SurfaceName
+from stnl.result import Finding
 from stnl.team.classes import Tool
 
 
@@ -84,3 +85,13 @@ class Decision(TypedDict):
     id: str
     included: bool
     reason: str
+
+
+class Roster(TypedDict):
+    """The team that the evidence calls for, and the warnings met on the way."""
+
+    decisions: list[Decision]
+    risk_tracks: list[str]
+    unranked: int
+    unranked_folder: str
+    findings: list[Finding]

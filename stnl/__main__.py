@@ -1,0 +1,5 @@
+"""`python -m stnl`"""
+
+from stnl.cli.main import run
+
+run()

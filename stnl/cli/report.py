@@ -1,0 +1,74 @@
+"""Prints a result: as JSON, or as a summary, the findings and the verdict."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+
+from stnl.result import Finding, Result, Stop, io_failure
+
+Describe = Callable[[Result], Iterable[str]]
+
+_SHOWN = {"error": 20, "warning": 5}
+_COLOURS = {"red": 31, "green": 32, "yellow": 33, "dim": 2, "bold": 1}
+_STATUS_COLOURS = {"PASS": "green", "PASS_WITH_WARNINGS": "green", "NEEDS_FIX": "yellow"}
+
+
+def outcome_of(work: Callable[[], Result], root: str) -> Result:
+    """What `work` returns, or the result that stopped it."""
+    try:
+        return work()
+    except Stop as stop:
+        return stop.result
+    except OSError as failure:
+        return io_failure(failure, root).result
+
+
+def show(outcome: Result, describe: Describe, as_json: bool) -> None:
+    emit([json.dumps(outcome)] if as_json else [*describe(outcome), *findings(outcome["findings"]), *verdict(outcome)])
+
+
+def emit(lines: Iterable[str]) -> None:
+    """A character that the terminal's encoding lacks is printed as an escape."""
+    text = "".join(f"{line}\n" for line in lines)
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding), end="", flush=True)
+
+
+def findings(found: list[Finding]) -> Iterator[str]:
+    for severity, limit in _SHOWN.items():
+        group = [finding for finding in found if finding["severity"] == severity]
+        for finding in group[:limit]:
+            label = paint(severity, "red" if severity == "error" else "yellow")
+            rule = paint(f"[{finding['rule']}]", "dim")
+            yield f"{place(finding)}{label}: {printable(finding['message'])} {rule}"
+            if severity == "warning":
+                yield paint(f"  {printable(finding['remedy'])}", "dim")
+        if len(group) > limit:
+            yield f"... and {count(len(group) - limit, f'more {severity}')}; --json lists them all."
+
+
+def verdict(outcome: Result) -> Iterator[str]:
+    status = outcome["blocked_reason"] or outcome["status"]
+    yield paint(status, _STATUS_COLOURS.get(status, "red"))
+    if outcome["next_action"]:
+        yield f"Next: {printable(outcome['next_action'])}"
+
+
+def place(finding: Finding) -> str:
+    line = f":{finding['line']}" if finding["line"] else ""
+    return f"{printable(finding['path'])}{line}: " if finding["path"] else ""
+
+
+def printable(text: str) -> str:
+    """A file's name may hold anything, such as a terminal's control codes."""
+    return text if text.isprintable() else "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def paint(text: str, colour: str) -> str:
+    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if wanted else text

@@ -1,0 +1,69 @@
+"""Run specialize on every save, until Ctrl-C. It never forces, and it outlasts a blocked build.
+
+examples:
+  stnl watch
+  stnl watch --json     one JSON object per rebuild, each on its own line
+"""
+
+import argparse
+import contextlib
+import gc
+import json
+import time
+
+from stnl.cli import changes, report
+from stnl.cli.options import options_from
+from stnl.config.options import Options
+from stnl.graph.watch import Rebuild, Watcher
+from stnl.result import Result, errors_in
+
+_NAMES_SHOWN = 3
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """It takes the common options only."""
+
+
+def raw(args: argparse.Namespace) -> int:
+    follow(options_from(args), args.json)
+    return 0
+
+
+def follow(options: Options, as_json: bool) -> None:
+    gc.enable()
+    last: Result | None = None
+    with contextlib.suppress(KeyboardInterrupt):
+        for rebuild in Watcher(options).rebuilds():
+            if last is None and not as_json:
+                report.show(rebuild.outcome, changes.describe, as_json)
+                report.emit(["Watching for changes. Press Ctrl-C to stop."])
+            elif last is None or _is_news(rebuild, last):
+                report.emit(
+                    [json.dumps({**rebuild.outcome, "saved": rebuild.saved})] if as_json else _lines(rebuild, last)
+                )
+            last = rebuild.outcome
+
+
+def _is_news(rebuild: Rebuild, last: Result) -> bool:
+    """A new source file causes a build too, but one that seldom changes anything."""
+    return bool(rebuild.saved or changes.grouped(rebuild.outcome)) or rebuild.outcome["findings"] != last["findings"]
+
+
+def _lines(rebuild: Rebuild, last: Result | None) -> list[str]:
+    outcome = rebuild.outcome
+    cause = report.printable(_some(rebuild.saved)) or "files changed"
+    opening = f"{report.paint(time.strftime('%H:%M:%S'), 'dim')} {cause}:"
+    if errors := errors_in(outcome["findings"]):
+        status, *next_action = report.verdict(outcome)
+        return [f"{opening} {status}", *report.findings(errors), *next_action]
+    by_action: dict[str, list[str]] = {}
+    for action, name, _ in changes.grouped(outcome):
+        by_action.setdefault(action, []).append(name)
+    effect = "; ".join(f"{action} {', '.join(names)}" for action, names in by_action.items()) or "no agent changed"
+    new_warnings = [finding for finding in outcome["findings"] if last and finding not in last["findings"]]
+    return [f"{opening} {effect} ({rebuild.seconds * 1000:.0f} ms)", *report.findings(new_warnings)]
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,90 @@
+"""The settings of one run: flags first, then stnl.toml, then what the managed files already say."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from stnl import targets
+from stnl.config.options import TARGET_ALIASES, Options, target_names
+from stnl.config.places import mistake
+from stnl.evidence.records import CommandKind
+from stnl.result import Finding, UsageError, did_you_mean
+from stnl.team.models import ModelChoice
+from stnl.team.records import Catalog
+
+DEFAULT_TARGETS = ("vscode",)
+
+
+class Settings(NamedTuple):
+    targets: tuple[str, ...]
+    retired: tuple[str, ...]  # targets whose files are to be removed
+    models: dict[str, ModelChoice]
+    reference: str | None
+    include: list[str]
+    exclude: list[str]
+    surfaces: dict[str, bool]
+    commands: dict[CommandKind, list[str]]
+    team_include: list[str]
+    team_exclude: list[str]
+    prefix: str
+
+
+def resolve(config: dict[str, Any], options: Options, installed: Callable[[], dict[str, list[str]]]) -> Settings:
+    """`installed` gives the models of each target that has managed files. It is called only if they are needed."""
+    listed = target_names(config.get("targets", ()))
+    chosen = options.targets or listed or tuple(installed()) or DEFAULT_TARGETS
+    evidence, team = config.get("evidence", {}), config.get("team", {})
+    return Settings(
+        targets=chosen,
+        retired=tuple(name for name in targets.NAMES if name not in listed) if listed and not options.targets else (),
+        models={name: _choice(config, options, name, installed) for name in chosen},
+        reference=config.get("reference"),
+        include=evidence.get("include", []),
+        exclude=evidence.get("exclude", []),
+        surfaces=config.get("surfaces", {}),
+        commands={kind: [run] if isinstance(run, str) else run for kind, run in config.get("commands", {}).items()},
+        team_include=team.get("include", []),
+        team_exclude=team.get("exclude", []),
+        prefix=team.get("prefix", ""),
+    )
+
+
+def check_agent_ids(config: dict[str, Any], text: str, catalog: Catalog) -> None:
+    """Only the catalog knows which ids exist, so these are checked after the rest of the file."""
+    found: list[Finding] = [
+        mistake(text, keys, f"names `{name}`, which is not in the catalog.", did_you_mean(name, catalog["roles"]))
+        for keys, name in _agent_ids(config)
+        if name not in catalog["roles"]
+    ]
+    if found:
+        raise UsageError(*found)
+
+
+def _agent_ids(config: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], str]]:
+    for key in ("include", "exclude"):
+        yield from ((("team", key), name) for name in config.get("team", {}).get(key, []))
+    tables: dict[tuple[str, ...], Any] = {(): config}
+    tables |= {("target", name): table for name, table in config.get("target", {}).items()}
+    for keys, table in tables.items():
+        for name in table.get("model_policy", {}).get("agents", {}):
+            yield (*keys, "model_policy", "agents", name), name
+
+
+def _choice(
+    config: dict[str, Any], options: Options, name: str, installed: Callable[[], dict[str, list[str]]]
+) -> ModelChoice:
+    own = {TARGET_ALIASES.get(key, key): table for key, table in config.get("target", {}).items()}.get(name, {})
+    shared = _flat(config.get("model_policy", {}))
+    if own.get("allowed_models"):
+        # The shared policy names other clients' models too; this client takes only those that it has.
+        shared = {key: model for key, model in shared.items() if model in own["allowed_models"]}
+    policy = shared | _flat(own.get("model_policy", {}))
+    allowed = list(options.models) or own.get("allowed_models") or config.get("allowed_models", [])
+    if not allowed and not policy:
+        allowed = installed().get(name) or next(iter(installed().values()), [])
+    return ModelChoice(allowed, policy)
+
+
+def _flat(policy: dict[str, Any]) -> dict[str, str]:
+    """The policy with dotted keys, such as `agents.planner`."""
+    flat = {key: model for key, model in policy.items() if isinstance(model, str)}
+    return flat | {f"{key}.{name}": model for key in ("agents", "roles") for name, model in policy.get(key, {}).items()}

@@ -1,0 +1,73 @@
+"""Runs the graph from Python, with none of the user's doit configuration."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from doit.control import TaskControl
+from doit.dependency import Dependency
+from doit.reporter import ZeroReporter
+from doit.runner import Runner
+
+from stnl import targets
+from stnl.config.options import Options
+from stnl.graph.build import Build
+from stnl.graph.cache import Cache
+from stnl.graph.state import STATE_FILE, GuardDecides, StateFile
+from stnl.graph.tasks import LOCK, Graph
+from stnl.result import Result, Stop
+from stnl.workspace import publish
+from stnl.workspace.lock import locked
+
+
+class _Halt(BaseException):
+    """Passes through doit, which would turn an ordinary exception into a traceback."""
+
+
+class _Reporter(ZeroReporter):  # type: ignore[misc]
+    def add_failure(self, task: Any, failure: Any) -> None:
+        raise RuntimeError(f"task {task.name} failed:\n{failure.get_msg()}")
+
+
+def specialize(options: Options) -> Result:
+    return run(new_graph(options), ["cleanup"]).outcome
+
+
+def gate(options: Options) -> Result:
+    return run(new_graph(options), ["gate"]).outcome
+
+
+def analyse(options: Options) -> Build:
+    """The team and its facts, with nothing rendered. It needs no choice of model."""
+    return run(new_graph(options), ["briefings"])
+
+
+def clean(options: Options) -> Result:
+    """Works without the config, which may be broken or gone."""
+    cache = Cache(options.root)
+    cache.prepare()
+    with locked(cache.path(LOCK)):
+        clients = [targets.target(name) for name in options.targets or targets.NAMES]
+        return publish.clean(options.root, clients, options.force, options.dry_run)
+
+
+def new_graph(options: Options) -> Graph:
+    return Graph(options, _halt)
+
+
+def run(graph: Graph, goals: Sequence[str]) -> Build:
+    """Raises Stop if the build is blocked."""
+    control = TaskControl(graph.tasks())
+    control.process(list(goals))
+    state = Dependency(StateFile, graph.build.cache.path(STATE_FILE), GuardDecides)
+    try:
+        Runner(state, _Reporter(sys.stderr, {})).run_all(control.task_dispatcher())
+    except _Halt as halt:
+        raise Stop(halt.args[0]) from None
+    finally:
+        graph.release()
+    return graph.build
+
+
+def _halt(outcome: Result) -> NoReturn:
+    raise _Halt(outcome)

@@ -1,0 +1,111 @@
+"""The .stnl-cache folder. Nothing in it is trusted: it may be stale, damaged or gone at any time."""
+
+import contextlib
+import json
+import os
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, TypeVar
+
+from stnl import shipped
+from stnl.digest import digest, digest_of
+from stnl.result import Blocked, error
+
+CACHE_FOLDER = ".stnl-cache"
+
+Value = TypeVar("Value")
+
+
+class Cache:
+    """One run's view of the folder: a file is read once, so a stage works on the very bytes that were hashed."""
+
+    def __init__(self, root: str) -> None:
+        self.folder = os.path.join(root, CACHE_FOLDER)
+        self._contents: dict[str, bytes | None] = {}
+        self._digests: dict[str, str | None] = {}
+        self._prepared = False
+
+    def path(self, name: str) -> str:
+        return f"{self.folder}{os.sep}{name}"
+
+    def prepare(self) -> None:
+        """Make the folder, and have it ignore itself."""
+        if self._prepared:
+            return
+        if os.path.islink(self.folder) or os.path.isfile(self.folder):
+            message = f"{CACHE_FOLDER} is not a real folder, and stnl writes its cache nowhere else."
+            raise Blocked("BLOCKED_IO", error("io", CACHE_FOLDER, message, f"Remove {CACHE_FOLDER}."))
+        os.makedirs(self.folder, exist_ok=True)
+        self._prepared = True
+        with open(shipped.CACHE_GITIGNORE, "rb") as file:
+            self.write(".gitignore", file.read())
+
+    def read(self, name: str) -> bytes | None:
+        if name not in self._contents:
+            try:
+                with open(self.path(name), "rb", buffering=0) as file:
+                    self._contents[name] = file.read()
+            except OSError:
+                self._contents[name] = None
+        return self._contents[name]
+
+    def digest(self, name: str) -> str | None:
+        if name not in self._digests:
+            data = self.read(name)
+            self._digests[name] = None if data is None else digest(data)
+        return self._digests[name]
+
+    def write(self, name: str, data: bytes) -> None:
+        if data == self.read(name):
+            return
+        self.prepare()
+        # Unlinking first means that a link in the cache is replaced, never written through.
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(self.path(name))
+        with open(self.path(name), "wb") as file:
+            file.write(data)
+        self._contents[name] = data
+        self._digests.pop(name, None)
+
+    def load(self, name: str) -> Any:
+        """A stage's JSON output. The graph has made sure that it is there and whole."""
+        return json.loads(self.read(name) or b"")
+
+    def store(self, name: str, value: object) -> None:
+        self.write(name, json.dumps(value, separators=(",", ":")).encode())
+
+    def recall(self, name: str, key: object = None) -> Any:
+        """What `keep` stored under this name and key, or None if that is absent, damaged or from other code."""
+        seal, _, payload = (self.read(f"{name}.memo") or b"").partition(b"\n")
+        return json.loads(payload) if seal == _seal(key, payload) else None
+
+    def keep(self, name: str, value: object, key: object = None) -> None:
+        payload = json.dumps(value, separators=(",", ":")).encode()
+        self.write(f"{name}.memo", _seal(key, payload) + b"\n" + payload)
+
+    def remember(self, name: str, key: object, compute: Callable[[], Value]) -> Value:
+        """For the few values that shape the graph, and so are needed before any task runs."""
+        value: Value | None = self.recall(name, key)
+        if value is None:
+            value = compute()
+            self.keep(name, value, key)
+        return value
+
+
+def _seal(key: object, payload: bytes) -> bytes:
+    return digest_of(code_version(), key, digest(payload)).encode()
+
+
+@cache
+def code_version() -> str:
+    """Changes whenever stnl's own files do, also between two commits with one version number."""
+    return digest_of(sorted(_stamps(shipped.PACKAGE)))
+
+
+def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if not entry.is_dir():
+                yield entry.name, entry.stat().st_size, entry.stat().st_mtime_ns
+            elif not entry.name.startswith("_"):
+                yield from _stamps(entry.path)

@@ -1,0 +1,185 @@
+"""The stages from docs to staged files. They write only in the cache, and import their libraries only when they run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from stnl.digest import digest, digest_of
+from stnl.evidence.tree import Tree
+from stnl.graph import outputs, shards
+from stnl.graph.inputs import SHARDS
+from stnl.graph.outputs import Outputs, briefing_file, staged_file
+from stnl.graph.stage import Stage
+from stnl.targets.base import Target
+from stnl.team.bundle import CATALOG, MANIFEST
+from stnl.workspace import agent_file, block
+from stnl.workspace.inventory import is_toml
+
+if TYPE_CHECKING:
+    from stnl.facts.model import FactModel
+    from stnl.team.records import Roster
+
+_PROJECT_READS = "project-reads"
+
+
+class Compiler(Outputs):
+    @cached_property
+    def rendered(self) -> list[str]:
+        return []
+
+    def evidence_stages(self) -> Iterator[Stage]:
+        for number, docs in enumerate(self.docs):
+            yield Stage(
+                f"docs:{number:02}",
+                partial(self._extract, number),
+                key=partial(self._shard_key, number),
+                writes=[shards.shard_file(number)],
+                sources=[f"{self.root}/{path}" for path in docs],
+            )
+        yield Stage(
+            "project",
+            self._scan_project,
+            "Read manifests, task runners and workflows.",
+            key=self._project_key,
+            writes=[outputs.PROJECT],
+            sources=[f"{self.root}/{path}" for path in self.project_files() if self.tree.read(path)],
+        )
+        yield Stage(
+            "facts",
+            self._merge_facts,
+            "Merge the evidence into the fact model, and choose the team.",
+            key=self._facts_key,
+            reads=[*map(shards.shard_file, range(SHARDS)), outputs.PROJECT],
+            writes=[outputs.FACTS, outputs.ROSTER],
+        )
+        yield Stage(
+            "briefings",
+            self._write_briefings,
+            "Rank the facts for each agent.",
+            key=lambda: (self.catalog, self.settings.prefix),
+            reads=[outputs.FACTS, outputs.ROSTER],
+            writes=[*map(briefing_file, self.catalog["roles"]), outputs.TEAM],
+        )
+
+    def render_stages(self) -> Iterator[Stage]:
+        """One for every role of the catalog and every target, since the team is not known until the graph runs."""
+        shared = [os.path.join(self.bundle_folder, path) for path in self._shared_sources]
+        for client in self.clients:
+            for agent, role in self.catalog["roles"].items():
+                yield Stage(
+                    f"render:{client.name}.{agent}",
+                    partial(self._render_agent, client, agent),
+                    key=partial(self._render_key, client, agent),
+                    reads=[briefing_file(agent)],
+                    writes=[staged_file(client.name, agent)],
+                    sources=[os.path.join(self.bundle_folder, role["template"]), *shared],
+                )
+            if client.block_file:
+                yield Stage(
+                    f"render:{client.name}.{client.block_file}",
+                    partial(self._render_block, client),
+                    key=lambda: self._shared_digest,
+                    reads=[outputs.TEAM],
+                    writes=[staged_file(client.name, outputs.BLOCK)],
+                    sources=shared,
+                )
+
+    def project_files(self) -> list[str]:
+        """The files that the last scan read. The next can read others only if one of these, or the listing, changed."""
+        return self.cache.recall(_PROJECT_READS) or []
+
+    def build_facts(self, limit: int | None) -> tuple[FactModel, Roster]:
+        from stnl.team.compose import build_facts
+
+        docs, unranked = shards.load_docs(self, limit)
+        return build_facts(docs, unranked, self.cache.load(outputs.PROJECT), self.tree, self.catalog, self.settings)
+
+    def _extract(self, number: int) -> None:
+        shards.extract(self, number)
+
+    def _shard_key(self, number: int) -> object:
+        return self.docs[number]
+
+    def _project_key(self) -> object:
+        return self.listing_digest, {path: digest(self.tree.read(path)) for path in self.project_files()}
+
+    def _scan_project(self) -> None:
+        from stnl.evidence.project import scan_project
+
+        view = _WatchedTree(self.tree)
+        self.cache.store(outputs.PROJECT, scan_project(view))
+        self.cache.keep(_PROJECT_READS, sorted(view.paths_read))
+
+    def _facts_key(self) -> object:
+        settings = self.settings
+        corrections = settings.surfaces, settings.commands, settings.team_include, settings.team_exclude
+        return self.listing_digest, self.catalog, corrections
+
+    def _merge_facts(self) -> None:
+        self._fact_model, roster = self.build_facts(shards.MAX_STATEMENTS)
+        self.cache.write(outputs.FACTS, self._fact_model.model_dump_json().encode())
+        self.cache.store(outputs.ROSTER, roster)
+
+    @cached_property
+    def _fact_model(self) -> FactModel:
+        from stnl.facts.model import FactModel
+
+        return FactModel.model_validate(self.facts)
+
+    def _write_briefings(self) -> None:
+        from stnl.team.compose import build_specs
+
+        specs = build_specs(self._fact_model, self.roster, self.catalog, self.settings.prefix)
+        for agent in self.catalog["roles"]:
+            self.cache.store(briefing_file(agent), specs.get(agent))
+        self.cache.store(outputs.TEAM, next(iter(specs.values()))["team"])
+
+    @cached_property
+    def _shared_sources(self) -> dict[str, str]:
+        """The bundle's files that any agent's render may use."""
+        own = {CATALOG, MANIFEST, *(role["template"] for role in self.catalog["roles"].values())}
+        return {path: text for path, text in self.bundle.items() if path not in own and not path.startswith("agents/")}
+
+    @cached_property
+    def _shared_digest(self) -> str:
+        return digest_of(self._shared_sources)
+
+    def _render_key(self, client: Target, agent: str) -> object:
+        if agent not in self.members:
+            return None
+        template = self.bundle[self.catalog["roles"][agent]["template"]]
+        return digest(template), self._shared_digest, self.model(agent, client.name)
+
+    def _render_agent(self, client: Target, agent: str) -> None:
+        sealed = ""
+        if agent in self.members:
+            from stnl.render.agent import render_agent
+
+            spec = self.spec_with_models(agent)
+            sources = {**self._shared_sources, spec["role"]["template"]: self.bundle[spec["role"]["template"]]}
+            text = self.in_bundle(lambda: render_agent(spec, client, sources))
+            sealed = agent_file.seal(text, client.name, is_toml(client))
+            self.rendered.append(f"{client.name}/{agent}")
+        self.cache.write(staged_file(client.name, agent), sealed.encode())
+
+    def _render_block(self, client: Target) -> None:
+        from stnl.render.shared import render_block
+
+        inner = self.in_bundle(lambda: render_block(client, self.cache.load(outputs.TEAM), self._shared_sources))
+        self.cache.write(staged_file(client.name, outputs.BLOCK), block.wrap(inner, client.name).encode())
+
+
+class _WatchedTree(Tree):
+    """A view of a tree that notes which files are asked for."""
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree.root, tree.files)
+        self.contents = tree.contents
+        self.paths_read: set[str] = set()
+
+    def read(self, path: str) -> bytes:
+        self.paths_read.add(path)
+        return super().read(path)

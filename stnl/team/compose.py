@@ -1,0 +1,112 @@
+"""From evidence to a team: the fact model with its roster, then one spec for each agent."""
+
+import posixpath
+
+from stnl.config.settings import Settings
+from stnl.evidence.document import Doc
+from stnl.evidence.project import Project
+from stnl.evidence.records import SurfaceName
+from stnl.evidence.tree import Tree
+from stnl.facts.claims import build_claims
+from stnl.facts.commands import resolve_commands
+from stnl.facts.model import FactModel
+from stnl.facts.signals import doc_signals
+from stnl.facts.surfaces import resolve_layout
+from stnl.result import Blocked, Finding, error, errors_in
+from stnl.team import roster, signals
+from stnl.team.briefing import brief
+from stnl.team.records import AgentSpec, Briefing, Catalog, Decision, Guardrail, Member, Role, Roster
+
+_INSUFFICIENT = "BLOCKED_INSUFFICIENT_EVIDENCE"
+_POINTER_ROOM = 120
+
+
+def build_facts(
+    docs: list[Doc], unranked: dict[str, int], project: Project, tree: Tree, catalog: Catalog, settings: Settings
+) -> tuple[FactModel, Roster]:
+    """`unranked` counts the statements of the docs that were too many to load."""
+    findings: list[Finding] = [finding for doc in docs for finding in doc["findings"]] + project["findings"]
+    if errors := errors_in(findings):
+        raise Blocked("BLOCKED_UNREADABLE_EVIDENCE", *errors)
+    if not docs:
+        message = "There is no Markdown to build from: no README, CONTRIBUTING or docs/ that git doesn't ignore."
+        remedy = "Write a README.md that says how the project is tested and what its rules are."
+        raise Blocked(_INSUFFICIENT, error("no-evidence", "README.md", message, remedy))
+    layout = resolve_layout(project, docs, settings.surfaces)
+    if not any(layout.surfaces[name].present for name in signals.PRODUCT_SURFACES):
+        message = "No surface and no product code: neither the manifests, the files nor a filled-in docs kit show any."
+        remedy = "Add the code, fill in the kit's surfaces, or set `code = true` under `[surfaces]` in stnl.toml."
+        raise Blocked(_INSUFFICIENT, error("no-evidence", ".", message, remedy), *findings)
+    documented = doc_signals(docs)
+    decisions = roster.choose(
+        catalog, signals.signals(layout, documented), settings.team_include, settings.team_exclude
+    )
+    commands, command_findings = resolve_commands(project, docs, layout, tree, settings.commands)
+    claims, claim_findings = build_claims(docs, layout, tree, _included(catalog, decisions))
+    facts = FactModel(
+        base=layout.base,
+        project_type=layout.project_type,
+        surfaces=layout.surfaces,
+        units=layout.units,
+        commands=commands,
+        claims=claims,
+    )
+    return facts, {
+        "decisions": decisions,
+        "risk_tracks": signals.risk_tracks(layout, documented),
+        "unranked": sum(unranked.values()),
+        "unranked_folder": posixpath.commonpath([posixpath.dirname(path) for path in unranked] or [""]) or ".",
+        "findings": [*findings, *layout.findings, *command_findings, *claim_findings],
+    }
+
+
+def build_specs(facts: FactModel, chosen: Roster, catalog: Catalog, prefix: str) -> dict[str, AgentSpec]:
+    """Models are left for rendering to fill in, so that a change of target or model rebuilds no briefing."""
+    roles = _included(catalog, chosen["decisions"])
+    briefings = {name: _brief(role, facts, chosen) for name, role in roles.items()}
+    team: dict[str, Member] = {
+        name: {
+            "name": prefix + name,
+            "role_class": role["role_class"],
+            "owns": role["owns"],
+            "paths": briefings[name]["owned_paths"] if role["owns"] else [],
+        }
+        for name, role in roles.items()
+    }
+    return {
+        name: {
+            "role": role,
+            "name": prefix + name,
+            "bundle_version": catalog["version"],
+            "models": {},
+            "team": team,
+            "guardrails": _guardrails(role, roles, facts, catalog),
+            "risk_tracks": chosen["risk_tracks"],
+            "briefing": briefings[name],
+        }
+        for name, role in roles.items()
+    }
+
+
+def _brief(role: Role, facts: FactModel, chosen: Roster) -> Briefing:
+    if not chosen["unranked"]:
+        return brief(role, facts)
+    pointer = chosen["unranked_folder"] + "/"
+    briefing = brief({**role, "facts_budget": role["facts_budget"] - len(pointer) - _POINTER_ROOM}, facts)
+    # Rounded, so that an edit to a doc that no agent quotes rebuilds none of them.
+    briefing["overflow"] += round(chosen["unranked"], 1 - len(str(chosen["unranked"])))
+    briefing["overflow_sources"].append(pointer)
+    return briefing
+
+
+def _included(catalog: Catalog, decisions: list[Decision]) -> dict[str, Role]:
+    return {decision["id"]: catalog["roles"][decision["id"]] for decision in decisions if decision["included"]}
+
+
+def _guardrails(role: Role, roles: dict[str, Role], facts: FactModel, catalog: Catalog) -> list[Guardrail]:
+    """Those of the surfaces that exist or have a coder. A coder gets its own, and any that no coder owns."""
+    active: set[SurfaceName] = {name for name, surface in facts.surfaces.items() if surface.present}
+    active |= {other["owns"][0] for other in roles.values() if other["owns"]}
+    if role["role_class"] == "executor":
+        active -= {surface for other in roles.values() for surface in other["owns"]} - set(role["owns"])
+    return [guardrail for guardrail in catalog["guardrails"].values() if guardrail["surface"] in active]

@@ -1,0 +1,62 @@
+"""Chooses the team: which of the catalog's roles are in, and why."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from stnl.result import UsageError, error
+from stnl.team.records import Catalog, Decision, Role
+from stnl.team.signals import PRODUCT_SURFACES, Signal
+
+_SPINE = ("router", "planning", "closure")
+_AROUND_CODERS = ("proof-design", "execution-package-design", "proof-execution")
+
+
+def choose(
+    catalog: Catalog, signals: Mapping[str, Signal], include: Collection[str], exclude: Collection[str]
+) -> list[Decision]:
+    """One decision per role, in catalog order. Refuses corrections that would leave the team incoherent."""
+    roles = catalog["roles"].values()
+
+    def decide(role: Role, coder: Signal) -> Decision:
+        if role["id"] in exclude or role["id"] in include:
+            key = "exclude" if role["id"] in exclude else "include"
+            return {"id": role["id"], "included": key == "include", "reason": f"`team.{key}` in stnl.toml names it"}
+        relevant = [coder if name == "coder" else signals[name] for name in role["when"]]
+        reasons = [signal.reason for signal in relevant if signal.holds]
+        reason = reasons[0] if reasons else "; ".join(signal.reason for signal in relevant)
+        return {"id": role["id"], "included": bool(reasons), "reason": reason}
+
+    no_coder = Signal(False, "the team has no coder")
+    has_coder = any(decide(role, no_coder)["included"] for role in roles if role["role_class"] == "executor")
+    coder = Signal(True, "coders' work needs packaging and proof") if has_coder else no_coder
+    decisions = [decide(role, coder) for role in roles]
+    team = [catalog["roles"][decision["id"]] for decision in decisions if decision["included"]]
+    contradictions = [
+        (f"`{name}` is both included and excluded.", "Remove one.") for name in include if name in exclude
+    ]
+    if problems := [*contradictions, *_gaps(catalog, team, signals)]:
+        raise UsageError(*(error("team-incoherent", "stnl.toml", *problem) for problem in problems))
+    return decisions
+
+
+def _gaps(catalog: Catalog, team: list[Role], signals: Mapping[str, Signal]) -> Iterator[tuple[str, str]]:
+    """What the team lacks, and the remedy."""
+
+    def bring_back(candidates: list[Role], otherwise: str = "") -> str:
+        if not candidates:
+            return "Add such a role to the bundle's catalog."
+        return f"Keep `{candidates[0]['id']}` on the team in `[team]`{otherwise}."
+
+    roles = catalog["roles"].values()
+    classes = {role["role_class"] for role in team}
+    for needed in (*_SPINE, *(_AROUND_CODERS if "executor" in classes else ())):
+        if needed not in classes:
+            candidates = [role for role in roles if role["role_class"] == needed]
+            yield (
+                f"The team would have no {needed} role, and a round cannot finish without one.",
+                bring_back(candidates),
+            )
+    for surface in PRODUCT_SURFACES:
+        if signals[surface].holds and not any(surface in role["owns"] for role in team):
+            owners = [role for role in roles if surface in role["owns"]]
+            remedy = bring_back(owners, f", or set `{surface} = false` under `[surfaces]`")
+            yield f"No coder would own the `{surface}` surface.", remedy

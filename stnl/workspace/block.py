@@ -1,0 +1,91 @@
+"""The one marked block that stnl owns in a file such as AGENTS.md. Every other byte is the user's."""
+
+import re
+from typing import NamedTuple
+
+from stnl.workspace import checksum
+
+_MARKER = re.compile(r"^\ufeff?(<!-- stnl:(begin|end) (\S+)(?: checksum=(\w*))? -->)[ \t]*(?=\r?$)", re.MULTILINE)
+# The original Sentinel skill owned the whole file, and said so in a comment under the title.
+_WHOLE_FILE_MARKER = re.compile(r"\ufeff?(?:#[^\n]*)?\s*<!--\s*(?:Sentinel )?managed[_ ]artifact: true\b")
+_NOTES = re.compile(r"^## Local Notes[ \t]*\r?$", re.MULTILINE)
+
+
+class Block(NamedTuple):
+    start: int
+    end: int
+    inner: str
+    checksum: str
+
+
+class BrokenMarkers(ValueError):
+    """The markers don't pair up, so the block's extent is unknown."""
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+
+
+def wrap(inner: str, target: str) -> str:
+    inner = inner.strip("\n")
+    return f"<!-- stnl:begin {target} checksum={checksum.checksum(inner)} -->\n\n{inner}\n\n<!-- stnl:end {target} -->"
+
+
+def find(text: str, target: str) -> Block | None:
+    markers = [marker for marker in _MARKER.finditer(text) if marker[3] == target]
+    if not markers:
+        return None
+    if [marker[2] for marker in markers] != ["begin", "end"]:
+        raise BrokenMarkers(text.count("\n", 0, markers[0].start()) + 1)
+    begin, end = markers
+    return Block(begin.start(1), end.end(1), text[begin.end() : end.start()].replace("\r\n", "\n"), begin[4] or "")
+
+
+def put(text: str | None, block: str, old: Block | None) -> str:
+    """Replace `old` with `block`, or append it in a way that `remove` undoes exactly."""
+    if text is None:
+        return block + "\n"
+    newline = newline_of(text)
+    block = block.replace("\n", newline)
+    return text[: old.start] + block + text[old.end :] if old else text + newline + block + newline
+
+
+def remove(text: str, old: Block) -> str | None:
+    """The text without the block; None if stnl made the file and nothing else is in it."""
+    before, after = text[: old.start], _without_first_newline(text[old.end :])
+    if not before:
+        return _without_first_newline(after) or None
+    shorter = before.removesuffix("\n").removesuffix("\r") if before.endswith("\n") else before
+    joins_lines = after and after == _without_first_newline(after) and not shorter.endswith("\n")
+    return before + after if joins_lines else shorter + after
+
+
+def is_whole_file_managed(text: str) -> bool:
+    return bool(_WHOLE_FILE_MARKER.match(text))
+
+
+def notes_of(text: str) -> str | None:
+    """The Local Notes section of a file that the original Sentinel skill wrote, with its heading."""
+    heading = _NOTES.search(text)
+    return text[heading.start() :] if heading and text[heading.end() :].strip() else None
+
+
+def user_part(text: str) -> str:
+    """What is left for evidence. Blocks turn into blank lines, so that line numbers stay true."""
+    if is_whole_file_managed(text):
+        return (notes_of(text) or "").rstrip()
+    kept, position, opened = [], 0, None
+    for marker in _MARKER.finditer(text):
+        if marker[2] == "begin":
+            opened = marker.start(1) if opened is None else opened
+        elif opened is not None:
+            kept += [text[position:opened], "\n" * text.count("\n", opened, marker.end())]
+            position, opened = marker.end(), None
+    return "".join([*kept, text[position:]]).rstrip()
+
+
+def newline_of(text: str) -> str:
+    return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+
+
+def _without_first_newline(text: str) -> str:
+    return text.removeprefix("\r\n" if text.startswith("\r\n") else "\n")

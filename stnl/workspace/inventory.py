@@ -1,0 +1,96 @@
+"""What is in the places that stnl writes to, read once per run."""
+
+import os
+from functools import cache
+
+from stnl.result import Blocked, error
+from stnl.targets.base import Target
+from stnl.workspace import agent_file, disk
+from stnl.workspace.agent_file import AgentFile
+
+
+def exact_text(data: bytes) -> str:
+    """Text that `exact_bytes` turns back into the same bytes, whatever they are."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def exact_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def plain_text(data: bytes, errors: str = "surrogateescape") -> str:
+    """Text as a client reads it: no BOM, LF line ends."""
+    text = data.decode("utf-8-sig", errors)
+    return text.replace("\r\n", "\n") if "\r" in text else text
+
+
+def is_toml(target: Target) -> bool:
+    return target.suffix.endswith(".toml")
+
+
+class Inventory:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.contents: dict[str, bytes | None] = {}
+        self._entries = cache(self._list)
+        self._agents: dict[tuple[str, str], AgentFile | None] = {}
+
+    def location(self, path: str) -> str:
+        """Where `path` really is. Two paths that are links to one file have one location."""
+        folder, _, name = path.rpartition("/")
+        if folder:
+            real_folder, entries = self._entries(folder)
+            if not entries.get(name):
+                return os.path.join(real_folder, name)
+        return disk.locate(self.root, path)
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self.contents:
+            try:
+                self.contents[path] = disk.read(self.location(path))
+            except (IsADirectoryError, NotADirectoryError):
+                message = f"stnl needs to write the file {path}, but a folder or a file of yours is in the way."
+                raise Blocked(
+                    "BLOCKED_UNMANAGED_CONFLICT",
+                    error("unmanaged-conflict", path, message, f"Move or rename what is at or above {path}."),
+                ) from None
+        return self.contents[path]
+
+    def agent(self, target: Target, path: str) -> AgentFile | None:
+        """The file's parts if it is managed for this target."""
+        if (target.name, path) not in self._agents:
+            parts = agent_file.parse(plain_text(self.read(path) or b""), is_toml(target))
+            # Through a linked folder, one client can see another's files.
+            self._agents[target.name, path] = parts if parts and parts.target in (None, target.name) else None
+        return self._agents[target.name, path]
+
+    def paths_in(self, target: Target) -> list[str]:
+        """Everything in the target's folder. A folder that leads out of the repository holds nothing."""
+        names = self._entries(target.folder)[1] if self.is_inside(f"{target.folder}/.") else ()
+        return [f"{target.folder}/{name}" for name in sorted(names)]
+
+    def managed(self, target: Target) -> list[str]:
+        candidates = (path for path in self.paths_in(target) if path.endswith(target.suffix) and self.is_inside(path))
+        return [path for path in candidates if os.path.isfile(self.location(path)) and self.agent(target, path)]
+
+    def leftovers(self, target: Target) -> list[str]:
+        """The locations beside which a killed run may have left a temporary file."""
+        names = (disk.interrupted(path.rpartition("/")[2]) for path in self.paths_in(target))
+        paths = [target.block_file, target.config_file, *(f"{target.folder}/{name}" for name in names if name)]
+        return [self.location(path) for path in paths if path and self.is_inside(path)]
+
+    def is_inside(self, path: str) -> bool:
+        try:
+            self.location(path)
+        except Blocked:
+            return False
+        return True
+
+    def _list(self, folder: str) -> tuple[str, dict[str, bool]]:
+        """The folder's real location, and whether each entry is a link."""
+        real_folder = disk.locate(self.root, folder)
+        try:
+            with os.scandir(real_folder) as entries:
+                return real_folder, {entry.name: entry.is_symlink() for entry in entries}
+        except (FileNotFoundError, NotADirectoryError):
+            return real_folder, {}

@@ -1,0 +1,55 @@
+"""Carries a plan out: `publish` writes, `cleanup` deletes, and `clean` removes all that stnl owns."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from stnl.result import Finding, Result, result
+from stnl.targets.base import Target
+from stnl.workspace import disk, obstacles
+from stnl.workspace.inventory import Inventory
+from stnl.workspace.plan import Change, Staged, plan
+
+
+def publish(root: str, changes: Sequence[Change]) -> dict[str, str]:
+    """Save the copies that the plan asks for, then create and update files. Returns where each copy is."""
+    for edit in _edits(changes, "deleted"):
+        disk.require_removable(disk.locate(root, edit.path))
+    copies = disk.save_copies(root, {c.path: c.before for c in changes if c.save_copy and c.before and not c.obstacle})
+    disk.apply(root, _edits(changes, "created", "updated"))
+    return copies
+
+
+def cleanup(inventory: Inventory, changes: Sequence[Change], targets: Iterable[Target]) -> None:
+    deletions = _edits(changes, "deleted")
+    disk.apply(inventory.root, deletions)
+    disk.sweep(location for target in targets for location in inventory.leftovers(target))
+    disk.remove_empty_folders(inventory.root, (edit.path for edit in deletions))
+
+
+def clean(root: str, targets: Sequence[Target], force: bool, dry_run: bool) -> Result:
+    """Remove managed files, blocks and keys. Those with edits or notes stay, unless forced."""
+    inventory = Inventory(root)
+    changes = plan(inventory, dict.fromkeys(targets, Staged({})), force)
+    copies = {} if dry_run else publish(root, changes)
+    if not dry_run:
+        cleanup(inventory, changes, targets)
+    kept: list[Finding] = [{**found, "severity": "warning"} for found in obstacles.findings(changes, "clean")]
+    return result(kept, files=listing(changes, copies), dry_run=dry_run)
+
+
+def listing(
+    changes: Iterable[Change], copies: dict[str, str], reason: Callable[[Change], str] | None = None
+) -> list[dict[str, str]]:
+    """The `files` of a result."""
+    files = []
+    for change in changes:
+        entry = {"path": change.path, "action": change.action}
+        if reason and change.action != "unchanged":
+            entry["reason"] = reason(change)
+        if change.path in copies:
+            entry["backup"] = copies[change.path]
+        files.append(entry)
+    return files
+
+
+def _edits(changes: Iterable[Change], *actions: str) -> list[disk.Edit]:
+    return [disk.Edit(c.path, c.before, c.after, c.has_user_text) for c in changes if c.action in actions]

@@ -1,0 +1,36 @@
+"""Says why a file changes, from the lines that differ. It needs no memory of the last build."""
+
+import re
+from collections.abc import Iterable
+
+from stnl.team.records import Decision
+from stnl.workspace.inventory import plain_text
+from stnl.workspace.plan import Change
+
+_BOOKKEEPING = r"# stnl checksum|specialization_revision|<!-- stnl:|#|$"
+_CITATION = r"\(`([^`#]+)(?:#[^`]*)?`\)$"
+_KINDS = (
+    (r"- (?:test|lint|build|typecheck|format): ", "commands"),
+    (r"model\w* ?[:=]", "model"),
+    (r"\d[\d,]* more ", "docs that it doesn't quote"),
+)
+
+
+def why_changed(change: Change, decisions: Iterable[Decision], prefix: str) -> str:
+    name = change.path.rpartition("/")[2].partition(".")[0]
+    decision = next((found for found in decisions if prefix + found["id"] == name), None)
+    if change.action == "created":
+        return decision["reason"] if decision else "routing for the main session"
+    if change.action == "deleted":
+        return decision["reason"] if decision and not decision["included"] else "no longer built"
+    if change.save_copy:
+        return "rebuilt whole"
+    before, after = (set(plain_text(data or b"", "replace").split("\n")) for data in (change.before, change.after))
+    causes = {_cause(line) for line in before ^ after if not re.match(_BOOKKEEPING, line)}
+    return ", ".join(sorted(causes)) or "order of its facts"
+
+
+def _cause(line: str) -> str:
+    if cited := re.search(_CITATION, line):
+        return cited[1]
+    return next((kind for pattern, kind in _KINDS if re.match(pattern, line)), "team or template")
