@@ -14,7 +14,7 @@ _SURFACE_LABELS = {"web_ui": "web UI", "ios": "iOS", "code": "other product code
 
 
 def team_values(target: Target, team: dict[str, Member]) -> dict[str, Any]:
-    agents = {role_class: _listed(_of_class(team, role_class)) for role_class in CLASSES}
+    agents = {role_class: _listed(_of_class(team, role_class), " or ") for role_class in CLASSES}
     return {
         "target": target.name,
         "client": target.label,
@@ -22,7 +22,7 @@ def team_values(target: Target, team: dict[str, Member]) -> dict[str, Any]:
         "via_parent": target.routes_via_parent,
         "emulator": "`codex exec`" if target.name == "codex" else f"`{target.name}`",
         "team": list(team),
-        "roster": _listed(list(team)),
+        "roster": _listed(list(team), ", "),
         "agents": agents,
         "executors": "; ".join(_executor(id, team[id]) for id in _of_class(team, "executor")),
     }
@@ -42,7 +42,7 @@ def agent_values(spec: AgentSpec, target: Target, sources: dict[str, str]) -> di
         "capabilities": ", ".join(_ACTIONS.get(tool, tool) for tool in tools),
         "guardrail_names": ", ".join(rail["id"] for rail in guardrails),
         "checklists": "\n\n".join(f"`{rail['id']}`\n\n{sources[rail['checklist']].strip()}" for rail in guardrails),
-        "risk_note": f"This project's docs raise: {', '.join(risks)}." if risks else "",
+        "risk_note": f"Likely in this project: {', '.join(risks)}." if risks else "",
     }
 
 
@@ -57,8 +57,8 @@ def _of_class(team: dict[str, Member], role_class: str) -> list[str]:
     return [id for id, member in team.items() if member["role_class"] == role_class]
 
 
-def _listed(ids: list[str]) -> str:
-    return ", ".join(f"`{id}`" for id in ids)
+def _listed(ids: list[str], separator: str) -> str:
+    return separator.join(f"`{id}`" for id in ids)
 
 
 def _executor(id: str, member: Member) -> str:

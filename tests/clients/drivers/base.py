@@ -1,0 +1,47 @@
+import json
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass
+class Driver(ABC):
+    repo: Path
+    home: Path
+    modules: Path
+    model_url: str
+
+    @abstractmethod
+    def configure(self):
+        """Trust the repository and point the client at the mock model. Return its environment variables."""
+
+    @abstractmethod
+    def command(self, prompt):
+        """The command line of one non-interactive session."""
+
+    @abstractmethod
+    def spawn(self, agent, prompt):
+        """The turns that start `agent` and wait for it."""
+
+    @abstractmethod
+    def write(self, path):
+        """The turn that creates a file."""
+
+    @abstractmethod
+    def run(self, command):
+        """The turn that runs a shell command."""
+
+    def answer(self, text):
+        """The turn with which a subagent ends."""
+        return text
+
+    def save(self, path, content):
+        file = self.home / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
+
+    def installed(self, pattern):
+        found = sorted(self.modules.glob(pattern))
+        if not found:
+            raise FileNotFoundError(f"{self.modules} has no {pattern}")
+        return found[0]
