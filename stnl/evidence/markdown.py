@@ -10,7 +10,8 @@ from typing import Any, Literal, NamedTuple
 
 import pyromark
 
-from stnl.evidence.sanitize import find_secret, redact, visible
+from stnl.evidence.sanitize import code_span, find_secret, redact, visible
+from stnl.evidence.vocabulary import word_set
 
 Kind = Literal["heading", "paragraph", "item", "row", "code"]
 Marker = Literal["", "bullet", "number", "unchecked", "checked"]
@@ -25,11 +26,6 @@ _FRONT_MATTER = r"""---[ \t]*\n((?:#.*\n)*["']?[\w-]+["']?[ \t]*:.*\n(?:.*\n){0,
 _HIDING = (
     rb"(?im)(?P<ours>^<!-- stnl:begin )|<!--|\{/\*|<(?P<inert>script|style|template)[ >]"
     rb"|<(?P<hidden>\w+)\s[^<>]{0,200}?(?:(?<![\w-])hidden\b|display: ?none)"
-)
-# Any other word in angle brackets is a placeholder or a type parameter, and stays.
-_HTML_TAGS = frozenset(
-    "a abbr b br center cite del details div em font h1 h2 h3 h4 h5 h6 hr i img ins li mark ol p picture pre s small "
-    "source span strong sub summary sup table td th tr u ul".split()
 )
 _CODE_TAGS = frozenset({"code", "kbd", "samp", "tt"})
 
@@ -55,6 +51,7 @@ class Block(NamedTuple):
     columns: tuple[str, ...] = ()
     bold: str = ""  # The strong text that the block opens with.
     links: tuple[tuple[str, str], ...] = ()  # (text, destination)
+    level: int = 0  # Of a heading.
 
 
 def parse_blocks(text: str) -> list[Block]:
@@ -132,14 +129,6 @@ def _redacted(block: Block) -> Block:
     )
 
 
-def code_span(code: str) -> str:
-    """`code` as a Markdown code span, whatever backticks it holds."""
-    if "`" not in code:
-        return f"`{code}`"
-    fence = "`" * (max(map(len, re.findall("`+", code))) + 1)
-    return f"{fence} {code} {fence}"
-
-
 class _Reader:
     """Folds the parser's events into blocks."""
 
@@ -153,6 +142,7 @@ class _Reader:
         self.lists: list[tuple[Marker, int]] = []  # Each open list's marker and lead-in.
         self.items: list[int] = []  # Each open item's block, or -1 before its first text.
         self.previous = -1  # The text just before, while it can still introduce something.
+        self.quotes = 0  # A heading inside a quote or an item opens no section.
         self.marker: Marker = ""
         self.cells: list[str] = []
         self.columns: tuple[str, ...] = ()
@@ -215,6 +205,8 @@ class _Reader:
         elif tag == "Item":
             self.items.append(-1)
             self.marker, self.previous = self.lists[-1][0], -1
+        elif tag == "BlockQuote":
+            self.quotes += 1
         elif tag == "CodeBlock":
             words = detail["Fenced"].split() if isinstance(detail, dict) else []
             self.language = redact(visible(words[0])).lower() if words else ""
@@ -230,11 +222,13 @@ class _Reader:
         elif tag == "CodeBlock":
             code = "".join(self.parts).rstrip("\n")
             self.add("code", code, self.introduction())
-        elif tag == "Heading":
+        elif tag == "Heading" and not (self.quotes or self.items):
             self.heading(detail)
         else:
             self.flush()
-            if tag == "Item":
+            if tag == "BlockQuote":
+                self.quotes -= 1
+            elif tag == "Item":
                 self.items.pop()
             elif tag == "List":
                 self.lists.pop()
@@ -248,7 +242,7 @@ class _Reader:
         while self.levels and self.levels[-1] >= level:
             self.levels.pop()
         self.headings = self.headings[: len(self.levels)]
-        self.add("heading", text, -1)
+        self.add("heading", text, -1, int(level[1]))
         self.levels.append(level)
         self.headings += (text,)
         self.previous = -1
@@ -274,7 +268,7 @@ class _Reader:
         self.parts.clear()
         return " ".join((visible(text) if self.entities else text).split())
 
-    def add(self, kind: Kind, text: str, parent: int) -> None:
+    def add(self, kind: Kind, text: str, parent: int, level: int = 0) -> None:
         if text and self.start >= 0:
             self.line += self.source.count(b"\n", self.offset, self.start)
             self.offset = self.start
@@ -293,6 +287,7 @@ class _Reader:
                     self.columns if kind == "row" else (),
                     self.bold,
                     tuple(self.links),
+                    level,
                 )
             )
         self.reset()
@@ -309,4 +304,4 @@ def _tag(html: str) -> str:
     name = html.strip("</>").split(maxsplit=1)[0] if html[1] not in "!?" else "br"
     if name in _CODE_TAGS:
         return "`"
-    return " " if name.lower() == "br" else "" if name in _HTML_TAGS or "=" in html else html
+    return " " if name.lower() == "br" else "" if name in word_set("html") or "=" in html else html

@@ -83,6 +83,21 @@ def redact(text: str) -> str:
     return "".join([*parts, text[done:]])
 
 
+def quotable(path: str) -> str:
+    """A file's path, fit to stand in a code span on one line. Ordinary paths come back unchanged."""
+    if not path.isprintable() or find_invisible(path) is not None:
+        path = "".join(char if char.isprintable() else "?" for char in visible(path))
+    return redact(path).replace("`", "%60")
+
+
+def code_span(code: str) -> str:
+    """`code` as a Markdown code span, whatever backticks it holds."""
+    if "`" not in code:
+        return f"`{code}`"
+    fence = "`" * (max(map(len, re.findall("`+", code))) + 1)
+    return f"{fence} {code} {fence}"
+
+
 def _is_plain(text: str) -> bool:
     return text.isascii() and not text.encode().translate(None, _PLAIN)
 

@@ -27,6 +27,10 @@ class Claim(_Fact):
     confidence: Literal["high", "medium", "low"]
     notes: str = ""
     evidence_refs: list[EvidenceRef]
+    priority: int = Field(0, description="Higher comes first when a briefing can't hold everything.")
+    topics: list[str] = []
+    surfaces: list[SurfaceName] = Field([], description="The surfaces it is limited to; empty for all.")
+    exceptions: list[int] = Field([], description="The positions in `claims` of the exceptions that qualify it.")
 
 
 class Command(_Fact):

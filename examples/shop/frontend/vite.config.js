@@ -1,0 +1,1 @@
+export default { server: { proxy: { "/v1": "http://localhost:8000" } } };

@@ -1,0 +1,140 @@
+"""One doc's bytes in, all that it says out. Pure, so that the result can be cached by content."""
+
+import re
+from typing import NotRequired, TypedDict
+
+from stnl.evidence.kit import declarations, is_kit_doc
+from stnl.evidence.markdown import Block, front_matter, parse_blocks
+from stnl.evidence.mentions import Mention, find_mentions
+from stnl.evidence.passages import Cutter, Passage
+from stnl.evidence.records import Kit, Statement
+from stnl.evidence.sanitize import quotable
+from stnl.evidence.sections import Outline
+from stnl.evidence.signs import find_signs
+from stnl.evidence.sources import Source, has_kit_path, home_of, source_of
+from stnl.evidence.statements import statement_of
+from stnl.evidence.tree import MAX_BYTES
+from stnl.result import Finding, error, warning
+
+_STATUS = r"(?i)status\W{1,6}(?:\w+ )?(superseded|deprecated|rejected|obsolete|substitu|rejeitad|propos|draft)"
+_SAMPLE_FREE = frozenset({"", "sh", "bash", "shell", "console", "zsh", "text", "txt", "powershell", "mermaid"})
+
+
+class Doc(TypedDict):
+    """All that one doc says.
+
+    `rank` is 0 for the docs that matter most to a contributor. `scope` holds the folders that it speaks for, and is
+    empty for the whole repository. `signals` gives the first line that shows each sign that the roster looks for.
+    `teaches` is set where it shows how to use something. `skipped` says why none of it is used.
+    """
+
+    path: str
+    rank: int
+    statements: list[Statement]
+    mentions: list[Mention]
+    kit: Kit | None
+    findings: list[Finding]
+    scope: list[str]
+    signals: dict[str, int]
+    teaches: bool
+    skipped: NotRequired[str]
+
+
+def read_doc(path: str, data: bytes) -> Doc:
+    source = source_of(path)
+    doc = Doc(
+        path=path,
+        rank=source.rank,
+        statements=[],
+        mentions=[],
+        kit=None,
+        findings=[],
+        scope=[],
+        signals={},
+        teaches=False,
+    )
+    text = _decode(path, data)
+    if not isinstance(text, str):
+        return {**doc, "findings": [text], "skipped": text["message"]}
+    blocks, header = parse_blocks(text), front_matter(text)
+    status = _status(header, blocks) if source.genre == "decision" else ""
+    if status and status not in ("propos", "draft"):
+        return {**doc, "skipped": "It records a decision that no longer stands."}
+    globbed = _globbed_folders(header)
+    doc["scope"] = globbed or ([home_of(path)] if home_of(path) else [])
+    doc["teaches"] = any(block.kind == "code" and block.language not in _SAMPLE_FREE for block in blocks)
+    if globbed:
+        source = source._replace(local=True)
+    if is_kit_doc(path, blocks):
+        return _read_kit_doc(doc, source, blocks)
+    passages = list(Cutter(blocks, _outline(path, source, blocks), set()).passages())
+    if status:
+        passages = [found._replace(verdict=found.verdict._replace(claim_class="open_tbd")) for found in passages]
+    doc["mentions"] = find_mentions(path, blocks)
+    return _with_statements(doc, passages, blocks, blocks)
+
+
+def _read_kit_doc(doc: Doc, source: Source, blocks: list[Block]) -> Doc:
+    from stnl.evidence.kit_forms import Entries, is_blank_form, template_text
+
+    path = doc["path"]
+    if is_blank_form(path):
+        return {**doc, "skipped": "It is a blank form of the docs kit."}
+    if source.genre not in ("feature", "decision"):
+        source = Source("rules", 0, not path.lower().startswith(("docs/core/", "docs/index", "docs/tbds")))
+    skipped = template_text(blocks)
+    filled = [block for index, block in enumerate(blocks) if index not in skipped]
+    outline = _outline(path, source, blocks)
+    entries = Entries(blocks, outline, skipped)
+    labelled = {mention["line"] for mention in entries.mentions}
+    doc["rank"], doc["kit"] = source.rank, declarations(path, filled)
+    doc["mentions"] = entries.mentions + [one for one in find_mentions(path, filled) if one["line"] not in labelled]
+    passages = [*entries.passages, *Cutter(blocks, outline, skipped | entries.read).passages()]
+    return _with_statements(doc, passages, blocks, filled)
+
+
+def _outline(path: str, source: Source, blocks: list[Block]) -> Outline:
+    return Outline(path, source, next((block.text for block in blocks if block.level == 1), ""))
+
+
+def _with_statements(doc: Doc, passages: list[Passage], blocks: list[Block], filled: list[Block]) -> Doc:
+    doc["statements"] = [statement_of(passage, blocks) for passage in passages]
+    doc["signals"] = find_signs(doc["path"], doc["statements"], filled, doc["teaches"])
+    return doc
+
+
+def _decode(path: str, data: bytes) -> str | Finding:
+    """A doc that can't be read blocks the build only where the team would be wrong without it."""
+    shown = quotable(path)
+    leave_out = "or list it in `exclude` under [evidence] in stnl.toml."
+    if len(data) > MAX_BYTES:
+        message = f"The doc is over the limit of {MAX_BYTES // 1_000_000} MB."
+        return error("doc-too-large", shown, message, f"Split `{shown}`, {leave_out}")
+    report = error if has_kit_path(path) else warning
+    remedy = f"Save `{shown}` as UTF-8, {leave_out}"
+    if b"\0" in data:
+        return report("doc-encoding", shown, "The doc is not UTF-8: it has NUL bytes, as UTF-16 does.", remedy)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as problem:
+        message = f"The doc is not UTF-8: it has the byte 0x{problem.object[problem.start]:02X}."
+        return report("doc-encoding", shown, message, remedy, problem.object.count(b"\n", 0, problem.start) + 1)
+
+
+def _status(header: str, blocks: list[Block]) -> str:
+    """The start of a decision record's status, unless it is accepted."""
+    lines = [header]
+    for block in blocks[:12]:
+        under_status = block.headings and block.headings[-1].lower() == "status"
+        lines.append(f"status: {block.text[:40]}" if under_status else block.text[:200])
+    match = re.search(_STATUS, "\n".join(lines))
+    return match[1].lower() if match else ""
+
+
+def _globbed_folders(header: str) -> list[str]:
+    """The patterns that a client's rule file applies to, unless one of them is everything."""
+    match = re.search(r"(?m)^(?:globs|paths|applyTo):(.*(?:\n[ \t]*-.*)*)", header) if header else None
+    if not match or re.search(r"(?m)^alwaysApply: *true", header):
+        return []
+    patterns = re.findall(r"(?:[\w.*/@]|(?<=\w)-|\{[^{}]*\})+", match[1])
+    return [] if {"*", "**", "**/*"} & set(patterns) else sorted(set(patterns))

@@ -1,0 +1,166 @@
+"""The kit's forms: the text that a blank one already holds, and the labelled entries that people fill in."""
+
+import re
+import zlib
+from collections.abc import Iterator
+
+from stnl.evidence.classify import Verdict
+from stnl.evidence.kit import is_header, kit_tags, surface_named
+from stnl.evidence.markdown import Block
+from stnl.evidence.mentions import Mention
+from stnl.evidence.passages import MAX_PASSAGE, Passage
+from stnl.evidence.records import CommandKind
+from stnl.evidence.sanitize import REDACTED
+from stnl.evidence.sections import Outline, plain_title
+from stnl.evidence.sentences import sentence
+from stnl.evidence.vocabulary import tagged, word_set, words_of
+
+_COMMAND_KINDS: tuple[CommandKind, ...] = ("test", "lint", "build", "typecheck", "format")
+_PLACEHOLDER = r"(?<![\w/-])<[^<>=/]*[ |][^<>=]*(?<!/)>|^(?:[^:]*: ?)?`?<[^<>]+>`?\.?$"
+_OPTIONS = r"^(?:[^:|]*: ?)?`?[\w<>: -]+(?: \| [\w<>: -]+)+`?$"
+
+
+def fingerprint(text: str) -> str:
+    """Identifies a line of a blank form without holding its words."""
+    return f"{zlib.crc32(' '.join(words_of(text.replace('`', ''))).encode()):08x}"
+
+
+def is_blank_form(path: str) -> bool:
+    return bool(re.search(r"(?i)(?:^|/)_[\w-]*template/|[-_]template\.md$", path))
+
+
+def template_text(blocks: list[Block]) -> set[int]:
+    """The blocks that came with the form."""
+    known = word_set("kit-fingerprints")
+    marked = marked_as_template(blocks)
+    return marked | {
+        i for i, block in enumerate(blocks) if block.kind != "heading" and fingerprint(block.text) in known
+    }
+
+
+def marked_as_template(blocks: list[Block]) -> set[int]:
+    """The template text that its own structure gives away."""
+    forms = {block.text for block in blocks if block.kind == "heading" and "form" in kit_tags(block.text)}
+    unfilled = {block.headings for block in blocks if "unfilled" in kit_tags(block.text[:40])}
+    return {
+        index
+        for index, block in enumerate(blocks)
+        if (_is_in_form(block, forms) or block.headings in unfilled or _is_unfilled(block))
+        and not _is_declaration(block)
+    }
+
+
+def _is_in_form(block: Block, forms: set[str]) -> bool:
+    """People add their surfaces under "Template por superfície", so only its own text counts there."""
+    if any(heading.startswith("`<") or heading.startswith("<") for heading in block.headings):
+        return True
+    return any(heading in forms for heading in block.headings)
+
+
+def _is_declaration(block: Block) -> bool:
+    return is_header(block) and block.kind != "code"
+
+
+def _is_unfilled(block: Block) -> bool:
+    if block.kind == "code":
+        return False
+    if block.kind == "row":
+        blank = [cell for cell in block.cells if re.search(_PLACEHOLDER, cell)]
+        return len(blank) * 2 >= len(block.cells) - 1 and bool(blank)
+    return len(block.text) < 1000 and bool(re.search(_PLACEHOLDER, block.text) or re.match(_OPTIONS, block.text))
+
+
+class Entries:
+    """The labelled entries of a kit doc. `read` holds every block that they account for."""
+
+    def __init__(self, blocks: list[Block], outline: Outline, skipped: set[int]) -> None:
+        self.blocks, self.outline, self.skipped = blocks, outline, skipped
+        self.read: set[int] = set()
+        self.mentions: list[Mention] = []
+        self.passages: list[Passage] = []
+        self._questions()
+        for index, block in enumerate(blocks):
+            if index in skipped or index in self.read or block.kind in ("heading", "code"):
+                continue
+            if is_header(block) or self._is_tour(block) or (block.kind == "item" and self._labelled(block)):
+                self.read.add(index)
+
+    def _is_tour(self, block: Block) -> bool:
+        if not any("tour" in kit_tags(heading) for heading in block.headings):
+            return False
+        return block.kind == "row" or not {"strong", "open", "exception"} & sentence(block.text).cues
+
+    def _questions(self) -> None:
+        """`### TBD-001 - title`, with its description, unless its status is resolved."""
+        entries: dict[str, list[int]] = {}
+        for index, block in enumerate(self.blocks):
+            title = block.text if block.kind == "heading" else block.headings[-1] if block.headings else ""
+            if re.match(r"`?TBD-\d", title):
+                entries.setdefault(title, []).append(index)
+        for title, indexes in entries.items():
+            self.read.update(indexes)
+            blocks = [self.blocks[index] for index in indexes if index not in self.skipped]
+            fields = {tag: _value(block) for block in blocks for tag in tagged("label:", kit_tags(_label(block)))}
+            if "resolved" in kit_tags(fields.get("status", "")) or re.search(_PLACEHOLDER, title) or not blocks:
+                continue
+            described = f"{title}: {fields['description']}" if fields.get("description") else title
+            text = described if len(described) <= MAX_PASSAGE else described[:MAX_PASSAGE].rpartition(" ")[0] + " …"
+            section = self.outline.section(
+                (*blocks[0].headings, title) if blocks[0].kind == "heading" else blocks[0].headings
+            )
+            self.passages.append(
+                Passage(text, text, sentence(text).cues, Verdict("open_tbd", 3), section, blocks[0], blocks[-1])
+            )
+
+    def _labelled(self, block: Block) -> bool:
+        """Read an item such as "lint: `ruff check`", or one listed under such a label."""
+        label, value = _label(block), _value(block)
+        tags = kit_tags(label)
+        if not any(":" in tag for tag in tags) and block.lead_in.endswith(":"):
+            outer = kit_tags(block.lead_in)
+            if any(":" in tag for tag in outer):
+                label, value, tags = block.lead_in.rstrip(":"), block.text, outer
+        if label and (not value or "nothing" in kit_tags(value)):
+            return bool(value) or any(":" in tag for tag in tags)
+        if "label:manual" in tags or "label:gap" in tags:
+            section = self.outline.section(block.headings)
+            text = f"{section.subject}, {label}: {value}" if section.subject else f"{label}: {value}"
+            verdict = Verdict("manual_check" if "label:manual" in tags else "open_tbd", 3)
+            self.passages.append(
+                Passage(text[:MAX_PASSAGE], value, sentence(text).cues, verdict, section, block, block)
+            )
+            return True
+        kind = next((kind for kind in _COMMAND_KINDS if f"command:{kind}" in tags), None)
+        if kind and (found := list(_commands(kind, value, block))):
+            self.mentions += found
+            return True
+        return False
+
+
+def _label(block: Block) -> str:
+    label, colon, _ = block.text.partition(":")
+    return label.strip("` ") if colon and len(label) < 60 and label.count("`") != 1 else ""
+
+
+def _value(block: Block) -> str:
+    value = block.text.partition(":")[2].strip()
+    is_quoted_prose = value.count("`") == 2 and value[0] == value[-1] == "`" and value.count(" ") > 5
+    return value[1:-1] if is_quoted_prose and "-" not in value else value
+
+
+def _commands(kind: CommandKind, value: str, block: Block) -> Iterator[Mention]:
+    quoted = re.findall("`([^`]+)`", value)
+    surface = next(filter(None, map(surface_named, map(plain_title, reversed(block.headings[1:])))), None)
+    for run in quoted or [value]:
+        is_path = " " not in run and not run.startswith("./") and not run.endswith(".sh") and ("/" in run or "." in run)
+        if is_path or REDACTED in run or "nothing" in kit_tags(run) or not (quoted or _is_bare_command(run, block)):
+            continue
+        folder, command = re.fullmatch(r"(?:cd (\S+) *(?:&&|;) *)?(.*)", run).groups()  # type: ignore[union-attr]
+        yield {"run": command, "cwd": folder, "kind": kind, "forbidden": False, "line": block.line, "surface": surface}
+
+
+def _is_bare_command(text: str, block: Block) -> bool:
+    """Without a code span, only a known program tells a command from a description."""
+    from stnl.evidence.mentions import find_mentions
+
+    return bool(find_mentions("", [block._replace(kind="code", text=text, lead_in="")]))

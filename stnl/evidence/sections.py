@@ -1,0 +1,115 @@
+"""What the headings above a block say about it."""
+
+import re
+from typing import Literal, NamedTuple
+
+from stnl.evidence.sources import Source, name_words
+from stnl.evidence.vocabulary import tagged, vocabulary, words_of
+
+Kind = Literal[
+    "noise", "usage", "setup", "plain", "development", "design", "stack", "checklist", "rules", "forbidden",
+    "examples", "manual", "open", "exceptions",
+]  # fmt: skip
+
+# The first that matches a heading wins.
+_PRECEDENCE: tuple[Kind, ...] = (
+    "exceptions", "open", "manual", "forbidden", "noise", "examples", "rules", "checklist", "setup", "stack", "design",
+    "usage", "development",
+)  # fmt: skip
+_CLASSED = ("exceptions", "open", "manual", "forbidden", "rules", "checklist")
+_FOR_CONTRIBUTORS = ("development", "design", "rules", "forbidden", "manual", "open")
+
+
+class Section(NamedTuple):
+    """`sure` is set where the text is known to be for contributors; `local`, where it speaks for a part only."""
+
+    kind: Kind
+    sure: bool
+    local: bool
+    title: str = ""
+    subject: str = ""  # The nearest title that says more than what kind of text follows.
+    anchor: str = ""
+    areas: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()
+    ban: str = ""  # The title that forbids what is listed, as "Don't" does.
+
+
+class Outline:
+    """The sections of one doc."""
+
+    def __init__(self, path: str, source: Source, title: str) -> None:
+        self.source, self.title = source, title
+        tags = _tags(name_words(path.rpartition(".")[0].removeprefix(".github/").replace("docs/", "")))
+        tags |= _tags(name_words(path.rpartition("/")[2].rpartition(".")[0])) & {"open", "manual"}
+        self.is_checklist = "pull_request_template" in path.lower()
+        kind: Kind = "open" if "open" in tags else "manual" if "manual" in tags else "plain"
+        if source.genre == "manual":
+            kind = "usage"
+        elif self.is_checklist:
+            kind = "checklist"
+        areas = tagged("area:", tags)
+        topics = [] if self.is_checklist else tagged("topic:", tags)
+        sure = source.genre not in ("readme", "page", "manual")
+        local = source.local or bool(areas)
+        top = Section(kind, sure, local, "", "", "", tuple(areas), tuple(topics))
+        self._sections: dict[tuple[str, ...], Section] = {(): top}
+
+    def section(self, headings: tuple[str, ...]) -> Section:
+        if headings not in self._sections:
+            self._sections[headings] = self._under(self.section(headings[:-1]), headings[-1], len(headings) == 1)
+        return self._sections[headings]
+
+    def labelled(self, outer: Section, label: str) -> Section:
+        """The section that a short lead-in opens, as "Exceptions:" does. It has no anchor of its own."""
+        inner = self._under(outer, label, False)
+        kind = outer.kind if inner.kind in ("usage", "development", "design") else inner.kind
+        return inner._replace(kind=kind, sure=outer.sure, anchor=outer.anchor, subject=outer.subject)
+
+    def _under(self, outer: Section, heading: str, outermost: bool) -> Section:
+        title = plain_title(heading)
+        words = words_of(title.rstrip(":?"))
+        tags = _tags(words)
+        found = next((kind for kind in _PRECEDENCE if kind in tags), None)
+        if self.source.genre == "decision" and "context" in tags:
+            found = "noise"
+        if outermost and heading == self.title:
+            # A title names a subject ("Exceptions", "Contributing to Vue") more often than a kind of text.
+            if not self.source.local or self.source.genre == "readme":
+                return outer._replace(anchor=anchor_of(heading))
+            found = found if found in (*_FOR_CONTRIBUTORS, "checklist") and outer.kind != "usage" else None
+        areas = tuple(tagged("area:", tags))
+        return Section(
+            _kind(outer, found),
+            outer.sure or (found in _FOR_CONTRIBUTORS and outer.kind not in ("usage", "noise")),
+            outer.local or bool(areas) or "layer" in tags or "`" in heading,
+            title,
+            outer.subject if found in (*_CLASSED, "examples") and len(words) <= 3 and not areas else title,
+            anchor_of(heading),
+            areas or outer.areas,
+            (*outer.topics, *tagged("topic:", tags)),
+            title if found == "forbidden" else outer.ban,
+        )
+
+
+def _kind(outer: Section, found: Kind | None) -> Kind:
+    if outer.kind == "noise" or (outer.kind == "usage" and not outer.sure):
+        return outer.kind
+    if outer.kind in _CLASSED and found in (None, "development", "design", "stack"):
+        return outer.kind
+    if outer.kind in ("manual", "open", "exceptions") and found in ("checklist", "usage", "setup", "rules"):
+        return outer.kind
+    return found or outer.kind
+
+
+def plain_title(heading: str) -> str:
+    """A heading without its number and ornaments."""
+    return re.sub(r"^[^\w`]*(?:\d+(?:\.\d+)*[.):]?\s+)?[^\w`]*|[^\w`)?]+$", "", heading[:200])
+
+
+def anchor_of(heading: str) -> str:
+    """The heading's anchor, as GitHub makes it. It is too plain to act as a template or a marker."""
+    return re.sub(r"[^\w -]", "", heading[:80].lower()).replace(" ", "-")
+
+
+def _tags(words: list[str]) -> set[str]:
+    return vocabulary("headings", "topics").tags(words)

@@ -1,0 +1,99 @@
+"""Word lists, and the search for their phrases in a text.
+
+A list in `words/` has a `[tag]` line, then that tag's phrases, separated by commas or line breaks. Case and accents
+don't matter. `^` is the start of the text, `$` its end, `=x` is short for `^ x $`, a final `+` also matches the plural,
+`;` stands for any mark that ends a clause, and `_code_` for a code span.
+"""
+
+import os
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+CODE_SPAN = re.compile(r"`[^`]+`|(`{2,8}) .+? \1")
+_TOKEN = re.compile(r"\w+|[;?]")
+_REWRITES = (("’", "'"), ("can't", "can not"), ("cannot", "can not"), ("won't", "will not"), ("n't", " not"))
+_CLAUSE_ENDS = (",", ":", " - ", "—", " – ", "(", ")")
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case words without accents, as the lists are matched against them."""
+    if "`" in text:
+        text = CODE_SPAN.sub(" _code_ ", text)
+    text = text.lower()
+    for old, new in _REWRITES:
+        text = text.replace(old, new)
+    for mark in _CLAUSE_ENDS:
+        text = text.replace(mark, ";")
+    words = _TOKEN.findall(text)
+    return words if text.isascii() else [word if word.isascii() else _unaccented(word) for word in words]
+
+
+@lru_cache(maxsize=8192)
+def _unaccented(word: str) -> str:
+    """Short words keep their accent, which is all that tells "é" from "e" and "só" from "so"."""
+    if len(word) <= 2:
+        return word
+    return "".join(char for char in unicodedata.normalize("NFD", word) if not unicodedata.combining(char))
+
+
+class Vocabulary:
+    def __init__(self, source: str) -> None:
+        # Each phrase is filed under its longest word, so that a text is searched only for those it may hold.
+        self._phrases: dict[str, list[tuple[str, str]]] = {}
+        tag = ""
+        for line in source.splitlines():
+            if line.startswith("["):
+                tag = line.strip("[]")
+            elif not line.startswith("#"):
+                for phrase in line.split(","):
+                    self._add(phrase.strip(), tag)
+        self._keys = frozenset(self._phrases)
+
+    def _add(self, phrase: str, tag: str) -> None:
+        if not phrase:
+            return
+        if phrase[-1] == "+":
+            self._add(phrase[:-1] + "s", tag)
+            phrase = phrase[:-1]
+        if phrase[0] == "=":
+            phrase = f"^ {phrase[1:]} $"
+        if not phrase.isascii():
+            phrase = " ".join(map(_unaccented, phrase.split()))
+        if " " in phrase:
+            key = max(phrase.replace("_code_", "").split(), key=len)
+            self._phrases.setdefault(key, []).append((f" {phrase} ", tag))
+        else:
+            self._phrases.setdefault(phrase, []).append(("", tag))
+
+    def tags(self, words: list[str]) -> set[str]:
+        """The tags of all phrases that occur in `words`."""
+        text = f" ^ {' '.join(words)} $ "
+        phrases = self._phrases
+        return {tag for key in self._keys.intersection(words) for phrase, tag in phrases[key] if phrase in text}
+
+    def of(self, word: str) -> list[str]:
+        """The tags of one word."""
+        return [tag for phrase, tag in self._phrases.get(word, ()) if not phrase]
+
+
+@cache
+def vocabulary(*names: str) -> Vocabulary:
+    return Vocabulary("\n".join(map(word_file, names)))
+
+
+@cache
+def word_file(name: str) -> str:
+    with open(os.path.join(os.path.dirname(__file__), "words", f"{name}.txt"), encoding="utf-8") as file:
+        return file.read()
+
+
+@cache
+def word_set(name: str) -> frozenset[str]:
+    """A plain list: words separated by white space, already in the form that `words_of` gives."""
+    return frozenset(word for line in word_file(name).splitlines() if line[:1] != "#" for word in line.split())
+
+
+def tagged(prefix: str, tags: set[str] | frozenset[str]) -> list[str]:
+    """The rest of each tag that starts with `prefix`, sorted."""
+    return sorted([tag[len(prefix) :] for tag in tags if tag.startswith(prefix)])

@@ -1,0 +1,124 @@
+"""The statements of all docs become claims: scoped, checked against the tree, ranked and addressed to agents."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+from stnl.evidence.records import Statement
+from stnl.evidence.sanitize import quotable
+from stnl.evidence.tree import Tree
+from stnl.facts.audience import Subject, needs
+from stnl.facts.model import Claim
+from stnl.facts.places import Owners, Paths, Surfaces
+from stnl.facts.relations import Draft, link_exceptions, merge_repeats
+from stnl.result import Finding, warning
+
+if TYPE_CHECKING:
+    from stnl.evidence.document import Doc
+    from stnl.facts.surfaces import Layout
+    from stnl.team.records import Role
+
+# By Doc.rank. A statement adds 3 for each step of its weight, so no feature rule passes a rule of the core or a unit.
+_PRIORITY_OF_RANK = (34, 30, 27, 22, 6, 0)
+_UNSURE_PENALTY = 4
+
+
+def build_claims(
+    docs: "list[Doc]", layout: "Layout", tree: Tree, roles: "dict[str, Role]"
+) -> tuple[list[Claim], list[Finding]]:
+    """The claims, best first. Neither they nor their order depend on where in its doc a statement stands."""
+    builder = _Builder(docs, layout, tree, roles)
+    drafts = [draft for doc in docs if doc["statements"] for draft in builder.drafts(doc)]
+    drafts.sort(key=_order)
+    link_exceptions(drafts)
+    merged = merge_repeats(drafts)
+    drafts = sorted((draft for draft in drafts if draft not in merged), key=_order)
+    for draft in drafts:
+        draft.exceptions = [merged.get(exception, exception) for exception in draft.exceptions]
+        for exception in draft.exceptions:
+            exception.agents |= draft.agents
+    position = {draft: index for index, draft in enumerate(drafts)}
+    listed = cache(lambda agents: [name for name in roles if name in agents])
+    claims = [_claim(draft, listed(draft.agents), position) for draft in drafts]
+    return claims, sorted(builder.findings, key=lambda finding: (finding["path"], finding["line"]))
+
+
+def _order(draft: Draft) -> tuple[int, str, str, str]:
+    return -draft.priority, draft.path, draft.statement["heading"], draft.statement["text"]
+
+
+class _Builder:
+    def __init__(self, docs: "list[Doc]", layout: "Layout", tree: Tree, roles: "dict[str, Role]") -> None:
+        self.owners, self.paths = Owners(layout, docs), Paths(tree)
+        self.is_observed = layout.base == "observed"
+        self.findings: list[Finding] = []
+        self.agents = cache(lambda subject: frozenset(name for name, role in roles.items() if needs(role, subject)))
+
+    def drafts(self, doc: "Doc") -> Iterator[Draft]:
+        path, rank, of_doc = quotable(doc["path"]), doc["rank"], self.owners.of_doc(doc)
+        home = ", ".join(map(quotable, doc["scope"]))
+        dead: dict[str, int] = {}
+        for statement in doc["statements"]:
+            surfaces = self.owners.of_statement(statement, of_doc, home)
+            claim_class = statement["claim_class"]
+            if surfaces and claim_class == "confirmed_fact":
+                claim_class = "scoped_pattern"
+            agents = self.agents(
+                Subject(claim_class, frozenset(statement["topics"]), surfaces, rank, statement["weight"])
+            )
+            notes = "" if agents else "No role in the team needs it."
+            if statement["unsure"] and self._is_for_users(statement, doc, of_doc):
+                notes = "It may be meant for the product's users. A heading such as Development would say otherwise."
+            elif agents and (missing := self._missing(statement, doc)):
+                dead.setdefault(missing, statement["line"])
+                notes = f"It cites `{missing}`, which does not exist."
+            scope = home or ", ".join(sorted(surfaces)) or ("repository" if claim_class == "confirmed_fact" else path)
+            priority = _PRIORITY_OF_RANK[rank] + 3 * statement["weight"] - _UNSURE_PENALTY * statement["unsure"]
+            ref = {"path": path, "line": statement["line"], "end_line": statement["end_line"]}
+            yield Draft(
+                statement, path, scope, claim_class, surfaces, priority, frozenset() if notes else agents, notes, [ref]
+            )  # type: ignore[list-item]
+        if dead:
+            self.findings.append(_dead_paths(path, dead))
+
+    def _is_for_users(self, statement: Statement, doc: "Doc", of_doc: Surfaces) -> bool:
+        """The docs of a library or a tool mostly teach its use. Those of an application mostly describe its code."""
+        if (of_doc or self.owners.present) <= {"code"}:
+            return doc["teaches"] or (statement["weight"] < 2 and statement["claim_class"] != "open_tbd")
+        return (
+            doc["rank"] > 2
+            and statement["weight"] < 2
+            and statement["claim_class"] in ("confirmed_fact", "scoped_pattern")
+        )
+
+    def _missing(self, statement: Statement, doc: "Doc") -> str:
+        """In a declared base, the code has yet to be written."""
+        cited = statement["needs"] if self.is_observed else ()
+        return next((path for path in cited if self.paths.is_dead(path, doc["path"])), "")
+
+
+def _dead_paths(doc_path: str, dead: dict[str, int]) -> Finding:
+    names = ", ".join(f"`{path}`" for path in list(dead)[:5]) + (f" and {len(dead) - 5} more" if len(dead) > 5 else "")
+    message = f"The doc cites {names}, which the repository doesn't have. What it says of that is left out."
+    return warning("dead-path", doc_path, message, f"Correct or remove the path in `{doc_path}`.", min(dead.values()))
+
+
+def _claim(draft: Draft, agents: list[str], position: dict[Draft, int]) -> Claim:
+    statement = draft.statement
+    confidence: Literal["high", "medium", "low"] = "high" if statement["weight"] >= 2 else "medium"
+    return Claim.model_validate(
+        {
+            "claim": statement["text"],
+            "class": draft.claim_class,
+            "scope": draft.scope,
+            "source": f"{draft.path}#{statement['heading']}" if statement["heading"] else draft.path,
+            "affected_agents": agents,
+            "confidence": "low" if statement["unsure"] else confidence,
+            "notes": draft.notes,
+            "evidence_refs": draft.refs,
+            "priority": draft.priority,
+            "topics": statement["topics"],
+            "surfaces": sorted(draft.surfaces),
+            "exceptions": sorted({position[exception] for exception in draft.exceptions}),
+        }
+    )

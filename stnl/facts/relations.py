@@ -1,0 +1,127 @@
+"""How statements relate: which repeat another, and which are exceptions to a rule. Neither depends on their order."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from stnl.evidence.records import ClaimClass, Ref, Statement
+from stnl.facts.audience import RULES
+from stnl.facts.places import Surfaces
+
+# A word in more exceptions than this links nothing, and a rule with more exceptions fits in no briefing anyway.
+_COMMON = 40
+_MAX_EXCEPTIONS = 150
+_MAX_LOOKALIKES = 12
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """A claim in the making."""
+
+    statement: Statement
+    path: str
+    scope: str
+    claim_class: ClaimClass
+    surfaces: Surfaces
+    priority: int
+    agents: frozenset[str]
+    notes: str
+    refs: list[Ref]
+    exceptions: list["Draft"] = field(default_factory=list)
+
+
+def link_exceptions(drafts: list[Draft]) -> None:
+    """Give each rule the exceptions that stand with it or share its words. One that names no rule qualifies its section."""
+    exceptions = [draft for draft in drafts if draft.claim_class == "documented_exception" and draft.agents]
+    if not exceptions:
+        return
+    rules = [draft for draft in drafts if draft.claim_class in RULES and draft.agents]
+    by_block: dict[tuple[str, int], list[Draft]] = {}
+    by_term: dict[str, list[Draft]] = {}
+    for exception in exceptions:
+        by_block.setdefault((exception.path, exception.statement["block"]), []).append(exception)
+        for term in _terms(exception):
+            by_term.setdefault(term, []).append(exception)
+    telling = {term for term, found in by_term.items() if len(found) <= _COMMON}
+    placed: set[Draft] = set()
+    for rule in rules:
+        terms = _terms(rule)
+        shared = Counter([exception for term in sorted(terms & telling) for exception in by_term[term]])
+        worded = [other for other, count in shared.items() if _speaks_of(other, rule, count, len(terms))]
+        rule.exceptions = [*by_block.get((rule.path, rule.statement["block"]), ())[:_MAX_EXCEPTIONS], *worded]
+        placed.update(other for other in rule.exceptions if other.path == rule.path)
+    _link_neighbours(rules, [exception for exception in exceptions if exception not in placed])
+
+
+def _speaks_of(exception: Draft, rule: Draft, shared: int, rule_terms: int) -> bool:
+    if not _may_meet(exception, rule):
+        return False
+    if exception.path == rule.path:
+        return shared >= 2 and (shared * 5 >= rule_terms or exception.statement["heading"] == rule.statement["heading"])
+    return shared >= 2 and (shared >= 4 or shared * 2 >= rule_terms)
+
+
+def _link_neighbours(rules: list[Draft], loose: list[Draft]) -> None:
+    by_section: dict[tuple[str, str], list[Draft]] = {}
+    for exception in loose:
+        by_section.setdefault((exception.path, exception.statement["heading"]), []).append(exception)
+    with_rules = {(rule.path, rule.statement["heading"]) for rule in rules}
+    apart: dict[str, list[Draft]] = {}  # Those in a section of their own, which may qualify any rule of the doc.
+    for (path, heading), found in by_section.items():
+        if (path, heading) not in with_rules:
+            apart.setdefault(path, []).extend(found)
+    for rule in rules:
+        near = by_section.get((rule.path, rule.statement["heading"]), [])[:_MAX_EXCEPTIONS]
+        if rule.path in apart:
+            terms = _terms(rule)
+            near += [other for other in apart[rule.path][:_COMMON] if not terms.isdisjoint(_terms(other))]
+        rule.exceptions += [other for other in near if _may_meet(other, rule)]
+
+
+def _may_meet(one: Draft, other: Draft) -> bool:
+    return not (one.surfaces and other.surfaces and one.surfaces.isdisjoint(other.surfaces))
+
+
+def _terms(draft: Draft) -> set[str]:
+    return set(draft.statement["terms"].split()) - {"not"}
+
+
+def merge_repeats(drafts: list[Draft]) -> dict[Draft, Draft]:
+    """Take from each draft the agents that already get its fuller or better-placed twin.
+
+    Returns each draft that is left with none, mapped to the twin that now carries its evidence.
+    """
+    twins: dict[str, list[Draft]] = {}
+    merged: dict[Draft, Draft] = {}
+    for draft in sorted(drafts, key=lambda draft: -draft.statement["terms"].count(" ")):
+        if not draft.agents:
+            continue
+        terms = draft.statement["terms"].split()
+        keys = (draft.statement["text"], " ".join(terms[:3]))
+        for twin in [*twins.get(keys[0], ()), *twins.get(keys[1], ())]:
+            if draft.agents & twin.agents and _repeats(draft, terms, twin):
+                if draft.agents <= twin.agents and draft.surfaces == twin.surfaces:
+                    twin.priority = max(twin.priority, draft.priority)
+                twin.exceptions = [*dict.fromkeys([*twin.exceptions, *draft.exceptions])][:_MAX_EXCEPTIONS]
+                draft.agents -= twin.agents
+                if not draft.agents:
+                    twin.refs += draft.refs
+                    merged[draft] = twin
+                    break
+        else:
+            for key in keys:
+                if len(twins.setdefault(key, [])) < _MAX_LOOKALIKES:
+                    twins[key].append(draft)
+    return merged
+
+
+def _repeats(draft: Draft, terms: list[str], twin: Draft) -> bool:
+    """Whether the twin has the draft's words in order, and few more. One changed word makes another rule."""
+    if draft.statement["text"] == twin.statement["text"]:
+        return True
+    if draft.claim_class != twin.claim_class or draft.surfaces != twin.surfaces or draft.path == twin.path:
+        return False
+    fuller = twin.statement["terms"].split()
+    if len(terms) < 3 or len(terms) * 3 < len(fuller) * 2 or terms.count("not") != fuller.count("not"):
+        return False
+    rest = iter(fuller)
+    return all(term in rest for term in terms) and (draft.claim_class == "confirmed_fact" or draft.scope == twin.scope)

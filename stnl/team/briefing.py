@@ -1,0 +1,164 @@
+"""One agent's share of the fact model, ranked for its role and held to its budget."""
+
+from collections import Counter
+from itertools import accumulate
+from typing import TYPE_CHECKING, TypeVar
+
+from stnl.evidence.records import ClaimClass
+from stnl.facts.audience import FOCUS, RULES, is_etiquette
+from stnl.render.facts import LABELS, claim_line, command_line, facts_section, path_line
+from stnl.team.records import BriefedClaim, BriefedCommand, Briefing, Role
+
+if TYPE_CHECKING:
+    from stnl.facts.model import Claim, FactModel
+
+_T = TypeVar("_T")
+
+_ROUTER_BUDGET = 1200
+_MAX_SOURCES, _SOURCES_ROOM = 5, 220
+# The commands of one kind and folder that a class is given.
+_COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "proof-execution": 3}
+# When not everything fits, the part of the room that is kept for each class of claim, and the most it may take.
+_SHARES: dict[ClaimClass, tuple[float, float]] = {
+    "documented_exception": (0.12, 0.35),
+    "open_tbd": (0.12, 0.3),
+    "manual_check": (0.08, 0.4),
+    "project_example": (0.0, 0.08),
+}
+
+
+def brief(role: Role, facts: "FactModel") -> Briefing:
+    budget = role["facts_budget"]
+    briefing: Briefing = {
+        "base": facts.base,
+        "owned_paths": _owned_paths(role, facts, budget // 6),
+        "commands": _commands(role, facts, budget // 3),
+        "claims": [],
+        "overflow": 0,
+        "overflow_sources": [],
+    }
+    ranked = _ranked(role, facts)
+    if role["role_class"] == "router":
+        budget = min(budget, _ROUTER_BUDGET)
+    # The section with an empty claim under each label, and the longest pointer to what is not shown.
+    frame: list[BriefedClaim] = [
+        {"text": "", "claim_class": name, "source": ""}
+        for name in {facts.claims[index].claim_class for index in ranked}
+    ]
+    room = budget - size(facts_section({**briefing, "claims": frame}))
+    chosen = set(ranked)
+    if len(ranked) * 20 > room or sum(_cost(facts.claims[index]) for index in ranked) > room:
+        pointer = size(facts_section({**briefing, "overflow": 99_999_999})) - size(facts_section(briefing))
+        chosen = _choose(ranked, facts.claims, room - max(pointer, 130) - _SOURCES_ROOM)
+    order = list(LABELS)
+    shown = sorted(
+        (facts.claims[index] for index in ranked if index in chosen), key=lambda c: order.index(c.claim_class)
+    )
+    briefing["claims"] = [_briefed(claim) for claim in shown]
+    left = [facts.claims[index] for index in ranked if index not in chosen]
+    briefing["overflow"] = len({claim.claim for claim in left} - {claim.claim for claim in shown})
+    briefing["overflow_sources"] = _sources(left) if briefing["overflow"] else []
+    return briefing
+
+
+def size(text: str) -> int:
+    """Characters in the client that needs the most: TOML escapes some text, and others rewrite placeholders."""
+    return len(text) + text.count("\\") + 3 * text.count('"""') + 2 * (text.count("{{") + text.count("${"))
+
+
+def _ranked(role: Role, facts: "FactModel") -> list[int]:
+    """The positions of the role's claims, best first. The model's own order breaks ties."""
+    focus, name = FOCUS[role["role_class"]], role["id"]
+    is_coder = role["role_class"] == "executor"
+    scored = []
+    for index, claim in enumerate(facts.claims):
+        if name in claim.affected_agents:
+            score = claim.priority + 2 * (not focus.isdisjoint(claim.topics))
+            if is_coder:
+                score += 2 * bool(claim.surfaces) - 7 * is_etiquette(claim.topics)
+            scored.append((-score, index))
+    return [index for _, index in sorted(scored)]
+
+
+def _choose(ranked: list[int], claims: "list[Claim]", room: int) -> set[int]:
+    """Fill the room in three passes: each weaker class's reserve, then all by rank within their caps, then the rest."""
+    chosen: set[int] = set()
+    spent: Counter[ClaimClass] = Counter()
+    left = room
+    for turn in (0, 1, 2):
+        misses = 0
+        for index in ranked:
+            claim = claims[index]
+            is_rule = claim.claim_class in RULES
+            if index in chosen or (is_rule and turn == 0):
+                continue
+            limit = room if is_rule or turn == 2 else room * _SHARES[claim.claim_class][turn]
+            if spent[claim.claim_class] >= limit:
+                continue
+            # A rule comes with its exceptions or not at all.
+            bundle = [index, *(other for other in claim.exceptions if other not in chosen)]
+            cost = sum(_cost(claims[member]) for member in bundle)
+            if cost <= left:
+                chosen.update(bundle)
+                spent[claim.claim_class] += cost
+                left -= cost
+            elif len(bundle) == 1 and (misses := misses + 1) == 3:
+                # Going on would only fill the last gap with a short claim of little worth.
+                return chosen
+    return chosen
+
+
+def _cost(claim: "Claim") -> int:
+    return size(claim_line(_briefed(claim)))
+
+
+def _briefed(claim: "Claim") -> BriefedClaim:
+    return {"text": claim.claim, "claim_class": claim.claim_class, "source": claim.source}
+
+
+def _sources(left: "list[Claim]") -> list[str]:
+    """The docs that hold the best of what is not shown."""
+    paths = list(dict.fromkeys(claim.evidence_refs[0].path for claim in left))[:_MAX_SOURCES]
+    return _fitting(paths, [size(path) + 4 for path in paths], _SOURCES_ROOM)
+
+
+def _owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
+    """The outermost folders of the role's surfaces. If they are too many, their parents stand for them."""
+    paths = {path for name in role["owns"] if facts.surfaces[name].present for path in facts.surfaces[name].paths}
+    while True:
+        outermost = sorted(path for path in paths if paths.isdisjoint(_parents(path)))
+        if sum(size(path_line(path)) for path in outermost) <= room or outermost == ["."]:
+            return outermost
+        depth = max(path.count("/") for path in outermost)
+        if depth == 0:
+            return _fitting(outermost, [size(path_line(path)) for path in outermost], room)
+        paths = {path.rpartition("/")[0] if path.count("/") == depth else path for path in outermost}
+
+
+def _parents(path: str) -> list[str]:
+    parts = path.split("/")
+    return [] if path == "." else [".", *("/".join(parts[:end]) for end in range(1, len(parts)))]
+
+
+def _commands(role: Role, facts: "FactModel", room: int) -> list[BriefedCommand]:
+    """The best of each kind first, then the best of each folder, then alternatives; shown in the model's order."""
+    most = _COMMANDS.get(role["role_class"], 0)
+    seen: Counter[tuple[str, str]] = Counter()
+    wanted: list[tuple[tuple[bool, int, int], int, BriefedCommand]] = []
+    for index, command in enumerate(facts.commands):
+        is_foreign = role["owns"] and command.surfaces and set(role["owns"]).isdisjoint(command.surfaces)
+        is_checker = role["role_class"].startswith("proof")
+        if (is_checker or not is_foreign) and seen[command.kind, command.cwd] < most:
+            rank = (seen[command.kind, ""] > 0, seen[command.kind, command.cwd], seen[command.kind, ""])
+            wanted.append((rank, index, {"kind": command.kind, "run": command.run, "cwd": command.cwd}))
+            seen.update([(command.kind, command.cwd), (command.kind, "")])
+    wanted.sort(key=lambda entry: entry[:2])
+    firsts = sum(not entry[0][0] for entry in wanted)
+    costs = [size(command_line(entry[2])) for entry in wanted]
+    kept = _fitting(wanted, costs, max(room, sum(costs[:firsts])))
+    return [entry[2] for entry in sorted(kept, key=lambda entry: entry[1])]
+
+
+def _fitting(items: list[_T], costs: list[int], room: int) -> list[_T]:
+    """The items from the start that fit."""
+    return [item for item, total in zip(items, accumulate(costs), strict=True) if total <= room]
