@@ -1,0 +1,29 @@
+"""Dart packages and Flutter apps."""
+
+from collections.abc import Iterator
+
+from stnl.evidence.drafts import Draft, drafts_for
+from stnl.evidence.paths import join
+from stnl.evidence.survey import Survey
+from stnl.evidence.yamlfile import read_leaves
+
+_SHELLS = ("ios", "android", "macos", "linux", "windows", "web", "darwin")
+
+
+def scan(survey: Survey) -> Iterator[Draft]:
+    for draft in drafts_for(survey, "dart", survey.named("pubspec.yaml")):
+        leaves = read_leaves(survey, draft.manifest)
+        draft.name = next((leaf.value for leaf in leaves if leaf.keys == ("name",)), "")
+        draft.needs = [leaf.keys[1] for leaf in leaves if leaf.keys[1:] and leaf.keys[0] == "dependencies"]
+        tool = "flutter" if "flutter" in draft.needs else "dart"
+        draft.stack = [tool.title()]
+        draft.standalone = True
+        if tool == "flutter":
+            survey.shells.update(join(draft.folder, name) for name in _SHELLS)
+            draft.mobile = any(path.rpartition("/")[2].startswith("main") for path in draft.code.sources)
+        else:
+            draft.show_dependency("server", draft.uses("server"))
+        draft.show_storage()
+        if draft.code.sources:
+            draft.implied = [f"{tool} test", f"{tool} analyze", "dart format ."]
+        yield draft

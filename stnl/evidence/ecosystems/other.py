@@ -1,0 +1,28 @@
+"""Code that no manifest accounts for: other languages, loose scripts and plain web pages."""
+
+import os
+from collections.abc import Iterator
+
+from stnl.evidence.drafts import Draft
+from stnl.evidence.paths import parent
+from stnl.evidence.survey import Code, Survey
+from stnl.evidence.wordlists import FOLDER, words
+
+
+def scan(survey: Survey) -> Iterator[Draft]:
+    lists = (name[:-4] for name in os.listdir(os.path.join(FOLDER, "ecosystems")) if name.endswith(".txt"))
+    suffixes = {suffix for name in lists for suffix in words(f"ecosystems/{name}", "sources")}
+    code = Code()
+    for path in survey.ending(*suffixes):
+        if path not in survey.claimed:
+            survey.file_under(code, path, survey.source_zone(parent(path), "."), at_top="/" not in path)
+    draft = Draft(survey, "other", ".", "".join([*code.sources, *code.tests][:1]), code)
+    page = survey.has(".", *draft.listed("pages"))
+    if page and not survey.claimed:
+        draft.manifest = page
+        draft.show("web_ui", f"{page} is a web page", page)
+    if entry := survey.has(".", "index.php", "public/index.php"):
+        if entry not in survey.claimed:
+            draft.show("server", f"{entry} answers web requests", entry)
+    if draft.manifest:
+        yield draft

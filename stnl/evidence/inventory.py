@@ -1,0 +1,94 @@
+"""What a scan of manifests, task runners and the file tree finds. It is cached as JSON."""
+
+from typing import NotRequired, TypedDict
+
+from stnl.evidence.records import CommandKind, SurfaceName
+from stnl.result import Finding
+
+
+class Sign(TypedDict):
+    """The evidence for one surface: why, the file and line that show it, and the folders that hold it."""
+
+    reason: str
+    path: str
+    line: int
+    folders: list[str]
+
+
+class Part(TypedDict):
+    """The product code of one ecosystem in one folder. `signs` is empty for a workspace's bare root.
+
+    A `shared` part is no app itself: it has the surfaces of the apps that it serves. `launcher` runs a tool that is
+    installed with the dependencies and so is not on the path.
+    """
+
+    folder: str
+    ecosystem: str
+    name: str
+    manifest: str
+    stack: list[str]
+    signs: dict[SurfaceName, Sign]
+    mobile: bool
+    shared: bool
+    launcher: str
+
+
+class Effect(TypedDict):
+    """What running a command comes to, with every task that it calls.
+
+    `hazard` names the reason that an agent must not run it. `once` is the flag that would keep it from watching.
+    `reach` holds [folder, ecosystem] pairs. `opaque` says that it also runs something unknown.
+    """
+
+    kinds: list[CommandKind]
+    hazard: str
+    once: str
+    fixes: bool
+    opaque: bool
+    tools: list[str]
+    reach: list[list[str]]
+
+
+class Task(TypedDict):
+    """A named command of a manifest or task runner. The name `*` stands for those that a runner makes up itself."""
+
+    runner: str
+    folder: str
+    name: str
+    run: str
+    path: str
+    line: int
+    effect: Effect
+
+
+class Candidate(TypedDict):
+    """A command that is safe to offer. Spellings of the same command share a `key`."""
+
+    kind: CommandKind
+    run: str
+    cwd: str
+    key: str
+    source: str
+    merit: int
+    tools: list[str]
+    reach: list[list[str]]
+    path: str
+    line: int
+    surface: NotRequired[SurfaceName]
+
+
+class Project(TypedDict):
+    """`aside` holds the folders of manifests that are not the product's; `packages` maps a name to its folder.
+
+    `outline` holds the paths down to `outline_depth` levels, and only where there is a docs kit to check against them.
+    """
+
+    parts: list[Part]
+    aside: list[str]
+    packages: dict[str, str]
+    tasks: list[Task]
+    candidates: list[Candidate]
+    design_system: str | None
+    outline: list[str]
+    outline_depth: int
+    findings: list[Finding]

@@ -1,0 +1,120 @@
+"""Finds the shell commands that a doc gives, and those that it forbids."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NotRequired, TypedDict
+
+from stnl.evidence.markdown import Block
+from stnl.evidence.records import CommandKind, SurfaceName
+from stnl.evidence.sanitize import REDACTED
+from stnl.evidence.shell.names import name_kind, name_words
+from stnl.evidence.shell.steps import Step, split_steps
+from stnl.evidence.shell.tools import GENERAL, is_known, listed, program_of
+from stnl.evidence.wordlists import words
+
+MAX_MENTIONS = 500
+
+_BANNING = (
+    r"(?:(?:\bnot|n't|n’t|\bnever|\bavoid|\bnão|\bnunca|\bevite|\bjamais)(?: deve| ever)?"
+    r" (?:us|run|call|invok|execut|rod|utiliz)\w*(?: (?:the|a|o|bare|plain|raw|just|command|comando))*"
+    r"|\b(?:avoid|evite|never|nunca|instead of|rather than|em vez de|ao invés de)|[,(—] ?(?:not|não)|❌|🚫):? ?$"
+)
+_BROKEN = (
+    r" (?:is not supported|is unsupported|is deprecated|is forbidden|is broken|is not allowed|does not work"
+    r"|doesn't work|won't work|will not work|must not be|should not be|não funciona|é proibido|não deve ser)"
+)
+
+
+class Mention(TypedDict):
+    """A shell command as a doc gives it. `kind` is set only where the doc itself labels it, as a kit does.
+
+    `cwd` is the folder that the doc changes to, as written. `guide` says that a heading above is for contributors.
+    """
+
+    run: str
+    cwd: str | None
+    kind: CommandKind | None
+    forbidden: bool
+    line: int
+    surface: NotRequired[SurfaceName | None]
+    guide: NotRequired[bool]
+
+
+def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
+    """Each distinct command once, at its first place. A doc yields at most MAX_MENTIONS."""
+    found: dict[tuple[str, str | None, bool], Mention] = {}
+    for block in blocks:
+        if block.kind == "code" or "`" in block.text:
+            for step, forbidden in _in_code(block) if block.kind == "code" else _in_prose(block):
+                if REDACTED in step.text or not _is_command(step.words[0]):
+                    continue
+                line = block.line + step.line
+                cwd = step.folder or None
+                new = Mention(run=step.text, cwd=cwd, kind=None, forbidden=forbidden, line=line, guide=False)
+                mention = found.setdefault((step.text, cwd, forbidden), new)
+                mention["guide"] = mention["guide"] or _is_for_contributors(block.headings)
+                if len(found) == MAX_MENTIONS:
+                    return list(found.values())
+    return list(found.values())
+
+
+def _is_command(word: str) -> bool:
+    program = program_of(word)
+    if is_known(program):
+        return not listed(program, "inert")
+    is_script = word.endswith(".sh") or word.startswith(("./", "bin/", "script/", "scripts/"))
+    return is_script and name_kind(word) is not None
+
+
+def _is_for_contributors(headings: Iterable[str]) -> bool:
+    return any(not words(GENERAL, "doc.guide").isdisjoint(name_words(heading)) for heading in headings)
+
+
+def _in_code(block: Block) -> Iterator[tuple[Step, bool]]:
+    if block.language and block.language not in words(GENERAL, "doc.languages"):
+        return
+    lines = block.text.split("\n")
+    prompted = any(line.lstrip().startswith("$ ") for line in lines)
+    commands, continued = [], False
+    for line in map(str.strip, lines):
+        is_output = prompted and not continued and not line.startswith("$ ")
+        commands.append("" if is_output else line[2:] if line[:2] in ("$ ", "> ", "% ", "❯ ") else line)
+        continued = line.endswith("\\")
+    all_banned = block.lead_in.endswith(":") and _bans(block.lead_in)
+    for step in split_steps("\n".join(commands)):
+        above = lines[step.line - 1] if step.line else ""
+        remark = lines[step.line].partition("#")[2] or (above.partition("#")[2] if above.startswith("#") else "")
+        yield step, all_banned or remark.strip().lower().startswith(tuple(words(GENERAL, "doc.wrong")))
+
+
+def _in_prose(block: Block) -> Iterator[tuple[Step, bool]]:
+    pieces = block.text.split("`")
+    banned = False
+    for index in range(1, len(pieces) - 1, 2):
+        before, code, after = pieces[index - 1], pieces[index].removeprefix("$ "), pieces[index + 1]
+        first = code.partition(" ")[0]
+        if not (first in ("cd", "(cd") or "=" in first or _is_command(first)):
+            continue
+        listed_under_ban = index == 1 and not before and block.lead_in.endswith(":") and _bans(block.lead_in)
+        continues_ban = banned and before.strip(", ") in ("", "or", "nor", "and", "ou", "nem", "/")
+        banned = listed_under_ban or continues_ban or _bans(before) or _is_called_broken(after)
+        if banned and _has_condition(after):
+            continue
+        # A lone word in prose names a tool more often than it gives a command.
+        if banned or " " in code or "/" in code or before.lower().endswith(("run ", "rode ", "execute ")):
+            yield from ((step, banned) for step in split_steps(code))
+
+
+def _bans(before: str) -> bool:
+    text = before[-80:].lower()
+    return any(clue in text for clue in words(GENERAL, "doc.ban_clues")) and bool(re.search(_BANNING, text))
+
+
+def _is_called_broken(after: str) -> bool:
+    return after.startswith((" is ", " do", " w", " must", " should", " não", " é")) and bool(re.match(_BROKEN, after))
+
+
+def _has_condition(after: str) -> bool:
+    """Whether the ban holds only sometimes, as in "never run it against production"."""
+    clause = re.split(r"[.;:,(—]", after[:200], maxsplit=1)[0].lower().split()
+    return not words(GENERAL, "doc.conditions").isdisjoint(clause)

@@ -1,0 +1,119 @@
+"""Turns the ecosystems' drafts into the product's parts, each with the surfaces that own it."""
+
+from stnl.evidence.drafts import Draft
+from stnl.evidence.inventory import Part
+from stnl.evidence.paths import basename, depth, join, parent, relative, within
+from stnl.evidence.records import SurfaceName
+from stnl.evidence.sanitize import find_secret, visible
+from stnl.evidence.wordlists import words
+
+APPS: tuple[SurfaceName, ...] = ("server", "ios", "web_ui")
+
+# Beside an app, a few files with a manifest, or more without one, are taken for its tooling.
+_MIN_FILES, _MIN_LOOSE_FILES = 5, 20
+
+
+def set_aside(drafts: list[Draft]) -> list[str]:
+    """The folders of docs sites, and of the home page of a library or tool."""
+    pages = [draft for draft in drafts if basename(draft.folder).lower() in words("layout", "home_page")]
+    rest = [draft for draft in drafts if draft not in pages and not draft.docs_site]
+    is_for_tool = any(draft.code.sources and draft.ecosystem != "other" for draft in rest) and not any(
+        "server" in draft.signs for draft in rest
+    )
+    sites = [draft for draft in drafts if draft.docs_site and draft.folder != "."]
+    return sorted({draft.folder for draft in [*sites, *(pages if is_for_tool else ())]})
+
+
+def assign_owners(drafts: list[Draft]) -> list[Part]:
+    for draft in drafts:
+        if draft.survey.zone(draft.folder) == "tests" or draft.docs_site:
+            draft.signs.clear()
+            draft.code.sources = []
+    apps = [draft for draft in drafts if _apps_of(draft)]
+    _share_with_dependencies(drafts)
+    for draft in drafts:
+        if draft.code.sources and not _apps_of(draft):
+            _adopt(draft, apps)
+        if draft.code.tests:
+            folders = sorted({_test_folder(draft, path) for path in draft.code.tests})
+            draft.show("tests", f"{draft.code.tests[0]} is a test", draft.code.tests[0], folders)
+    _drop_tooling(drafts)
+    return [_part(draft) for draft in sorted(drafts, key=lambda draft: (depth(draft.folder), draft.folder))]
+
+
+def _apps_of(draft: Draft) -> list[SurfaceName]:
+    return [surface for surface in APPS if surface in draft.signs]
+
+
+def _share_with_dependencies(drafts: list[Draft]) -> None:
+    """A library of the repository belongs to each app that depends on it."""
+    libraries = {(each.ecosystem, each.name): each for each in drafts if each.code.sources and not _apps_of(each)}
+    pending = [(draft, surface) for draft in drafts for surface in _apps_of(draft)]
+    while pending:
+        user, surface = pending.pop()
+        for library in filter(None, (libraries.get((user.ecosystem, name)) for name in user.needs)):
+            if (
+                surface not in library.signs
+                and not library.mobile
+                and not (surface == "server" and library.uses("web"))
+            ):
+                library.show(surface, f"{user.manifest} depends on it", library.manifest)
+                library.is_shared = True
+                pending.append((library, surface))
+
+
+def _adopt(draft: Draft, apps: list[Draft]) -> None:
+    """A module belongs to an app of its ecosystem, and scripts to the app that they lie in. The rest is `code`."""
+    kin = [app for app in apps if app.ecosystem == draft.ecosystem]
+    if kin and not draft.standalone:
+        if draft.folder == "." and not _is_sizable(draft):
+            return
+        surface = next(surface for surface in APPS if any(surface in app.signs for app in kin))
+        draft.show(surface, f"{draft.manifest} is a module beside {kin[0].manifest}", draft.manifest)
+        draft.is_shared = True
+    elif not (draft.ecosystem == "node" and not draft.standalone and any(within(draft.folder, a.folder) for a in apps)):
+        kind = "a mobile app" if draft.mobile else "code"
+        reason = f"{draft.code.sources[0]} is {kind} outside any server, web UI or native iOS app"
+        folders = {_top_folder(draft, path) for path in draft.code.sources} if apps else ()
+        draft.show("code", reason, draft.code.sources[0], sorted(folders))
+
+
+def _drop_tooling(drafts: list[Draft]) -> None:
+    """Code is tooling when it is small and the repository has a real product besides."""
+    real = [draft for draft in drafts if _apps_of(draft) or ("code" in draft.signs and _is_sizable(draft))]
+    for draft in drafts:
+        is_outweighed = draft.ecosystem == "other" and any(each.code.sources for each in drafts if each is not draft)
+        if (real or is_outweighed) and not _is_sizable(draft):
+            draft.signs.pop("code", None)
+
+
+def _is_sizable(draft: Draft) -> bool:
+    if draft.ecosystem != "other":
+        return draft.mobile or len(draft.code.sources) >= _MIN_FILES or bool(draft.standalone and draft.code.tests)
+    incidental = tuple(draft.listed("incidental"))
+    return sum(not path.endswith(incidental) for path in draft.code.sources) >= _MIN_LOOSE_FILES
+
+
+def _top_folder(draft: Draft, path: str) -> str:
+    """Beside an app, code at the root owns only its own top folders."""
+    return draft.folder if draft.folder != "." else path.partition("/")[0]
+
+
+def _test_folder(draft: Draft, path: str) -> str:
+    top = join(draft.folder, relative(parent(path), draft.folder).partition("/")[0])
+    return top if draft.survey.zone(top) == "tests" else draft.folder
+
+
+def _part(draft: Draft) -> Part:
+    name = visible(draft.name)[:80]
+    return Part(
+        folder=draft.folder,
+        ecosystem=draft.ecosystem,
+        name=name if find_secret(name) is None else "",
+        manifest=draft.manifest,
+        stack=list(dict.fromkeys(draft.stack)),
+        signs=draft.signs,
+        mobile=draft.mobile,
+        shared=draft.is_shared,
+        launcher=draft.launcher,
+    )

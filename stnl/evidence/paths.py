@@ -1,0 +1,37 @@
+"""Arithmetic on the repository's relative paths, where the root is `.`."""
+
+import posixpath
+from collections.abc import Iterator
+
+
+def join(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path))
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0] or "."
+
+
+def basename(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def within(path: str, folder: str) -> bool:
+    return folder in (".", path) or path.startswith(folder + "/")
+
+
+def relative(path: str, folder: str) -> str:
+    """`path`, which is within `folder`, as seen from there."""
+    return path if folder == "." else path[len(folder) + 1 :] or "."
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """`folder`, then each folder above it, ending with the root."""
+    while folder != ".":
+        yield folder
+        folder = parent(folder)
+    yield "."
+
+
+def depth(folder: str) -> int:
+    return 0 if folder == "." else folder.count("/") + 1

@@ -1,0 +1,122 @@
+"""Scans manifests, task runners, CI and the file tree for the product's parts and commands."""
+
+import re
+from collections.abc import Iterator
+
+from stnl.evidence.drafts import Draft, Recipe
+from stnl.evidence.ecosystems import ECOSYSTEMS
+from stnl.evidence.inventory import Candidate, Project
+from stnl.evidence.ownership import assign_owners, set_aside
+from stnl.evidence.paths import basename, parent, upwards
+from stnl.evidence.runners import RUNNERS
+from stnl.evidence.runners.ci import ci_steps
+from stnl.evidence.sanitize import find_secret
+from stnl.evidence.shell.names import name_kind
+from stnl.evidence.shell.steps import Step, split_steps
+from stnl.evidence.shell.vetting import Place, Vetter
+from stnl.evidence.survey import Survey
+from stnl.evidence.tasks import TaskReader
+from stnl.evidence.tree import Tree
+from stnl.evidence.wordlists import words
+
+__all__ = ["Project", "scan_project"]
+
+_TASK_NAME = re.compile(r"[\w:.@/+*-]{0,120}")
+_FEW_FILES = 5
+_OUTLINE_DEPTH = 3
+
+
+def scan_project(tree: Tree) -> Project:
+    survey, drafts = _survey(tree)
+    sites = set_aside(drafts)
+    drafts = [draft for draft in drafts if set(sites).isdisjoint(upwards(draft.folder))]
+    folders = sorted({".", *(draft.folder for draft in drafts), *_top_folders(survey, "product")} - set(sites))
+    recipes = [recipe for draft in drafts for recipe in draft.recipes]
+    recipes += [recipe for scan in RUNNERS for recipe in scan(survey, folders)]
+    recipes = [each for each in recipes if _TASK_NAME.fullmatch(each.name) and find_secret(each.name) is None]
+    packages = _packages(drafts)
+    reader = TaskReader(tree, recipes, packages)
+    for task in reader.tasks:
+        reader.effect_of(task)
+    project = Project(
+        parts=assign_owners(drafts),
+        aside=sorted({*sites, *_aside_folders(survey)}),
+        packages=packages,
+        tasks=reader.tasks,
+        candidates=[],
+        design_system=_design_system(survey, drafts),
+        outline=_outline(tree),
+        outline_depth=_OUTLINE_DEPTH,
+        findings=survey.findings,
+    )
+    project["candidates"] = _candidates(Vetter(reader, project), [*_offered(recipes, drafts), *ci_steps(survey)])
+    return project
+
+
+def _survey(tree: Tree) -> tuple[Survey, list[Draft]]:
+    """Where nothing else is the product, as in a starter kit, a folder of templates or examples is."""
+    survey = Survey(tree)
+    drafts = [draft for scan in ECOSYSTEMS for draft in scan(survey)]
+    count = sum(len(draft.code.sources) for draft in drafts)
+    admitted = [name for name in _top_folders(survey, "aside") if name.lower() not in words("layout", "never_product")]
+    if count:
+        is_bare = count < _FEW_FILES and not any(draft.code.tests or draft.signs for draft in drafts)
+        admitted = [name for name in admitted if is_bare and name.lower() == "template"]
+    if not admitted:
+        return survey, drafts
+    survey = Survey(tree, admitted)
+    return survey, [draft for scan in ECOSYSTEMS for draft in scan(survey)]
+
+
+def _top_folders(survey: Survey, zone: str) -> list[str]:
+    return sorted(folder for folder in survey.tree.folders if "/" not in folder and survey.zone(folder) == zone)
+
+
+def _aside_folders(survey: Survey) -> set[str]:
+    """The outermost folders whose commands are not the product's."""
+    outside = ("aside", "foreign")
+    folders = survey.tree.folders
+    return {each for each in folders if survey.zone(parent(each)) not in outside and survey.zone(each) in outside}
+
+
+def _outline(tree: Tree) -> list[str]:
+    if not any(folder.lower() in ("docs/core", "docs/units") for folder in tree.folders):
+        return []
+    return sorted(path for path in (*tree.folders, *tree.files) if path.count("/") < _OUTLINE_DEPTH)
+
+
+def _packages(drafts: list[Draft]) -> dict[str, str]:
+    """Workspace packages by name. pnpm also finds one by its name without the scope."""
+    named = [draft for draft in drafts if draft.name and draft.recipes and find_secret(draft.name) is None]
+    return {basename(draft.name): draft.folder for draft in named} | {draft.name: draft.folder for draft in named}
+
+
+def _offered(recipes: list[Recipe], drafts: list[Draft]) -> Iterator[tuple[Step, str, Place]]:
+    """The commands of tasks that are named like a check, and those that manifests imply."""
+    for recipe in recipes:
+        if name_kind(recipe.name):
+            is_script = recipe.runner == "script"
+            place = Place("script" if is_script else "task", recipe.path, recipe.line)
+            yield from ((step, recipe.cwd if is_script else recipe.folder, place) for step in split_steps(recipe.run))
+    for draft in drafts:
+        place = Place("implied", draft.manifest, 1)
+        yield from ((step, draft.folder, place) for run in draft.implied for step in split_steps(run))
+
+
+def _candidates(vetter: Vetter, found: list[tuple[Step, str, Place]]) -> list[Candidate]:
+    unique = {(step.text, cwd, place.source): (step, cwd, place) for step, cwd, place in reversed(found)}
+    vetted = (vetter.vet(*each) for each in reversed(unique.values()) if vetter.interpreter.exists(each[1]))
+    return [each for each in vetted if isinstance(each, dict)]
+
+
+def _design_system(survey: Survey, drafts: list[Draft]) -> str | None:
+    clients = [draft for draft in drafts if draft.mobile or "web_ui" in draft.signs or "ios" in draft.signs]
+    if not clients:
+        return None
+    if reason := next((draft.design_system for draft in clients if draft.design_system), ""):
+        return reason
+    named = (each for each in survey.tree.folders if basename(each).lower() in words("layout", "design_system"))
+    if folder := min((each for each in named if survey.zone(parent(each)) == "product"), default=""):
+        return f"{folder} holds a design system"
+    apps = sorted({draft.folder for draft in clients if not draft.is_shared and "server" not in draft.signs})
+    return f"{apps[0]} and {apps[1]} are separate frontends" if len(apps) > 1 else None

@@ -1,0 +1,1 @@
+"""Reads shell commands to say what they would do. Nothing here runs one."""

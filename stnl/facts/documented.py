@@ -1,0 +1,158 @@
+"""Checks the commands that docs give against the repository, and finds the folder of each."""
+
+from collections.abc import Iterator
+
+from stnl.evidence.document import Doc
+from stnl.evidence.inventory import Candidate, Project
+from stnl.evidence.mentions import Mention
+from stnl.evidence.paths import basename, depth, join, parent, upwards, within
+from stnl.evidence.sanitize import quotable
+from stnl.evidence.shell.calls import Interpreter
+from stnl.evidence.shell.names import name_words
+from stnl.evidence.shell.steps import Step, split_steps
+from stnl.evidence.shell.tools import GENERAL, listed, program_of
+from stnl.evidence.shell.vetting import Place, Refusal, Vetter, holds_secret
+from stnl.evidence.tree import Tree
+from stnl.evidence.wordlists import words
+from stnl.facts.surfaces import Layout
+from stnl.result import Finding, warning
+
+_MAX_FOLDERS = 40
+_MAX_DISTINCT = 2000
+_MAX_WARNINGS = 5
+
+
+class Documented:
+    """`candidates` are the docs' sound commands; `findings` tell of those that a contributor would be misled by."""
+
+    def __init__(self, project: Project, docs: list[Doc], layout: Layout, tree: Tree) -> None:
+        self.layout = layout
+        self.interpreter = Interpreter(tree, project["tasks"], project["packages"])
+        self.vetter = Vetter(self.interpreter, project)
+        homes = {".", *(part["folder"] for part in project["parts"])}
+        homes |= {task["folder"] for task in project["tasks"]}
+        self.homes = dict.fromkeys(sorted(homes, key=lambda home: (depth(home), home)))
+        self.candidates: list[Candidate] = []
+        self.findings: list[Finding] = []
+        self.bans: set[tuple[str, tuple[str, ...]]] = set()
+        seen: set[object] = set()
+        for doc in sorted((doc for doc in docs if doc["mentions"]), key=lambda doc: (doc["rank"], depth(doc["path"]))):
+            home = self._home_of(doc["path"])
+            for mention in doc["mentions"]:
+                place = Place(_source(doc, mention, home), quotable(doc["path"]), mention["line"])
+                key = mention["run"], mention["cwd"], mention["kind"], mention.get("surface"), home, place.source
+                if mention["forbidden"]:
+                    self._ban(mention, home, place)
+                elif key not in seen and len(seen) < _MAX_DISTINCT:
+                    seen.add(key)
+                    self._add(mention, home, place)
+        del self.findings[_MAX_WARNINGS:]
+
+    def forbids(self, candidate: Candidate) -> bool:
+        """A ban on `swift test` covers `swift test -v` too, unless a doc gives that longer command itself."""
+        if not self.bans:
+            return False
+        spelled = _plain_words(candidate["run"])
+        is_documented = candidate["source"] in ("kit", "guide", "doc")
+        ends = [len(spelled)] if is_documented else range(1, len(spelled) + 1)
+        return any((home, spelled[:end]) in self.bans for end in ends for home in upwards(candidate["cwd"]))
+
+    def _ban(self, mention: Mention, home: str, place: Place) -> None:
+        if place.source != "passing":
+            self.bans.add((join(home, mention["cwd"] or "."), _plain_words(mention["run"])))
+
+    def _home_of(self, path: str) -> str:
+        """The folder that a doc speaks for. A kit's unit is matched to a folder by name."""
+        if path.lower().startswith("docs/units/"):
+            unit = path.split("/")[2].lower()
+            return next((each.path for each in self.layout.units if unit in (each.name, basename(each.path))), ".")
+        return next(folder for folder in upwards(parent(path)) if folder in self.homes)
+
+    def _add(self, mention: Mention, home: str, place: Place) -> None:
+        steps = list(split_steps(mention["run"]))
+        if not steps:
+            return
+        refusal: Refusal | None = None
+        for folders in self._folders(mention, home):
+            results = [self._vet(mention, steps, folder, place) for folder in folders]
+            if found := [each for each in results if isinstance(each, dict)]:
+                # The same words may fit several units; a doc at the root does not say which, and so is weaker.
+                is_guess = len(found) > 1 and place.source != "kit"
+                self.candidates += [{**each, "source": "passing"} if is_guess else each for each in found]
+                return
+            refusals = [each for each in results if each is not None and not isinstance(each, dict)]
+            if results and not refusals:
+                return
+            refusal = next((each for each in refusals if not each.missing), refusal or next(iter(refusals), None))
+            if refusal and not refusal.missing:
+                break
+        if refusal and (place.source == "kit" or (place.source == "guide" and refusal.missing and refusal.certain)):
+            self._warn(mention, steps, refusal, place)
+
+    def _folders(self, mention: Mention, home: str) -> Iterator[list[str]]:
+        """Groups of folders where the command may be meant to run, the likeliest first."""
+        if given := mention["cwd"]:
+            # A doc may first enter the fresh clone, or give several `cd`s that each start at the root.
+            names = given.split("/")[-8:]
+            tried = [join(home, given), *(join(".", "/".join(names[start:])) for start in range(len(names)))]
+            tried += ["."] * (len(names) == 1)
+            found = next((folder for folder in tried if self.interpreter.exists(folder)), None)
+            if self.layout.base == "declared":
+                yield [tried[1]]
+            elif found and not given.startswith(("/", "~")):
+                yield [found]
+            if found is None or mention["kind"]:
+                return
+        surface = mention.get("surface")
+        if surface and home == ".":
+            paths = self.layout.surfaces[surface].paths
+            yield [folder for folder in self.homes if folder in paths][:_MAX_FOLDERS]
+        yield [home]
+        if home != ".":
+            yield ["."]
+        yield [folder for folder in self.homes if folder != home and within(folder, home)][:_MAX_FOLDERS]
+
+    def _vet(self, mention: Mention, steps: list[Step], folder: str, place: Place) -> Candidate | Refusal | None:
+        """A kit's chain of commands stays whole, and stands or falls with each of its steps."""
+        label = mention["kind"]
+        is_trusted = label is not None and self.layout.base == "declared"
+        results = [self.vetter.vet(step, join(folder, step.folder), place, label, is_trusted) for step in steps]
+        if refusal := next((each for each in results if not isinstance(each, dict)), None):
+            return refusal
+        last = results[-1]
+        if isinstance(last, dict) and label:
+            if mention["run"] != steps[-1].text:
+                last.update({"run": mention["run"], "cwd": folder, "key": f"{folder} {mention['run']}"})
+            if surface := mention.get("surface"):
+                last["surface"] = surface
+        return last
+
+    def _warn(self, mention: Mention, steps: list[Step], refusal: Refusal, place: Place) -> None:
+        shown = "A command" if any(map(holds_secret, steps)) else f"`{quotable(mention['run'][:120])}`"
+        message = f"{shown} was left out: {refusal.reason}."
+        if all(finding["message"] != message for finding in self.findings):
+            remedy = f"Correct the command in {place.path}."
+            self.findings.append(warning("command-left-out", place.path, message, remedy, place.line))
+
+
+def _source(doc: Doc, mention: Mention, home: str) -> str:
+    """`guide` is a command given to the repository's contributors, `doc` one that may be, `passing` any other."""
+    if mention["kind"]:
+        return "kit"
+    named = name_words(basename(doc["path"]))
+    if doc["rank"] > 1 and (doc["rank"] > 3 or words(GENERAL, "doc.for_contributors").isdisjoint(named)):
+        return "passing"
+    is_near = depth(parent(doc["path"])) - depth(home) <= (1 if doc["rank"] > 1 else 2)
+    if not is_near or ("readme" in named and parent(doc["path"]) not in (home, "docs", "doc", ".github")):
+        return "passing"
+    return "guide" if home == "." and (mention.get("guide") or doc["rank"] <= 1) else "doc"
+
+
+def _plain_words(run: str) -> tuple[str, ...]:
+    """`npm run test -- --run` as npm, test."""
+    step = next(split_steps(run), None)
+    if step is None:
+        return ()
+    program, args = program_of(step.words[0]), step.words[1:]
+    keeps_verb = program == "bun" or args[:1] not in listed(program, "verb")
+    return (program, *(arg for arg in args[0 if keeps_verb else 1 :] if arg not in ("--", "--run")))
