@@ -1,0 +1,76 @@
+"""Plan who handles a request. It starts no agent, and plans none unless the request asks for delegation.
+
+examples:
+  stnl route '!agents fix the rounding in api/prices.py' --runtime claude
+  stnl route 'ask the reviewer to look at the diff' --runtime codex
+  stnl route --hook claude          as a client's prompt hook, with its payload on stdin
+"""
+
+import argparse
+import contextlib
+import json
+import sys
+from collections.abc import Iterator
+
+from stnl.cli.options import options_from
+from stnl.config.options import TARGET_ALIASES
+from stnl.operate.project import Project
+from stnl.operate.routing import hook
+from stnl.result import Result, UsageError, error
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("request", nargs="*", metavar="REQUEST", help="the request; `-` reads it from stdin")
+    parser.add_argument("--runtime", metavar="CLIENT", help="check that the agents are installed for this client")
+    # No `choices`: a usage error would exit with 2, on which a client drops the user's prompt.
+    parser.add_argument(
+        "--hook",
+        metavar="CLIENT",
+        nargs="?",
+        const="",
+        help="answer the prompt hook of claude, codex, copilot or gemini",
+    )
+
+
+def raw(args: argparse.Namespace) -> int | None:
+    if args.hook is None:
+        return None
+    with contextlib.suppress(Exception):  # whatever goes wrong, the prompt must go through as it is
+        if reply := hook.answer(_runtime(args.hook), json.loads(sys.stdin.buffer.read()), args.repo):
+            print(reply, flush=True)
+    return 0
+
+
+def execute(args: argparse.Namespace) -> Result:
+    from stnl.operate.routing.verdict import route
+
+    request = (
+        sys.stdin.buffer.read().decode("utf-8-sig", "replace") if args.request == ["-"] else " ".join(args.request)
+    )
+    if not request.strip():
+        raise UsageError(error("usage", "", "There is no request to route.", "Run `stnl route '!agents YOUR TASK'`."))
+    return route(Project(options_from(args)), request, _runtime(args.runtime) if args.runtime else None)
+
+
+def _runtime(name: str) -> str:
+    return TARGET_ALIASES.get(name.lower(), name.lower())
+
+
+def describe(outcome: Result) -> Iterator[str]:
+    if "mode" not in outcome:
+        return
+    if outcome["mode"] == "off":
+        yield "No delegation: the request has no `!agents` and hands work to no role."
+        return
+    if outcome["pipeline"]:
+        yield " -> ".join(outcome["pipeline"])
+    if outcome["source"] == "deterministic-routing":
+        gate = outcome["ambiguity"]
+        yield f"Kind: {outcome['kind']}. Ambiguity: {gate['score']:.2f}, {gate['decision'].replace('_', ' ')}."
+        for number, piece in enumerate(outcome["slices"], 1):
+            yield f"Vertical slice {number}: {' + '.join(piece['agents'])}"
+        yield from (f"Skipped {entry['agent']}: {entry['reason']}" for entry in outcome["skipped"])
+    if outcome["risk_tracks"]:
+        yield f"Risk tracks: {', '.join(outcome['risk_tracks'])}"
+    if outcome["reason_codes"]:
+        yield f"Reason codes: {', '.join(outcome['reason_codes'])}"

@@ -1,0 +1,1 @@
+"""`stnl audit`: checks on the agent setup and on finished runs."""

@@ -1,0 +1,107 @@
+"""The audit of a repository's agent setup."""
+
+from collections.abc import Iterator
+from typing import TypedDict
+
+from stnl import targets
+from stnl.gate.rules import DRIFT_EDITED, DRIFT_OUTDATED
+from stnl.graph import api
+from stnl.operate import codes
+from stnl.operate.audit.references import scan
+from stnl.operate.project import Availability, Project
+from stnl.result import Finding, Result, error, errors_in, result
+
+_NOT_MENDED_BY_A_BUILD = ("parity-unusable", DRIFT_EDITED.id)
+
+
+class Parity(TypedDict):
+    runtime: str
+    agent: str
+    in_catalog: bool
+    generated: bool
+    installed: bool
+    availability: Availability
+    model_policy: str | None
+
+
+def audit_setup(project: Project) -> Result:
+    parity = [row for runtime in _runtimes(project) for row in _parity(project, runtime)]
+    drift = [finding for row in parity if (finding := _drift(project, row))]
+    drift += _content_drift(project) if any(row["installed"] for row in parity) else []
+    scanned = list(scan(project))
+    others = [finding for _, finding in scanned if finding]
+    counts = {
+        "catalog_drift_count": len(drift),
+        "noncanonical_spawn_reference_count": sum(f["rule"] == "spawn-outside-catalog" for f in errors_in(others)),
+        "model_pin_count_live_config": sum(f["rule"] == "model-pinned" for f in errors_in(others)),
+    }
+    others += [finding for finding in drift if finding["rule"] in _NOT_MENDED_BY_A_BUILD]
+    needs_a_person = bool(errors_in(others))
+    return result(
+        [*others, *(finding for finding in drift if finding["rule"] not in _NOT_MENDED_BY_A_BUILD)],
+        "BLOCKED" if needs_a_person else "NEEDS_FIX" if drift else None,
+        "BLOCKED_SETUP_AUDIT" if needs_a_person else None,
+        parity=parity,
+        references=[reference for reference, _ in scanned],
+        counts=counts,
+    )
+
+
+def _runtimes(project: Project) -> list[str]:
+    """The configured targets and, unless `--target` narrows them, any other that still has managed files."""
+    inputs = project.inputs
+    left_over = [name for name in inputs.settings.retired if inputs.inventory.managed(targets.target(name))]
+    return [*inputs.settings.targets, *left_over]
+
+
+def _parity(project: Project, runtime: str) -> Iterator[Parity]:
+    client, settings = targets.target(runtime), project.inputs.settings
+    managed = project.inputs.inventory.managed(client)
+    profiles = {project.profile(runtime, role): role for role in project.catalog["roles"]}
+    for path, role in profiles.items():
+        yield {
+            "runtime": runtime,
+            "agent": role,
+            "in_catalog": True,
+            "generated": role in project.team.members and runtime in settings.targets,
+            "installed": path in managed,
+            "availability": project.availability(runtime, role),
+            "model_policy": None
+            if path not in managed
+            else "explicit"
+            if project.pins_model(runtime, role)
+            else "inherit",
+        }
+    for path in managed:
+        if path not in profiles:
+            yield {
+                "runtime": runtime,
+                "agent": path.rpartition("/")[2].removesuffix(client.suffix),
+                "in_catalog": False,
+                "generated": False,
+                "installed": True,
+                "availability": "unknown",
+                "model_policy": None,
+            }
+
+
+def _content_drift(project: Project) -> list[Finding]:
+    """The installed files that are not what a build gives today. The gate decides that."""
+    verdict = api.gate(project.inputs.options)
+    return [finding for finding in verdict["findings"] if finding["rule"] in (DRIFT_OUTDATED.id, DRIFT_EDITED.id)]
+
+
+def _drift(project: Project, row: Parity) -> Finding | None:
+    client, agent = targets.target(row["runtime"]), f"`{row['agent']}`"
+    path = project.profile(client.name, row["agent"]) if row["in_catalog"] else client.path(row["agent"])
+    rebuild = "Run `stnl specialize`."
+    if row["installed"] and not row["generated"]:
+        absent_from = f"the team for {client.label}" if row["in_catalog"] else "the catalog"
+        return error("parity-stale", path, f"{agent} is installed, but is not in {absent_from}.", rebuild)
+    if not row["generated"] or row["availability"] == "configured":
+        return None
+    if project.inputs.inventory.is_inside(path) and project.inputs.inventory.read(path) is None:
+        message = f"{agent} is in the team, but not installed for {client.label} ({codes.PROFILE_MISSING})."
+        return error("parity-missing", path, message, rebuild)
+    message = f"The file for {agent} is broken, or is not the one that stnl builds."
+    return error("parity-unusable", path, message, "Run `stnl gate` to see why.")

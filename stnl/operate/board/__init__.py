@@ -1,0 +1,1 @@
+"""`stnl next`: the task board."""

@@ -1,0 +1,86 @@
+"""What routing and auditing know about a repository. Each part is loaded only when something asks for it."""
+
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from stnl import targets
+from stnl.config.options import Options
+from stnl.graph.inputs import Inputs
+from stnl.operate.routing.delegation import name_key, role_names
+from stnl.targets.base import ParseError
+from stnl.team.records import Catalog, Member, Role
+from stnl.workspace import checksum
+from stnl.workspace.inventory import plain_text
+
+Availability = Literal["configured", "unknown", "unavailable", "unsupported"]
+
+
+class Team(NamedTuple):
+    members: dict[str, Member]
+    left_out: dict[str, str]  # why each other catalog role is not in it
+
+
+class Project:
+    def __init__(self, options: Options) -> None:
+        self.inputs = Inputs(options)
+        self.root = options.root
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.inputs.catalog
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return role_names(self.catalog, self.inputs.settings.prefix)
+
+    @cached_property
+    def roles_by_installed_name(self) -> dict[str, Role]:
+        return {self.installed_name(role_id): role for role_id, role in self.catalog["roles"].items()}
+
+    @cached_property
+    def team(self) -> Team:
+        from stnl.graph.api import analyse
+
+        analysis = analyse(self.inputs.options)
+        left_out = {decision["id"]: decision["reason"] for decision in analysis.decisions if not decision["included"]}
+        return Team(next(iter(analysis.specs.values()))["team"], left_out)
+
+    def role_called(self, name: str) -> str | None:
+        """The id behind any of a role's names."""
+        return self.names.get(name_key(name))
+
+    def installed_name(self, role_id: str) -> str:
+        return self.inputs.settings.prefix + role_id
+
+    def profile(self, runtime: str, role_id: str) -> str:
+        return targets.target(runtime).path(self.installed_name(role_id))
+
+    def availability(self, runtime: str | None, role_id: str) -> Availability:
+        """On this runtime alone: a profile in another client's folder counts for nothing."""
+        if runtime is None:
+            return "unknown"
+        if runtime not in targets.NAMES:
+            return "unsupported"
+        client, inventory, path = targets.target(runtime), self.inputs.inventory, self.profile(runtime, role_id)
+        if not inventory.is_inside(path):
+            return "unknown"
+        if not (content := inventory.read(path)):
+            return "unavailable"
+        managed = inventory.agent(client, path)
+        if managed and managed.checksum == checksum.checksum(managed.content) and not managed.notes.strip():
+            return "configured"  # as stnl wrote it, so there is no need to load a parser
+        try:
+            header = client.parse(plain_text(content)).header
+        except ParseError:
+            return "unavailable"
+        name = self.installed_name(role_id)
+        if header.get("name", name) != name:
+            return "unavailable"
+        # The client would start a hand-written agent of this name, but it is not the catalog's role.
+        return "configured" if managed else "unknown"
+
+    def pins_model(self, runtime: str | None, role_id: str) -> bool:
+        if runtime not in targets.NAMES:
+            return False
+        managed = self.inputs.inventory.agent(targets.target(runtime), self.profile(runtime, role_id))
+        return bool(managed and any(key in managed.content for key in ("\nmodel: ", "\nmodel = ")))

@@ -1,0 +1,1 @@
+"""`stnl route`: who handles a request."""

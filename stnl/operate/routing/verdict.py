@@ -1,0 +1,56 @@
+"""Turns a plan into the result of `stnl route`: blocked, with a remedy, if an agent that it needs is not there."""
+
+from collections.abc import Iterator
+
+from stnl import targets
+from stnl.config.options import TARGET_ALIASES
+from stnl.operate import codes
+from stnl.operate.project import Project
+from stnl.operate.routing.delegation import find_delegation
+from stnl.operate.routing.plan import Plan, make_plan
+from stnl.result import Finding, Result, Stop, did_you_mean, error, errors_in, result, warning
+
+
+def route(project: Project, request: str, runtime: str | None) -> Result:
+    try:
+        plan = make_plan(project, request, find_delegation(request, lambda: project.names), runtime)
+    except Stop as stop:
+        if str(stop.result["blocked_reason"]).startswith("BLOCKED_REFERENCE_BUNDLE"):
+            stop.result["reason_codes"] = [codes.CATALOG_UNAVAILABLE]
+        raise
+    findings = list(_findings(project, plan))
+    if errors_in(findings):
+        return result(findings, "BLOCKED", "BLOCKED_AGENT_UNAVAILABLE", **plan)
+    return result(findings, None, None, **plan)
+
+
+def _findings(project: Project, plan: Plan) -> Iterator[Finding]:
+    runtime = plan["runtime"]
+    if runtime and runtime not in targets.NAMES:
+        report = warning if plan["mode"] == "off" else error
+        remedy = did_you_mean(runtime, [*targets.NAMES, *TARGET_ALIASES])
+        yield report("runtime-unsupported", "", f"stnl builds no agents for `{runtime}`.", remedy)
+    elif plan["unavailable"]:
+        yield from (_unavailable(project, runtime, agent) for agent in plan["unavailable"])
+    elif plan["mode"] != "off" and not plan["pipeline"]:
+        message = f"No agent of the team takes a task of the kind {plan['kind']}, and none stands in for one."
+        yield error("agent-unavailable", "", message, "Add the role to `include` under `[team]`, or drop `!agents`.")
+    elif runtime:
+        for agent in (agent for agent in plan["pipeline"] if project.availability(runtime, agent) == "unknown"):
+            message = f"stnl did not write this file, so it cannot tell that it is the catalog's `{agent}`."
+            remedy = "Set `prefix` under `[team]` and run `stnl specialize`."
+            yield warning("agent-unmanaged", project.profile(runtime, agent), message, remedy)
+
+
+def _unavailable(project: Project, runtime: str | None, agent: str) -> Finding:
+    path = project.profile(runtime, agent) if runtime else ""
+    build = f"`stnl specialize --target {runtime}`" if runtime else "`stnl specialize`"
+    where = f"installed for {targets.target(runtime).label}" if runtime else "in the team"
+    try:
+        is_left_out = agent in project.team.left_out
+    except Stop:
+        is_left_out = False  # the build will say what stops it
+    remedy = (
+        f'Add "{agent}" to `include` under `[team]` in stnl.toml, then run {build}.' if is_left_out else f"Run {build}."
+    )
+    return error("agent-unavailable", path, f"`{agent}` is not {where}, and no other agent stands in for it.", remedy)

@@ -1,0 +1,81 @@
+"""Word lists, and matching them whatever the letter case and accents."""
+
+import os
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+_DATA = os.path.join(os.path.dirname(__file__), "data")
+
+
+@cache
+def vocabulary(name: str) -> dict[str, Any]:
+    with open(os.path.join(_DATA, f"{name}.toml"), "rb") as file:
+        return tomllib.load(file)
+
+
+def fold(text: str) -> str:
+    """Lower case, with no accents or invisible characters, and with plain spaces and apostrophes."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).replace("’", "'")
+        text = text.translate({ord(c): None for c in set(text) if unicodedata.category(c) in ("Mn", "Cf")})
+    return text.lower()
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text))
+
+
+class Phrases:
+    """Phrases from a data file: one string, with commas between phrases, already folded."""
+
+    def __init__(self, listed: str) -> None:
+        self._by_first: dict[str, list[list[str]]] = {}
+        for phrase in sorted(filter(None, map(str.split, listed.split(","))), key=len, reverse=True):
+            self._by_first.setdefault(phrase[0], []).append(phrase)
+
+    def __contains__(self, word: str) -> bool:
+        return [word] in self._by_first.get(word, ())
+
+    def length_at(self, words: Sequence[str], index: int) -> int:
+        """The number of words in the longest phrase that starts at `index`, or 0."""
+        for phrase in self._by_first.get(words[index], ()) if index < len(words) else ():
+            if words[index : index + len(phrase)] == phrase:
+                return len(phrase)
+        return 0
+
+    def skip(self, words: Sequence[str], index: int) -> int:
+        """The index after any run of these phrases."""
+        while length := self.length_at(words, index):
+            index += length
+        return index
+
+    def positions(self, words: Sequence[str]) -> Iterator[int]:
+        return (index for index, word in enumerate(words) if word in self._by_first and self.length_at(words, index))
+
+    def found_in(self, words: Sequence[str]) -> bool:
+        return next(self.positions(words), None) is not None
+
+    def affirmed(self, words: Sequence[str]) -> Iterator[int]:
+        """The positions that have no negation in the three words before them."""
+        return (index for index in self.positions(words) if not negated(words[max(index - 3, 0) : index]))
+
+    def affirmed_in(self, words: Sequence[str]) -> bool:
+        return next(self.affirmed(words), None) is not None
+
+
+@cache
+def phrases(file: str, *keys: str) -> Phrases:
+    """The list at `keys` in a data file."""
+    value: Any = vocabulary(file)
+    for key in keys:
+        value = value[key]
+    return Phrases(value)
+
+
+def negated(words: Sequence[str]) -> bool:
+    """Whether `words` negate what follows them. "No" must stand last, since it is also Portuguese for "in the"."""
+    return phrases("language", "negations").found_in(words) or phrases("language", "denials").found_in(words[-1:])

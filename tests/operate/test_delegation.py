@@ -1,0 +1,160 @@
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from stnl.operate.routing.delegation import find_delegation, role_names
+from tests.bundle.specs import CATALOG
+
+NAMES = role_names(CATALOG, "stnl-")
+
+ORDERS = [
+    "use {}",
+    "Use the {} to look at this.",
+    "please use the {} agent",
+    "Can you ask the {} what is missing?",
+    "have the {} take a look",
+    "Delegate to {}",
+    "delegate the checkout change to the {}",
+    "hand this off to the {}, please",
+    "pass it to the {}",
+    "Spawn `{}` on the diff",
+    'Use "{}": see the last commit',
+    "The build is red. Read the log and then call the {}.",
+    "For this task use the {}",
+    "I'd like you to use the subagent {} here",
+    "- use **{}** for the rest",
+    "use o {} para isso",
+    "Por favor, delegue ao {} esta tarefa",
+    "peça para o {} olhar isso",
+    "chame o agente {}",
+    "encaminhe a revisão para o {}",
+    "delega a {}",
+    "delega al {} la review",
+    "usa {} per questa modifica",
+    "puoi chiedere al {} di guardare?",
+    "affida questo compito all'{}",
+]
+MENTIONS = [
+    "{}",
+    "what does the {} do?",
+    "the {} said that it was fine",
+    "fix the typo in the {} template",
+    "how do I use the {}?",
+    "why does the scheduler call the {}?",
+    "we use the {} for scheduling",
+    "It loads the jobs and then we call the {}",
+    "don't use the {}",
+    "Do not delegate this to the {}.",
+    "never ask the {}",
+    "fix it without using the {}",
+    "use the {} module for this",
+    "use the {}'s notes",
+    "use a {} for the email field",
+    "add a link to the {}",
+    "pass the user id to the {}",
+    "make the scheduler delegate to the {}",
+    "run {}.py",
+    "call {}() twice",
+    "use src/{} as the base",
+    "use {}::Plan;",
+    'the docs say "use the {}" somewhere',
+    "see:\n```\nuse {}\n```",
+    "> delegate to {}\nIs that right?",
+    "o {} disse que está certo",
+    "não use o {}",
+    "como usar o {}?",
+    "non usare il {}",
+    "cosa fa il {}?",
+]
+
+
+def asked(request):
+    return tuple(find_delegation(request, lambda: NAMES))
+
+
+def spellings(role):
+    aliases = CATALOG["roles"][role]["aliases"]
+    decomposed = [unicodedata.normalize("NFD", alias) for alias in aliases]
+    return [role, role.upper(), f"stnl-{role}", *(role.replace("-", gap) for gap in " _\xa0"), *aliases, *decomposed]
+
+
+@pytest.mark.parametrize("role", CATALOG["roles"])
+def test_every_name_of_every_role_is_recognised_in_every_order(role):
+    requests = [order.format(name) for order in ORDERS for name in spellings(role)]
+    assert [request for request in requests if asked(request) != ("requested", [role])] == []
+
+
+@pytest.mark.parametrize("role", CATALOG["roles"])
+def test_a_mention_delegates_nothing(role):
+    requests = [mention.format(role) for mention in MENTIONS]
+    assert [request for request in requests if asked(request) != ("off", [])] == []
+
+
+def test_no_two_roles_share_a_name():
+    assert set(NAMES.values()) == set(CATALOG["roles"])
+
+
+@pytest.mark.parametrize(
+    ("request_text", "mode", "roles"),
+    [
+        ("implement this fix", "off", []),
+        ("fai code review del diff", "off", []),
+        ("delegate to worker", "off", []),
+        ("use coder-android", "off", []),
+        ("!agents fix the bug", "required", []),
+        ("fix the bug !AGENTS", "required", []),
+        ("it does not work !agents", "required", []),
+        ("!agents the planner crashes", "required", []),
+        ("!agents usa reviewer", "required", ["reviewer"]),
+        ("!agents reviewer: the diff", "required", ["reviewer"]),
+        ("what does `!agents` mean?", "off", []),
+        ("do it without !agents", "off", []),
+        ("don't use !agents here", "off", []),
+        ("if (!agents.length) return", "off", []),
+        ("if (!agents) return", "off", []),
+        ("use a revisora", "requested", ["reviewer"]),
+        ("use the planner and the reviewer", "requested", ["planner", "reviewer"]),
+        ("ask the reviewer first, then use the planner", "requested", ["reviewer", "planner"]),
+        ("don't use the planner; use the reviewer", "requested", ["reviewer"]),
+        ("use the reviewer, not the planner", "requested", ["reviewer"]),
+        ("use the reviewer on what the planner wrote", "requested", ["reviewer"]),
+        ("use the reviewer, the planner is wrong", "requested", ["reviewer"]),
+    ],
+)
+def test_modes_and_locks(request_text, mode, roles):
+    assert asked(request_text) == (mode, roles)
+
+
+def test_an_ordinary_prompt_does_not_need_the_catalog():
+    assert find_delegation("Fix the rounding in prices.py, then explain it.", lambda: 1 / 0).mode == "off"
+
+
+PIECES = [
+    "use",
+    "the",
+    "planner",
+    "!agents",
+    "delegate",
+    "to",
+    "a",
+    "and",
+    ",",
+    "`",
+    '"',
+    "```",
+    "\n",
+    "agent",
+    "'",
+    "é",
+]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join))
+def test_only_a_role_that_the_request_names_is_ever_locked(request_text):
+    mode, roles = asked(request_text)
+    assert roles in ([], ["planner"])
+    assert not roles or "planner" in request_text
+    assert mode != "required" or "!agents" in request_text
