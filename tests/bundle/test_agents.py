@@ -1,0 +1,118 @@
+"""What the shipped templates say, on every client."""
+
+import re
+from itertools import product
+
+import pytest
+from stnl.render.facts import facts_section
+
+from stnl import targets
+from stnl.render.shared import render_block
+from tests.bundle.specs import CATALOG, NO_FACTS, SOURCES, rendered, team_of
+
+ROLES = CATALOG["roles"]
+LONG_PREFIX = "our-company-"
+PUBLISHING_ADDS = 60  # the checksum line, and a long revision number
+SPINE = {"orchestrator", "planner", "finalizer"}
+AROUND_A_CODER = {"validation-eval-designer", "execution-package-designer", "validation-runner"}
+TEAMS = [
+    *(SPINE | AROUND_A_CODER | {coder} for coder in ("coder", "coder-backend", "coder-frontend", "coder-ios")),
+    *(set(ROLES) - {optional} for optional in ("designer", "reviewer", "resync")),
+]
+
+
+def ids_in(text):
+    return set(re.findall(r"[a-z][a-z_-]*", re.sub(r"resync: \S+", "", text.lower()))) & set(ROLES)
+
+
+@pytest.mark.parametrize("id", ROLES)
+def test_the_largest_template_and_a_full_briefing_fit_in_14000_characters(id):
+    team = team_of(prefix=LONG_PREFIX, paths=["p" * 57])
+    models = dict.fromkeys(targets.NAMES, "m" * 48)
+    largest = max(len(rendered(id, target, team, models=models)) for target in targets.NAMES)
+    without_facts = largest - len(facts_section(NO_FACTS).strip())
+    assert without_facts + ROLES[id]["facts_budget"] + PUBLISHING_ADDS <= 14_000
+
+
+def test_an_executor_with_many_folders_does_not_grow_the_orchestrator():
+    many = team_of(paths=[f"services/service-{number}" for number in range(500)])
+    assert len(rendered("orchestrator", team=many)) <= len(rendered("orchestrator"))
+
+
+@pytest.mark.parametrize(("id", "target"), list(product(ROLES, targets.NAMES)))
+def test_every_agent_has_the_fixed_sections_once_and_says_nothing_twice(id, target):
+    body = targets.target(target).parse(rendered(id, target)).body
+    headings = re.findall(r"^#+ .*", body, re.MULTILINE)
+    assert len(headings) == len(set(headings))
+    assert {"## Handoff", "## Consistency without legacy propagation"} <= set(headings)
+    assert "## Tools" not in headings
+    assert headings[-2:] == ["## Project specialization", "## Local Notes"]
+    assert body.endswith("\n## Local Notes\n")
+    sentences = [sentence for sentence in re.split(r"(?<=\.)\s+", body) if len(sentence) > 30]
+    assert len(sentences) == len(set(sentences))
+    assert not re.search(r"\n\n\n| \n|[^\n]\n#|\{[{%]", body)
+
+
+@pytest.mark.parametrize("id", ROLES)
+def test_a_description_says_when_to_use_the_agent_and_when_not(id):
+    assert re.search(r"\. Use .+\. Not for ", ROLES[id]["description"])
+
+
+@pytest.mark.parametrize("ids", TEAMS)
+@pytest.mark.parametrize("target", ["vscode", "codex"])
+def test_no_agent_mentions_an_absent_agent_or_guardrail_even_in_prose(ids, target):
+    team = team_of(ids)
+    surfaces = {surface for member in team.values() for surface in member["owns"]}
+    active = {name for name, rail in CATALOG["guardrails"].items() if rail["surface"] in surfaces}
+    for id in ids:
+        text = rendered(id, target, team)
+        assert ids_in(text) <= ids
+        assert set(re.findall(r"stnl_\w+_quality", text)) <= active
+    assert ids_in(rendered("orchestrator", target, team)) == ids
+
+
+@pytest.mark.parametrize("target", targets.NAMES)
+def test_every_reference_to_an_agent_carries_the_prefix(target):
+    team = team_of(prefix="stnl-")
+    for id in ROLES:
+        assert ids_in(rendered(id, target, team)) == set()
+
+
+def test_a_folder_named_like_an_agent_is_not_given_the_prefix():
+    assert "in `planner/`" in rendered("orchestrator", team=team_of(prefix="stnl-", paths=["planner"]))
+
+
+@pytest.mark.parametrize("target", targets.NAMES)
+def test_only_clients_that_cannot_nest_agents_route_through_the_main_session(target):
+    expected = target in ("codex", "gemini")
+    assert ("ROUTE_PACKET" in rendered("orchestrator", target)) == expected
+    assert ("start the agents named here" in rendered("orchestrator", target)) != expected
+    assert ("must not spawn downstream" in rendered("planner", target)) == expected
+    assert ("codex" in rendered("planner", target).lower()) == (target == "codex")
+
+
+@pytest.mark.parametrize("name", ["codex", "gemini"])
+def test_a_block_is_small_limits_itself_to_its_client_and_names_the_team(name):
+    target, team = targets.target(name), team_of(prefix=LONG_PREFIX)
+    block = render_block(target, team, SOURCES)
+    assert len(block.encode()) < 3800
+    assert block.split("\n\n")[1].startswith(f"This block applies only to {target.label}.")
+    assert set(re.findall(rf"`{LONG_PREFIX}(.+?)`", block)) == set(ROLES)
+    assert ids_in(block) == set()
+
+
+def test_active_checklists_are_inlined_where_they_are_applied():
+    checklist = SOURCES["guardrails/stnl_backend_sql_quality.md"]
+    assert {id for id in ROLES if checklist in rendered(id)} == {
+        "coder-backend",
+        "reviewer",
+        "validation-eval-designer",
+    }
+
+
+@pytest.mark.parametrize("id", ["orchestrator", "validation-eval-designer", "reviewer"])
+def test_all_risk_tracks_stay_available_and_the_evidenced_ones_are_named(id):
+    without = rendered(id, risk_tracks=[])
+    assert all(track in without for track in ("security", "performance", "migration/schema", "release safety"))
+    assert "Likely in" not in without
+    assert "Likely in this project: performance." in rendered(id, risk_tracks=["performance"])
