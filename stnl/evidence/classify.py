@@ -6,11 +6,14 @@ from typing import NamedTuple
 from stnl.evidence.markdown import Marker
 from stnl.evidence.records import ClaimClass
 from stnl.evidence.sections import Section
-from stnl.evidence.sentences import Sentence, names_something
+from stnl.evidence.sentences import Sentence, is_labelled, names_something
 from stnl.evidence.sources import Genre
 
 # A path or name followed by what it is; or a label followed by a command.
+_DESCRIBED = re.compile(r"[\w`./-]*[`./][\w`./-]*(?: \([^)]*\))? [-–—] ")
 _TOUR = re.compile(r"(?:`[^`]+`|[\w./-]+/)(?: \([^)]*\))?(?: ?[-–—:→#]| is | contains |$)|[^:`]{1,40}: `[^`]+`\.?$")
+# What an agent can look up: a name or path in a code span, or a source file.
+_EXEMPLAR = re.compile(r"(?<!\w)`(?![a-z]+://)[^` ]+`|\w\.(?:py|[jt]sx?|go|rs|rb|java|kt|swift|cs|php)\b")
 _TALK = frozenset({"chatter", "meta", "walkthrough", "history"})
 _ORDERS = frozenset({"strong", "directive", "norm"})
 
@@ -45,7 +48,9 @@ def judge(sentence: Sentence, setting: Setting) -> Verdict | None:
         return None
     if _is_open(sentence, setting):
         return Verdict("open_tbd", 2 if kind == "open" else 1)
-    if setting.genre == "record" or kind == "open" or is_talk(sentence, setting):
+    if kind == "open" or (len(sentence.words) < 2 and not setting.listed) or is_talk(sentence, setting):
+        return None
+    if setting.genre == "record" and "strong" not in sentence.cues and kind not in ("rules", "exceptions", "manual"):
         return None
     if kind in ("usage", "setup"):
         return _rule(sentence, 1) if {"strong", "negative"} <= sentence.cues and "reader" not in sentence.cues else None
@@ -85,7 +90,7 @@ def _is_open(sentence: Sentence, setting: Setting) -> bool:
         return False
     if setting.section.kind == "open":
         return (setting.listed or not {"doubt", "open"}.isdisjoint(cues)) and "chatter" not in cues
-    return "open" in cues and not {"strong", "norm", "chatter"} & cues
+    return "open" in cues and ("?" in sentence.words or not {"strong", "norm", "chatter"} & cues)
 
 
 def _is_exception(sentence: Sentence, setting: Setting) -> bool:
@@ -93,7 +98,7 @@ def _is_exception(sentence: Sentence, setting: Setting) -> bool:
     if "raising" in cues and sentence.words[:2] not in (["exception", ";"], ["excecao", ";"]):
         return "exception" in cues and not {"exempt", "exceto"}.isdisjoint(sentence.words)
     if "exception" in cues:
-        return len(sentence.words) > 2
+        return len(sentence.words) > 2 and setting.marker != "unchecked"
     if setting.section.kind != "exceptions" or re.search(r"[a-z](?:Error|Exception)\b", sentence.text):
         return False
     return setting.listed or ("permission" in cues and (names_something(sentence.text) or "may" in sentence.words))
@@ -106,9 +111,9 @@ def _is_manual(sentence: Sentence, setting: Setting) -> bool:
         asks = setting.listed or not {*_ORDERS, "act", "verify", "timing"}.isdisjoint(cues)
         return asks and not forbids
     if kind == "manual":
-        return (setting.listed and setting.marker != "number") or bool({"verify", "act"} & cues and "checking" in cues)
+        return (setting.listed and setting.marker != "number") or "verify" in cues or {"act", "checking"} <= cues
     if setting.marker == "unchecked":
-        return kind == "checklist" or "verify" in cues or (kind == "development" and "checking" in cues)
+        return kind == "checklist" or "verify" in cues or {"act", "checking"} <= cues
     return "verify" in cues and kind == "checklist"
 
 
@@ -116,7 +121,8 @@ def _is_example(sentence: Sentence, setting: Setting) -> bool:
     if not setting.section.sure and "/" not in sentence.text:
         return False
     is_called_one = "example" in sentence.cues and "strong" not in sentence.cues
-    return "`" in sentence.text and (is_called_one or (setting.section.kind == "examples" and setting.listed))
+    is_listed_as_one = setting.section.kind == "examples" and setting.listed
+    return (is_called_one or is_listed_as_one) and bool(_EXEMPLAR.search(sentence.text))
 
 
 def _weight(sentence: Sentence, setting: Setting) -> int | None:
@@ -129,12 +135,19 @@ def _weight(sentence: Sentence, setting: Setting) -> int | None:
         return 3 + bonus
     if setting.in_table or (setting.marker == "number" and "timing" not in cues) or setting.marker == "checked":
         return 2 if bonus else None
+    if _DESCRIBED.match(sentence.text) and not bonus and not {"directive", "limit"} & cues:
+        return None
+    if not setting.ruled and ("how-to" in cues or "ticked" in cues) and "directive" not in cues:
+        return None
     if "directive" in cues or "norm" in cues:
         return 2 + bonus if setting.section.sure or "reader" not in cues else None
     if "act" in cues and setting.section.sure and ("timing" in cues or (setting.ruled and "condition" in cues)):
         return 2 + bonus
-    if bonus and setting.listed:
-        return 2 if len(sentence.words) > 1 else None
+    if bonus and setting.listed and len(sentence.words) > 1:
+        is_fragment = is_labelled(sentence.text) or not (sentence.text.endswith(".") or {"act", "limit"} & cues)
+        if setting.genre == "rules" or kind == "forbidden" or not is_fragment:
+            return 2
+        return 1 if setting.section.sure or not is_labelled(sentence.text) else None
     return None if _TOUR.match(sentence.text) and "limit" not in cues else _fact_weight(sentence, setting)
 
 
@@ -147,10 +160,21 @@ def _fact_weight(sentence: Sentence, setting: Setting) -> int | None:
         return 2
     if "act" in cues and setting.listed and section.sure and (setting.ruled or section.kind == "development"):
         return 1 if len(sentence.words) > 4 else None
-    if "fact" in cues and names_something(sentence.text):
+    if "fact" in cues and names_something(sentence.text) and "can" not in sentence.words:
+        return 1
+    is_technical = setting.ruled or section.kind in ("design", "development")
+    if (
+        "use" in cues
+        and section.sure
+        and is_technical
+        and names_something(sentence.text)
+        and "can" not in sentence.words
+    ):
         return 1
     if setting.listed and setting.genre == "rules" and len(sentence.words) > 4:
-        return 1 if section.kind == "stack" or "limit" in cues else 0
+        if section.kind == "stack" or "limit" in cues:
+            return 1
+        return 0 if sentence.text.endswith(".") or "`" in sentence.text else None
     return None
 
 

@@ -16,6 +16,12 @@ from stnl.evidence.sentences import sentence
 from stnl.evidence.vocabulary import tagged, word_set, words_of
 
 _COMMAND_KINDS: tuple[CommandKind, ...] = ("test", "lint", "build", "typecheck", "format")
+_PROTOCOL_DOCS = (
+    "/AGENT-CONTRACT-SHAPE.md",
+    "/AGENT-SPECIALIZATION-QUALITY-GATE.md",
+    "/EXECUTION-LIFECYCLE.md",
+    "/STATUS-GATES.md",
+)
 _PLACEHOLDER = r"(?<![\w/-])<[^<>=/]*[ |][^<>=]*(?<!/)>|^(?:[^:]*: ?)?`?<[^<>]+>`?\.?$"
 _OPTIONS = r"^(?:[^:|]*: ?)?`?[\w<>: -]+(?: \| [\w<>: -]+)+`?$"
 
@@ -26,7 +32,8 @@ def fingerprint(text: str) -> str:
 
 
 def is_blank_form(path: str) -> bool:
-    return bool(re.search(r"(?i)(?:^|/)_[\w-]*template/|[-_]template\.md$", path))
+    """Whether a kit doc is a form to copy, or one of the protocol's own manuals that come with the forms."""
+    return path.endswith(_PROTOCOL_DOCS) or bool(re.search(r"(?i)(?:^|/)_[\w-]*template/|[-_]template\.md$", path))
 
 
 def template_text(blocks: list[Block]) -> set[int]:

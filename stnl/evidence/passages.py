@@ -6,15 +6,21 @@ from typing import NamedTuple
 
 from stnl.evidence.classify import Setting, Verdict, is_talk, judge
 from stnl.evidence.markdown import Block
+from stnl.evidence.records import ClaimClass
 from stnl.evidence.sanitize import code_span
 from stnl.evidence.sections import Outline, Section
-from stnl.evidence.sentences import Sentence, sentence, split
+from stnl.evidence.sentences import Sentence, is_dependent, sentence, split
+from stnl.evidence.vocabulary import word_set
 
 MAX_PASSAGE = 600
 _WHOLE_ITEM = 320
 _MAX_LEAD = 200
 _MAX_BLOCK = 20_000
 _RULES = ("confirmed_fact", "scoped_pattern")
+_LISTS_OF: dict[str, ClaimClass] = {"exceptions": "documented_exception", "examples": "project_example"}
+_ORDERS = frozenset({"strong", "directive", "norm", "act"})
+_TIED = frozenset({"strong", "timing"})
+_IDENTIFIER = re.compile(r"`[^`]+`|[A-Z][a-z]+(?:[A-Z][a-z]+){2,}")
 _ORNAMENT = re.compile(
     r"^(?:\[![A-Z]+\]|!!! \w+|:::\w*|(?i:note|nota|important|importante|tip):|[^\w`\"'(\[$@.<{/~*\\❌🚫])+"
 )
@@ -65,10 +71,12 @@ class Cutter:
             if index in self.merged:
                 return
         sentences = [sentence(part) for part in ([text] if block.kind == "row" else split(text))]
+        if block.text[0] in "✅✓✔":
+            sentences[0].cues.add("ticked")
         is_label = block.bold == block.text and not text.endswith((".", "?", "!")) and len(sentences[0].words) <= 6
         introduces = text.endswith(":") or is_label
         if index in self.children:
-            self._remember(index, block, sentences[-1] if introduces else sentences[0], setting, introduces)
+            self._remember(index, block, _last_thought(sentences) if introduces else sentences[0], setting, introduces)
         lead = sentences.pop() if introduces else None
         for own, cues, verdict in (_whole if setting.listed else _by_sentence)(sentences, setting):
             if shown := self._in_context(own, cues, verdict, block, setting):
@@ -88,33 +96,41 @@ class Cutter:
 
     def _introduced(self, index: int, lead: Sentence, before: list[Sentence], setting: Setting) -> Iterator[Passage]:
         """A lead-in that binds, together with the fragments or the one command that complete it."""
-        block = self.blocks[index]
+        block, section = self.blocks[index], self.sections.get(index, setting.section)
         children = self.children.get(index, [])
-        text = lead.text.rstrip(":")
-        if _is_dependent(lead):
-            if not before:
-                return
-            text = f"{before[-1].text} {text}"
+        items = [child for child in children if self.blocks[child].kind == "item"]
+        text, cues = lead.text.rstrip(":"), lead.cues - {"pointing"}
         verdict = judge(lead, setting._replace(marker=""))
-        if not verdict or not (
-            text := self._in_context(text, lead.cues - {"pointing", "dependent"}, verdict, block, setting)
-        ):
+        if section.kind in _LISTS_OF and len(items) > 3 and all(self.blocks[item].text[0] == "`" for item in items):
+            verdict = Verdict(_LISTS_OF[section.kind], 2)
+            cues -= {"dangles"}
+        if before and is_dependent(lead):
+            text, cues = f"{before[-1].text} {text}", cues - {"dangles"}
+        if not verdict or not (text := self._in_context(text, cues, verdict, block, setting)):
             return
-        items = [child for child in children if self.blocks[child].kind == "item" and self._is_fragment(child, setting)]
-        if items and verdict.weight > 1:
-            yield from self._joined(text, items, lead.cues, verdict, setting.section, block)
-        elif not children or self.blocks[children[0]].kind == "code":
-            code = self.blocks[children[0]] if children else None
-            if code and "\n" not in code.text and len(code.text) <= 120 and {"strong", "timing"} & lead.cues:
-                command = code_span(" ".join(code.text.removeprefix("$ ").split()))
-                yield Passage(f"{text}: {command}", lead.text, lead.cues, verdict, setting.section, block, code)
-            elif _stands_alone(lead, verdict):
-                yield Passage(f"{text}.", lead.text, lead.cues, verdict, setting.section, block, block)
+        whole = Passage(text, lead.text, lead.cues, verdict, setting.section, block, block)
+        if text.endswith((" because", " porque")):
+            self.merged.update(items)
+            yield whole._replace(text=re.sub(r",? (?:because|porque)$", "", text) + ".")
+        elif items:
+            yield from self._listed(whole, items, Setting(setting.genre, section, self.blocks[items[0]].marker))
+        elif children and _is_one_command(code := self.blocks[children[0]]) and _TIED & cues:
+            command = code_span(" ".join(code.text.removeprefix("$ ").split()))
+            yield whole._replace(text=f"{text}: {command}", last=code)
+        elif _stands_alone(lead, verdict):
+            yield whole._replace(text=f"{text}.")
 
-    def _is_fragment(self, index: int, setting: Setting) -> bool:
-        block = self.blocks[index]
-        inner = Setting(setting.genre, self.sections[block.parent], block.marker)
-        return index not in self.children and not judge(sentence(block.text), inner)
+    def _listed(self, lead: Passage, items: list[int], inner: Setting) -> Iterator[Passage]:
+        """Where most items are fragments, the list is one statement. A part of it would mislead."""
+        is_listing = inner.section.kind in _LISTS_OF and len(items) > 3
+        fragments = [item for item in items if is_listing or not judge(sentence(self.blocks[item].text), inner)]
+        is_flat = not any(item in self.children or self.blocks[item].text.endswith(":") for item in items)
+        if lead.verdict.weight > 1 and is_flat and len(fragments) * 2 > len(items):
+            yield from self._joined(lead, items)
+        elif "strong" in lead.cues:
+            for item in fragments:
+                if item not in self.children:
+                    yield from self._joined(lead._replace(first=self.blocks[item]), [item])
 
     def _steps(self, index: int, setting: Setting) -> Iterator[Passage]:
         """The numbered steps of a manual check, which make sense only together."""
@@ -126,54 +142,54 @@ class Cutter:
         steps = [step for step in range(index, end) if step not in self.skipped]
         if len(steps) > 1 and sum(len(self.blocks[step].text) + 2 for step in steps) < MAX_PASSAGE - _MAX_LEAD:
             title = setting.section.subject or setting.section.title or "Steps"
-            yield from self._joined(title, steps, set(), Verdict("manual_check", 2), setting.section, first)
+            yield from self._joined(
+                Passage(title, "", set(), Verdict("manual_check", 2), setting.section, first, first), steps
+            )
 
-    def _joined(
-        self, lead: str, items: list[int], cues: set[str], verdict: Verdict, section: Section, first: Block
-    ) -> Iterator[Passage]:
+    def _joined(self, lead: Passage, items: list[int]) -> Iterator[Passage]:
         self.merged.update(items)
         blocks = [self.blocks[item] for item in items]
         parts = [_ORNAMENT.sub("", block.text).rstrip(".;,") for block in blocks]
         # Bullets have no order, so reordering them must not change the text.
-        text = f"{lead}: {'; '.join(parts if blocks[0].marker == 'number' else sorted(parts))}."
+        text = f"{lead.text}: {'; '.join(parts if blocks[0].marker == 'number' else sorted(parts))}."
         if len(text) <= MAX_PASSAGE:
-            yield Passage(text, text, cues | sentence(text).cues, verdict, section, first, blocks[-1])
+            yield lead._replace(text=text, own=text, cues=sentence(text).cues, last=blocks[-1])
         elif blocks[0].marker != "number":
             for part, block in zip(parts, blocks, strict=True):
-                yield Passage(f"{lead}: {part}.", part, cues | sentence(part).cues, verdict, section, block, block)
+                yield lead._replace(text=f"{lead.text}: {part}.", own=part, first=block, last=block)
 
     def _in_context(self, own: str, cues: set[str], verdict: Verdict, block: Block, setting: Setting) -> str:
         """`own` after whatever it needs to be understood, or "" if that is out of reach."""
         section, lead = setting.section, self.leads.get(block.parent)
         if "pointing" in cues and not (setting.ruled and "strong" in cues):
             return ""
-        dangles = "dependent" in cues and "self-contained" not in cues
-        is_short = own.count(" ") < (3 if verdict.claim_class in _RULES and verdict.weight > 1 else 6)
-        text = own
-        if lead and self._needs(lead, block, dangles or is_short or verdict.claim_class == "documented_exception"):
-            if len(lead.text) > _MAX_LEAD:
-                return ""
-            text = _prefixed(lead.text, own)
-            is_short = text.count(" ") < 6
-        elif dangles and not setting.listed and verdict.claim_class != "documented_exception":
+        is_order = not _ORDERS.isdisjoint(cues) and verdict.claim_class in _RULES
+        is_exception = verdict.claim_class == "documented_exception"
+        is_short = own.count(" ") < (2 if is_order else 5) or (is_exception and own[:4].lower() == "exce")
+        is_short = is_short or "subjectless" in cues
+        if lead and self._needs(lead, block, is_short or is_exception or "dangles" in cues, is_order):
+            text = _prefixed(lead.text, own) if len(lead.text) <= _MAX_LEAD else ""
+            return _prefixed(section.subject, text) if 0 < text.count(" ") < 4 else text
+        if "dangles" in cues and not (setting.listed or is_exception):
             return ""
-        elif (
-            section.kind == "forbidden"
-            and ("strong" not in cues or "negative" not in cues)
-            and "avoid" not in own[:5].lower()
-        ):
+        if section.kind == "forbidden" and not ("negative" in cues and is_order):
             return _prefixed(section.ban, own)
-        elif verdict.claim_class == "documented_exception" and own.lower().startswith(("except", "exce")):
-            is_short = True
-        return _prefixed(section.subject, text) if is_short and section.subject not in text else text
+        if is_short or _IDENTIFIER.fullmatch(section.subject):
+            return own if section.subject.strip("`") in own else _prefixed(section.subject, own)
+        return own
 
-    def _needs(self, lead: Sentence, block: Block, is_incomplete: bool) -> bool:
+    def _needs(self, lead: Sentence, block: Block, is_incomplete: bool, is_order: bool) -> bool:
+        """A condition or a ban always carries over to the items under it. A mere introduction to rules does not."""
         parent = self.blocks[block.parent]
-        if parent.kind == "item" and not parent.text.endswith(":") and parent.text.count(" ") > 5:
-            return is_incomplete or lead.words[0] in ("if", "when", "se", "quando")
-        if "negative" in lead.cues or "timing" in lead.cues or lead.words[:1] in (["if"], ["se"]):
+        if lead.words[:1] in (["if"], ["se"], ["when"], ["quando"]):
             return True
-        return not {"generic", "chatter", "meta", "pointing"} & lead.cues
+        if parent.kind == "item" and not parent.text.endswith(":") and len(lead.words) > 6:
+            return is_incomplete
+        if "timing" in lead.cues or ("negative" in lead.cues and (len(lead.words) < 8 or "strong" in lead.cues)):
+            return True
+        if not {"generic", "chatter", "meta", "pointing", "dangles"}.isdisjoint(lead.cues):
+            return False
+        return is_incomplete or len(lead.words) <= 6 or "condition" in lead.cues or not is_order
 
 
 def _whole(sentences: list[Sentence], setting: Setting) -> Iterator[tuple[str, set[str], Verdict]]:
@@ -186,7 +202,7 @@ def _whole(sentences: list[Sentence], setting: Setting) -> Iterator[tuple[str, s
     if not found or (not verdicts[0] and is_talk(sentences[0], setting)):
         return
     kept = [one for one in sentences[1:] if not is_talk(one, setting) and "pointing" not in one.cues]
-    cues = sentences[0].cues.union(*(one.cues - {"dependent"} for one in kept))
+    cues = sentences[0].cues.union(*(one.cues - {"dangles"} for one in kept))
     yield " ".join(one.text for one in [sentences[0], *kept]), cues, _combined(found)
 
 
@@ -198,7 +214,7 @@ def _by_sentence(
     judged += [(one, judge(one, setting._replace(marker=""))) for one in prose or []]
     groups: list[list[tuple[Sentence, Verdict | None]]] = []
     for one, verdict in judged:
-        if groups and _is_dependent(one):
+        if groups and is_dependent(one):
             groups[-1].append((one, verdict))
         else:
             groups.append([(one, verdict)])
@@ -208,7 +224,7 @@ def _by_sentence(
             continue
         while not group[-1][1] and ("aside" not in group[-1][0].cues or "pointing" in group[-1][0].cues):
             group.pop()
-        cues = group[0][0].cues.union(*(one.cues - {"dependent"} for one, _ in group))
+        cues = group[0][0].cues.union(*(one.cues - {"dangles"} for one, _ in group[1:]))
         yield " ".join(one.text for one, _ in group), cues, _combined(found)
 
 
@@ -219,16 +235,23 @@ def _combined(verdicts: list[Verdict]) -> Verdict:
     return Verdict(weaker, max(verdict.weight for verdict in verdicts))
 
 
-def _is_dependent(one: Sentence) -> bool:
-    if "dependent" in one.cues:
-        return "self-contained" not in one.cues
-    return ("pronoun" in one.cues and len(one.words) < 14) or (
-        "exception" in one.cues and "exce" in one.text[:22].lower()
-    )
+def _last_thought(sentences: list[Sentence]) -> Sentence:
+    """The last sentence, with the one before if it is only "Instead:" or the like."""
+    if len(sentences) > 1 and "dangles" in sentences[-1].cues:
+        return sentence(f"{sentences[-2].text} {sentences[-1].text}")
+    return sentences[-1]
+
+
+def _is_one_command(block: Block) -> bool:
+    return block.kind == "code" and "\n" not in block.text and len(block.text) <= 120
 
 
 def _stands_alone(lead: Sentence, verdict: Verdict) -> bool:
-    if not {"pointing", "dangling"}.isdisjoint(lead.cues) and "example" not in lead.cues:
+    if (
+        len(lead.words) < 3
+        or "pointing" in lead.cues
+        or (lead.words[-2] in word_set("dangling") and "example" not in lead.cues)
+    ):
         return False
     return verdict.claim_class not in _RULES or ("strong" in lead.cues and len(lead.words) > 4) or len(lead.words) > 11
 

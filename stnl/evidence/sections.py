@@ -17,7 +17,7 @@ _PRECEDENCE: tuple[Kind, ...] = (
     "usage", "development",
 )  # fmt: skip
 _CLASSED = ("exceptions", "open", "manual", "forbidden", "rules", "checklist")
-_FOR_CONTRIBUTORS = ("development", "design", "rules", "forbidden", "manual", "open")
+_OF_TITLES = ("development", "design", "rules", "forbidden", "manual", "open", "checklist")
 
 
 class Section(NamedTuple):
@@ -48,7 +48,7 @@ class Outline:
         elif self.is_checklist:
             kind = "checklist"
         areas = tagged("area:", tags)
-        topics = [] if self.is_checklist else tagged("topic:", tags)
+        topics = ["process"] if self.is_checklist else tagged("topic:", tags)
         sure = source.genre not in ("readme", "page", "manual")
         local = source.local or bool(areas)
         top = Section(kind, sure, local, "", "", "", tuple(areas), tuple(topics))
@@ -76,11 +76,13 @@ class Outline:
             # A title names a subject ("Exceptions", "Contributing to Vue") more often than a kind of text.
             if not self.source.local or self.source.genre == "readme":
                 return outer._replace(anchor=anchor_of(heading))
-            found = found if found in (*_FOR_CONTRIBUTORS, "checklist") and outer.kind != "usage" else None
+            found = found if found in _OF_TITLES and outer.kind != "usage" else None
+        if self.source.genre == "manual" and "conventions" in tags and outer.kind == "usage":
+            outer = outer._replace(kind="plain")
         areas = tuple(tagged("area:", tags))
         return Section(
             _kind(outer, found),
-            outer.sure or (found in _FOR_CONTRIBUTORS and outer.kind not in ("usage", "noise")),
+            outer.sure or ("contributors" in tags and outer.kind not in ("usage", "noise")),
             outer.local or bool(areas) or "layer" in tags or "`" in heading,
             title,
             outer.subject if found in (*_CLASSED, "examples") and len(words) <= 3 and not areas else title,

@@ -67,7 +67,8 @@ def source_of(path: str) -> Source:
     genre = _genre(path, named, placed, len(folders))
     general = {"rules", "guide", "global"} & named and all(map(_is_general, folders))
     local = bool(home) or genre in ("feature", "decision", "record") or not (general or _in_rule_folder(path))
-    return Source(genre, _RANKS[genre], local)
+    is_buried = genre in ("guide", "readme") and not all(map(_is_general, folders)) and not has_kit_path(path)
+    return Source(genre, _RANKS["internal" if is_buried else genre], local)
 
 
 def _genre(path: str, named: frozenset[str], placed: frozenset[str], depth: int) -> Genre:
@@ -118,7 +119,7 @@ def _why_not_by_default(path: str) -> str:
     if reason := _why_not_folder(folder):
         return reason
     named = _tags(_stem(name))
-    if "no-evidence" in named:
+    if "no-evidence" in named or ("no-evidence-in-capitals" in named and _stem(name).isupper()):
         return "Licences, changelogs, credits and community policies say nothing about how to change the code."
     if _is_translation(name):
         return "It is a translation."

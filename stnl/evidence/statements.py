@@ -26,8 +26,8 @@ def statement_of(passage: Passage, blocks: list[Block]) -> Statement:
         cues = cues | vocabulary("cues", "topics").tags(words_of(passage.text))
     paths = _paths(text)
     claim_class = passage.verdict.claim_class
-    cites_code = any(not path.lower().endswith(".md") for path in paths)
-    if claim_class == "confirmed_fact" and (section.local or cites_code or "layer" in cues):
+    is_narrow = section.kind != "stack" and ("layer" in cues or any(_is_about(path, text) for path in paths))
+    if claim_class == "confirmed_fact" and (section.local or is_narrow):
         claim_class = "scoped_pattern"
     outermost = passage.first
     while outermost.parent >= 0 and blocks[outermost.parent].kind == "item":
@@ -78,6 +78,14 @@ def _paths(text: str) -> list[str]:
         ):
             found.append(path)
     return list(dict.fromkeys(found))
+
+
+def _is_about(path: str, text: str) -> bool:
+    """A doc, a tool's config or a path in passing doesn't limit a rule to one place."""
+    before = text.partition(path)[0]
+    return not (
+        path.lower().endswith(".md") or path.startswith(".g") or before.endswith(("(see `", "(e.g. `", "(e.g., `"))
+    )
 
 
 def _subject_areas(text: str) -> list[str]:

@@ -42,7 +42,7 @@ class Subject(NamedTuple):
 
 def is_etiquette(topics: "frozenset[str] | list[str]") -> bool:
     """Whether a claim is about commits, pull requests or releases, and not about the code."""
-    return ("process" in topics or "release" in topics) and _OF_CODE.isdisjoint(topics)
+    return "releasing" in topics or (("process" in topics or "release" in topics) and _OF_CODE.isdisjoint(topics))
 
 
 def needs(role: "Role", subject: Subject) -> bool:
@@ -55,7 +55,9 @@ def needs(role: "Role", subject: Subject) -> bool:
         return _needed_for_release(role_class, subject)
     if role_class == "design-contributor":
         is_ui = bool(subject.surfaces & _UI)
-        return (is_ui or not subject.surfaces) and bool(FOCUS[role_class] & topics or (is_ui and "look" in topics))
+        return (is_ui or not subject.surfaces) and bool(
+            FOCUS[role_class] & topics or (is_ui and "look" in topics and "boundary" not in topics)
+        )
     if subject.claim_class == "open_tbd":
         return _needs_question(role_class, subject)
     if subject.claim_class == "manual_check":

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 # By Doc.rank. A statement adds 3 for each step of its weight, so no feature rule passes a rule of the core or a unit.
 _PRIORITY_OF_RANK = (34, 30, 27, 22, 6, 0)
 _UNSURE_PENALTY = 4
+# For a README or guide in a folder that is no unit: scripts, deployment, a corner of the tests.
+_OUTLYING_PENALTY = 7
 
 
 def build_claims(
@@ -57,6 +59,7 @@ class _Builder:
     def drafts(self, doc: "Doc") -> Iterator[Draft]:
         path, rank, of_doc = quotable(doc["path"]), doc["rank"], self.owners.of_doc(doc)
         home = ", ".join(map(quotable, doc["scope"]))
+        base = _PRIORITY_OF_RANK[rank] - _OUTLYING_PENALTY * (0 < rank < 4 and self.owners.is_outlying(doc))
         dead: dict[str, int] = {}
         for statement in doc["statements"]:
             surfaces = self.owners.of_statement(statement, of_doc, home)
@@ -73,7 +76,7 @@ class _Builder:
                 dead.setdefault(missing, statement["line"])
                 notes = f"It cites `{missing}`, which does not exist."
             scope = home or ", ".join(sorted(surfaces)) or ("repository" if claim_class == "confirmed_fact" else path)
-            priority = _PRIORITY_OF_RANK[rank] + 3 * statement["weight"] - _UNSURE_PENALTY * statement["unsure"]
+            priority = base + 3 * statement["weight"] - _UNSURE_PENALTY * statement["unsure"]
             ref = {"path": path, "line": statement["line"], "end_line": statement["end_line"]}
             yield Draft(
                 statement, path, scope, claim_class, surfaces, priority, frozenset() if notes else agents, notes, [ref]

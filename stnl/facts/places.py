@@ -76,6 +76,9 @@ class Owners:
         suffixes = [_AREA_OF_SUFFIX.get(glob.rpartition(".")[2], "") for glob in doc["scope"] if "*" in glob]
         return named or self._narrow(self._of_paths(doc["scope"])) or self._of_areas(suffixes if all(suffixes) else [])
 
+    def is_outlying(self, doc: "Doc") -> bool:
+        return any(folder not in self._folders for folder in doc["scope"])
+
     def of_statement(self, statement: Statement, of_doc: Surfaces, home: str) -> Surfaces:
         """A unit's doc always reaches its owner. Elsewhere the subject decides, then paths and heading, then any word."""
         if len(self.present) < 2:

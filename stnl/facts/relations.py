@@ -90,38 +90,44 @@ def merge_repeats(drafts: list[Draft]) -> dict[Draft, Draft]:
 
     Returns each draft that is left with none, mapped to the twin that now carries its evidence.
     """
-    twins: dict[str, list[Draft]] = {}
+    by_text: dict[str, list[Draft]] = {}
+    by_term: dict[tuple[ClaimClass, Surfaces], dict[str, list[Draft]]] = {}
     merged: dict[Draft, Draft] = {}
     for draft in sorted(drafts, key=lambda draft: -draft.statement["terms"].count(" ")):
         if not draft.agents:
             continue
-        terms = draft.statement["terms"].split()
-        keys = (draft.statement["text"], " ".join(terms[:3]))
-        for twin in [*twins.get(keys[0], ()), *twins.get(keys[1], ())]:
-            if draft.agents & twin.agents and _repeats(draft, terms, twin):
-                if draft.agents <= twin.agents and draft.surfaces == twin.surfaces:
-                    twin.priority = max(twin.priority, draft.priority)
-                twin.exceptions = [*dict.fromkeys([*twin.exceptions, *draft.exceptions])][:_MAX_EXCEPTIONS]
-                draft.agents -= twin.agents
-                if not draft.agents:
-                    twin.refs += draft.refs
-                    merged[draft] = twin
-                    break
+        index = by_term.setdefault((draft.claim_class, draft.surfaces), {})
+        holders = [index.setdefault(term, []) for term in draft.statement["terms"].split()]
+        same_text = by_text.setdefault(draft.statement["text"], [])
+        lookalikes = min(holders, key=len, default=[])[:_MAX_LOOKALIKES]
+        for twin in [*same_text, *(other for other in lookalikes if _repeats(draft, other))]:
+            if draft.agents & twin.agents:
+                _hand_over(draft, twin)
+            if not draft.agents:
+                twin.refs += draft.refs
+                merged[draft] = twin
+                break
         else:
-            for key in keys:
-                if len(twins.setdefault(key, [])) < _MAX_LOOKALIKES:
-                    twins[key].append(draft)
+            for found in (same_text, *holders):
+                found.append(draft)
     return merged
 
 
-def _repeats(draft: Draft, terms: list[str], twin: Draft) -> bool:
-    """Whether the twin has the draft's words in order, and few more. One changed word makes another rule."""
-    if draft.statement["text"] == twin.statement["text"]:
-        return True
-    if draft.claim_class != twin.claim_class or draft.surfaces != twin.surfaces or draft.path == twin.path:
+def _hand_over(draft: Draft, twin: Draft) -> None:
+    if draft.surfaces == twin.surfaces:
+        twin.priority = max(twin.priority, draft.priority)
+    twin.exceptions = [*dict.fromkeys([*twin.exceptions, *draft.exceptions])][:_MAX_EXCEPTIONS]
+    draft.agents -= twin.agents
+
+
+def _repeats(draft: Draft, twin: Draft) -> bool:
+    """Whether another doc has the draft's words in order, and not many more. One changed word makes another rule."""
+    if draft.path == twin.path or draft.scope != twin.scope:
         return False
-    fuller = twin.statement["terms"].split()
-    if len(terms) < 3 or len(terms) * 3 < len(fuller) * 2 or terms.count("not") != fuller.count("not"):
+    terms, fuller = draft.statement["terms"].split(), twin.statement["terms"].split()
+    if len(terms) < 3 or terms[0] != fuller[0] or len(fuller) * 2 > len(terms) * 3:
+        return False
+    if any(len(term) == 1 or not term.isalpha() for term in set(fuller) - set(terms)):
         return False
     rest = iter(fuller)
-    return all(term in rest for term in terms) and (draft.claim_class == "confirmed_fact" or draft.scope == twin.scope)
+    return terms.count("not") == fuller.count("not") and all(term in rest for term in terms)
