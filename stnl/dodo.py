@@ -16,8 +16,7 @@ from doit.task import Task
 
 from stnl.cli import changes, report
 from stnl.config.options import Options, find_root, split_names, target_names
-from stnl.graph.cache import Cache
-from stnl.graph.state import STATE_FILE, GuardDecides
+from stnl.graph.state import GuardDecides, state_file
 from stnl.graph.tasks import Graph
 from stnl.result import EXIT_CODES, Result, Stop, UsageError, error
 
@@ -77,18 +76,14 @@ def _finish(outcome: Result, as_json: bool = False) -> None:
 
 
 def _config() -> dict[str, Any]:
-    state_file = ":memory:"
     try:
-        cache = Cache(_options().root)
+        root = _options().root
     except Stop as stop:
         _finish(stop.result)
-    with contextlib.suppress(Stop, OSError):  # The lock task reports it.
-        cache.prepare()
-        state_file = cache.path(STATE_FILE)
     return {
         "default_tasks": ["specialize"],
         "backend": "stnl",
-        "dep_file": state_file,
+        "dep_file": state_file(root),
         "check_file_uptodate": GuardDecides,
         "reporter": Reporter,
     }

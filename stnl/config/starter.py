@@ -9,6 +9,7 @@ import tomlkit
 from stnl import shipped, targets
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.config.settings import DEFAULT_TARGETS
+from stnl.evidence.filenames import from_system
 from stnl.result import Finding, Result, result, warning
 from stnl.team.bundle import read_bundle
 from stnl.team.models import INHERIT
@@ -56,11 +57,11 @@ def init(options: Options, dodo: bool, reference: str | None) -> Result:
     root = options.root
     files: dict[str, bytes] = {}
     if reference:
-        reference = os.path.relpath(disk.locate(root, reference), root).replace(os.sep, "/")
+        reference = from_system(root, disk.locate(root, reference))
         files |= {posixpath.join(reference, p): text.encode() for p, text in read_bundle(shipped.REFERENCE).items()}
     built = installed.models(installed.telling_files(Inventory(root)))
     chosen = options.targets or _clients_in_use(root) or DEFAULT_TARGETS
-    models = options.models or next(iter(built.values()), None) or [INHERIT]
+    models = list(options.models) or next(filter(None, built.values()), [INHERIT])
     files[CONFIG_FILE] = _config(chosen, models, reference).encode()
     if dodo:
         files["dodo.py"] = _DODO.encode()

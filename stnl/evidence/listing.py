@@ -5,6 +5,8 @@ import subprocess
 from collections.abc import Iterator
 from typing import Any
 
+from stnl.evidence.filenames import as_utf8, to_system
+
 # The file monitor is off because a repository's config can name any program as one.
 _GIT_LIST = ("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "-t", "-cdo", "--exclude-standard")
 _NEVER_WALKED = frozenset(
@@ -27,15 +29,15 @@ def _ask_git(root: str) -> set[str]:
         run = subprocess.run(_GIT_LIST, cwd=root, stdin=subprocess.DEVNULL, capture_output=True)
     except FileNotFoundError:
         return set()
-    entries = os.fsdecode(run.stdout).split("\0")[:-1]
+    entries = run.stdout.decode("utf-8", "surrogateescape").split("\0")[:-1]
     return {entry[2:] for entry in entries} - {entry[2:] for entry in entries if entry[0] == "R"}
 
 
 def _walk(root: str, folder: str, rules: list[tuple[str, Any]], files: bool) -> Iterator[str]:
     """The files below `folder`, or else the folders."""
     try:
-        with os.scandir(os.path.join(root, folder)) as found:
-            entries = {entry.name: entry for entry in found if entry.name not in _NEVER_WALKED}
+        with os.scandir(to_system(root, folder)) as found:
+            entries = {as_utf8(entry.name): entry for entry in found if entry.name not in _NEVER_WALKED}
     except (FileNotFoundError, PermissionError):  # As git does, pass over a folder that is gone or closed.
         return
     if ".gitignore" in entries and entries[".gitignore"].is_file():

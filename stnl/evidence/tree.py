@@ -4,6 +4,8 @@ import os
 import stat
 from functools import cached_property
 
+from stnl.evidence.filenames import from_system, to_system
+
 MAX_BYTES = 5_000_000
 
 
@@ -40,12 +42,12 @@ class Tree:
         return self.read(path).decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
     def _load(self, path: str) -> bytes:
-        full = f"{self.root}/{path}"
+        full = to_system(self.root, path)
         try:
             info = os.lstat(full)
             if stat.S_ISLNK(info.st_mode):
-                target = os.path.relpath(os.path.realpath(full), self.root).replace(os.sep, "/")
-                return self._load(target) if target in self.file_set and os.path.isfile(full) else b""
+                target = from_system(self.root, os.path.realpath(full))
+                return self.read(target) if target in self.file_set and os.path.isfile(full) else b""
             if not stat.S_ISREG(info.st_mode):
                 return b""
             with open(full, "rb", buffering=0) as file:

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from stnl.digest import digest, digest_of
+from stnl.evidence.filenames import to_system
 from stnl.evidence.tree import Tree
 from stnl.graph import outputs, shards
 from stnl.graph.inputs import SHARDS
@@ -37,7 +38,7 @@ class Compiler(Outputs):
                 partial(self._extract, number),
                 key=partial(self._shard_key, number),
                 writes=[shards.shard_file(number)],
-                sources=[f"{self.root}/{path}" for path in docs],
+                sources=[to_system(self.root, path) for path in docs],
             )
         yield Stage(
             "project",
@@ -45,7 +46,7 @@ class Compiler(Outputs):
             "Read manifests, task runners and workflows.",
             key=self._project_key,
             writes=[outputs.PROJECT],
-            sources=[f"{self.root}/{path}" for path in self.project_files() if self.tree.read(path)],
+            sources=[to_system(self.root, path) for path in self.project_files() if self.tree.read(path)],
         )
         yield Stage(
             "facts",

@@ -10,6 +10,7 @@ from stnl import shipped, targets
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.config.settings import Settings, check_agent_ids, resolve
 from stnl.digest import digest
+from stnl.evidence.filenames import from_system
 from stnl.evidence.listing import list_files
 from stnl.evidence.tree import Tree
 from stnl.graph.cache import CACHE_FOLDER, Cache
@@ -31,13 +32,14 @@ class Inputs:
         self.cache = Cache(self.root)
         self.inventory = Inventory(self.root)
 
-    def forget(self) -> None:
-        """Read the cache and the repository again, which another build or this one has changed since.
+    def forget(self, evidence_too: bool = True) -> None:
+        """Read the cache and the managed files again, which a build may have changed since.
 
         The settings and the bundle stay, because they gave the graph its shape.
         """
-        shaping = ("options", "root", "_config_bytes", "_config", "settings", "bundle", "catalog")
-        self.__dict__ = {name: value for name, value in vars(self).items() if name in shaping}
+        kept = {"options", "root", "_config_bytes", "_config", "settings", "bundle", "catalog"}
+        kept |= set() if evidence_too else {"tree", "listing_digest", "doc_paths", "docs"}
+        self.__dict__ = {name: value for name, value in vars(self).items() if name in kept}
         self.cache = Cache(self.root)
         self.inventory = Inventory(self.root)
 
@@ -97,7 +99,7 @@ class Inputs:
         clients = [targets.target(name) for name in targets.NAMES]
         folders = [CACHE_FOLDER, disk.BACKUP_FOLDER, "__pycache__", *(client.folder for client in clients)]
         if self.settings.reference:
-            folders.append(os.path.relpath(self.bundle_folder, self.root).replace(os.sep, "/"))
+            folders.append(from_system(self.root, self.bundle_folder))
         prefixes = (*(f"{folder}/" for folder in folders), ".doit.db")
         user_parts = dict(self._user_part(client.block_file) for client in clients if client.block_file)
         hidden = {CONFIG_FILE, "dodo.py", *(client.config_file for client in clients)}
@@ -110,7 +112,7 @@ class Inputs:
         """The real path of a file in which stnl may own a block, and the rest of its content."""
         if not (self.inventory.is_inside(path) and os.path.isfile(self.inventory.location(path))):
             return path, b""
-        real = os.path.relpath(self.inventory.location(path), self.root).replace(os.sep, "/")
+        real = from_system(self.root, self.inventory.location(path))
         return real, exact_bytes(block.user_part(exact_text(self.inventory.read(path) or b"")))
 
     @cached_property

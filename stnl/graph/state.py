@@ -7,7 +7,20 @@ from typing import Any
 
 from doit.dependency import DatabaseException, FileChangedChecker, SqliteDB
 
-STATE_FILE = "doit.sqlite3"
+from stnl.graph.cache import Cache
+from stnl.result import Stop
+
+_IN_MEMORY = ":memory:"
+
+
+def state_file(root: str) -> str:
+    """Where the state is kept. If the cache cannot be made it is kept nowhere, and the lock task says why."""
+    cache = Cache(root)
+    try:
+        cache.prepare()
+    except (Stop, OSError):
+        return _IN_MEMORY
+    return cache.path("doit.sqlite3")
 
 
 class StateFile(SqliteDB):  # type: ignore[misc]
@@ -24,7 +37,7 @@ class StateFile(SqliteDB):  # type: ignore[misc]
                     return connection
             with contextlib.suppress(OSError):
                 os.unlink(name)
-        return super()._sqlite3(":memory:")
+        return super()._sqlite3(_IN_MEMORY)
 
     def _get_task_data(self, task_id: str) -> Any:
         try:

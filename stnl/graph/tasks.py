@@ -63,8 +63,8 @@ class Graph:
         if os.getpid() != self._process:
             message = "stnl's tasks share what they read, so they cannot run in separate processes."
             raise UsageError(error("usage", "", message, "Run doit without `-n`."))
-        if self._held.enter_context(locked(self.build.cache.path("lock"))):
-            self.build.forget()
+        waited = self._held.enter_context(locked(self.build.cache.path(LOCK)))
+        self.build.forget(evidence_too=waited)
         self._held.enter_context(self.progress)
         # A build makes many objects and no cycles worth finding.
         gc.disable()

@@ -10,6 +10,7 @@ from watchfiles import Change
 
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.digest import digest
+from stnl.evidence.filenames import from_system, to_system
 from stnl.evidence.listing import list_folders
 from stnl.graph import api
 from stnl.graph.build import DELETIONS_HELD, Build
@@ -49,7 +50,7 @@ class Watcher:
             known = set(self.inputs)
             outcome, seconds, paths = self._build(paths)
             saved = paths & (known | self.inputs | self.written.keys())
-            yield Rebuild(sorted(os.path.relpath(p, self.root).replace(os.sep, "/") for p in saved), outcome, seconds)
+            yield Rebuild(sorted(from_system(self.root, path) for path in saved), outcome, seconds)
             # Files may have appeared in a new folder before it was watched, so a new watcher means another build.
             unwatched = not self.events.folders >= self.listed_folders | self.bundle_folders
             paths = set() if unwatched and self._follow() else self._wait_for_change()
@@ -84,7 +85,7 @@ class Watcher:
         self.written = {build.inventory.location(c.path): digest(c.after or b"") for c in changes}
 
     def _absolute(self, path: str) -> str:
-        return self.root + os.sep + path.replace("/", os.sep)
+        return to_system(self.root, path)
 
     def _follow(self) -> bool:
         walked = map(self._absolute, list_folders(self.root))

@@ -1,0 +1,178 @@
+"""Times stnl against its peers, and prints the table of docs/performance.md.
+
+Needs Linux, git, and Node 22 or later with npm. The peers are installed from npm into --peers.
+"""
+
+import argparse
+import itertools
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import measure
+import workload
+from measure import Timer
+
+PEERS = ["@intellectronica/ruler@0.3.44", "rulesync@17.0.0"]
+INTERFACES = ("doit", "stnl")
+_serial = itertools.count(1000)
+
+
+class Ours:
+    """One of our repositories, through one interface."""
+
+    def __init__(self, root: Path, interface: str) -> None:
+        self.root = root
+        self.program = str(Path(sys.executable).with_name(interface))
+        self.doc = root / workload.EDITED_DOC
+        self.original = self.doc.read_text()
+
+    def timer(self, before: Callable[[], object] = lambda: None, command: str = "specialize") -> Timer:
+        def timed() -> float:
+            before()
+            return self.run(command).seconds
+
+        return timed
+
+    def run(self, command: str) -> measure.Run:
+        return measure.run([self.program, command], self.root)
+
+    def edit(self, old: str, new: str) -> str:
+        self.doc.write_text(self.original.replace(old, new))
+        return new
+
+    def reword_prose(self) -> None:
+        self.edit("over HTTP", f"over HTTP on port {next(_serial)}")
+
+    def add_prose(self) -> None:
+        """It moves the lines below, which the fact model records."""
+        self.edit("over HTTP.", "over HTTP." + "\n\nThey always did." * (next(_serial) % 2 + 1))
+
+    def edit_rule(self) -> str:
+        return self.edit("the database directly", f"database {next(_serial)} directly")
+
+    def empty(self) -> None:
+        subprocess.run(["git", "clean", "-qfdx", "--exclude=__pycache__"], cwd=self.root, check=True)
+
+    def restore(self) -> None:
+        self.doc.write_text(self.original)
+        self.run("specialize")
+
+    def watch_timer(self, stack: ExitStack, rest: float = 0.6) -> tuple[Timer, subprocess.Popen[bytes]]:
+        token = self.edit_rule().encode()
+        self.run("specialize")
+        outputs = [path for path in self.root.glob(".*/agents/*") if token in path.read_bytes()]
+        assert len(outputs) >= len(workload.TARGETS)
+        process = stack.enter_context(measure.watching([self.program, "watch"], self.root))
+        return partial(measure.save_to_output, self.edit_rule, outputs, rest), process
+
+
+class Peers:
+    def __init__(self, install: Path, work: Path) -> None:
+        self.bin = install / "node_modules/.bin"
+        if not (self.bin / "rulesync").exists():
+            subprocess.run(["npm", "install", "--prefix", install, "--ignore-scripts", *PEERS], check=True)
+        self.ruler_root, self.sync_root = (workload.for_peer(work / peer, peer) for peer in ("ruler", "rulesync"))
+        self.generate = [str(self.bin / "rulesync"), "generate"]
+
+    def ruler(self) -> float:
+        return measure.run([str(self.bin / "ruler"), "apply", "--local-only"], self.ruler_root).seconds
+
+    def rulesync(self, *flags: str) -> float:
+        return measure.run([*self.generate, *flags], self.sync_root).seconds
+
+    def cold_rulesync(self) -> float:
+        for agents in self.sync_root.glob(".*/agents"):
+            shutil.rmtree(agents)
+        return self.rulesync()
+
+    def watch_timer(self, stack: ExitStack) -> Timer:
+        source = self.sync_root / ".rulesync/subagents/agent-01.md"
+        original = source.read_text()
+
+        def save() -> str:
+            source.write_text(original + (line := f"Edit {next(_serial)}.") + "\n")
+            return line
+
+        stack.enter_context(measure.watching([*self.generate, "--watch"], self.sync_root))
+        return partial(measure.save_to_output, save, list(self.sync_root.glob(".*/agents/agent-01*")))
+
+
+Row = tuple[str, str, str]  # The case, its limit, and what was measured.
+
+
+def ratio_row(case: str, limit: float, peer: str, ours: Timer, theirs: Timer, pairs: int) -> Row:
+    found = measure.compare(ours, theirs, pairs)
+    missed = "" if found.ratio <= limit else " **missed**"
+    return case, f"{limit:g} x {peer}", f"{found.ratio:.2f} ({found.ours:.3f} s / {found.theirs:.3f} s){missed}"
+
+
+def memory_row(case: str, limit: int, ours: Ours) -> Row:
+    ours.empty()
+    cold = ours.run("specialize")
+    ours.edit_rule()
+    peak = max(cold.peak_mib, ours.run("specialize").peak_mib)
+    return case, f"{limit} MiB", f"{peak:.0f} MiB" + ("" if peak <= limit else " **missed**")
+
+
+def small_rows(ours: Ours, peers: Peers, pairs: int) -> Iterator[Row]:
+    row = partial(ratio_row, pairs=pairs)
+    yield row("No-op", 0.4, "ruler", ours.timer(), peers.ruler)
+    yield row("Prose reworded", 0.4, "ruler", ours.timer(ours.reword_prose), peers.ruler)
+    yield row("Prose added above a rule", 0.4, "ruler", ours.timer(ours.add_prose), peers.ruler)
+    yield row("One rule edited", 0.8, "ruler", ours.timer(ours.edit_rule), peers.ruler)
+    yield row("Cold: no cache, no output", 0.5, "rulesync", ours.timer(ours.empty), peers.cold_rulesync)
+    with ExitStack() as stack:
+        yield row("Watch, save to all outputs", 0.4, "rulesync", ours.watch_timer(stack)[0], peers.watch_timer(stack))
+    yield row("`gate`, warm", 0.3, "`rulesync --check`", ours.timer(command="gate"), partial(peers.rulesync, "--check"))
+    yield memory_row("Peak memory", 60, ours)
+    ours.restore()
+
+
+def large_rows(ours: Ours, medium: Ours, peers: Peers, pairs: int) -> Iterator[Row]:
+    row = partial(ratio_row, pairs=pairs)
+    yield row("10,000 docs: no-op", 1, "ruler", ours.timer(), peers.ruler)
+    yield row("10,000 docs: one rule edited", 1, "rulesync", ours.timer(ours.edit_rule), peers.rulesync)
+    yield ratio_row("10,000 docs: cold", 10, "1,000 docs", ours.timer(ours.empty), medium.timer(medium.empty), 3)
+    yield memory_row("10,000 docs: peak memory", 250, ours)
+    ours.restore()
+
+
+def soak(ours: Ours, saves: int) -> str:
+    with ExitStack() as stack:
+        timer, process = ours.watch_timer(stack, rest=0)
+        memory = [(timer(), measure.resident_mib(process))[1] for _ in range(saves)]
+    shutil.rmtree(ours.root / ".stnl-cache")
+    ours.run("gate")
+    return f"Watch held {memory[saves // 10]:.0f} MiB after {saves // 10} saves and {memory[-1]:.0f} MiB after {saves}."
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peers", type=Path, default=Path(__file__).parent.parent / ".scratch/peers")
+    parser.add_argument("--pairs", type=int, default=15, help="timed pairs of runs for each row")
+    parser.add_argument("--small", action="store_true", help="leave out the rows for 10,000 docs, and the long watch")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        peers = Peers(args.peers.resolve(), work)
+        roots = [workload.for_stnl(work / str(docs), docs) for docs in ([50] if args.small else [50, 10_000, 1000])]
+        columns = []
+        for interface in INTERFACES:
+            small, *large = (Ours(root, interface) for root in roots)
+            rows = [*small_rows(small, peers, args.pairs)]
+            columns.append(rows + ([*large_rows(large[0], large[1], peers, args.pairs)] if large else []))
+        print("| Case | At most | `doit` | `stnl` |\n|---|---|---|---|")
+        for (case, limit, by_doit), (_, _, by_stnl) in zip(*columns, strict=True):
+            print(f"| {case} | {limit} | {by_doit} | {by_stnl} |")
+        if not args.small:
+            print("\n" + soak(Ours(roots[0], "stnl"), 1000))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+"""The same graph through `doit`, and the command line as its own process."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from stnl import __version__
+from tests.build.sample import BACKEND, FILES, PLANNER
+from tests.build.test_ownership import git
+from tests.support import CHECKOUT, append, edit, shell, snapshot, stnl, write
+
+
+@pytest.fixture
+def repo(repo):
+    stnl(repo, "init", "--dodo")
+    return repo
+
+
+def test_doit_and_stnl_share_their_work_and_their_exit_codes(repo):
+    assert shell(repo, "doit", "gate").returncode == 1
+    run = shell(repo, "doit", "specialize", "gate")
+    assert (run.returncode, run.stdout.count("PASS\n")) == (0, 2)
+    assert "render:" not in run.stdout
+    assert stnl(repo, "specialize")["rendered"] == []
+    edit(repo / PLANNER, "## Handoff", "Mine.\n## Handoff")
+    run = shell(repo, "doit", "specialize", "--json")
+    assert (run.returncode, json.loads(run.stdout)["blocked_reason"]) == (3, "BLOCKED_MANUAL_EDIT")
+    assert shell(repo, "doit", "specialize", "--force").returncode == 0
+    assert shell(repo, "doit", "specialize", "target=codx").returncode == 2
+    assert "`models=`" in shell(repo, "doit", "specialize", "model=x").stdout
+
+
+def test_variables_choose_the_repository_targets_and_models(repo, tmp_path):
+    other = write(tmp_path / "other", FILES)
+    run = shell(tmp_path, "doit", "-f", "repo/dodo.py", "specialize", "repo=other", "target=claude", "models=a,b")
+    assert run.returncode == 0
+    assert "\nmodel: a\n" in (other / ".claude/agents/planner.md").read_text()
+    assert not (repo / ".claude").exists()
+
+
+def test_cleanup_publishes_first(built):
+    shutil.rmtree(built / "web")
+    assert shell(built, "doit", "cleanup").returncode == 0
+    assert b"coder-frontend" not in b"".join(snapshot(built).values())
+
+
+def test_list_and_info_work_before_any_build(repo):
+    listed = shell(repo, "doit", "list", "--all", "--status")
+    assert (listed.returncode, listed.stderr) == (0, "")
+    assert all(name in listed.stdout for name in ("specialize", "gate", "watch", "docs:00", "render:codex.planner"))
+    info = shell(repo, "doit", "info", "render:vscode.planner")
+    assert "agents/planner.md" in info.stdout
+    assert "staged.vscode.planner" in info.stdout
+
+
+def test_doit_clean_honours_dry_run_and_the_users_text(repo):
+    write(repo, {"AGENTS.md": "# Mine\n"})
+    before = snapshot(repo)
+    stnl(repo, "specialize")
+    assert "would delete" in shell(repo, "doit", "clean", "--dry-run").stdout
+    assert (repo / PLANNER).exists()
+    assert shell(repo, "doit", "clean").returncode == 0
+    assert snapshot(repo) == before
+
+
+@pytest.mark.parametrize("imported", ["DOIT_CONFIG, task_stnl", "task_stnl"])
+def test_beside_the_users_own_tasks(repo, imported):
+    own = "".join(
+        f"def task_{name}():\n    return {{'actions': ['echo {name} > {name}.out']}}\n" for name in ("check", "docs")
+    )
+    write(repo, {"dodo.py": f"from stnl.dodo import {imported}\n{own}"})
+    assert shell(repo, "doit", "specialize").returncode == 0
+    assert not (repo / "check.out").exists()
+    append(repo / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
+    assert shell(repo, "doit", "gate").returncode == 1
+    assert shell(repo, "doit", "specialize").returncode == 0
+    assert "transaction" in (repo / BACKEND).read_text()
+    write(repo, {"stnl.toml": "broken ["})
+    run = shell(repo, "doit", "check")
+    assert (run.returncode, run.stdout) == (0, ".  check\n")
+    assert shell(repo, "doit", "specialize").returncode == 2
+
+
+def test_stnl_ignores_the_users_doit_config(repo):
+    write(repo, {"doit.cfg": "[GLOBAL]\nbackend = nope\n", "pyproject.toml": "[tool.doit]\nreporter = 'nope'\n"})
+    assert shell(repo, "stnl", "specialize").returncode == 0
+
+
+def test_its_own_checkout_builds_a_scratch_copy(tmp_path):
+    checkout = tmp_path / "checkout"
+    shutil.copytree(CHECKOUT / "examples", checkout / "examples")
+    for name in ("dodo.py", ".stnl-cache-gitignore"):
+        shutil.copy(CHECKOUT / name, checkout)
+    before = snapshot(checkout)
+    assert shell(checkout, "doit", "specialize", "gate").returncode == 0
+    assert (checkout / ".scratch/shop" / PLANNER).exists()
+    assert {name: data for name, data in snapshot(checkout).items() if not name.startswith(".scratch/")} == before
+
+
+def test_from_a_subfolder_of_a_git_worktree_with_ignored_docs(built, tmp_path):
+    write(built, {".gitignore": "docs/private.md\n"})
+    for args in (["init"], ["add", "."], ["commit", "-m", "all"], ["worktree", "add", str(tmp_path / "tree")]):
+        git(built, *args)
+    for root in (tmp_path / "tree", built):
+        write(root, {"docs/private.md": "# Rules\n\n- You must never tell anyone about zebras.\n"})
+        assert shell(root / "api/app", "stnl", "gate").returncode == 0
+        assert "zebras" not in shell(root, "stnl", "explain", "--json").stdout
+        assert git(root, "status", "--short").stdout == ""
+    shutil.rmtree(built / ".git")
+    assert shell(built / "api", "stnl", "gate").returncode == 0
+
+
+def test_an_ascii_locale_with_other_scripts_in_paths(repo, tmp_path):
+    docs = {"docs/设计 规则/Regras.MD": "# Regras\n\n- Nunca faça consultas fora da transação.\n"}
+    other = write(tmp_path / "other", {**FILES, **docs, "dodo.py": (repo / "dodo.py").read_text()})
+    stnl(write(repo, docs), "specialize")
+    run = shell(other, "stnl", "specialize", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "transação" in (other / BACKEND).read_text("utf-8")
+    assert snapshot(other) == snapshot(repo)
+    assert shell(other, "stnl", "explain", "coder-backend", LC_ALL="C", PYTHONUTF8="0").returncode == 0
+
+
+def test_version_help_and_no_colour_in_a_pipe(repo):
+    assert shell(repo, "stnl", "--version").stdout == f"stnl {__version__}\n"
+    assert "examples:" in shell(repo, "stnl").stdout
+    assert "examples:" in shell(repo, "stnl", "gate", "--help").stdout
+    assert "\x1b" not in shell(repo, "stnl", "specialize").stdout
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+@pytest.mark.parametrize(("words", "offered"), [("stnl spe", "specialize"), ("stnl gate --format sa", "sarif")])
+def test_bash_completes_commands_and_values(repo, words, offered):
+    script = shell(repo, "stnl", "completion", "bash").stdout
+    ask = f'COMP_WORDS=({words}); COMP_CWORD={words.count(" ")}; _shtab_stnl; echo "${{COMPREPLY[@]}}"'
+    assert subprocess.run(["bash", "-c", f"{script}\n{ask}"], capture_output=True, text=True).stdout.split() == [
+        offered
+    ]

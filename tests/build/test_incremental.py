@@ -1,0 +1,177 @@
+import json
+import os
+import random
+import shutil
+
+import pytest
+
+from tests.build.sample import BACKEND, BACKEND_RULE, CONFIG, FILES, FRONTEND
+from tests.support import append, changed, edit, shell, snapshot, stnl, write
+
+
+def stamps(repo):
+    return {path: path.stat().st_mtime_ns for path in repo.rglob("*") if path.is_file() and "cache" not in str(path)}
+
+
+def test_a_second_run_renders_and_writes_nothing(built):
+    before = stamps(built)
+    result = stnl(built, "specialize")
+    assert (result["rendered"], changed(result), result["exit"]) == ([], {}, 0)
+    assert stamps(built) == before
+
+
+@pytest.mark.parametrize("program", ["stnl", "doit"])
+def test_a_second_run_imports_no_heavy_library(built, program):
+    stnl(built, "init", "--dodo")
+    imported = shell(built, program, "specialize", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "xxhash" in imported
+    assert not [name for name in ("pydantic", "jinja2", "ruamel", "tomlkit", "pyromark") if name in imported]
+
+
+def test_moving_lines_renders_nothing(built):
+    write(built, {"CONTRIBUTING.md": FILES["CONTRIBUTING.md"].replace("## Rules", "\n\nHello there.\n\n## Rules")})
+    assert stnl(built, "specialize")["rendered"] == []
+    first, second = "- Every bug fix must come with a regression test.\n", "- Never commit generated files.\n"
+    edit(built / "CONTRIBUTING.md", first + second, second + first)
+    assert stnl(built, "specialize")["rendered"] == []
+
+
+def test_a_frontend_rule_renders_no_backend_coder(built):
+    append(built / "web/CONTRIBUTING.md", "- Every button must have an accessible name.\n")
+    result = stnl(built, "specialize")
+    assert "vscode/coder-frontend" in result["rendered"]
+    assert not [name for name in result["rendered"] if "backend" in name]
+    reasons = {entry["path"]: entry.get("reason") for entry in result["files"]}
+    assert reasons[".github/agents/coder-frontend.agent.md"] == "web/CONTRIBUTING.md"
+
+
+def test_a_template_edit_renders_that_agent_alone(built):
+    stnl(built, "init", "--reference", "bundle")
+    append(built / "stnl.toml", 'reference = "bundle"\n')
+    assert changed(stnl(built, "specialize")) == {}
+    append(built / "bundle/agents/planner.md", "\nPrefer slices that fit in one day.\n")
+    assert sorted(stnl(built, "specialize")["rendered"]) == ["codex/planner", "vscode/planner"]
+
+
+def test_removing_a_surface_deletes_its_agents_and_every_mention(built):
+    shutil.rmtree(built / "web")
+    result = stnl(built, "specialize")
+    assert changed(result)[".github/agents/coder-frontend.agent.md"] == "deleted"
+    assert changed(result)[".codex/agents/designer.toml"] == "deleted"
+    everything = b"".join(snapshot(built).values())
+    assert not [word for word in (b"coder-frontend", b"`designer`", b"stnl_frontend_quality") if word in everything]
+    assert stnl(built, "gate")["status"] == "PASS"
+
+
+def test_the_gate_passes_without_a_cache_and_publishes_nothing(built):
+    shutil.rmtree(built / ".stnl-cache")
+    assert stnl(built, "gate")["exit"] == 0
+    append(built / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
+    before = snapshot(built)
+    result = stnl(built, "gate")
+    assert (result["status"], result["exit"]) == ("NEEDS_FIX", 1)
+    assert "stnl specialize" in result["next_action"]
+    assert snapshot(built) == before
+
+
+def test_an_edit_that_keeps_size_and_mtime_is_seen(built):
+    doc = built / "api/CONTRIBUTING.md"
+    info = doc.stat()
+    edit(doc, "strings", "STRINGS")
+    os.utime(doc, ns=(info.st_atime_ns, info.st_mtime_ns))
+    assert changed(stnl(built, "specialize"))[BACKEND] == "updated"
+
+
+def test_a_change_that_looks_like_formatting_is_still_published(built):
+    edit(built / "api/CONTRIBUTING.md", "from strings", "from `raw_sql` strings")
+    stnl(built, "specialize")
+    edit(built / "api/CONTRIBUTING.md", "raw_sql", "rawsql")
+    stnl(built, "specialize")
+    assert b"`rawsql`" in (built / BACKEND).read_bytes()
+
+
+def test_the_revision_rises_only_with_the_content(built):
+    append(built / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
+    stnl(built, "specialize")
+    shutil.rmtree(built / ".stnl-cache")
+    stnl(built, "specialize")
+    assert b"\nspecialization_revision: 2\n" in (built / BACKEND).read_bytes()
+    assert b"\nspecialization_revision: 1\n" in (built / ".github/agents/coder-frontend.agent.md").read_bytes()
+
+
+def test_the_receipt_holds_the_last_real_result(built):
+    append(built / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
+    stnl(built, "specialize", "--dry-run")
+    receipt = json.loads((built / ".stnl-cache/receipt.json").read_bytes())
+    assert set(changed(receipt).values()) == {"created"}
+    assert receipt["hashes"].keys() == changed(receipt).keys()
+
+
+def test_the_bytes_do_not_depend_on_the_folder_or_the_order_of_creation(built, tmp_path):
+    other = write(tmp_path / "ein anderer Ordner é", dict(reversed(FILES.items())))
+    assert shell(other, "stnl", "specialize", PYTHONHASHSEED="7").returncode == 0
+    assert snapshot(other) == snapshot(built)
+
+
+def test_statements_beyond_the_ranking_limit_are_counted(repo):
+    rule = "- Job {0}-{1} must never retry more than {1} times.\n"
+    write(
+        repo, {f"docs/jobs/j{n}.md": "# Rules\n\n" + "".join(rule.format(n, m) for m in range(60)) for n in range(99)}
+    )
+    assert stnl(repo, "specialize")["exit"] == 0
+    assert b"`docs/jobs/`" in (repo / BACKEND).read_bytes()
+    assert len(stnl(repo, "explain")["claims"]) > 99 * 60
+
+
+def random_step(rng, repo, history):
+    docs = sorted(path for path in repo.rglob("*.md") if path.name.isupper() or "docs" in path.parts)
+    docs = [doc for doc in docs if doc.name != "MANIFEST.md"] + [repo / "CONTRIBUTING.md"]
+    doc, number = rng.choice(docs), rng.randrange(1000)
+    kind = rng.choice(["edit", "same-mtime", "add", "rename", "delete", "revert", "config", "template", "surface"])
+    if kind == "edit" and doc.exists():
+        append(doc, f"- Workers must never hold lock {number} during a request.\n")
+    elif kind == "same-mtime" and doc.exists():
+        info = doc.stat()
+        doc.write_bytes(doc.read_bytes().replace(b"ever", b"EVER", 1))
+        os.utime(doc, ns=(info.st_atime_ns, info.st_mtime_ns))
+    elif kind == "add":
+        write(
+            repo, {f"docs/features/f{number % 3}/rules.md": f"# Rules\n\n{BACKEND_RULE}- Always use queue {number}.\n"}
+        )
+    elif kind == "rename" and doc.exists() and doc.name != "README.md":
+        (repo / "docs").mkdir(exist_ok=True)
+        doc.rename(repo / f"docs/moved-{number}.md")
+    elif kind == "delete" and doc.name != "README.md":
+        doc.unlink(missing_ok=True)
+    elif kind == "revert":
+        write(repo, rng.choice(history))
+    elif kind == "config":
+        extra = rng.choice(
+            ["", '[team]\nprefix = "x-"\n', '[commands]\ntest = "make it"\n', "[surfaces]\nios = true\n"]
+        )
+        config = CONFIG.replace("inherit", rng.choice(["inherit", "big"])).replace(
+            "codex", rng.choice(["codex", "claude"])
+        )
+        write(repo, {"stnl.toml": f'reference = "bundle"\n{config}{extra}'})
+    elif kind == "template":
+        append(repo / "bundle" / rng.choice(["agents/planner.md", "protocol/conduct.md"]), f"\nMind case {number}.\n")
+    elif kind == "surface" and (repo / "web").exists():
+        shutil.rmtree(repo / "web")
+    elif kind == "surface":
+        write(repo, FRONTEND)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_sequence_of_changes_gives_what_an_empty_cache_would(repo, tmp_path, seed):
+    rng = random.Random(seed)
+    stnl(repo, "init", "--reference", "bundle")
+    write(repo, {"stnl.toml": f'reference = "bundle"\n{CONFIG}'})
+    history = []
+    for step in range(14):
+        history.append({name: data for name, data in snapshot(repo).items() if name in FILES or "bundle/" in name})
+        random_step(rng, repo, history)
+        fresh = shutil.copytree(repo, tmp_path / f"fresh{step}", ignore=shutil.ignore_patterns(".stnl-cache"))
+        incremental, clean = stnl(repo, "specialize"), stnl(fresh, "specialize")
+        assert incremental["exit"] == 0
+        assert {**incremental, "rendered": None} == {**clean, "rendered": None}
+        assert snapshot(repo) == snapshot(fresh)
