@@ -4,11 +4,13 @@ import re
 from itertools import product
 
 import pytest
-from stnl.render.facts import facts_section
 
 from stnl import targets
+from stnl.render.facts import facts_section
 from stnl.render.shared import render_block
+from tests.bundle.repository import FULL_STACK
 from tests.bundle.specs import CATALOG, NO_FACTS, SOURCES, rendered, team_of
+from tests.support import stnl, write
 
 ROLES = CATALOG["roles"]
 LONG_PREFIX = "our-company-"
@@ -32,6 +34,17 @@ def test_the_largest_template_and_a_full_briefing_fit_in_14000_characters(id):
     largest = max(len(rendered(id, target, team, models=models)) for target in targets.NAMES)
     without_facts = largest - len(facts_section(NO_FACTS).strip())
     assert without_facts + ROLES[id]["facts_budget"] + PUBLISHING_ADDS <= 14_000
+
+
+@pytest.mark.parametrize("text", ["plain words", r"`\d\w\s\d\w\s\d\w\s` and `${A}_b {{cwd}}`"])
+def test_a_real_build_with_more_rules_than_fit_stays_within_14000_characters(tmp_path, text):
+    rules = "".join(f"- Handler number {number} must always log {text} on line {number}.\n" for number in range(300))
+    config = f'targets = {list(targets.NAMES)}\nallowed_models = ["inherit"]\nteam.prefix = "{LONG_PREFIX}"\n'
+    write(tmp_path, {**FULL_STACK, "CONTRIBUTING.md": f"# Rules\n\n{rules}", "stnl.toml": config})
+    assert stnl(tmp_path, "specialize")["exit"] == 0
+    sizes = [len(file.read_text("utf-8")) for file in tmp_path.glob(f".*/agents/{LONG_PREFIX}*")]
+    assert len(sizes) == len(ROLES) * len(targets.NAMES)
+    assert 12_000 < max(sizes) <= 14_000
 
 
 def test_an_executor_with_many_folders_does_not_grow_the_orchestrator():
