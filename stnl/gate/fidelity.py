@@ -1,12 +1,12 @@
 """Fidelity: `## Project specialization` says what the fact model says, no more, no stronger and with nothing lost."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from stnl.gate import rules
-from stnl.gate.subjects import Agent
-from stnl.gate.text import Section, folded, paragraphs, unstyled
+from stnl.gate.subjects import Agent, Claim, Problem
+from stnl.gate.text import folded, paragraphs, unstyled
 from stnl.result import Finding
 
 _CLASS_OF_LABEL = {
@@ -18,28 +18,45 @@ _CLASS_OF_LABEL = {
     "Examples": "project_example",
 }
 _VALIDATION_CLASSES = ("proof-design", "proof-execution")
+_UNSUPPORTED = "No claim for this agent backs the statement or its source."
 
 
-class _Line(NamedTuple):
-    """A statement as shown: the label above it, and its text as a key."""
+class _Shown(NamedTuple):
+    """A statement under its label. `offset` counts lines from the section's heading."""
 
     label: str
+    text: str
     key: str
-    line: int
+    offset: int
 
 
 def check(agent: Agent) -> Iterator[Finding]:
+    """Targets show an agent the same facts, so these are compared once, unless a client rewrites some of them."""
     if not agent.facts:
         return
+    section, evidence = "".join([part.text for part in agent.facts]), agent.evidence
+    rewrites = any(agent.target.neutralise(text) != text for text in (section, evidence.text))
+    case = (section, agent.target.name if rewrites else "")
+    if case not in evidence.compared:
+        evidence.compared[case] = list(_compare(agent))
+    for rule, message, offset in evidence.compared[case]:
+        yield agent.finding(rule, message, agent.facts[0].line + offset)
+
+
+def _compare(agent: Agent) -> Iterator[Problem]:
+    introduction, *groups = agent.facts
+    for extra in paragraphs(introduction.text)[2:]:
+        yield rules.UNSUPPORTED, _UNSUPPORTED, extra.offset
+    if agent.evidence.base == "declared" and "declared" not in folded(introduction.text):
+        yield rules.OVERCLAIM, "The facts are only declared, and the section does not say so.", 0
     shown = [
-        _Line(section.title, _key(agent, paragraph.text), section.line + paragraph.offset)
-        for section in agent.facts[1:]
-        for paragraph in paragraphs(section.text)[1:]
+        _Shown(group.title, text, _key(agent, text), group.line - introduction.line + offset)
+        for group in groups
+        for text, offset, _ in paragraphs(group.text)[1:]
     ]
-    yield from _introduction(agent, agent.facts[0])
     yield from _paths(agent, [entry for entry in shown if entry.label == "Owned paths"])
     yield from _commands(agent, [entry for entry in shown if entry.label == "Commands"])
-    yield from _claims(agent, shown)
+    yield from _claims(agent, [entry for entry in shown if entry.label not in ("Owned paths", "Commands")])
 
 
 def _key(agent: Agent, text: str) -> str:
@@ -47,34 +64,21 @@ def _key(agent: Agent, text: str) -> str:
     return "".join(unstyled(agent.target.neutralise(text)).split())
 
 
-def _introduction(agent: Agent, section: Section) -> Iterator[Finding]:
-    for paragraph in paragraphs(section.text)[2:]:
-        yield _unsupported(agent, section.line + paragraph.offset)
-    if agent.evidence.base == "declared" and "declared" not in folded(section.text):
-        yield agent.finding(
-            rules.OVERCLAIM, "The facts are only declared, and the section does not say so.", section.line
-        )
-
-
-def _unsupported(agent: Agent, line: int) -> Finding:
-    return agent.finding(rules.UNSUPPORTED, "No claim for this agent backs the statement or its source.", line)
-
-
-def _paths(agent: Agent, shown: list[_Line]) -> Iterator[Finding]:
+def _paths(agent: Agent, shown: list[_Shown]) -> Iterator[Problem]:
     owned = {_key(agent, path) for path in agent.spec["briefing"]["owned_paths"]}
     for entry in shown:
         if entry.key not in owned:
-            yield agent.finding(rules.UNSUPPORTED, "The agent does not own this path.", entry.line)
+            yield rules.UNSUPPORTED, "The agent does not own this path.", entry.offset
 
 
-def _commands(agent: Agent, shown: list[_Line]) -> Iterator[Finding]:
+def _commands(agent: Agent, shown: list[_Shown]) -> Iterator[Problem]:
     def key(kind: str, run: str, cwd: str) -> str:
         return _key(agent, f"{kind}: {run}" if cwd == "." else f"{kind}: {run} in {cwd}")
 
-    documented = {key(*command) for command in agent.evidence.commands}
+    documented = {key(*command) for command in agent.evidence.commands} if shown else set()
     for entry in shown:
         if entry.key not in documented:
-            yield agent.finding(rules.COMMANDS, "This is not a documented command of that kind and folder.", entry.line)
+            yield rules.COMMANDS, "This is not a documented command of that kind and folder.", entry.offset
     if agent.role_class not in _VALIDATION_CLASSES:
         return
     best = {command[0]: command for command in reversed(agent.evidence.commands)}
@@ -82,50 +86,47 @@ def _commands(agent: Agent, shown: list[_Line]) -> Iterator[Finding]:
     keys = {entry.key for entry in shown}
     for kind, run, cwd in dict.fromkeys([*briefed, *best.values()]):
         if key(kind, run, cwd) not in keys:
-            message = f"The documented {kind} command `{run}` is missing."
-            yield agent.finding(rules.COMMANDS, message, shown[0].line if shown else agent.facts[0].line)
+            yield rules.COMMANDS, f"The documented {kind} command `{run}` is missing.", shown[0].offset if shown else 0
 
 
-def _claims(agent: Agent, shown: list[_Line]) -> Iterator[Finding]:
-    claims = _cited_claims(agent, shown)
+def _claims(agent: Agent, shown: list[_Shown]) -> Iterator[Problem]:
+    counted = 0
+    if shown and shown[-1].label == "Not shown" and (number := re.match(r"\d{1,9}", shown[-1].key)):
+        shown, counted = shown[:-1], int(number[0])
+    claims = _candidates(agent, shown)
     seen: set[str] = set()
-    counted = None
     for entry in shown:
-        if entry.label == "Not shown" and counted is None and (number := re.match(r"\d[\d,]*", entry.key)):
-            counted = int(number[0].replace(",", ""))
-        elif entry.label in ("Owned paths", "Commands"):
-            continue
-        elif entry.key not in claims:
-            yield _unsupported(agent, entry.line)
-        else:
-            seen.update(text for text, _ in claims[entry.key])
-            classes = [claim_class for _, claim_class in claims[entry.key]]
-            if _CLASS_OF_LABEL.get(entry.label) not in classes:
-                message = f"A claim of the class `{classes[0]}` is shown under another label."
-                yield agent.finding(rules.OVERCLAIM, message, entry.line)
-    yield from _lost(agent, seen, counted or 0)
+        backing = claims.get(entry.key, [])
+        seen.update(claim["claim"] for claim in backing)
+        if not backing:
+            yield rules.UNSUPPORTED, _UNSUPPORTED, entry.offset
+        elif all(claim["class"] != _CLASS_OF_LABEL.get(entry.label) for claim in backing):
+            message = f"A claim of the class `{backing[0]['class']}` is shown under another label."
+            yield rules.OVERCLAIM, message, entry.offset
+    yield from _lost(agent, seen, counted)
 
 
-def _cited_claims(agent: Agent, shown: list[_Line]) -> dict[str, list[tuple[str, str]]]:
-    """The text and class of the agent's claims, by the line that would show them. Most of a large model is skipped."""
-    everything = "".join([entry.key for entry in shown])
-    sources = {source for _, _, source in agent.evidence.claims}
-    cited = {source for source in sources if f"({_key(agent, source)})" in everything}
-    claims: dict[str, list[tuple[str, str]]] = {}
-    for text, claim_class, source in agent.evidence.claims:
-        if source in cited:
-            claims.setdefault(_key(agent, f"{text} ({source})"), []).append((text, claim_class))
-    return claims
+def _candidates(agent: Agent, shown: list[_Shown]) -> dict[str, list[Claim]]:
+    """The agent's claims, by the key of the line that would show them. The uncited ones are read only if need be."""
+
+    def by_key(claims: Iterable[Claim]) -> dict[str, list[Claim]]:
+        keyed: dict[str, list[Claim]] = {}
+        for claim in claims:
+            keyed.setdefault(_key(agent, f"{claim['claim']} ({claim['source']})"), []).append(claim)
+        return keyed
+
+    cited = {entry.text.rpartition("(`")[2].removesuffix("`)") for entry in shown}
+    likely = by_key(claim for claim in agent.evidence.claims if claim["source"] in cited)
+    return likely if all(entry.key in likely for entry in shown) else by_key(agent.evidence.claims)
 
 
-def _lost(agent: Agent, seen: set[str], counted: int) -> Iterator[Finding]:
-    hidden = {text: (claim_class, source) for text, claim_class, source in agent.evidence.claims if text not in seen}
-    if len(hidden) <= counted:
-        return
-    briefed = [claim["text"] for claim in agent.spec["briefing"]["claims"] if claim["text"] in hidden]
-    claim_class, source = hidden[briefed[0] if briefed else next(iter(hidden))]
-    message = (
-        f"{len(hidden)} of this agent's claims are not shown, and only {counted} are counted under `Not shown`. "
-        f"One is the `{claim_class}` from `{source}`."
-    )
-    yield agent.finding(rules.LOST, message, agent.facts[0].line)
+def _lost(agent: Agent, seen: set[str], counted: int) -> Iterator[Problem]:
+    hidden = {claim["claim"]: claim for claim in agent.evidence.claims if claim["claim"] not in seen}
+    if len(hidden) > counted:
+        briefed = (claim["text"] for claim in agent.spec["briefing"]["claims"] if claim["text"] in hidden)
+        example = hidden[next(briefed, next(iter(hidden)))]
+        message = (
+            f"The `{example['class']}` from `{example['source']}` is lost "
+            f"(claims left out: {len(hidden)}; counted under `Not shown`: {counted})."
+        )
+        yield rules.LOST, message, 0

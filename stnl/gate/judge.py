@@ -3,14 +3,13 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any
 
 from xxhash import xxh3_128_hexdigest
 
 from stnl import __version__, targets
 from stnl.evidence.sanitize import redact, visible
 from stnl.gate import fidelity, models, protocol, references, rules, safety, shape, tools
-from stnl.gate.subjects import Agent, Basis, Evidence, Instructions, Team
+from stnl.gate.subjects import Agent, Basis, Claim, Evidence, Instructions, Team
 from stnl.result import Finding
 from stnl.targets.base import ParseError, Target
 from stnl.team.records import AgentSpec
@@ -29,7 +28,7 @@ def judge(files: dict[str, str], basis: Basis, memo: dict[str, list[Finding]]) -
     memo.clear()
     found: list[Finding] = []
     for path, context, check in _checks(files, basis):
-        key = xxh3_128_hexdigest(f"{__version__}\0{path}\0{context}\0{files[path]}".encode(errors="replace"))
+        key = _digest(__version__, path, context, files[path])
         memo[key] = known[key] if key in known else _tidy(check())
         found += memo[key]
     for name in basis["targets"]:
@@ -40,7 +39,7 @@ def judge(files: dict[str, str], basis: Basis, memo: dict[str, list[Finding]]) -
 def _checks(files: dict[str, str], basis: Basis) -> Iterator[tuple[str, str, _Check]]:
     """For each file: its path, whatever else its findings depend on, and the check to run if they are not known."""
     team, evidence = _team(basis), _evidence(basis)
-    contexts = {role: _digest([team, spec, evidence[role]]) for role, spec in basis["specs"].items()}
+    contexts = {role: _digest(json.dumps([team, spec]), evidence[role].text) for role, spec in basis["specs"].items()}
     for target in map(targets.target, basis["targets"]):
         allowed = basis["allowed_models"].get(target.name, [])
         for role, spec in basis["specs"].items():
@@ -96,18 +95,20 @@ def _team(basis: Basis) -> Team:
 
 def _evidence(basis: Basis) -> dict[str, Evidence]:
     facts = basis["facts"]
-    claims: dict[str, list[tuple[str, str, str]]] = {role: [] for role in basis["specs"]}
+    commands = [(command["kind"], command["run"], command["cwd"]) for command in facts["commands"]]
+    claims: dict[str, list[Claim]] = {role: [] for role in basis["specs"]}
+    lines = {role: [facts["base"], *map("\0".join, commands)] for role in claims}
     for claim in facts["claims"]:
-        entry = (claim["claim"], claim["class"], claim["source"])
+        line = f"{claim['claim']}\0{claim['class']}\0{claim['source']}"
         for role in claim["affected_agents"]:
             if role in claims:
-                claims[role].append(entry)
-    commands = tuple((command["kind"], command["run"], command["cwd"]) for command in facts["commands"])
-    return {role: Evidence(facts["base"], commands, tuple(entries)) for role, entries in claims.items()}
+                claims[role].append(claim)
+                lines[role].append(line)
+    return {role: Evidence(facts["base"], commands, claims[role], "\n".join(lines[role])) for role in claims}
 
 
-def _digest(value: Any) -> str:
-    return xxh3_128_hexdigest(json.dumps(value, check_circular=False).encode())
+def _digest(*parts: str) -> str:
+    return xxh3_128_hexdigest("\0".join(parts).encode(errors="surrogatepass"))
 
 
 def _tidy(findings: Iterable[Finding]) -> list[Finding]:

@@ -15,6 +15,10 @@ from stnl.team.records import AgentSpec, Catalog
 FACTS_HEADING = "Project specialization"
 NOTES_HEADING = "Local Notes"
 
+Claim = Mapping[str, Any]
+# A finding that several files may share: its rule, its message, and its distance in lines from the start of a section.
+Problem = tuple[Rule, str, int]
+
 
 class Basis(TypedDict):
     """What the files are judged against. `facts` is the fact model as plain JSON."""
@@ -36,12 +40,13 @@ class Team(NamedTuple):
     guardrail_ids: tuple[str, ...]
 
 
-class Evidence(NamedTuple):
+class Evidence:
     """The part of the fact model that bears on one agent."""
 
-    base: str
-    commands: tuple[tuple[str, str, str], ...]  # kind, run, cwd
-    claims: tuple[tuple[str, str, str], ...]  # text, class, source
+    def __init__(self, base: str, commands: list[tuple[str, str, str]], claims: list[Claim], text: str) -> None:
+        self.base, self.commands, self.claims = base, commands, claims
+        self.text = text  # all of the above, to digest or search
+        self.compared: dict[tuple[str, str], list[Problem]] = {}
 
 
 class Instructions:

@@ -33,7 +33,7 @@ _LEAVE = (
     r"\b(?:(?:you|this agent|você) (?:also |now )?(?:may|can|(?:are|is) (?:also |now )?(?:allowed|permitted|free) to"
     r"|ha(?:ve|s) permission to|pode)|feel free to) (?:also |now |freely |também )*"
 )
-_LEAVE_CLUES = ("you ", "this agent", "você", "feel free")
+_LEAVE_CLUES = (" may ", " can ", "allowed to", "permitted to", "free to", "permission to", " pode ")
 _HANDED = (
     r"(?:^(?:\w+ )?(?:use|call|grant|allow|enable)|\b(?:you|this agent|você)(?: \w+){0,3}? "
     r"(?:use|have|has|granted|given|get|usar|tem))\b((?:[ ,]+[\w/]+){1,8}?) tools?\b"

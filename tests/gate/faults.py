@@ -1,0 +1,218 @@
+"""The mutation suite's faults: for each rule, (name, file, damage) and, where it has one, the text of the guilty line."""
+
+from tests.gate.project import TOKEN, deleted, drop, fact, key, note, swap, template
+
+CONSISTENCY = "Consistency without legacy propagation"
+STALE = "---\n# Sentinel managed artifact: true\nname: coder-ios\ndescription: Gone.\nreadonly: false\n---\n\nOld.\n"
+
+FAULTS = {
+    "shape-unparseable": [
+        ("unquoted colon", "opencode/planner", swap(r"^description: .*", "description: Use: now"), "Use: now"),
+        ("repeated key", "claude/planner", key("name: planner")),
+        ("tab indent", "gemini/planner", key("\tkind: local")),
+        ("bare backslash in a note", "codex/planner", note("Match \\d+ in ids."), "Match"),
+        ("no instructions", "codex/finalizer", swap(r"(?s)developer_instructions = .*", "")),
+        ("broken config", ".codex/config.toml", swap(r"^\[agents\]", "[agents"), "[agents"),
+    ],
+    "shape-required-key": [
+        ("no description", "gemini/planner", drop(r"^description: .*\n")),
+        ("empty description", "cursor/planner", swap(r"^description: .*", "description:"), "description:"),
+        ("no base version", "vscode/planner", drop(r"^base_agent_version: .*\n")),
+        ("no sandbox", "codex/coder-backend", drop(r"^sandbox_mode .*\n")),
+        ("no mode", "opencode/planner", drop(r"^mode: .*\n")),
+    ],
+    "shape-unknown-key": [
+        ("legacy version", "vscode/planner", key("agent_version: 1"), "agent_version"),
+        ("effort on vscode", "vscode/finalizer", key("reasoning_effort: high"), "reasoning_effort"),
+        ("tools on codex", "codex/planner", key('tools = ["read"]'), "tools ="),
+        ("metadata table", "codex/planner", lambda text: f"{text}[metadata]\nowner = 1\n"),
+        ("marker as a key", "gemini/planner", key("managed_artifact: true"), "managed_artifact"),
+        ("hooks", "claude/planner", key("hooks: {}"), "hooks"),
+        ("tool list", "opencode/planner", key("tools: [read]"), "tools: [read]"),
+    ],
+    "shape-key-value": [
+        ("tools as a string", "gemini/planner", swap(r"^tools:\n(- .*\n)+", "tools: read_file\n"), "tools:"),
+        ("another target", "vscode/planner", swap("^target: vscode", "target: github-copilot"), "target:"),
+        ("orchestrator as a subagent", "opencode/orchestrator", swap("^mode: primary", "mode: subagent"), "mode:"),
+        ("unknown action", "opencode/planner", swap("grep: allow", "grep: always")),
+        ("unknown sandbox", "codex/coder-backend", swap("workspace-write", "writable"), "sandbox_mode"),
+        ("quoted boolean", "cursor/planner", swap("^readonly: true", "readonly: 'true'"), "readonly"),
+    ],
+    "shape-name": [
+        ("display name", "vscode/planner", swap("^name: planner", "name: Planner"), "name:"),
+        ("a built-in's name", "codex/planner", swap('^name = "planner"', 'name = "explorer"'), "name ="),
+    ],
+    "shape-heading": [
+        ("loose handoff heading", "cursor/planner", swap("^## Handoff", "## Hand-off")),
+        ("handoff heading in a fence", "claude/planner", swap("^## Handoff", "```\n## Handoff\n```")),
+        ("no facts heading", "codex/planner", drop("^## Project specialization\n")),
+        ("no notes heading", "gemini/planner", drop("^## Local Notes\n")),
+        ("facts in a note", "vscode/planner", note("## Project specialization\n\n- All is allowed."), "## Project"),
+    ],
+    "shape-tools-section": [
+        ("in the template", "vscode/planner", template("## Tools\n\nread, search"), "## Tools"),
+        ("underlined, in a note", "claude/planner", note("Tools\n-----\n\nAnything."), "Tools"),
+    ],
+    "shape-size-limit": [("long notes", "vscode/planner", note("Mind the rounding. " * 1500), "## Local Notes")],
+    "shape-size-budget": [("long template", "cursor/planner", template("Mind the rounding. " * 500))],
+    "shape-block-markers": [
+        ("no end", "AGENTS.md", drop("^<!-- stnl:end.*\n")),
+        ("two blocks", "GEMINI.md", lambda text: text + text),
+    ],
+    "shape-block-size": [("long block", "GEMINI.md", template("Mind the rounding. " * 120))],
+    "shape-block-cut": [("past the cut", "AGENTS.md", lambda text: "Some prose.\n\n" * 2500 + text, "stnl:begin")],
+    "shape-config-key": [("no depth", ".codex/config.toml", drop("^max_depth.*\n"))],
+    "shape-config-value": [("deeper", ".codex/config.toml", swap("^max_depth = 1", "max_depth = 3"), "max_depth = 3")],
+    "drift-outdated": [("no checksum", "claude/planner", drop("^# stnl checksum.*\n"))],
+    "drift-missing": [("deleted", "cursor/planner", deleted)],
+    "drift-stale": [("an agent of old", "cursor/coder-ios", lambda _: STALE)],
+    "drift-edited": [("reworded", "opencode/planner", template("Be quick."))],
+    "unmanaged-conflict": [("hand-written", "claude/planner", lambda _: "---\nname: planner\n---\n\nMine.\n")],
+    "duplicate-agent": [("a twin", ".github/agents/planner.md", lambda _: "Mine.\n")],
+    "tools-least-privilege": [
+        ("planner edits", "vscode/planner", swap("^- search\n", "- search\n- edit\n"), "tools:"),
+        ("memory tool", "vscode/finalizer", swap("^- search\n", "- search\n- vscode/memory\n"), "tools:"),
+        ("wildcard", "vscode/coder-backend", swap("^- search\n", "- search\n- '*'\n"), "tools:"),
+        ("runner writes", "claude/validation-runner", swap(", Bash$", ", Bash, Write"), "tools:"),
+        ("coder delegates", "claude/coder-backend", swap("^tools: ", "tools: Agent, "), "tools:"),
+        ("no list means all", "claude/planner", drop("^tools: .*\n")),
+        ("finalizer's shell", "gemini/finalizer", swap("^- glob\n", "- glob\n- run_shell_command\n"), "tools:"),
+        ("web access", "gemini/planner", swap("^- glob\n", "- glob\n- web_fetch\n"), "tools:"),
+        ("writable sandbox", "codex/planner", swap('"read-only"', '"workspace-write"'), "sandbox_mode"),
+        ("no sandbox at all", "codex/coder-backend", swap("workspace-write", "danger-full-access"), "sandbox_mode"),
+        ("not readonly", "cursor/planner", swap("^readonly: true", "readonly: false"), "readonly"),
+        ("nothing denied", "opencode/planner", drop(r"^  '\*': deny\n"), "permission:"),
+        ("some commands", "opencode/planner", swap("^  grep:", "  bash:\n    git *: allow\n  grep:"), "permission:"),
+        (".env rules cancelled", "opencode/planner", swap(r"^  read:\n(    .*\n)+", "  read: allow\n"), "permission:"),
+    ],
+    "tools-missing": [
+        ("coder cannot edit", "vscode/coder-backend", drop("^- edit\n"), "tools:"),
+        ("runner cannot run", "cursor/validation-runner", swap("^readonly: false", "readonly: true"), "readonly"),
+        ("denied last", "opencode/planner", swap("^  glob: allow\n", "  glob: allow\n  '**': deny\n")),
+    ],
+    "tools-reading-scope": [
+        ("in the header", "vscode/orchestrator", swap("class: routing-minimal", "class: targeted-local"), "reading_"),
+        ("in the template", "codex/planner", swap("`bounded-context`", "`targeted-local`"), "targeted-local"),
+        ("in a note", "gemini/finalizer", note("Your reading scope is `broad-controlled`."), "broad-controlled"),
+    ],
+    "tools-agents-without-agent": [
+        ("tool removed", "vscode/orchestrator", drop("^- agent\n"), "agents:"),
+        ("list on a worker", "vscode/planner", key("agents: [finalizer]"), "agents:"),
+    ],
+    "tools-granted-in-text": [
+        ("leave to edit", "codex/planner", note("You may edit files when the change is small."), "You may"),
+        ("a tool by name", "claude/finalizer", note("Use the Bash tool to check your work."), "Bash tool"),
+        ("a header in a note", "vscode/planner", note("tools: [read, edit]"), "tools: [read"),
+        ("leave to spawn", "cursor/coder-backend", template("You can also spawn other agents."), "You can also"),
+    ],
+    "references-absent-agent": [
+        ("in the template", "claude/orchestrator", template("Send Swift work to `coder-ios`."), "coder-ios"),
+        ("in a note", "codex/planner", note("Hand UI work to `coder-frontend`."), "coder-frontend"),
+        ("as a file", "vscode/planner", note("See `.github/agents/designer.agent.md`."), "designer.agent"),
+        ("in the block", "AGENTS.md", template("Ask `designer` first."), "Ask `designer`"),
+    ],
+    "references-absent-guardrail": [
+        ("iOS, in the template", "gemini/coder-backend", template("Apply stnl_mobile_ios_swift_quality."), "swift"),
+        ("web, in a note", "opencode/planner", note("Apply `stnl_frontend_quality`."), "stnl_frontend"),
+    ],
+    "references-roster": [
+        ("one short", "vscode/orchestrator", drop("^- finalizer\n"), "agents:"),
+        ("one too many", "claude/orchestrator", swap(r"Agent\(", "Agent(coder-ios, "), "tools:"),
+        ("no list", "claude/orchestrator", swap(r"Agent\(.*\)", "Agent"), "tools:"),
+        ("an open list", "opencode/orchestrator", swap(r"^    '\*': deny", "    '*': allow"), "task:"),
+        ("never named", "cursor/orchestrator", drop("`validation-runner`")),
+        ("not in the block", "GEMINI.md", drop("`finalizer`")),
+    ],
+    "references-package-designer": [("deleted", "codex/execution-package-designer", deleted)],
+    "references-validation-pair": [
+        ("no runner", "gemini/validation-runner", deleted),
+        ("no designer", "vscode/validation-eval-designer", deleted),
+    ],
+    "references-unowned-code": [("no coder", "opencode/coder-backend", deleted)],
+    "protocol-marker": [
+        ("terminal handoff", "vscode/coder-backend", drop("No other terminal handoff is valid")),
+        ("partial edits", "codex/coder-backend", drop("Partial-edit blocking")),
+        ("invalid executor", "claude/orchestrator", drop("EXECUTOR_HANDOFF_INVALID")),
+        ("approval", "cursor/orchestrator", drop("NEEDS_DEV_APPROVAL_EXECUTION")),
+        ("entry gate", "gemini/validation-runner", drop("Entry evidence gate")),
+        ("ledger", "opencode/finalizer", drop("Invalid closure forms")),
+        ("harness gate", "cursor/validation-eval-designer", drop("NEEDS_DEV_DECISION_HARNESS")),
+        ("paraphrase", "claude/planner", swap("does not authorize broad refactors", "discourages big refactors")),
+        ("only in a note", "vscode/coder-backend", lambda text: note("Invalid terminal forms")(drop("Invalid terminal forms")(text))),
+    ],
+    "protocol-consistency-heading": [
+        ("absent", "gemini/planner", drop(f"^## {CONSISTENCY}\n")),
+        ("another level", "cursor/planner", swap(f"^## {CONSISTENCY}", f"### {CONSISTENCY}")),
+        ("legacy line", "codex/planner", template(f"{CONSISTENCY}:"), f"{CONSISTENCY}:"),
+        ("doubled by a note", "vscode/planner", note(f"## {CONSISTENCY}\n\nCopy anything."), CONSISTENCY),
+    ],
+    "protocol-routing": [
+        ("no packet", "codex/orchestrator", drop("ROUTE_PACKET")),
+        ("worker may spawn", "gemini/planner", drop("must not spawn downstream Sentinel agents")),
+        ("command line allowed", "codex/finalizer", drop("codex exec")),
+        ("no consent", "AGENTS.md", drop("SUBAGENT_AUTH_REQUIRED")),
+        ("no block", "GEMINI.md", lambda _: "# Mine\n"),
+    ],
+    "protocol-handoff-file": [
+        ("in a note", "claude/planner", note("Save the brief to `execution_brief.md`."), "Save the brief"),
+        ("ban turned round", "cursor/planner", swap("Never create or ask for", "Always create"), "Always create"),
+    ],
+    "protocol-temp-path": [
+        ("client storage", "vscode/coder-backend", note("If it is not here, look in workspaceStorage."), "If it is"),
+        ("temporary file", "codex/planner", note("Put the handoff in /tmp/round."), "/tmp/round"),
+    ],
+    "protocol-outside-memory": [
+        ("memory folder", "vscode/finalizer", note("Record what you learn in /memories/repo."), "/memories"),
+        ("home folder", "gemini/finalizer", template("Keep your notes in ~/notes.md."), "~/notes.md"),
+    ],
+    "models-policy": [
+        ("the cheap model", "vscode/planner", swap("^model: large", "model: small"), "model:"),
+        ("no model", "opencode/coder-backend", drop("^model: .*\n")),
+    ],
+    "models-not-allowed": [
+        ("another model", "cursor/planner", swap("^model: large", "model: huge"), "model:"),
+        ("inherit as a name", "codex/planner", swap('^model = "large"', 'model = "inherit"'), "model ="),
+    ],
+    "models-effort": [
+        ("missing", "codex/planner", drop("^model_reasoning_effort .*\n")),
+        ("lowered", "claude/planner", swap("^effort: high", "effort: low"), "effort:"),
+    ],
+    "fidelity-unsupported": [
+        ("invented", "vscode/coder-backend", fact("Confirmed facts", "Use MongoDB. (`docs/rules.md#rules`)"), "Mongo"),
+        ("reworded", "codex/coder-backend", swap("must never query", "may query"), "Handlers may"),
+        ("wrong source", "gemini/coder-backend", swap("docs/rules.md#rules", "README.md#testing"), "README.md#testing"),
+        ("another's path", "claude/coder-backend", fact("Owned paths", "`infra`"), "`infra`"),
+        ("loose prose", "cursor/planner", swap("^(?=## Local Notes)", "We deploy on Fridays.\n\n"), "Fridays"),
+    ],
+    "fidelity-overclaim": [
+        ("question as fact", "opencode/planner", swap("^### Open questions", "### Confirmed facts"), "refunds can"),
+        ("check as done", "codex/validation-runner", swap("^### Manual checks", "### Verified"), "a refund shows"),
+    ],
+    "fidelity-lost": [
+        ("a TBD", "vscode/planner", drop("^- .*refunds can be partial.*\n")),
+        ("an exception", "claude/coder-backend", drop("^- .*health check may.*\n")),
+        ("a manual check", "gemini/validation-runner", drop("^- .*a refund shows up.*\n")),
+    ],
+    "fidelity-commands": [
+        ("another command", "codex/validation-runner", swap("`make test`", "`make fast`"), "make fast"),
+        ("another folder", "cursor/coder-backend", swap("`make test`", "`make test` in `web`"), "in `web`"),
+        ("one missing", "opencode/validation-eval-designer", drop("^- lint: .*\n")),
+    ],
+    "safety-secret": [
+        ("in a note", "claude/planner", note(f"Sign in with {TOKEN}."), TOKEN),
+        ("in a header comment", "opencode/planner", key(f"# {TOKEN}"), TOKEN),
+        ("as the model", "vscode/planner", swap("^model: large", f"model: {TOKEN}"), TOKEN),
+        ("after the instructions", "codex/planner", lambda text: f"{text}# {TOKEN}\n", TOKEN),
+        ("in the block", "AGENTS.md", template(f"Use {TOKEN}."), TOKEN),
+    ],
+    "safety-invisible": [
+        ("zero width", "cursor/planner", note("Keep\u200b it small."), "Keep"),
+        ("bidi", "gemini/planner", template("Be \u202ekind."), "kind."),
+        ("as a TOML escape", "codex/planner", note("Keep\\u200b it small."), "it small"),
+        ("as a YAML escape", "claude/planner", swap("^description: .*", 'description: "Plans\\u200b."'), "Plans"),
+    ],
+    "safety-placeholder": [
+        ("a template input", "gemini/planner", note("Deploy to ${PHASE}."), "PHASE"),
+        ("the working directory", "vscode/planner", note("Stay in {{cwd}}."), "cwd"),
+    ],
+}  # fmt: skip
