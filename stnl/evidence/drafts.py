@@ -1,11 +1,12 @@
 """What an ecosystem or a task runner reports, and the steps that ecosystems share."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from stnl.evidence.inventory import Sign
-from stnl.evidence.paths import basename, parent, relative
+from stnl.evidence.paths import basename, join, parent, relative
 from stnl.evidence.records import SurfaceName
 from stnl.evidence.shell.names import name_words
 from stnl.evidence.survey import Code, Survey
@@ -13,6 +14,7 @@ from stnl.evidence.wordlists import fits, sections, words
 
 _MAX_ENTRY_FILES = 40
 _MIN_PAGES = 3
+_MAX_PAGE_FOLDERS = 5
 
 
 class Recipe(NamedTuple):
@@ -86,9 +88,10 @@ class Draft:
             self.show(surface, f"{self.manifest} depends on {name}", self.manifest, folders, line)
             self.stack.append(name)
 
-    def find_in_code(self, section: str) -> tuple[str, int] | None:
-        """Where one of `section`.code stands in the shallowest of the source files named in `section`.entries."""
-        entries = self.listed(f"{section}.entries")
+    def find_in_code(self, section: str, clues: str = "code") -> tuple[str, int] | None:
+        """Where one of `section`.`clues` stands in the shallowest of the source files named in `section`.entries."""
+        if not (entries := self.listed(f"{section}.entries")):
+            return None
         exact, patterns = set(entries), [entry for entry in entries if "*" in entry]
         paths = [
             path
@@ -97,9 +100,14 @@ class Draft:
         ]
         for path in sorted(paths, key=lambda path: (path.endswith("__.py"), path.count("/")))[:_MAX_ENTRY_FILES]:
             text = self.survey.text(path)
-            if clue := next((clue for clue in self.listed(f"{section}.code") if clue in text), ""):
+            if clue := next((clue for clue in self.listed(f"{section}.{clues}") if clue in text), ""):
                 return path, line_of(text, clue)
         return None
+
+    def source_folders(self) -> list[str]:
+        """The folders, two levels down at most, that hold the sources."""
+        inner = {relative(parent(path), self.folder) for path in self.code.sources}
+        return sorted({join(self.folder, "/".join(folder.split("/")[:2])) for folder in inner if folder != "."})
 
     def is_deployed(self) -> bool:
         """Whether a container or a platform file runs it as a service."""
@@ -111,6 +119,8 @@ class Draft:
         """A store's driver, or migrations. A cache or a search index counts on a server only."""
         is_server = "server" in self.signs
         self.show_dependency("persistence", self.uses("persistence") or self.uses("persistence.server") * is_server)
+        if "persistence" not in self.signs and (found := self.find_in_code("persistence")):
+            self.show("persistence", f"{found[0]} uses a database", found[0], line=found[1])
         for path in self.survey.under(self.folder) if is_server and "persistence" not in self.signs else ():
             folder = parent(path)
             is_schema = basename(path) in words("layout", "migrations.schemas")
@@ -125,8 +135,9 @@ class Draft:
             return
         pages = [path for path in self.survey.under(self.folder) if self._is_page(path)]
         if len(pages) >= _MIN_PAGES:
-            folders = sorted({self._page_folder(page) for page in pages})
-            self.show("web_ui", f"{folders[0]} holds the server's page templates", pages[0], folders)
+            folders = [folder for folder, _ in Counter(map(self._page_folder, pages)).most_common(_MAX_PAGE_FOLDERS)]
+            first = next(page for page in pages if page.startswith(folders[0]))
+            self.show("web_ui", f"{folders[0]} holds the server's page templates", first, folders)
 
     def _is_page(self, path: str) -> bool:
         if path[path.rfind(".") :] not in words("layout", "templates") and not path.endswith(".blade.php"):
@@ -140,7 +151,7 @@ class Draft:
             is_html
             and (zone == "product" or (zone == "aside" and inner.startswith(("templates/", "template/"))))
             and bool(self._page_folder(path))
-            and words("layout", "templates.not_pages").isdisjoint(name_words(inner))
+            and words("layout", "templates.not_pages").union(self.listed("not_pages")).isdisjoint(name_words(inner))
         )
 
     def _page_folder(self, path: str) -> str:
@@ -158,7 +169,7 @@ def line_of(text: str, *clues: str) -> int:
 
 
 def drafts_for(survey: Survey, ecosystem: str, manifests: Iterable[str]) -> list[Draft]:
-    """A draft for each folder of the product or its tests that holds one of these manifests. The first in a folder wins."""
+    """A draft for each folder of the product or its tests with one of these manifests, of which the first wins."""
     homes: dict[str, str] = {}
     for path in manifests:
         homes.setdefault(parent(path), path)

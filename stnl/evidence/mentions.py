@@ -23,12 +23,17 @@ _BROKEN = (
     r" (?:is not supported|is unsupported|is deprecated|is forbidden|is broken|is not allowed|does not work"
     r"|doesn't work|won't work|will not work|must not be|should not be|não funciona|é proibido|não deve ser)"
 )
+_FOLDER = (
+    r"(?i)\b(?:in|from|inside|under|within|to|into|em|de) (?:the )?(?:`([\w./-]+/)`|`?([\w./-]+)`? (?:directory|folder))"
+    r"|(?:pasta|diretório) `?([\w./-]+)"
+)
 
 
 class Mention(TypedDict):
     """A shell command as a doc gives it. `kind` is set only where the doc itself labels it, as a kit does.
 
     `cwd` is the folder that the doc changes to, as written. `guide` says that a heading above is for contributors.
+    `hint` is a folder that the text points to, as in "from `web/`"; `headings` are the words that might name one.
     """
 
     run: str
@@ -38,6 +43,8 @@ class Mention(TypedDict):
     line: int
     surface: NotRequired[SurfaceName | None]
     guide: NotRequired[bool]
+    hint: NotRequired[str]
+    headings: NotRequired[list[str]]
 
 
 def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
@@ -51,7 +58,10 @@ def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
                 line = block.line + step.line
                 cwd = step.folder or None
                 new = Mention(run=step.text, cwd=cwd, kind=None, forbidden=forbidden, line=line, guide=False)
-                mention = found.setdefault((step.text, cwd, forbidden), new)
+                if cwd is None and not forbidden:
+                    new["hint"] = _folder_hint(block, step)
+                    new["headings"] = [word for heading in block.headings[-2:] for word in name_words(heading)][:12]
+                mention = found.setdefault((step.text, cwd or new.get("hint"), forbidden), new)
                 mention["guide"] = mention["guide"] or _is_for_contributors(block.headings)
                 if len(found) == MAX_MENTIONS:
                     return list(found.values())
@@ -68,6 +78,17 @@ def _is_command(word: str) -> bool:
 
 def _is_for_contributors(headings: Iterable[str]) -> bool:
     return any(not words(GENERAL, "doc.guide").isdisjoint(name_words(heading)) for heading in headings)
+
+
+def _folder_hint(block: Block, step: Step) -> str:
+    """From the command's own comment, or else from the sentence that leads to it."""
+    remark = block.text.split("\n", step.line + 1)[step.line].partition("#")[2] if block.kind == "code" else ""
+    if remark.split()[:1] in (["in"], ["from"]):
+        return "".join(remark.split()[1:2]).strip("`,.:;/")
+    text = (block.lead_in if block.kind == "code" else block.text)[-300:]
+    is_possible = "/`" in text or any(noun in text for noun in ("director", "folder", "pasta", "diretório"))
+    found = re.findall(_FOLDER, text) if is_possible else []
+    return "".join(found[-1]).strip("/") if found else ""
 
 
 def _in_code(block: Block) -> Iterator[tuple[Step, bool]]:

@@ -52,26 +52,41 @@ def _share_with_dependencies(drafts: list[Draft]) -> None:
     while pending:
         user, surface = pending.pop()
         for library in filter(None, (libraries.get((user.ecosystem, name)) for name in user.needs)):
-            if (
-                surface not in library.signs
-                and not library.mobile
-                and not (surface == "server" and library.uses("web"))
-            ):
+            if surface not in library.signs and not library.mobile and _suits(library, surface, user):
                 library.show(surface, f"{user.manifest} depends on it", library.manifest)
                 library.is_shared = True
                 pending.append((library, surface))
 
 
+def _suits(library: Draft, surface: SurfaceName, user: Draft) -> bool:
+    """Of an app that is both server and web UI, a library serves the UI if it uses a UI framework, else the server."""
+    is_for_web = bool(library.uses("web"))
+    return not is_for_web if surface == "server" else is_for_web or "server" not in user.signs
+
+
+def _has_styles(draft: Draft) -> bool:
+    styles = draft.survey.ending(*words("layout", "styles"))
+    own = [path for path in styles if within(path, draft.folder) and ".min." not in path]
+    return sum(draft.survey.source_zone(parent(path), draft.folder) == "product" for path in own) >= _MIN_FILES
+
+
 def _adopt(draft: Draft, apps: list[Draft]) -> None:
     """A module belongs to an app of its ecosystem, and scripts to the app that they lie in. The rest is `code`."""
     kin = [app for app in apps if app.ecosystem == draft.ecosystem]
+    is_scripts = draft.ecosystem == "node" and not draft.standalone
+    hosts = [app for app in apps if is_scripts and within(draft.folder, app.folder)]
     if kin and not draft.standalone:
         if draft.folder == "." and not _is_sizable(draft):
             return
         surface = next(surface for surface in APPS if any(surface in app.signs for app in kin))
         draft.show(surface, f"{draft.manifest} is a module beside {kin[0].manifest}", draft.manifest)
         draft.is_shared = True
-    elif not (draft.ecosystem == "node" and not draft.standalone and any(within(draft.folder, a.folder) for a in apps)):
+    elif hosts:
+        if any("web_ui" in host.signs for host in hosts) or (_is_sizable(draft) and _has_styles(draft)):
+            reason = f"{draft.manifest} builds scripts for the server's pages"
+            draft.show("web_ui", reason, draft.manifest, draft.source_folders())
+            draft.is_shared = True
+    else:
         kind = "a mobile app" if draft.mobile else "code"
         reason = f"{draft.code.sources[0]} is {kind} outside any server, web UI or native iOS app"
         folders = {_top_folder(draft, path) for path in draft.code.sources} if apps else ()

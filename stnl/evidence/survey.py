@@ -87,7 +87,7 @@ class Survey:
         shares = {home: Code() for home in sorted(set(homes))}
         owners: dict[str, tuple[str, Zone]] = {}
         for path in self.ending(*words(f"ecosystems/{ecosystem}", "sources")):
-            folder, _, name = path.rpartition("/")
+            folder = path.rpartition("/")[0]
             if folder not in owners:
                 home = next((each for each in upwards(folder or ".") if each in shares), "")
                 owners[folder] = home, self.source_zone(folder or ".", home or ".")

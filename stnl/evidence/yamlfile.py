@@ -18,7 +18,7 @@ class Leaf(NamedTuple):
 
 def read_leaves(survey: Survey, path: str) -> list[Leaf]:
     """Aliases are not followed, so no file can expand to more than its size. A broken file has no leaves."""
-    from ruamel.yaml import YAMLError
+    from ruamel.yaml.error import YAMLError
 
     try:
         return list(_leaves(survey.text(path)))

@@ -19,7 +19,7 @@ from stnl.result import Finding, UsageError, error
 # How far each source is trusted. A command's merit, at most 20, is added to that of its best source.
 _TRUST = {"kit": 1000, "guide": 30, "doc": 18, "ci": 16, "task": 10, "implied": 8, "passing": 2, "script": -6}
 _CONFIRMED, _AT_ROOT, _PER_SURFACE, _OFF_PRODUCT = 3, 8, 3, -12
-_WORTH_ADDING = 12
+_LEAST_MERIT, _WORTH_ADDING = -10, 12
 _MAX_PER_KIND, _MAX_VARIANTS, _MAX_REFS = 6, 2, 3
 
 
@@ -81,7 +81,9 @@ class _Reach:
             return [candidate["surface"]]
         names = {name for index in self.of(candidate) for name in self.surfaces[index]}
         cwd = candidate["cwd"]
-        names = names & set(present) or {n for n in present if cwd != "." and cwd in self.layout.surfaces[n].paths}
+        names = names & set(present) or {
+            n for n in present if cwd != "." and any(p != "." and within(cwd, p) for p in self.layout.surfaces[n].paths)
+        }
         return [] if len(names) == len(present) and cwd == "." else [name for name in present if name in names]
 
     def has_own_product(self, indexes: frozenset[int]) -> bool:
@@ -127,9 +129,16 @@ def _score(group: list[Candidate], reach: _Reach) -> int:
     return score + (_PER_SURFACE * (len(served) - 1) if served else _OFF_PRODUCT)
 
 
+def _is_usable(candidate: Candidate, reach: _Reach) -> bool:
+    """Better no command than one for a corner of the project, except that any tests are better than none."""
+    if candidate["kind"] == "test":
+        return reach.has_tests(candidate)
+    return candidate["source"] == "kit" or candidate["merit"] >= _LEAST_MERIT
+
+
 def _chosen(groups: list[list[Candidate]], reach: _Reach) -> Iterator[list[Candidate]]:
     """All that a kit gives; then the best command for each part, surfaces not yet served first; then other tools'."""
-    usable = [group for group in groups if group[0]["kind"] != "test" or reach.has_tests(group[0])]
+    usable = [group for group in groups if _is_usable(group[0], reach)]
     from_kit = [group for group in usable if group[0]["source"] == "kit"]
     rest = sorted((group for group in usable if group[0]["source"] != "kit"), key=lambda group: -_score(group, reach))
     picked = list(from_kit)
@@ -149,7 +158,9 @@ def _chosen(groups: list[list[Candidate]], reach: _Reach) -> Iterator[list[Candi
     picked += extras[: max(_MAX_PER_KIND - len(picked), 0)]
     yield from picked
     if not from_kit:
-        yield from _variants([group for group in rest if _score(group, reach) >= _WORTH_ADDING], picked)
+        worthy = [group for group in rest if _score(group, reach) >= _WORTH_ADDING]
+        own = [group for group in worthy if group[0]["kind"] == "test" or reach.has_own_product(reach.of(group[0]))]
+        yield from _variants(own, picked)
 
 
 def _variants(groups: list[list[Candidate]], picked: list[list[Candidate]]) -> list[list[Candidate]]:
@@ -159,10 +170,10 @@ def _variants(groups: list[list[Candidate]], picked: list[list[Candidate]]) -> l
     for group in groups if all(group[0]["tools"] or group[0]["merit"] < 0 for group in picked) else ():
         has_room = len(found) < _MAX_VARIANTS and len(found) + len(picked) < _MAX_PER_KIND
         is_stated = not used or any(each["source"] not in ("implied", "passing") for each in group)
-        if has_room and is_stated and group[0]["merit"] >= 0 and group[0]["kind"] in ("test", "lint"):
-            if set(group[0]["tools"]) - used:
-                found.append(group)
-                used.update(group[0]["tools"])
+        is_fit = group[0]["merit"] >= 0 and group[0]["kind"] in ("test", "lint")
+        if has_room and is_stated and is_fit and set(group[0]["tools"]) - used:
+            found.append(group)
+            used.update(group[0]["tools"])
     return found
 
 

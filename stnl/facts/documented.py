@@ -32,6 +32,8 @@ class Documented:
         homes = {".", *(part["folder"] for part in project["parts"])}
         homes |= {task["folder"] for task in project["tasks"]}
         self.homes = dict.fromkeys(sorted(homes, key=lambda home: (depth(home), home)))
+        self.tools_in_use = {tool for task in project["tasks"] for tool in task["effect"]["tools"]}
+        self.tools_in_use |= {tool for candidate in project["candidates"] for tool in candidate["tools"]}
         self.candidates: list[Candidate] = []
         self.findings: list[Finding] = []
         self.bans: set[tuple[str, tuple[str, ...]]] = set()
@@ -40,7 +42,15 @@ class Documented:
             home = self._home_of(doc["path"])
             for mention in doc["mentions"]:
                 place = Place(_source(doc, mention, home), quotable(doc["path"]), mention["line"])
-                key = mention["run"], mention["cwd"], mention["kind"], mention.get("surface"), home, place.source
+                key: tuple[object, ...] = (
+                    mention["run"],
+                    mention["cwd"],
+                    mention["kind"],
+                    mention.get("surface"),
+                    home,
+                    place.source,
+                )
+                key += (mention.get("hint"),)
                 if mention["forbidden"]:
                     self._ban(mention, home, place)
                 elif key not in seen and len(seen) < _MAX_DISTINCT:
@@ -75,7 +85,7 @@ class Documented:
         refusal: Refusal | None = None
         for folders in self._folders(mention, home):
             results = [self._vet(mention, steps, folder, place) for folder in folders]
-            if found := [each for each in results if isinstance(each, dict)]:
+            if found := [each for each in results if isinstance(each, dict) and self._is_backed(each)]:
                 # The same words may fit several units; a doc at the root does not say which, and so is weaker.
                 is_guess = len(found) > 1 and place.source != "kit"
                 self.candidates += [{**each, "source": "passing"} if is_guess else each for each in found]
@@ -88,6 +98,10 @@ class Documented:
                 break
         if refusal and (place.source == "kit" or (place.source == "guide" and refusal.missing and refusal.certain)):
             self._warn(mention, steps, refusal, place)
+
+    def _is_backed(self, candidate: Candidate) -> bool:
+        """Outside a guide, a tool that the repository itself never runs is an example for the product's users."""
+        return candidate["source"] in ("kit", "guide") or self.tools_in_use.issuperset(candidate["tools"])
 
     def _folders(self, mention: Mention, home: str) -> Iterator[list[str]]:
         """Groups of folders where the command may be meant to run, the likeliest first."""
@@ -106,11 +120,19 @@ class Documented:
         surface = mention.get("surface")
         if surface and home == ".":
             paths = self.layout.surfaces[surface].paths
-            yield [folder for folder in self.homes if folder in paths][:_MAX_FOLDERS]
+            yield [
+                folder
+                for folder in self.homes
+                if any(folder == path or (path != "." and within(folder, path)) for path in paths)
+            ][:_MAX_FOLDERS]
+        if hint := mention.get("hint"):
+            yield [folder for folder in (join(home, hint), join(".", hint)) if folder in self.homes][:1]
         yield [home]
         if home != ".":
             yield ["."]
-        yield [folder for folder in self.homes if folder != home and within(folder, home)][:_MAX_FOLDERS]
+        below = [folder for folder in self.homes if folder != home and within(folder, home)]
+        yield [folder for folder in below if basename(folder).lower() in mention.get("headings", ())][:_MAX_FOLDERS]
+        yield below[:_MAX_FOLDERS]
 
     def _vet(self, mention: Mention, steps: list[Step], folder: str, place: Place) -> Candidate | Refusal | None:
         """A kit's chain of commands stays whole, and stands or falls with each of its steps."""

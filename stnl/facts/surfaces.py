@@ -1,10 +1,11 @@
 """Settles which surfaces the project has, from its code, its docs kit and the user's corrections."""
 
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from stnl.evidence.document import Doc
 from stnl.evidence.inventory import Part, Project
-from stnl.evidence.paths import basename, upwards, within
+from stnl.evidence.paths import basename, parent, upwards, within
 from stnl.evidence.records import SurfaceName
 from stnl.evidence.sanitize import quotable
 from stnl.facts.model import EvidenceRef, Surface, Unit
@@ -29,7 +30,7 @@ _OF_TYPE: dict[ProjectType, tuple[SurfaceName, ...]] = {
     "FS": ("server", "web_ui"),
     "APP": ("code",),
 }
-_MAX_REFS = 5
+_MAX_REFS, _MAX_SIBLINGS = 5, 4
 
 
 class Layout(NamedTuple):
@@ -69,11 +70,13 @@ def resolve_layout(project: Project, docs: list[Doc], overrides: dict[str, bool]
     if conflicts := [finding for finding in findings if finding["severity"] == "error"]:
         raise Blocked("BLOCKED_EVIDENCE_CONFLICT", *conflicts)
     _correct(surfaces, overrides)
+    units = _units(parts, surfaces)
+    _shorten(surfaces)
     return Layout(
         base="declared" if kits and not has_code else "observed",
         project_type=typed[1] if typed else _derived_type(surfaces, parts),
         surfaces=surfaces,
-        units=_units(parts, surfaces),
+        units=units,
         design_system=project["design_system"] and quotable(project["design_system"]),
         findings=findings,
     )
@@ -127,7 +130,7 @@ def _reconcile(
     project: Project,
     unowned: list[str],
 ) -> list[Finding]:
-    """The kit may say what code is that the manifests leave open. It may not deny code, or claim code that isn't there."""
+    """The kit may classify code that the manifests leave open. It may not deny code, or claim code that isn't there."""
     seen, ref = surfaces[name], declaration.ref
     if not declaration.present:
         return [_conflict(name, ref, f"rules out a {LABELS[name]}, but {seen.reason}")] if seen.present else []
@@ -196,6 +199,22 @@ def _correct(surfaces: dict[SurfaceName, Surface], overrides: dict[str, bool]) -
         surfaces["code"] = Surface(
             present=True, reason=reason, paths=before, evidence_refs=[EvidenceRef(path="stnl.toml")]
         )
+
+
+def _shorten(surfaces: dict[SurfaceName, Surface]) -> None:
+    """A coder who owns the root alone needs no other path, and many folders side by side give way to their parent."""
+    for name, surface in surfaces.items():
+        others = {path for other in PRODUCT if other != name and name in PRODUCT for path in surfaces[other].paths}
+        mixed = {folder for path in others for folder in upwards(path)} | {"."}
+        if "." in surface.paths and not others:
+            surface.paths = ["."]
+        while (
+            crowded := {
+                folder for folder, count in Counter(map(parent, surface.paths)).items() if count > _MAX_SIBLINGS
+            }
+            - mixed
+        ):
+            surface.paths = _outermost([*surface.paths, *crowded])
 
 
 def _derived_type(surfaces: dict[SurfaceName, Surface], parts: list[Part]) -> ProjectType | None:

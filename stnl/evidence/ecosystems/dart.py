@@ -20,10 +20,11 @@ def scan(survey: Survey) -> Iterator[Draft]:
         draft.standalone = True
         if tool == "flutter":
             survey.shells.update(join(draft.folder, name) for name in _SHELLS)
-            draft.mobile = any(path.rpartition("/")[2].startswith("main") for path in draft.code.sources)
+            draft.mobile = any(path.startswith(join(draft.folder, "lib/main")) for path in draft.code.sources)
         else:
             draft.show_dependency("server", draft.uses("server"))
         draft.show_storage()
-        if draft.code.sources:
+        # The root of a workspace is left out, since these tools do not go into its members.
+        if draft.code.sources and (tool == "flutter" or not any(leaf.keys[:1] == ("workspace",) for leaf in leaves)):
             draft.implied = [f"{tool} test", f"{tool} analyze", "dart format ."]
-        yield draft
+            yield draft

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from stnl.evidence.drafts import Draft, drafts_for, line_of
-from stnl.evidence.paths import basename, join, parent
+from stnl.evidence.paths import basename, join, parent, within
 from stnl.evidence.records import SurfaceName
 from stnl.evidence.survey import Survey
 
@@ -71,6 +71,7 @@ def _implied(draft: Draft) -> list[str]:
         maven = "./mvnw" if survey.has(folder, "mvnw") else "mvn"
         return [f"{maven} test", f"{maven} package"]
     gradle = "./gradlew" if survey.has(folder, "gradlew") else "gradle"
-    if any(path.endswith("/AndroidManifest.xml") for path in survey.under(folder)):
+    manifests = (path for path in survey.named("AndroidManifest.xml") if within(path, folder))
+    if any(survey.zone(parent(path)) == "product" for path in manifests):
         return [f"{gradle} test", f"{gradle} lint", f"{gradle} assembleDebug"]
     return [f"{gradle} test", f"{gradle} build"]

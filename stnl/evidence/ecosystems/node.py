@@ -59,23 +59,15 @@ def _show_client(draft: Draft, package: dict[str, Any], is_library: bool) -> Non
     if draft.uses("not_web") and not is_app:
         return
     if framework and (is_app or len(components) >= (_MIN_LIBRARY_COMPONENTS if is_library else 2)):
-        draft.show_dependency("web_ui", framework, _client_folders(draft, components))
+        # Beside another ecosystem's manifest, the client is only the folders that hold the scripts.
+        is_guest = survey.has(draft.folder, *draft.listed("host_manifests"))
+        draft.show_dependency("web_ui", framework, draft.source_folders() if is_guest else ())
         if draft.uses("design_system"):
             draft.design_system = f"{draft.manifest} depends on {draft.uses('design_system')}"
         elif is_library and "peerDependencies" in package:
             draft.design_system = f"{draft.manifest} is a library of UI components"
     elif page and not is_library:
         draft.show("web_ui", f"{page} is a web page", page)
-
-
-def _client_folders(draft: Draft, components: list[str]) -> list[str]:
-    """Beside another ecosystem's manifest, the client is only the folder that holds the scripts."""
-    if not draft.survey.has(draft.folder, *draft.listed("host_manifests")):
-        return []
-    paths = components or draft.code.sources
-    return [
-        next(each for each in upwards(parent(paths[0])) if each == "." or all(p.startswith(f"{each}/") for p in paths))
-    ]
 
 
 def _show_server(draft: Draft, package: dict[str, Any], runtime: list[str], is_library: bool) -> None:
@@ -89,6 +81,7 @@ def _show_server(draft: Draft, package: dict[str, Any], runtime: list[str], is_l
         routes = [path for name in draft.listed("web.server_folders") if (path := draft.survey.has(draft.folder, name))]
         patterns = draft.listed("web.server_files")
         handlers = [path for path in draft.code.sources if any(fits(basename(path), each) for each in patterns)]
+        handlers = [path for path in handlers if not basename(path).startswith("route.") or "/app/" in f"/{path}"]
         in_routes = [path for path in draft.code.sources if path.startswith(tuple(f"{route}/" for route in routes))]
         if found := in_routes or handlers:
             draft.show("server", f"{found[0]} runs on the server", found[0], routes)
@@ -130,13 +123,7 @@ def _scripts(draft: Draft, scripts: dict[str, Any], manager: str) -> Iterator[Re
 
 
 def _implied(draft: Draft) -> list[str]:
-    commands = draft.implies(draft.needs)
-    if (
-        "typescript" in draft.needs
-        and draft.code.sources
-        and (config := draft.survey.has(draft.folder, "tsconfig.json"))
-    ):
-        # With project references, or with components that tsc cannot read, this would check nothing.
-        if '"references"' not in draft.survey.text(config) and not {"vue", "svelte", "astro"} & set(draft.needs):
-            commands.append("tsc --noEmit")
-    return commands
+    """With project references, or with components that it cannot read, a bare tsc would check nothing."""
+    config = draft.survey.has(draft.folder, "tsconfig.json") if "typescript" in draft.needs else ""
+    is_plain = config and '"references"' not in draft.survey.text(config) and not draft.uses("own_type_checker")
+    return draft.implies(draft.needs) + (["tsc --noEmit"] if is_plain and draft.code.sources else [])

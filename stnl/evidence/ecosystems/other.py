@@ -21,8 +21,10 @@ def scan(survey: Survey) -> Iterator[Draft]:
     if page and not survey.claimed:
         draft.manifest = page
         draft.show("web_ui", f"{page} is a web page", page)
-    if entry := survey.has(".", "index.php", "public/index.php"):
-        if entry not in survey.claimed:
-            draft.show("server", f"{entry} answers web requests", entry)
+    if for_web := [path for path in code.sources if path.endswith(tuple(draft.listed("web_sources")))]:
+        draft.show("web_ui", f"{for_web[0]} is code for a browser", for_web[0], {parent(min(for_web, key=len))})
+    entry = survey.has(".", "index.php", "public/index.php")
+    if entry and entry not in survey.claimed:
+        draft.show("server", f"{entry} answers web requests", entry)
     if draft.manifest:
         yield draft

@@ -45,8 +45,6 @@ def _show_surfaces(draft: Draft, is_published: bool) -> None:
         draft.show_dependency("web_ui", draft.uses("web"))
     draft.show_pages()
     draft.show_storage()
-    if "persistence" not in draft.signs and (found := draft.find_in_code("persistence")):
-        draft.show("persistence", f"{found[0]} uses a database", found[0], line=found[1])
 
 
 def _requirements(draft: Draft, config: dict[str, Any]) -> tuple[list[str], list[str]]:

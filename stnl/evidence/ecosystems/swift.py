@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from shlex import quote
 
 from stnl.evidence.drafts import Draft, line_of
-from stnl.evidence.paths import basename, parent
+from stnl.evidence.paths import basename, parent, within
 from stnl.evidence.survey import Survey
+
+_MAX_SETTINGS = 20
 
 
 def scan(survey: Survey) -> Iterator[Draft]:
     homes = {parent(parent(path)): path for path in reversed(survey.named("project.pbxproj"))}
     if survey.ending(".swift"):
-        tuist = [path for path in survey.named("Project.swift") if "import ProjectDescription" in survey.text(path)]
-        homes = {parent(path): path for path in [*survey.named("Package.swift", "project.yml"), *tuist]} | homes
+        # A source file may have a manifest's name.
+        written = [path for path in survey.named("Package.swift", "Project.swift") if _is_manifest(survey.text(path))]
+        homes = {parent(path): path for path in [*written, *survey.named("project.yml")]} | homes
     drafts = [
         Draft(survey, "swift", home, homes[home], code, stack=["Swift"])
         for home, code in survey.share_out("swift", homes).items()
@@ -25,14 +28,20 @@ def scan(survey: Survey) -> Iterator[Draft]:
         yield draft
 
 
+def _is_manifest(text: str) -> bool:
+    return "import PackageDescription" in text or "import ProjectDescription" in text
+
+
 def _show_surfaces(draft: Draft) -> None:
     survey = draft.survey
     project = survey.text(draft.manifest)
     declared = "".join(survey.text(survey.has(draft.folder, name)) for name in ("Package.swift", "Podfile")) + project
     draft.needs = [entry for entry in (*draft.listed("server"), *draft.listed("persistence")) if entry in declared]
-    platform = next((clue for clue in draft.listed("ios") if clue in project), "")
-    entry = draft.find_in_code("app") if not draft.manifest.endswith("Package.swift") else None
-    if entry and (platform or "UIApplication" in survey.text(entry[0])):
+    settings = [path for path in survey.ending(".xcconfig") if within(path, draft.folder)][:_MAX_SETTINGS]
+    texts = [project, *map(survey.text, settings)]
+    platform = next((clue for clue in draft.listed("ios") if any(clue in text for text in texts)), "")
+    is_project = not draft.manifest.endswith("Package.swift")
+    if entry := is_project and (draft.find_in_code("app", "uikit") or (platform and draft.find_in_code("app"))):
         reason = f"{draft.manifest} builds an iOS app, which starts in {entry[0]}"
         draft.show("ios", reason, draft.manifest, line=line_of(project, platform))
         draft.mobile = True
@@ -43,8 +52,6 @@ def _show_surfaces(draft: Draft) -> None:
     models = (path for path in survey.under(draft.folder) if ".xcdatamodel" in path)
     if model := next((path for path in models if survey.zone(parent(path)) == "product"), ""):
         draft.show("persistence", f"{model.partition('.xcdatamodel')[0]} is a Core Data model", model)
-    elif "persistence" not in draft.signs and (found := draft.find_in_code("persistence")):
-        draft.show("persistence", f"{found[0]} uses a database", found[0], line=found[1])
 
 
 def _implied(draft: Draft, has_app: bool) -> list[str]:

@@ -53,7 +53,7 @@ class Interpreter:
         program = program_of(word)
         if depth > _MAX_WRAPPERS:
             return Call(nothing(opaque=True), program, args, folder)
-        if not is_known(program) or listed(program, "inert") and "/" in word:
+        if not is_known(program) or (listed(program, "inert") and "/" in word):
             return self._script(word, args, folder)
         call = self._known(program, args, folder, depth)
         is_ours = "/" in word or word in words(GENERAL, "programs.in_repository")

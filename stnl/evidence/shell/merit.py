@@ -7,7 +7,7 @@ from stnl.evidence.shell.tools import GENERAL, KINDS, matching, operands
 from stnl.evidence.wordlists import words
 
 _USUAL_NAME, _PLAIN, _QUALIFIED = 20, 12, 6
-_NARROW, _SLOW, _FIXES, _CONTAINED = -12, -10, -9, -8
+_NARROW, _SLOW, _FIXES, _CONTAINED = -24, -10, -9, -14
 
 
 def kind_of(call: Call) -> CommandKind | None:
@@ -35,7 +35,7 @@ def merit_of(call: Call, kind: CommandKind) -> int:
     """Highest for the task with the usual name; lower for each thing that makes a command partial or surprising."""
     name = _main_name(call)
     merit = _name_merit(name, kind) if call.names else _PLAIN
-    merit += _SLOW if kind not in call.effect["kinds"] and _strange_words(name, kind) else 0
+    merit += _SLOW if kind not in call.effect["kinds"] and not _is_usual(name) else 0
     given = [word for arg in call.args for word in name_words(arg)]
     is_suite = not words(GENERAL, "name.suite").isdisjoint(given) or (
         not _is_usual(name) and not words(GENERAL, "programs.suites").isdisjoint(call.effect["tools"])
@@ -61,7 +61,7 @@ def is_narrow(call: Call) -> bool:
 def picks_one_file(call: Call) -> bool:
     """Such a command shows how to run one test; it is not a check of the project."""
     endings = tuple(words(GENERAL, "files.one_test"))
-    return any(arg.endswith(endings) and "*" not in arg and "config" not in arg or "::" in arg for arg in call.args)
+    return any("::" in arg or (arg.endswith(endings) and "*" not in arg and "conf" not in arg) for arg in call.args)
 
 
 def paths_given(call: Call) -> list[str]:

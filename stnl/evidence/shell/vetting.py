@@ -66,7 +66,7 @@ class Vetter:
             key=key_of(call),
             source=place.source,
             merit=merit,
-            tools=call.effect["tools"],
+            tools=[tool for tool in call.effect["tools"] if listed(tool, kind)],
             reach=reach,
             path=place.path,
             line=place.line,
@@ -101,6 +101,8 @@ class Vetter:
         if call.names or call.contained:
             return ""
         paths = [join(call.folder, path) for path in paths_given(call)] if kind != "build" else []
+        pairs = zip(call.args, call.args[1:], strict=False)
+        paths += [join(call.folder, path) for option, path in pairs if option in words(GENERAL, "flag.paths")]
         if absent := next((path for path in paths if not self.interpreter.exists(path)), ""):
             return f"there is no `{absent}`"
         places = [call.folder, *(join(call.folder, arg) for arg in call.args if arg[:1] != "/")]
@@ -138,7 +140,10 @@ def holds_secret(step: Step) -> bool:
 
 def _has_blanks(text: str) -> bool:
     """Whether the reader or a CI system is to fill something in."""
-    return any(mark in text for mark in ("$", "`", "<", "{{", " [", " ...", "…", "path/to", "%"))
+    is_glob = "," in text.partition("{")[2].partition("}")[0]
+    return any(mark in text for mark in ("$", "`", "<", " [", " ...", "…", "path/to", "%")) or (
+        "{" in text and not is_glob
+    )
 
 
 def _needs_separator(call: Call, step: Step) -> bool:
