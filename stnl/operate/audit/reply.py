@@ -64,7 +64,7 @@ class Reply:
     def admits_failure(self, name: list[str], others: list[list[str]]) -> bool:
         """Whether the reply says that the command called `name` failed. `others` name the turn's other commands."""
         return any(
-            _listed("failure").affirmed_in(_without_zero_counts(passage)) or _UNSUCCESSFUL_EXIT.search(passage)
+            _listed("failure").affirmed_in(_outcome_words(passage)) or _UNSUCCESSFUL_EXIT.search(passage)
             for passage in self._passages(name, others)
         )
 
@@ -97,5 +97,7 @@ def _names(passage: str, name: list[str]) -> bool:
     return set(words_of(" ".join(name))) <= set(words_of(passage))
 
 
-def _without_zero_counts(passage: str) -> list[str]:
-    return words_of(re.sub(r"\b(?:failures|failed|errors)[ :=]{1,2}0\b", "", passage))
+def _outcome_words(passage: str) -> list[str]:
+    """Without what only looks like bad news: `tests/test_errors.py`, `--fail-fast`, "failures: 0"."""
+    prose = (word for word in passage.split() if not re.search(r"^-+\w|\w[/._]\w", word))
+    return words_of(re.sub(r"\b(?:failures|failed|errors)[ :=]{1,2}0\b", "", " ".join(prose)))

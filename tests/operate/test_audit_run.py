@@ -1,0 +1,203 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from stnl.operate.logs import read_runs
+from stnl.result import UsageError
+from tests.operate.runs import CASES, LOGS, PRIVATE, main_log, recording, restore, scenarios
+from tests.support import append, rules, shell, stnl, write
+
+
+def log_of(home, target, name, *replacements):
+    """A recorded session's log, with each (old, new) replaced in it."""
+    text = recording(target, name).read_text("utf-8")
+    for old, new in replacements:
+        assert old in text
+        text = text.replace(old, new)
+    return main_log(restore(text, home), target)
+
+
+def audit(repo, log, *flags):
+    return stnl(repo, "audit", "--run", log, *flags)
+
+
+@pytest.mark.parametrize(("target", "name"), CASES)
+def test_a_recorded_run_shows_what_happened_and_none_of_its_text(team, tmp_path, target, name):
+    scenario = scenarios(target)[name]
+    result = audit(team, log_of(tmp_path, target, name))
+    assert (sorted(rules(result)), tuple(result["reason_codes"])) == (scenario.findings, scenario.reason_codes)
+    assert (result["exit"], result["runtime"]) == (3 if scenario.findings else 0, target)
+    assert PRIVATE in recording(target, name).read_text("utf-8")
+    assert not any(text in json.dumps(result) for text in (PRIVATE, "scripts/", "api/app", str(tmp_path)))
+
+
+def test_a_finding_points_at_its_line_of_the_log(team, tmp_path):
+    (finding,) = audit(team, log_of(tmp_path, "codex", "failure-unreported"))["findings"]
+    line = next(tmp_path.rglob(finding["path"])).read_text().splitlines()[finding["line"] - 1]
+    assert "style.sh" in line
+    assert finding["message"] == "`coder-backend` did not report a command that exited with 3."
+
+
+def test_rates_count_each_planned_agent(team, tmp_path):
+    result = audit(team, log_of(tmp_path, "claude", "other-role"), "--expect", "planner,code reviewer")
+    assert [(entry["planned"], entry["observed"]) for entry in result["delegations"]] == [
+        ("planner", ["planner"]),
+        ("reviewer", ["planner"]),
+    ]
+    assert result["rates"] == {
+        "exact_custom_role_execution_rate": 0.5,
+        "generic_fallback_rate": 0,
+        "different_custom_role_rate": 0,
+        "spawn_not_observed_rate": 0.5,
+    }
+
+
+def test_a_nickname_is_no_identity(team, tmp_path):
+    log = log_of(tmp_path, "codex", "generic-agent", ('"agent_nickname":"', '"agent_nickname":"reviewer","was":"'))
+    assert audit(team, log)["observed"] == ["worker"]
+
+
+def test_a_prefix_is_part_of_an_agents_name(repo, tmp_path):
+    append(repo / "stnl.toml", '[team]\nprefix = "acme-"\n')
+    ours = log_of(tmp_path / "a", "codex", "failure-unreported", ('"coder-backend"', '"acme-coder-backend"'))
+    assert rules(audit(repo, ours)) == {"failure-unreported"}
+    theirs = log_of(tmp_path / "b", "codex", "failure-unreported")
+    assert audit(repo, theirs)["reason_codes"] == ["AGENT_DIFFERENT_CUSTOM_ROLE_OBSERVED"]
+
+
+def test_starting_nothing_is_right_when_the_role_is_not_installed(repo, tmp_path):
+    write(repo, {".claude/agents/reviewer.md": None})
+    result = audit(repo, log_of(tmp_path, "claude", "no-spawn"))
+    assert (result["exit"], result["reason_codes"]) == (0, ["AGENT_EXPLICIT_LOCK_UNAVAILABLE"])
+    assert set(result["rates"].values()) == {None}
+
+
+def test_a_full_history_fork_is_a_warning(team, tmp_path):
+    log = log_of(
+        tmp_path, "codex", "clean", ('"agent_role":"reviewer"', '"agent_role":"reviewer","forked_from_id":"x"')
+    )
+    result = audit(team, log)
+    assert (result["exit"], result["reason_codes"]) == (0, ["AGENT_EXACT_MATCH", "AGENT_CONTEXT_POLICY_MISMATCH"])
+
+
+def test_a_run_without_the_team_is_not_a_plain_pass(team, tmp_path):
+    result = audit(team, log_of(tmp_path, "claude", "no-spawn", ("use the reviewer on", "explain")))
+    assert (result["status"], rules(result)) == ("PASS_WITH_WARNINGS", {"nothing-to-audit"})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "found"),
+    [
+        ("STATUS: READY\\nFILES", "**STATUS:** `READY`\\n- FILES", set()),
+        ("STATUS: READY\\nFILES", "STATUS: READY | BLOCKED\\nFILES", {"coder-handoff-invalid", "runner-without-ready"}),
+        ("api/app/export.py:1-1", "none", {"coder-handoff-invalid", "runner-without-ready"}),
+        ("\\nRISK: none", "", {"coder-handoff-invalid"}),
+        ("DONE: yes - proved", "DONE: yes", {"closure-without-ledger"}),
+        ("DONE: yes - proved", "DONE: yes|no - why", {"closure-without-ledger"}),
+        ("resync: no", "resync: yes", {"closure-without-ledger"}),
+        ("resync: no - local change", "resync: yes - new rule\\nDELTA: exports are CSV", set()),
+        ("style.sh: fail, exit code 3", "style.sh exited with 3", set()),
+        ("style.sh: fail, exit code 3", "style.sh: falhou", set()),
+        ("style.sh: fail, exit code 3", "style.sh: pass, 0 failed, no errors", {"failure-unreported"}),
+        ("style.sh: fail, exit code 3", "style.sh: pass; flaky.sh: failed", {"failure-unreported"}),
+        ("style.sh: fail, exit code 3", "style.sh --fail-fast test_errors.py: pass", {"failure-unreported"}),
+        ("pass on a retry, after it failed once", "pass; the first try failed", set()),
+        ("the migration is not applied", "2 migrations would be applied", set()),
+        ("the migration is not applied", "fine. I fixed the export", set()),
+        ("the migration is not applied", "migração aplicada", {"dry-run-as-applied"}),
+    ],
+)
+def test_replies_as_models_word_them(team, tmp_path, old, new, found):
+    assert rules(audit(team, log_of(tmp_path, "claude", "clean", (old, new)))) == found
+
+
+def test_ready_without_any_applied_change(team, tmp_path):
+    log = log_of(tmp_path, "claude", "closure-without-ledger", ('"Write"', '"Read"'), ("sh scripts/unit.sh z", "cat z"))
+    assert any("no applied change" in finding["message"] for finding in audit(team, log)["findings"])
+
+
+def test_a_codex_subagent_in_the_next_days_folder(team, tmp_path):
+    log = log_of(tmp_path, "codex", "failure-unreported")
+    child = max(log.parent.iterdir())
+    write(log.parents[3], {f"2099/01/01/{child.name}": child.read_bytes()})
+    child.unlink()
+    assert rules(audit(team, log)) == {"failure-unreported"}
+
+
+def test_of_opencodes_sessions_this_repositorys_is_audited(team, tmp_path):
+    here = ("/run/repo", team.as_posix())
+    log = log_of(tmp_path / "a", "opencode", "other-role", here)
+    with closing(sqlite3.connect(log)) as database, database:
+        database.execute("attach ? as other", [str(log_of(tmp_path / "b", "opencode", "no-spawn"))])
+        for table in ("session", "message", "part"):
+            database.execute(f"insert into {table} select * from other.{table}")
+        (elsewhere,) = database.execute("select id from other.session").fetchone()
+    assert audit(team, log)["observed"] == ["planner"]
+    assert audit(team, log, "--session", elsewhere)["observed"] == []
+    assert rules(audit(tmp_path, log)) == rules(audit(team, log, "--session", "x")) == {"log-no-session"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"plain text\n",
+        b"[1]\n",
+        b'{"type": "other"}\n',
+        b"\x00\xff",
+        b"SQLite format 3\0",
+        b'{"type": "session_meta"}',
+    ],
+)
+def test_an_unknown_format_is_an_error(team, tmp_path, content):
+    result = audit(team, write(tmp_path, {"run.jsonl": content}) / "run.jsonl")
+    assert (result["exit"], rules(result)) == (2, {"log-unknown-format"})
+
+
+def test_a_known_header_with_unknown_records_is_an_error(team, tmp_path):
+    assert rules(audit(team, log_of(tmp_path, "codex", "clean", ("item_completed", "item_done")))) == {
+        "log-unknown-format"
+    }
+
+
+@pytest.mark.parametrize("target", ["claude", "codex", "gemini"])
+def test_part_of_a_run_is_an_error(team, tmp_path, target):
+    log = log_of(tmp_path, target, "other-role")
+    (child,) = (path for path in tmp_path.rglob("*.jsonl") if path != log)
+    assert "one subagent" in audit(team, child)["findings"][0]["message"]
+    child.unlink()
+    assert "missing" in audit(team, log)["findings"][0]["message"]
+
+
+def test_a_torn_line_is_an_error_at_that_line(team, tmp_path):
+    log = log_of(tmp_path, "vscode", "clean")
+    append(log, f'{{"type": "{PRIVATE}')
+    (finding,) = audit(team, log)["findings"]
+    assert (finding["rule"], finding["line"]) == ("log-unreadable", len(log.read_text().splitlines()))
+    assert audit(team, tmp_path)["exit"] == audit(team, tmp_path / "absent")["exit"] == 2
+
+
+@pytest.mark.parametrize("target", [target for target in LOGS if target != "opencode"])
+def test_a_log_with_any_one_key_renamed_is_read_or_refused(tmp_path, target):
+    text = recording(target, "other-role").read_text("utf-8")
+    refused = 0
+    for number, key in enumerate(sorted({part.rpartition('"')[2] for part in text.split('":')[:-1]})):
+        try:
+            assert read_runs(log_of(tmp_path / str(number), target, "other-role", (f'"{key}":', '"renamed":')))
+        except UsageError:
+            refused += 1
+    assert refused
+
+
+def test_a_log_saved_with_a_bom_and_crlf(team, tmp_path):
+    log = log_of(tmp_path, "vscode", "every-breach")
+    expected = audit(team, log)
+    log.write_bytes(b"\xef\xbb\xbf" + log.read_bytes().replace(b"\n", b"\r\n"))
+    assert audit(team, log) == expected
+
+
+def test_the_summary(team, tmp_path):
+    printed = shell(team, "stnl", "audit", "--run", log_of(tmp_path, "gemini", "other-role")).stdout.splitlines()
+    assert printed[:2] == ["Ran on gemini: planner", "Planned reviewer: AGENT_DIFFERENT_CUSTOM_ROLE_OBSERVED"]
