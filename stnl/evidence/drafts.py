@@ -119,6 +119,8 @@ class Draft:
         """A store's driver, or migrations. A cache or a search index counts on a server only."""
         is_server = "server" in self.signs
         self.show_dependency("persistence", self.uses("persistence") or self.uses("persistence.server") * is_server)
+        if hosted := self.survey.above(self.folder, *sections("layout")["hosted_database"]):
+            self.show("persistence", f"{hosted} defines a hosted database", [*self.survey.under(hosted), hosted][0])
         if "persistence" not in self.signs and (found := self.find_in_code("persistence")):
             self.show("persistence", f"{found[0]} uses a database", found[0], line=found[1])
         for path in self.survey.under(self.folder) if is_server and "persistence" not in self.signs else ():

@@ -80,7 +80,7 @@ class Candidate(TypedDict):
 class Project(TypedDict):
     """`aside` holds the folders of manifests that are not the product's; `packages` maps a name to its folder.
 
-    `outline` holds the paths down to `outline_depth` levels, and only where there is a docs kit to check against them.
+    `folders` holds every folder, but only where there is a docs kit whose paths must be checked.
     """
 
     parts: list[Part]
@@ -89,6 +89,5 @@ class Project(TypedDict):
     tasks: list[Task]
     candidates: list[Candidate]
     design_system: str | None
-    outline: list[str]
-    outline_depth: int
+    folders: list[str]
     findings: list[Finding]

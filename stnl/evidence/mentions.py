@@ -14,6 +14,7 @@ from stnl.evidence.wordlists import words
 
 MAX_MENTIONS = 500
 
+_SCRIPT_FOLDERS = ("bin/", "script/", "scripts/")
 _BANNING = (
     r"(?:(?:\bnot|n't|n’t|\bnever|\bavoid|\bnão|\bnunca|\bevite|\bjamais)(?: deve| ever)?"
     r" (?:us|run|call|invok|execut|rod|utiliz)\w*(?: (?:the|a|o|bare|plain|raw|just|command|comando))*"
@@ -24,7 +25,8 @@ _BROKEN = (
     r"|doesn't work|won't work|will not work|must not be|should not be|não funciona|é proibido|não deve ser)"
 )
 _FOLDER = (
-    r"(?i)\b(?:in|from|inside|under|within|to|into|em|de) (?:the )?(?:`([\w./-]+/)`|`?([\w./-]+)`? (?:directory|folder))"
+    r"(?i)\b(?:in|from|inside|under|within|to|into|em|de) (?:the )?"
+    r"(?:`([\w./-]+/)`|`?([\w./-]+)`? (?:directory|folder))"
     r"|(?:pasta|diretório) `?([\w./-]+)"
 )
 
@@ -72,7 +74,7 @@ def _is_command(word: str) -> bool:
     program = program_of(word)
     if is_known(program):
         return not listed(program, "inert")
-    is_script = word.endswith(".sh") or word.startswith(("./", "bin/", "script/", "scripts/"))
+    is_script = word.endswith(".sh") or word.startswith("./") or (word.startswith(_SCRIPT_FOLDERS) and "." not in word)
     return is_script and name_kind(word) is not None
 
 

@@ -16,6 +16,7 @@ _MIN_FILES, _MIN_LOOSE_FILES = 5, 20
 def set_aside(drafts: list[Draft]) -> list[str]:
     """The folders of docs sites, and of the home page of a library or tool."""
     pages = [draft for draft in drafts if basename(draft.folder).lower() in words("layout", "home_page")]
+    pages = [draft for draft in pages if "persistence" not in draft.signs]
     rest = [draft for draft in drafts if draft not in pages and not draft.docs_site]
     is_for_tool = any(draft.code.sources and draft.ecosystem != "other" for draft in rest) and not any(
         "server" in draft.signs for draft in rest

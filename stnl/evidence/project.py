@@ -14,6 +14,7 @@ from stnl.evidence.sanitize import find_secret
 from stnl.evidence.shell.names import name_kind
 from stnl.evidence.shell.steps import Step, split_steps
 from stnl.evidence.shell.vetting import Place, Vetter
+from stnl.evidence.sources import has_kit_path
 from stnl.evidence.survey import Survey
 from stnl.evidence.tasks import TaskReader
 from stnl.evidence.tree import Tree
@@ -23,7 +24,6 @@ __all__ = ["Project", "scan_project"]
 
 _TASK_NAME = re.compile(r"[\w:.@/+*-]{0,120}")
 _FEW_FILES = 5
-_OUTLINE_DEPTH = 3
 
 
 def scan_project(tree: Tree) -> Project:
@@ -45,8 +45,7 @@ def scan_project(tree: Tree) -> Project:
         tasks=reader.tasks,
         candidates=[],
         design_system=_design_system(survey, drafts),
-        outline=_outline(tree),
-        outline_depth=_OUTLINE_DEPTH,
+        folders=sorted(tree.folders) if any(map(has_kit_path, survey.ending(".md", ".MD"))) else [],
         findings=survey.findings,
     )
     project["candidates"] = _candidates(Vetter(reader, project), [*_offered(recipes, drafts), *ci_steps(survey)])
@@ -77,12 +76,6 @@ def _aside_folders(survey: Survey) -> set[str]:
     outside = ("aside", "foreign")
     folders = survey.tree.folders
     return {each for each in folders if survey.zone(parent(each)) not in outside and survey.zone(each) in outside}
-
-
-def _outline(tree: Tree) -> list[str]:
-    if not any(folder.lower() in ("docs/core", "docs/units") for folder in tree.folders):
-        return []
-    return sorted(path for path in (*tree.folders, *tree.files) if path.count("/") < _OUTLINE_DEPTH)
 
 
 def _packages(drafts: list[Draft]) -> dict[str, str]:

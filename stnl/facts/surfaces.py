@@ -158,8 +158,9 @@ def _reconcile(
 
 
 def _is_there(path: str, project: Project) -> bool:
-    """Only the top levels of the tree are kept with the scan, so a deeper path is judged by those."""
-    return "/".join(path.partition("*")[0].rstrip("/").split("/")[: project["outline_depth"]]) in project["outline"]
+    """A pattern or a file is judged by its folder."""
+    folder = path.partition("*")[0].rstrip("/")
+    return folder in project["folders"] or ("." in basename(folder) and parent(folder) in (".", *project["folders"]))
 
 
 def _take_from_code(surfaces: dict[SurfaceName, Surface], paths: list[str], whole: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from stnl.evidence.drafts import Draft, Recipe, drafts_for, line_of
-from stnl.evidence.paths import basename, join, parent, upwards
+from stnl.evidence.paths import basename, join, upwards
 from stnl.evidence.survey import Survey, strings, table
 from stnl.evidence.wordlists import fits
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from stnl.evidence.drafts import Draft, Recipe, drafts_for, line_of
-from stnl.evidence.paths import basename, relative
+from stnl.evidence.paths import basename, parent, relative
 from stnl.evidence.survey import Survey, strings, table
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "Pipfile", "requirements.txt", "setup.cfg", "manage.py")
@@ -14,11 +14,17 @@ _FEW_TESTS = 20
 
 def scan(survey: Survey) -> Iterator[Draft]:
     manifests = [path for name in _MANIFESTS for path in survey.named(name)]
+    declared: dict[str, tuple[list[str], list[str]]] = {}
     for draft in drafts_for(survey, "python", manifests):
         config = survey.toml(draft.manifest) if draft.manifest.endswith(".toml") else {}
         poetry = table(config, "tool", "poetry")
         draft.name = _normal("".join(strings((table(config, "project") or poetry).get("name"))))
-        draft.needs, development = _requirements(draft, config)
+        declared[draft.folder] = _requirements(draft, config)
+        if draft.manifest.endswith("manage.py"):
+            # A Django project often lies one folder below the manifest that lists its dependencies.
+            runtime, development = declared.get(parent(draft.folder), ([], []))
+            declared[draft.folder] = ["django", *runtime], development
+        draft.needs, development = declared[draft.folder]
         draft.standalone = "scripts" in table(config, "project") or "scripts" in poetry
         draft.stack = ["Python"]
         if len(draft.code.tests) <= _FEW_TESTS:
@@ -73,11 +79,8 @@ def _requirements(draft: Draft, config: dict[str, Any]) -> tuple[list[str], list
 
 
 def _requirement_files(draft: Draft) -> list[str]:
-    folder = draft.survey.above(draft.folder, "requirements") if draft.manifest.endswith("manage.py") else ""
     paths = (path for path in draft.survey.under(draft.folder) if path.endswith((".txt", ".in")))
-    own = [path for path in paths if re.fullmatch(r"[\w-]*requirements[^/]*(/[^/]+)?", relative(path, draft.folder))]
-    shared = draft.survey.above(draft.folder, "requirements.txt") if draft.manifest.endswith("manage.py") else ""
-    return [*own, *(draft.survey.under(folder) if folder else ()), *([shared] if shared else ())]
+    return [path for path in paths if re.fullmatch(r"[\w-]*requirements[^/]*(/[^/]+)?", relative(path, draft.folder))]
 
 
 def _normal(requirement: str) -> str:

@@ -45,7 +45,7 @@ def _show_surfaces(draft: Draft) -> None:
         reason = f"{draft.manifest} builds an iOS app, which starts in {entry[0]}"
         draft.show("ios", reason, draft.manifest, line=line_of(project, platform))
         draft.mobile = True
-    elif "executableTarget" in declared or survey.has(draft.folder, "Sources/App", "Sources/Run"):
+    elif ".executable" in declared or survey.has(draft.folder, "Sources/App", "Sources/Run"):
         draft.show_dependency("server", draft.uses("server"))
         draft.show_pages()
     draft.show_storage()

@@ -141,7 +141,9 @@ class Interpreter:
         effects = [self.effect_of(task) for task in tasks]
         if len(tables) > 1:
             effects = _fanned_out(effects, program)
-        effect = combined([*effects, *(nothing(name_hazard(name)) for name in names)])
+        # A name is the only warning where the steps are not all known.
+        is_opaque = any(each["opaque"] for each in effects)
+        effect = combined([*effects, *(nothing(name_hazard(name)) for name in names if is_opaque)])
         if all(each["hazard"] == "stub" for each in effects):
             effect = nothing("stub")
         return call._replace(effect=with_arguments(effect, wanted.args), task=tasks[0])

@@ -30,10 +30,11 @@ def name_kind(name: str) -> str | None:
 
 
 def name_hazard(name: str) -> str:
-    """A production build is harmless, where a production test is not."""
+    """Some words are harmless except in a test: a production build does no harm, where a production test does."""
     found = task_words(name)
     hazards = (hazard for hazard in HAZARDS if not words(GENERAL, f"name.{hazard}").isdisjoint(found))
-    return next((hazard for hazard in hazards if hazard != "production" or name_kind(name) != "build"), "")
+    is_test = name_kind(name) in ("test", "check") or name_has(name, "suite")
+    return next((hazard for hazard in hazards if is_test or hazard not in ("production", "snapshots")), "")
 
 
 def name_has(name: str, section: str) -> bool:

@@ -45,6 +45,10 @@ def listed(program: str, role: str) -> list[list[str]]:
     return [phrase.words for phrase in phrases(program) if phrase.role == role] if is_known(program) else []
 
 
+def ecosystem_of(program: str) -> str:
+    return phrases(program)[0].ecosystem if is_known(program) else ""
+
+
 def program_of(word: str) -> str:
     """The name under which a command's first word is listed: `./gradlew` is `gradle`, `python3.12` is `python`."""
     name = word.replace("\\", "/").rpartition("/")[2].rpartition("}")[2]

@@ -11,7 +11,7 @@ from stnl.evidence.shell.effects import with_arguments
 from stnl.evidence.shell.merit import kind_of, merit_of, paths_given, picks_one_file
 from stnl.evidence.shell.names import name_hazard, name_words
 from stnl.evidence.shell.steps import Step
-from stnl.evidence.shell.tools import GENERAL, HAZARDS, listed
+from stnl.evidence.shell.tools import GENERAL, HAZARDS, ecosystem_of, listed
 from stnl.evidence.wordlists import words
 
 MAX_LENGTH = 240
@@ -58,7 +58,9 @@ class Vetter:
         if once := call.effect["once"]:
             run += f" -- {once}" if _needs_separator(call, step) else f" {once}"
         merit = merit_of(call, kind) - 2 * len(step.settings)
-        reach = call.effect["reach"] or [[call.folder, ""]]
+        reach = call.effect["reach"]
+        if not reach or (call.effect["opaque"] and ecosystem_of(call.program)):
+            reach = [*reach, [call.folder, ecosystem_of(call.program)]]
         return Candidate(
             kind=kind,
             run=run,
@@ -70,6 +72,13 @@ class Vetter:
             reach=reach,
             path=place.path,
             line=place.line,
+        )
+
+    def _has_loose(self, ecosystem: str) -> bool:
+        """Whether there is code with no manifest, and no manifest of this ecosystem anywhere, as with Python scripts."""
+        loose = self.homes.get((".", "other"))
+        return bool(loose and loose["manifest"].endswith(tuple(words(f"ecosystems/{ecosystem}", "sources")))) and all(
+            each != ecosystem for _, each in self.homes
         )
 
     def _launched(self, step: Step, call: Call) -> str:
@@ -107,7 +116,7 @@ class Vetter:
             return f"there is no `{absent}`"
         places = [call.folder, *(join(call.folder, arg) for arg in call.args if arg[:1] != "/")]
         for _, ecosystem in call.effect["reach"]:
-            if not any(self.part_at(place, ecosystem) for place in places):
+            if not any(self.part_at(place, ecosystem) for place in places) and not self._has_loose(ecosystem):
                 return f"there is no project for `{call.program}` there"
         shadowed = self.interpreter.tables.get("package", {}).get(call.folder, {}).get("".join(call.args[:1]))
         if shadowed and listed(call.program, "runner") and call.program not in shadowed["effect"]["tools"]:
