@@ -8,7 +8,7 @@ from pathlib import Path
 TARGETS = ["vscode", "codex", "claude", "opencode", "cursor"]
 EDITED_DOC = "docs/architecture.md"
 
-_NOUNS = ["cache", "client", "handler", "index", "invoice", "job", "order", "parser", "queue", "record", "request", "schema", "service", "session", "token"]
+_NOUNS = ["cache", "client", "handler", "index", "invoice", "job", "order", "parser", "queue", "record", "session"]
 _SUBJECTS = ["API handlers", "Database migrations", "React components", "SwiftUI views", "Tests", "Background jobs"]
 _RULES = [
     "{subject} must never change the {a} without updating the {b}.",
@@ -35,11 +35,13 @@ _PRODUCT = {
     "web/package.json": json.dumps(
         {"scripts": {"test": "vitest run", "build": "vite build"}, "dependencies": {"react": "19", "react-dom": "19"}}
     ),
+    "web/index.html": '<div id="root"></div>\n',
     "web/src/App.tsx": "export const App = () => <main />;\n",
-    "ios/Ledger.xcodeproj/project.pbxproj": 'SDKROOT = iphoneos;\nproductType = "com.apple.product-type.application";\n',
+    "ios/Ledger.xcodeproj/project.pbxproj": "SDKROOT = iphoneos;\n"
+    'productType = "com.apple.product-type.application";\n',
     "ios/Ledger/App.swift": "import SwiftUI\n\n@main struct Ledger: App {}\n",
     "cli/Cargo.toml": '[package]\nname = "ledger"\n\n[dependencies]\nclap = "4"\n',
-    "cli/src/main.rs": "fn main() {}\n",
+    **{f"cli/src/{name}.rs": "fn main() {}\n" for name in ("main", *_NOUNS)},
     "stnl.toml": f'targets = {json.dumps(TARGETS)}\nallowed_models = ["inherit"]\n',
     "dodo.py": "from stnl.dodo import DOIT_CONFIG, task_stnl\n",
     ".gitignore": "__pycache__/\nnode_modules/\n",

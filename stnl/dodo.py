@@ -1,6 +1,5 @@
 """stnl's tasks for a dodo.py: `from stnl.dodo import DOIT_CONFIG, task_stnl`."""
 
-import atexit
 import contextlib
 import gc
 import os
@@ -101,6 +100,9 @@ class _Commands:
         self.tasks["specialize"].params = self.tasks["cleanup"].params = _flags("force", "dry_run", "json")
         self.tasks["gate"].params = _flags("json")
         self._extend("lock", self._take_flags)
+        # Collecting garbage would take a tenth of a build. It is back on, with less to walk, once the tasks are done.
+        self._extend("lock", lambda: gc.disable())
+        self.tasks["lock"].teardown.append(create_action(_resume_collecting, self.tasks["lock"], "teardown"))
         self._extend("cleanup", self._report)
         self._extend("gate", self._report)
 
@@ -123,7 +125,7 @@ class _Commands:
         self.graph.progress.hide()
         _finish(self.graph.build.outcome, self._flag("json"))
         # In `doit specialize gate`, the gate must see what was just written.
-        self.graph.build.forget()
+        self.graph.build.forget(evidence_too=False)
 
     def _halt(self, outcome: Result) -> NoReturn:
         _finish(outcome, self._flag("json"))
@@ -145,6 +147,11 @@ class _Commands:
             _finish(report.outcome_of(lambda: clean(options), options.root))
 
 
+def _resume_collecting() -> None:
+    gc.freeze()
+    gc.enable()
+
+
 def _flags(*names: str) -> list[dict[str, Any]]:
     return [
         {"name": name, "long": name.replace("_", "-"), "type": bool, "default": False, "help": _HELP[name]}
@@ -154,7 +161,6 @@ def _flags(*names: str) -> list[dict[str, Any]]:
 
 def task_stnl() -> Iterator[Task]:
     """stnl's tasks. One whose name the user's dodo.py has taken gets the prefix `stnl-`."""
-    atexit.register(gc.freeze)  # Spares the exiting interpreter a walk over every object.
     tasks = _Commands().tasks
     taken = {name.removeprefix("task_") for name in vars(sys.modules.get("dodo", doit)) if name.startswith("task_")}
 

@@ -94,7 +94,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def run() -> NoReturn:
-    # The process is short, so collecting garbage during imports and at exit is time lost. Watch mode turns it on.
+    # The process is short, so collecting garbage is time lost. Watch mode collects between its builds.
     gc.disable()
     try:
         code = main(sys.argv[1:])

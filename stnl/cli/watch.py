@@ -30,7 +30,7 @@ def raw(args: argparse.Namespace) -> int:
 
 
 def follow(options: Options, as_json: bool) -> None:
-    gc.enable()
+    gc.disable()
     last: Result | None = None
     with contextlib.suppress(KeyboardInterrupt):
         for rebuild in Watcher(options).rebuilds():
@@ -42,6 +42,7 @@ def follow(options: Options, as_json: bool) -> None:
                     [json.dumps({**rebuild.outcome, "saved": rebuild.saved})] if as_json else _lines(rebuild, last)
                 )
             last = rebuild.outcome
+            gc.collect()  # While nobody waits.
 
 
 def _is_news(rebuild: Rebuild, last: Result) -> bool:

@@ -1,12 +1,15 @@
 """One run's view of the repository: the files that may be evidence, each read at most once."""
 
 import os
-import stat
 from functools import cached_property
 
 from stnl.evidence.filenames import from_system, to_system
 
 MAX_BYTES = 5_000_000
+
+_FIRST_READ = 65_536
+_NO_LINKS = getattr(os, "O_NOFOLLOW", 0)
+_READ_ONLY = os.O_RDONLY | _NO_LINKS | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 class Tree:
@@ -42,15 +45,27 @@ class Tree:
         return self.read(path).decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
     def _load(self, path: str) -> bytes:
-        full = to_system(self.root, path)
+        location = to_system(self.root, path)
         try:
-            info = os.lstat(full)
-            if stat.S_ISLNK(info.st_mode):
-                target = from_system(self.root, os.path.realpath(full))
-                return self.read(target) if target in self.file_set and os.path.isfile(full) else b""
-            if not stat.S_ISREG(info.st_mode):
-                return b""
-            with open(full, "rb", buffering=0) as file:
-                return file.read() if info.st_size <= MAX_BYTES else file.read(MAX_BYTES + 1)
-        except (FileNotFoundError, NotADirectoryError):
+            if _NO_LINKS or not os.path.islink(location):
+                return _head(location)
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             return b""
+        except OSError:
+            if not os.path.islink(location):
+                raise
+        target = from_system(self.root, os.path.realpath(location))
+        return self.read(target) if os.path.isfile(location) else b""
+
+
+def _head(location: str) -> bytes:
+    """Three system calls for a small file. `open` and a check for links take seven, which doubles a large no-op."""
+    descriptor = os.open(location, _READ_ONLY)
+    try:
+        data = os.read(descriptor, _FIRST_READ)
+        if len(data) < _FIRST_READ:
+            return data
+        with open(descriptor, "rb", closefd=False) as rest:
+            return data + rest.read(MAX_BYTES + 1 - _FIRST_READ)
+    finally:
+        os.close(descriptor)

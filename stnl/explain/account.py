@@ -19,7 +19,7 @@ Record = dict[str, Any]
 
 
 def account(build: Build) -> Result:
-    facts = build.build_facts(None)[0].model_dump() if build.roster["unranked"] else build.facts
+    facts = build.build_facts(build.tree, None)[0].model_dump()
     shown_in: dict[tuple[str, str], list[str]] = {}
     for agent, spec in build.specs.items():
         for briefed in spec["briefing"]["claims"]:
@@ -114,7 +114,7 @@ def _in_repository(build: Build, subject: str, start: str) -> str:
 def _why_unused(build: Build, path: str) -> str:
     if path == "." or path in build.tree.folders:
         return "No doc in this folder gives a rule or a command."
-    if path in build.project_files() and not path.lower().endswith(".md"):
+    if path in build.traced("project") and not path.lower().endswith(".md"):
         return "It is read to find units, surfaces and commands, but it gives no command of its own."
     if path not in build.tree.file_set:
         if path == CONFIG_FILE or posixpath.dirname(path) in (client.folder for client in build.clients):

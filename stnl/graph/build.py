@@ -94,7 +94,7 @@ class Build(Compiler):
 
         basis: Basis = {
             "targets": list(self.settings.targets),
-            "specs": {agent: self.spec_with_models(agent) for agent in self.members},
+            "specs": {agent: self.full_spec(agent) for agent in self.members},
             "catalog": self.catalog,
             "facts": self.facts,
             "allowed_models": {name: choice.allowed for name, choice in self.settings.models.items()},

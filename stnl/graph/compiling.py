@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from stnl.digest import digest, digest_of
 from stnl.evidence.filenames import to_system
@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from stnl.facts.model import FactModel
     from stnl.team.records import Roster
 
-_PROJECT_READS = "project-reads"
+# Lines are for `explain`, which builds the model afresh. Without them, moving a line stops at the docs stage.
+_LINES = {"__all__": {"evidence_refs": {"__all__": {"line", "end_line"}}}}
+_WITHOUT_LINES: Any = {"claims": _LINES, "commands": _LINES, "surfaces": _LINES}
 
 
 class Compiler(Outputs):
@@ -35,25 +37,25 @@ class Compiler(Outputs):
         for number, docs in enumerate(self.docs):
             yield Stage(
                 f"docs:{number:02}",
-                partial(self._extract, number),
+                partial(shards.extract, self, number),
                 key=partial(self._shard_key, number),
-                writes=[shards.shard_file(number)],
+                writes=[shards.shard_file(number), shards.meaning_file(number)],
                 sources=[to_system(self.root, path) for path in docs],
             )
         yield Stage(
             "project",
             self._scan_project,
             "Read manifests, task runners and workflows.",
-            key=self._project_key,
+            key=lambda: self._traced_key("project"),
             writes=[outputs.PROJECT],
-            sources=[to_system(self.root, path) for path in self.project_files() if self.tree.read(path)],
+            sources=[to_system(self.root, path) for path in self.traced("project") if self.tree.read(path)],
         )
         yield Stage(
             "facts",
             self._merge_facts,
             "Merge the evidence into the fact model, and choose the team.",
             key=self._facts_key,
-            reads=[*map(shards.shard_file, range(SHARDS)), outputs.PROJECT],
+            reads=[*map(shards.meaning_file, range(SHARDS)), outputs.PROJECT],
             writes=[outputs.FACTS, outputs.ROSTER],
         )
         yield Stage(
@@ -88,41 +90,44 @@ class Compiler(Outputs):
                     sources=shared,
                 )
 
-    def project_files(self) -> list[str]:
-        """The files that the last scan read. The next can read others only if one of these, or the listing, changed."""
-        return self.cache.recall(_PROJECT_READS) or []
+    def traced(self, stage: str) -> list[str]:
+        """The files that the stage last read. It can read others only if one of these, or the listing, changed."""
+        return self.cache.recall(f"{stage}-reads") or []
 
-    def build_facts(self, limit: int | None) -> tuple[FactModel, Roster]:
+    def build_facts(self, tree: Tree, limit: int | None) -> tuple[FactModel, Roster]:
         from stnl.team.compose import build_facts
 
         docs, unranked = shards.load_docs(self, limit)
-        return build_facts(docs, unranked, self.cache.load(outputs.PROJECT), self.tree, self.catalog, self.settings)
-
-    def _extract(self, number: int) -> None:
-        shards.extract(self, number)
+        return build_facts(docs, unranked, self.cache.load(outputs.PROJECT), tree, self.catalog, self.settings)
 
     def _shard_key(self, number: int) -> object:
         return self.docs[number]
 
-    def _project_key(self) -> object:
-        return self.listing_digest, {path: digest(self.tree.read(path)) for path in self.project_files()}
+    def _traced_key(self, stage: str) -> object:
+        return self.listing_digest, {path: digest(self.tree.read(path)) for path in self.traced(stage)}
 
     def _scan_project(self) -> None:
         from stnl.evidence.project import scan_project
 
-        view = _WatchedTree(self.tree)
+        view = _TracingTree(self.tree)
         self.cache.store(outputs.PROJECT, scan_project(view))
-        self.cache.keep(_PROJECT_READS, sorted(view.paths_read))
+        self.cache.keep("project-reads", sorted(view.paths_read))
 
     def _facts_key(self) -> object:
         settings = self.settings
         corrections = settings.surfaces, settings.commands, settings.team_include, settings.team_exclude
-        return self.listing_digest, self.catalog, corrections
+        return self._traced_key("facts"), self.catalog, corrections
 
     def _merge_facts(self) -> None:
-        self._fact_model, roster = self.build_facts(shards.MAX_STATEMENTS)
-        self.cache.write(outputs.FACTS, self._fact_model.model_dump_json().encode())
+        view = _TracingTree(self.tree)
+        self._fact_model, roster = self.build_facts(view, shards.MAX_STATEMENTS)
+        self.cache.write(outputs.FACTS, self._fact_model.model_dump_json(exclude=_WITHOUT_LINES).encode())
         self.cache.store(outputs.ROSTER, roster)
+        # A warning gives its line, so it depends on all of its doc.
+        warned_of = {finding["path"] for finding in roster["findings"] if finding["line"]}
+        # A finding may show a path in a safer form. Then its doc cannot be told, and all docs count.
+        docs = warned_of if warned_of <= self.tree.file_set else {path for shard in self.docs for path in shard}
+        self.cache.keep("facts-reads", sorted(view.paths_read | docs))
 
     @cached_property
     def _fact_model(self) -> FactModel:
@@ -152,14 +157,14 @@ class Compiler(Outputs):
         if agent not in self.members:
             return None
         template = self.bundle[self.catalog["roles"][agent]["template"]]
-        return digest(template), self._shared_digest, self.model(agent, client.name)
+        return digest(template), self._shared_digest, self.model(agent, client.name), self.client_settings(client)
 
     def _render_agent(self, client: Target, agent: str) -> None:
         sealed = ""
         if agent in self.members:
             from stnl.render.agent import render_agent
 
-            spec = self.spec_with_models(agent)
+            spec = self.full_spec(agent)
             sources = {**self._shared_sources, spec["role"]["template"]: self.bundle[spec["role"]["template"]]}
             text = self.in_bundle(lambda: render_agent(spec, client, sources))
             sealed = agent_file.seal(text, client.name, is_toml(client))
@@ -173,7 +178,7 @@ class Compiler(Outputs):
         self.cache.write(staged_file(client.name, outputs.BLOCK), block.wrap(inner, client.name).encode())
 
 
-class _WatchedTree(Tree):
+class _TracingTree(Tree):
     """A view of a tree that notes which files are asked for."""
 
     def __init__(self, tree: Tree) -> None:

@@ -90,7 +90,8 @@ class Inputs:
             return work()
         except Stop as stop:
             for finding in stop.result["findings"]:
-                finding["path"] = f"{folder.rstrip('/')}/{finding['path']}"
+                if finding["rule"].startswith("bundle-"):
+                    finding["path"] = f"{folder.rstrip('/')}/{finding['path']}"
             raise
 
     @cached_property

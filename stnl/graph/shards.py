@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import itertools
 import json
+import re
 from typing import TYPE_CHECKING
 
+from stnl.digest import digest
 from stnl.graph.inputs import SHARDS, Inputs
 
 if TYPE_CHECKING:
@@ -17,10 +19,17 @@ if TYPE_CHECKING:
 # Every briefing together shows a few hundred statements. Ranking more than this would cost time and change nothing
 # that matters, since the docs left out are those that rank last.
 MAX_STATEMENTS = 5000
+# A key cannot be mistaken for text, in which JSON escapes every quote.
+_LINE_NUMBER = re.compile(rb'line": \d+')
 
 
 def shard_file(number: int) -> str:
     return f"docs-{number:02}.jsonl"
+
+
+def meaning_file(number: int) -> str:
+    """A digest of the shard without its line numbers, which is what the fact model depends on."""
+    return f"docs-{number:02}.meaning"
 
 
 def extract(inputs: Inputs, number: int) -> None:
@@ -29,11 +38,13 @@ def extract(inputs: Inputs, number: int) -> None:
     extracted_from = cache.recall(name, key=cache.digest(name)) or {}
     known = {doc["path"]: (doc, count, line) for doc, count, line in _entries(inputs, number)} if extracted_from else {}
     entries = [
-        known[path] if extracted_from.get(path) == digest else _extract_doc(path, inputs.tree.read(path))
-        for path, digest in digests.items()
+        known[path] if extracted_from.get(path) == current else _extract_doc(path, inputs.tree.read(path))
+        for path, current in digests.items()
     ]
     header = json.dumps([entry[:2] for entry in entries]).encode()
-    cache.write(name, b"\n".join([header, *(entry[2] for entry in entries)]))
+    content = b"\n".join([header, *(entry[2] for entry in entries)])
+    cache.write(name, content)
+    cache.write(meaning_file(number), digest(_LINE_NUMBER.sub(b"", content)).encode())
     cache.keep(name, digests, key=cache.digest(name))
 
 

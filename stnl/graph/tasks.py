@@ -1,7 +1,6 @@
 """Turns a build's stages into doit tasks. `doit` and `stnl` run these same tasks."""
 
 import contextlib
-import gc
 import os
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, TypeVar
@@ -66,14 +65,16 @@ class Graph:
         waited = self._held.enter_context(locked(self.build.cache.path(LOCK)))
         self.build.forget(evidence_too=waited)
         self._held.enter_context(self.progress)
-        # A build makes many objects and no cycles worth finding.
-        gc.disable()
-        self._held.callback(gc.enable)
 
     def _task(self, stage: Stage) -> Task:
         cache = self.build.cache
 
+        saved: dict[str, str | None] = {}
+
         def act() -> dict[str, str | None]:
+            # doit has reasons of its own to run a task, such as a longer `file_dep`. Content alone decides.
+            if saved:
+                return saved
             self.progress.now(stage.name)
             self._guarded(stage.action)
             return {"fingerprint": self._guarded(lambda: stage.fingerprint(self.build.cache))}
@@ -82,8 +83,9 @@ class Graph:
             self.progress.done += 1
             # `doit list` and `doit info` ask too, without running the earlier stages.
             with contextlib.suppress(Stop, OSError, ValueError):
-                return stage.is_fresh(self.build.cache, values)
-            return False
+                if stage.is_fresh(self.build.cache, values):
+                    saved.update(values)
+            return bool(saved)
 
         return _task(
             stage.name,

@@ -78,7 +78,7 @@ class Watcher:
             if build.settings.reference:
                 self.bundle_folders = {folder for folder, _, _ in os.walk(bundle)}
             self.listed_folders = set(filter(os.path.isdir, map(self._absolute, build.tree.folders)))
-            read |= {*map(self._absolute, [*build.project_files(), *build.tree.contents, *build.inventory.contents])}
+            read |= {*map(self._absolute, [*build.tree.contents, *build.inventory.contents])}
             read |= {os.path.normpath(os.path.join(bundle, path)) for path in build.bundle}
         self.inputs = read if published else self.inputs | read
         changes = build.approved if published else []
