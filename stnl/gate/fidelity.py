@@ -126,7 +126,7 @@ def _lost(agent: Agent, seen: set[str], counted: int) -> Iterator[Problem]:
         briefed = (claim["text"] for claim in agent.spec["briefing"]["claims"] if claim["text"] in hidden)
         example = hidden[next(briefed, next(iter(hidden)))]
         message = (
-            f"The `{example['class']}` from `{example['source']}` is lost "
+            f"The `{example['class']}` from `{example['source']}` is missing "
             f"(claims left out: {len(hidden)}; counted under `Not shown`: {counted})."
         )
         yield rules.LOST, message, 0

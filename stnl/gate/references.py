@@ -71,7 +71,10 @@ def _absent_names(subject: Instructions) -> Iterator[Finding]:
 def _absent(text: str, team: Team, is_note: bool) -> list[tuple[rules.Rule, str, int]]:
     words = code_words(text)
     suspects = [(rules.ABSENT_AGENT, word) for word in sorted(words) if _is_absent_agent(word, team, is_note)]
-    guardrails = {*re.findall(r"stnl_\w+_quality", text.replace("\\", "")), *words.intersection(team.guardrail_ids)}
+    guardrails = {
+        *re.findall(r"stnl_\w{1,60}_quality", text.replace("\\", "")),
+        *words.intersection(team.guardrail_ids),
+    }
     suspects += [(rules.ABSENT_GUARDRAIL, name) for name in sorted(guardrails.difference(team.guardrails))]
     found = []
     for rule, name in suspects:

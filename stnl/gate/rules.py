@@ -33,7 +33,7 @@ def _rule(rule_id: str, summary: str, remedy: str, severity: Severity = "error",
 
 
 _BUILD = "Run `stnl specialize`."
-_FORCE = "Run `stnl specialize --force`."
+_SET_MODELS = "Choose models in stnl.toml, not in the file."
 
 UNPARSEABLE = _rule("shape-unparseable", "The client cannot parse the file.", "Correct the syntax.")
 REQUIRED_KEY = _rule("shape-required-key", "A required key is missing or empty.", "Restore the key.")
@@ -139,9 +139,9 @@ OUTSIDE_MEMORY = _rule(
     "protocol-outside-memory", "The text asks for memory outside `docs/**`.", "Name a file under `docs/` instead."
 )
 
-MODEL_POLICY = _rule("models-policy", "The model is not the one that the policy gives.", _FORCE)
-MODEL_NOT_ALLOWED = _rule("models-not-allowed", "The model is outside `allowed_models`.", _FORCE)
-MODEL_EFFORT = _rule("models-effort", "The reasoning effort is missing or is not the class's.", _FORCE)
+MODEL_POLICY = _rule("models-policy", "The model is not the one that the policy gives.", _SET_MODELS)
+MODEL_NOT_ALLOWED = _rule("models-not-allowed", "The model is outside `allowed_models`.", _SET_MODELS)
+MODEL_EFFORT = _rule("models-effort", "The reasoning effort is missing or is not the class's.", "Restore the effort.")
 
 UNSUPPORTED = _rule(
     "fidelity-unsupported", "A project statement has no claim behind it.", "State it in the docs, or under Local Notes."

@@ -15,6 +15,8 @@ from stnl.team.records import AgentSpec, Catalog
 FACTS_HEADING = "Project specialization"
 NOTES_HEADING = "Local Notes"
 
+_REBUILD = "`stnl specialize` rebuilds the file; add `--force` if it was edited by hand."
+
 Claim = Mapping[str, Any]
 # A finding that several files may share: its rule, its message, and its distance in lines from the start of a section.
 Problem = tuple[Rule, str, int]
@@ -57,7 +59,7 @@ class Instructions:
         self.sections = sections(body, line)
         self.template, self.facts, self.notes = self.sections, list[Section](), list[Section]()
 
-    @property
+    @cached_property
     def prose(self) -> list[Section]:
         """Everything but the quoted facts. The sentences that introduce them are the template's."""
         return [*self.template, *self.facts[:1], *self.notes]
@@ -71,8 +73,10 @@ class Instructions:
         step = remedy[0].lower() + remedy[1:]
         if self.in_notes(line):
             remedy = f"In the Local Notes of {self.path}, at line {line}: {step}"
-        elif rule.severity == "error" and rule.family != "models":
-            remedy = f"Run `stnl specialize --force` to rebuild the file. If your own bundle is the cause, {step}"
+        elif line >= self.line and not (self.facts and line >= self.facts[0].line):
+            remedy = f"If you keep your own bundle, mend it there: {step} {_REBUILD}"
+        else:
+            remedy = f"{remedy} {_REBUILD}"
         return rule.at(self.path, message, line, remedy)
 
 
@@ -97,6 +101,11 @@ class Agent(Instructions):
         """The known keys whose values have the right type."""
         types = {**self.target.required_keys, **self.target.optional_keys}
         return {key: value for key, value in self.header.items() if key in types and isinstance(value, types[key])}
+
+    @cached_property
+    def prose(self) -> list[Section]:
+        description = self.typed_header.get("description", "").replace("\n", " ")
+        return [Section(0, "", description, self.key_line("description")), *super().prose]
 
     @cached_property
     def access(self) -> Access:

@@ -37,10 +37,13 @@ class Paragraph(NamedTuple):
 def sections(body: str, line: int) -> list[Section]:
     """`body`, which starts on `line`, cut at each heading outside a code fence."""
     found: list[Section] = []
-    level, title, start, fence = 0, "", 0, ""
+    level, title, start, fence, in_list = 0, "", 0, "", False
     for mark in _LANDMARK.finditer(f"\n{body}"):
         hashes, words, ticks, rest, underline = mark.groups()
+        if in_list and mark[0][1] == "#":
+            fence = ""  # An indented fence ends with its list item, closed or not.
         if fence or ticks:
+            in_list = in_list if fence else mark[0].startswith("\n  ")
             fence = _next_fence(fence, ticks, rest)
             continue
         at = mark.start()

@@ -24,8 +24,8 @@ _TOOL_OF = {name: tool for tool, names in _NAMES.items() for name in names}
 _DEEDS = {
     "edit": r"(?:edit|modify|write(?: to)?|change|delete|fix|patch|editar|alterar|modificar|escrever)"
     r"(?: (?:the|any|all|source|product|project|os|o|qualquer))* (?:files?|code|anything|directly|arquivos?|código)\b",
-    "execute": r"(?:run|execute|use|rodar|executar|usar)(?: (?:the|a|any|o|qualquer))* "
-    r"(?:shell|bash|terminal|commands?|comandos?)\b",
+    "execute": r"(?:run|execute|use|rodar|executar|usar) "
+    r"(?:(?:the |a |any |o )?(?:shell|bash|terminal)|commands|comandos|any commands?|qualquer comando)\b",
     "agent": r"(?:spawn|start|call|invoke|delegate to|chamar)(?: (?:other|any|outros))* (?:sub-?)?agente?s?\b",
     "web": r"(?:browse|search|use|access) the (?:web|internet)\b",
 }
@@ -109,7 +109,7 @@ def _grants(text: str) -> list[tuple[str, int]]:
     found = []
     for sentence, match in mentions(text, _LEAVE_CLUES, _LEAVE):
         for tool, deed in _DEEDS.items():
-            if re.match(rf"(?:\w+(?:,| and| or) )*{deed}", sentence.text[match.end() :][:200]):
+            if re.match(rf"(?:\w+(?:,| and| or) )*{deed}", sentence.text[match.end() : match.end() + 200]):
                 found.append((tool, sentence, match.end()))
     for sentence, match in mentions(text, ("tool", "ferramentas", "permission"), _HANDED):
         words = re.findall(r"\w+", match[1] or match[2])

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from stnl.evidence import wordlists
 from stnl.gate.text import folded, paragraphs, per_text, unstyled
 
+# How many characters away a word still bears on a name. It keeps the work linear in an endless sentence.
+_REACH = 400
 # A negation in one of these does not reach the request: "If it is not here, read ...", "Don't forget to write ...".
 _ASIDE = (
     r"^(?:if|when|unless|whenever|once|since|because|as|to|instead of|rather than|se|quando|caso|para)\b[^,]*,"
@@ -32,14 +34,19 @@ class Sentence(NamedTuple):
 
     def forbids(self, start: int, end: int) -> bool:
         """Whether text[start:end] is named only to rule it out."""
-        before = f"{_main_clause(self.lead_in)} {_main_clause(self.text[:start])}"
-        if not vocabulary("negations").isdisjoint(_words(before)) or "instead of" in before or "rather than" in before:
+        before, after = self._around(start, end)
+        clause = f"{re.sub(_ASIDE, '', self.lead_in)} {re.sub(_ASIDE, '', before)}"
+        if not vocabulary("negations").isdisjoint(_words(clause)) or "instead of" in clause or "rather than" in clause:
             return True
-        return re.search(_RULED_OUT, self.text[end:]) is not None
+        return re.search(_RULED_OUT, after) is not None
 
     def asks_for(self, start: int, end: int) -> bool:
-        asked = not vocabulary("requests").isdisjoint(_words(f"{self.lead_in} {self.text[:start]}"))
-        return (asked or re.search(_DEMANDED, self.text[end:]) is not None) and not self.forbids(start, end)
+        before, after = self._around(start, end)
+        asked = not vocabulary("requests").isdisjoint(_words(f"{self.lead_in} {before}"))
+        return (asked or re.search(_DEMANDED, after) is not None) and not self.forbids(start, end)
+
+    def _around(self, start: int, end: int) -> tuple[str, str]:
+        return self.text[max(start - _REACH, 0) : start], self.text[end : end + _REACH]
 
 
 def vocabulary(name: str) -> frozenset[str]:
@@ -60,7 +67,7 @@ def sentences(text: str) -> list[Sentence]:
             offset += paragraph.text.count("\n", start, start + len(source) + 1)
             start += len(source) + 1
         if found[-1].text.endswith(":") or paragraph.text.startswith("#"):
-            lead_in = found[-1].text if found[-1].text.endswith(":") or _is_ban(found[-1].text) else ""
+            lead_in = found[-1].text[-_REACH:] if found[-1].text.endswith(":") or _is_ban(found[-1].text) else ""
     return found
 
 
@@ -79,9 +86,5 @@ def _is_ban(heading: str) -> bool:
     return len(words) <= 3 and not vocabulary("negations").isdisjoint(words)
 
 
-def _main_clause(text: str) -> str:
-    return re.sub(_ASIDE, "", text[-400:])
-
-
 def _words(text: str) -> list[str]:
-    return re.findall(r"[\w'-]+", text[-400:])
+    return re.findall(r"[\w'-]+", text)

@@ -38,7 +38,9 @@ class OpenCode(Target):
     label = "OpenCode"
     folder = ".opencode/agents"
     signs = (".opencode", "opencode.json", "opencode.jsonc")
-    enforces = Enforcement(tools=True, fixed_list=True, note="An agent whose header is unreadable gets every tool.")
+    enforces = Enforcement(
+        tools=True, fixed_list=True, note="A tool that an agent is given is allowed whatever opencode.json says."
+    )
     lists_delegates = True
     required_keys = {"name": str, "description": str, "mode": str, "permission": dict}
     optional_keys = {"model": str}

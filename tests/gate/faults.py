@@ -1,6 +1,6 @@
-"""The mutation suite's faults: for each rule, (name, file, damage) and, where it has one, the text of the guilty line."""
+"""The mutation suite's faults, by rule: a name, a file, the damage and, optionally, some text of the guilty line."""
 
-from tests.gate.project import TOKEN, deleted, drop, fact, key, note, swap, template
+from tests.gate.project import TOKEN, deleted, drop, fact, key, moved_to_notes, note, swap, template
 
 CONSISTENCY = "Consistency without legacy propagation"
 STALE = "---\n# Sentinel managed artifact: true\nname: coder-ios\ndescription: Gone.\nreadonly: false\n---\n\nOld.\n"
@@ -109,6 +109,7 @@ FAULTS = {
         ("in the template", "claude/orchestrator", template("Send Swift work to `coder-ios`."), "coder-ios"),
         ("in a note", "codex/planner", note("Hand UI work to `coder-frontend`."), "coder-frontend"),
         ("as a file", "vscode/planner", note("See `.github/agents/designer.agent.md`."), "designer.agent"),
+        ("in the description", "gemini/planner", swap("^description: .*", "description: Before `designer`."), "Before"),
         ("in the block", "AGENTS.md", template("Ask `designer` first."), "Ask `designer`"),
     ],
     "references-absent-guardrail": [
@@ -138,7 +139,7 @@ FAULTS = {
         ("ledger", "opencode/finalizer", drop("Invalid closure forms")),
         ("harness gate", "cursor/validation-eval-designer", drop("NEEDS_DEV_DECISION_HARNESS")),
         ("paraphrase", "claude/planner", swap("does not authorize broad refactors", "discourages big refactors")),
-        ("only in a note", "vscode/coder-backend", lambda text: note("Invalid terminal forms")(drop("Invalid terminal forms")(text))),
+        ("only in a note", "vscode/coder-backend", moved_to_notes("Invalid terminal forms")),
     ],
     "protocol-consistency-heading": [
         ("absent", "gemini/planner", drop(f"^## {CONSISTENCY}\n")),

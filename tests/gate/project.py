@@ -82,5 +82,9 @@ def note(text):
     return swap(r"^## Local Notes\n", f"## Local Notes\n\n{text}\n")
 
 
+def moved_to_notes(words):
+    return lambda text: note(words)(drop(words)(text))
+
+
 def deleted(text):
     return None
