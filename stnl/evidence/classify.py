@@ -14,6 +14,11 @@ _DESCRIBED = re.compile(r"[\w`./-]*[`./][\w`./-]*(?: \([^)]*\))? [-–—] ")
 _TOUR = re.compile(r"(?:`[^`]+`|[\w./-]+/)(?: \([^)]*\))?(?: ?[-–—:→#]| is | contains |$)|[^:`]{1,40}: `[^`]+`\.?$")
 # What an agent can look up: a name or path in a code span, or a source file.
 _EXEMPLAR = re.compile(r"(?<!\w)`(?![a-z]+://)[^` ]+`|\w\.(?:py|[jt]sx?|go|rs|rb|java|kt|swift|cs|php)\b")
+# A sentence of running prose says nothing of use without one of these.
+_TELLING = frozenset(
+    {"strong", "directive", "norm", "act", "absolute", "limit", "fact", "use", "open", "hypothesis", "exception"}
+    | {"manual", "by-hand", "verify", "example"}
+)
 _TALK = frozenset({"chatter", "meta", "walkthrough", "history"})
 _ORDERS = frozenset({"strong", "directive", "norm"})
 
@@ -44,6 +49,8 @@ class Verdict(NamedTuple):
 
 def judge(sentence: Sentence, setting: Setting) -> Verdict | None:
     kind = setting.section.kind
+    if _TELLING.isdisjoint(sentence.cues) and not setting.listed and kind not in ("open", "exceptions"):
+        return None
     if kind == "noise" or (kind == "usage" and not setting.section.sure) or not sentence.words:
         return None
     if _is_open(sentence, setting):
@@ -57,7 +64,9 @@ def judge(sentence: Sentence, setting: Setting) -> Verdict | None:
     if _is_exception(sentence, setting):
         return Verdict("documented_exception", 3 if kind == "exceptions" or setting.ruled else 2)
     if _is_manual(sentence, setting):
-        return Verdict("manual_check", 2 if kind == "manual" or "manual" in sentence.cues else 1)
+        return Verdict(
+            "manual_check", 2 if kind == "manual" or not {"manual", "verify"}.isdisjoint(sentence.cues) else 1
+        )
     if _is_example(sentence, setting):
         return Verdict("project_example", 1)
     weight = _weight(sentence, setting)
@@ -67,12 +76,17 @@ def judge(sentence: Sentence, setting: Setting) -> Verdict | None:
 def is_talk(sentence: Sentence, setting: Setting) -> bool:
     """Whether it is thanks, advertising, history, a pointer to other reading or a step of a tutorial."""
     cues = sentence.cues
-    if sentence.words[-1:] == ["?"] and setting.section.kind not in ("manual", "checklist", "open"):
+    if (
+        sentence.words[-1:] == ["?"]
+        and setting.marker != "unchecked"
+        and setting.section.kind not in ("manual", "open")
+    ):
         return True
     if _TALK.isdisjoint(cues):
         return False
     ordered = not _ORDERS.isdisjoint(cues)
-    if "chatter" in cues and not (setting.ruled and ordered):
+    is_check = setting.section.kind in ("manual", "checklist") and "walkthrough" in cues
+    if "chatter" in cues and not (is_check or (setting.ruled and ordered)):
         return True
     if "meta" in cues and not ("strong" in cues and setting.ruled) and "example" not in cues:
         return True
@@ -86,6 +100,8 @@ def is_talk(sentence: Sentence, setting: Setting) -> bool:
 
 def _is_open(sentence: Sentence, setting: Setting) -> bool:
     cues = sentence.cues
+    if "hypothesis" in cues:
+        return True
     if "not-open" in cues or setting.marker == "checked" or sentence.text[0] in "✅✓✔":
         return False
     if setting.section.kind == "open":
@@ -113,7 +129,7 @@ def _is_manual(sentence: Sentence, setting: Setting) -> bool:
     if kind == "manual":
         return (setting.listed and setting.marker != "number") or "verify" in cues or {"act", "checking"} <= cues
     if setting.marker == "unchecked":
-        return kind == "checklist" or "verify" in cues or {"act", "checking"} <= cues
+        return kind in ("checklist", "rules") or "verify" in cues or {"act", "checking"} <= cues
     return "verify" in cues and kind == "checklist"
 
 
@@ -133,8 +149,16 @@ def _weight(sentence: Sentence, setting: Setting) -> int | None:
         return None
     if "strong" in cues:
         return 3 + bonus
-    if setting.in_table or (setting.marker == "number" and "timing" not in cues) or setting.marker == "checked":
+    if setting.in_table or setting.marker == "checked":
         return 2 if bonus else None
+    if setting.marker == "number" and "timing" not in cues:
+        is_step = "act" in cues and "condition" not in cues
+        if is_step or not (bonus or (setting.ruled and {"norm", "directive", "limit"} & cues)):
+            return None
+    if "care" in cues and "directive" not in cues and not (setting.section.sure or setting.ruled):
+        return None
+    if kind == "checklist" and "process" in setting.section.topics[:1]:
+        return None  # The prompts of a pull request template.
     if _DESCRIBED.match(sentence.text) and not bonus and not {"directive", "limit"} & cues:
         return None
     if not setting.ruled and ("how-to" in cues or "ticked" in cues) and "directive" not in cues:
@@ -157,6 +181,8 @@ def _fact_weight(sentence: Sentence, setting: Setting) -> int | None:
         return None
     bounded = "layer" in cues or "topic:boundary" in cues or "topic:contract" in cues
     if "limit" in cues and section.sure and bounded and (section.kind == "design" or setting.ruled):
+        return 2
+    if "absolute" in cues and setting.ruled:
         return 2
     if "act" in cues and setting.listed and section.sure and (setting.ruled or section.kind == "development"):
         return 1 if len(sentence.words) > 4 else None

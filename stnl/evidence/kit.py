@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 from stnl.evidence.markdown import Block
 from stnl.evidence.records import DeclaredSurface, Kit, SurfaceName
@@ -12,6 +13,7 @@ from stnl.evidence.vocabulary import vocabulary, words_of
 _SCOPE = r"\bSCOPE: ?`?(?:core|unit|feature)\b|\bUNIT CLASS:"
 _TYPE = r"(?:^| )(?:Tipo|TIPO|Type|TYPE|Project type): ?`?(APP|FE|FS|BE)\b(?!`? ?[|/])"
 _UNIT_CLASS = r"\bUNIT CLASS: ?`?(\w+)\b(?!`? ?\|)"
+_TYPES: tuple[Literal["APP", "FE", "FS", "BE"], ...] = ("APP", "FE", "FS", "BE")
 _SURFACES: tuple[SurfaceName, ...] = ("ios", "server", "web_ui", "code", "persistence")
 
 
@@ -49,7 +51,10 @@ def declarations(path: str, blocks: list[Block]) -> Kit:
             surfaces += _listed_surface(block)
         elif "out-of-scope" in tags and block.kind in ("item", "paragraph"):
             surfaces += _excluded_surfaces(block)
-    return {"project_type": declared[1] if declared else None, "surfaces": surfaces}  # type: ignore[typeddict-item]
+    return {
+        "project_type": next((name for name in _TYPES if declared and declared[1] == name), None),
+        "surfaces": surfaces,
+    }
 
 
 def surface_named(text: str) -> SurfaceName | None:
@@ -92,7 +97,7 @@ def _excluded_surfaces(block: Block) -> Iterator[DeclaredSurface]:
     """Only an item that names a surface and nothing else: "redesign of the frontend" doesn't deny that one exists."""
     words = words_of(re.split(r"[:;(.]| [-—–] ", block.text.replace("`", ""))[0])
     kit = vocabulary("kit")
-    if all(word == ";" or kit.of(word) for word in words):
+    if kit.single_words().keys() >= set(words) - {";"}:
         tags = kit.tags(
             [word for word in words if word not in ("admin", "dashboard", "painel", "worker", "workers", "bff")]
         )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from stnl.evidence.classify import Verdict
 from stnl.evidence.kit import is_header, kit_tags, surface_named
 from stnl.evidence.markdown import Block
-from stnl.evidence.mentions import Mention
+from stnl.evidence.mentions import Mention, find_mentions
 from stnl.evidence.passages import MAX_PASSAGE, Passage
 from stnl.evidence.records import CommandKind
 from stnl.evidence.sanitize import REDACTED
@@ -52,20 +52,12 @@ def marked_as_template(blocks: list[Block]) -> set[int]:
     return {
         index
         for index, block in enumerate(blocks)
-        if (_is_in_form(block, forms) or block.headings in unfilled or _is_unfilled(block))
-        and not _is_declaration(block)
+        if (_is_in_form(block, forms) or block.headings in unfilled or _is_unfilled(block)) and not is_header(block)
     }
 
 
 def _is_in_form(block: Block, forms: set[str]) -> bool:
-    """People add their surfaces under "Template por superfície", so only its own text counts there."""
-    if any(heading.startswith("`<") or heading.startswith("<") for heading in block.headings):
-        return True
-    return any(heading in forms for heading in block.headings)
-
-
-def _is_declaration(block: Block) -> bool:
-    return is_header(block) and block.kind != "code"
+    return any(heading in forms or re.fullmatch("`?<.*>`?", heading) for heading in block.headings)
 
 
 def _is_unfilled(block: Block) -> bool:
@@ -162,12 +154,11 @@ def _commands(kind: CommandKind, value: str, block: Block) -> Iterator[Mention]:
         is_path = " " not in run and not run.startswith("./") and not run.endswith(".sh") and ("/" in run or "." in run)
         if is_path or REDACTED in run or "nothing" in kit_tags(run) or not (quoted or _is_bare_command(run, block)):
             continue
-        folder, command = re.fullmatch(r"(?:cd (\S+) *(?:&&|;) *)?(.*)", run).groups()  # type: ignore[union-attr]
+        moved = re.match(r"cd ([^\s;&]+) *(?:&&|;) *", run)
+        folder, command = (moved[1], run[moved.end() :]) if moved else (None, run)
         yield {"run": command, "cwd": folder, "kind": kind, "forbidden": False, "line": block.line, "surface": surface}
 
 
 def _is_bare_command(text: str, block: Block) -> bool:
     """Without a code span, only a known program tells a command from a description."""
-    from stnl.evidence.mentions import find_mentions
-
     return bool(find_mentions("", [block._replace(kind="code", text=text, lead_in="")]))

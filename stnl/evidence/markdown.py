@@ -50,7 +50,7 @@ class Block(NamedTuple):
     cells: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     bold: str = ""  # The strong text that the block opens with.
-    links: tuple[tuple[str, str], ...] = ()  # (text, destination)
+    links: tuple[tuple[str, str], ...] = ()  # (text, destination); a destination is not redacted
     level: int = 0  # Of a heading.
 
 
@@ -189,7 +189,7 @@ class _Reader:
         if tag == "Image" or tag == "Strikethrough":
             text = ""
         elif tag == "Link":
-            self.links.append((visible(text), redact(visible(target)) if "?" in target else visible(target)))
+            self.links.append((visible(text), visible(target)))
         elif self.source[start - 1 : start] == b"/" or (raw[:2] == b"__" and text.isidentifier() and text.islower()):
             text = raw.decode()  # A glob or a dunder name that was not put in a code span.
         elif tag == "Strong" and not any(map(str.isalnum, "".join(self.parts[:first]))):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stnl.evidence.classify import Setting, Verdict, is_talk, judge
 from stnl.evidence.markdown import Block
 from stnl.evidence.records import ClaimClass
-from stnl.evidence.sanitize import code_span
+from stnl.evidence.sanitize import code_span, redact
 from stnl.evidence.sections import Outline, Section
 from stnl.evidence.sentences import Sentence, is_dependent, sentence, split
 from stnl.evidence.vocabulary import word_set
@@ -86,7 +86,9 @@ class Cutter:
 
     def _remember(self, index: int, block: Block, lead: Sentence, setting: Setting, introduces: bool) -> None:
         section = setting.section
-        if introduces and len(lead.words) <= 6:
+        if introduces and "reasons" in lead.cues:
+            section = section._replace(kind="noise")
+        elif introduces and len(lead.words) <= 6:
             section = self.outline.labelled(section, lead.text)
         elif introduces and not {"chatter", "walkthrough"}.isdisjoint(lead.cues) and is_talk(lead, setting):
             section = section._replace(kind="setup") if not setting.ruled else section
@@ -112,9 +114,9 @@ class Cutter:
         if text.endswith((" because", " porque")):
             self.merged.update(items)
             yield whole._replace(text=re.sub(r",? (?:because|porque)$", "", text) + ".")
-        elif items:
+        elif items and "reasons" not in cues:
             yield from self._listed(whole, items, Setting(setting.genre, section, self.blocks[items[0]].marker))
-        elif children and _is_one_command(code := self.blocks[children[0]]) and _TIED & cues:
+        elif children and not items and _is_one_command(code := self.blocks[children[0]]) and _TIED & cues:
             command = code_span(" ".join(code.text.removeprefix("$ ").split()))
             yield whole._replace(text=f"{text}: {command}", last=code)
         elif _stands_alone(lead, verdict):
@@ -166,8 +168,8 @@ class Cutter:
         is_order = not _ORDERS.isdisjoint(cues) and verdict.claim_class in _RULES
         is_exception = verdict.claim_class == "documented_exception"
         is_short = own.count(" ") < (2 if is_order else 5) or (is_exception and own[:4].lower() == "exce")
-        is_short = is_short or "subjectless" in cues
-        if lead and self._needs(lead, block, is_short or is_exception or "dangles" in cues, is_order):
+        is_short = is_short or "subjectless" in cues or "dangles" in cues
+        if lead and self._needs(lead, block, is_short or is_exception, is_order):
             text = _prefixed(lead.text, own) if len(lead.text) <= _MAX_LEAD else ""
             return _prefixed(section.subject, text) if 0 < text.count(" ") < 4 else text
         if "dangles" in cues and not (setting.listed or is_exception):
@@ -212,6 +214,8 @@ def _by_sentence(
     """Each sentence that binds, with those before it that it refers to and those after it that qualify it."""
     judged = [(one, judge(one, setting)) for one in sentences]
     judged += [(one, judge(one, setting._replace(marker=""))) for one in prose or []]
+    if not any(verdict for _, verdict in judged):
+        return
     groups: list[list[tuple[Sentence, Verdict | None]]] = []
     for one, verdict in judged:
         if groups and is_dependent(one):
@@ -253,7 +257,7 @@ def _stands_alone(lead: Sentence, verdict: Verdict) -> bool:
         or (lead.words[-2] in word_set("dangling") and "example" not in lead.cues)
     ):
         return False
-    return verdict.claim_class not in _RULES or ("strong" in lead.cues and len(lead.words) > 4) or len(lead.words) > 11
+    return verdict.claim_class not in _RULES or ("strong" in lead.cues and len(lead.words) > 4) or len(lead.words) > 9
 
 
 def _prefixed(lead: str, text: str) -> str:
@@ -277,5 +281,5 @@ def _with_links(block: Block) -> str:
         path = re.sub(r"^(?:\.{0,2}/)+|[#?].*", "", target)
         if label and "." in path and re.fullmatch(r"[\w./-]+", path) and path not in text and text.count(label) == 1:
             is_whole = text.partition(label)[0].count("`") % 2 == 0
-            text = text.replace(label, f"{label} (`{path}`)") if is_whole else text
+            text = text.replace(label, f"{label} (`{redact(path)}`)") if is_whole else text
     return text

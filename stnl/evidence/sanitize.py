@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
 REDACTED = "[redacted]"
 
@@ -15,13 +16,15 @@ _ODD_SPACE = "[\x0b\x0c\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000
 _PLAIN = bytes(range(0x20, 0x7F)) + b"\t\n\r"
 
 _START = r"(?<![A-Za-z0-9])"
-_ASSIGNED = r"""[\w-]{0,20}["'`]?[ \t]{0,3}(?:=>|[:=]| is )[ \t]{0,3}["'`]?(?P<value>[\w+/~!@#%^&*.=-]{8,})"""
+_ASSIGNED = (
+    r"""(?:(?i:(?<=bearer)) |[\w-]{0,20}["'`]?[ \t]{0,3}(?:=>|[:=]| is )[ \t]{0,3})["'`]?([\w+/~!@#%^&*.=-]{8,})"""
+)
 
 # (a lower-case clue, the pattern to try where it is present). Most docs hold few clues, so few patterns get compiled.
-# A `value` group is a secret only if it looks like one; a `secret` group, or else the whole match, always is.
+# The secret is the named group, or else the whole match.
 _SHAPES = (
     ("private key", r"-----BEGIN[ A-Z]{0,30}PRIVATE KEY[ A-Z]{0,10}-----(?:[\sA-Za-z0-9+/=:,\\]|-(?!----))*"),
-    *((f"gh{kind}_", rf"gh{kind}_[A-Za-z0-9]{{20,}}") for kind in "pousr"),
+    ("gh", r"gh[pousr]_[A-Za-z0-9]{20,}"),
     ("github_pat_", r"github_pat_\w{20,}"),
     ("glpat-", r"glpat-[\w-]{16,}"),
     ("akia", r"AKIA[A-Z0-9]{16}"),
@@ -44,11 +47,10 @@ _SHAPES = (
     ("sg.", _START + r"SG\.[\w-]{16,}\.[\w-]{16,}"),
     ("eyj", r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
     ("@", r"://[^\s/:@]{0,64}:(?P<password>[^\s/@$<{\[*][^\s/@]{2,200})@"),
-    ("bearer ", r"(?i:bearer) (?P<value>[\w+/~.=-]{16,})"),
-    ("basic ", r"(?i:authorization: basic) (?P<secret>[A-Za-z0-9+/=]{12,})"),
-    *((name, f"(?i:{name}){_ASSIGNED}") for name in ("passw", "senha", "secret", "token", "credential")),
-    ("key", f"(?i:(?:api|access|private|auth|account|signing|encryption|master)[ _-]?key){_ASSIGNED}"),
+    ("authorization: basic ", r"(?i:authorization: basic) (?P<secret>[A-Za-z0-9+/=]{12,})"),
 )
+# Names, in any case, that a secret may be assigned to. What follows is a secret only if it looks like one.
+_NAMES = ("passw", "senha", "secret", "token", "credential", "apikey", "_key", "-key", " key", "bearer")
 _STAND_INS = ("your", "example", "xxx", "***", "...", "change", "dummy", "placeholder", "seu_", "sua_", "process.env")
 _DEFAULT_PASSWORDS = frozenset({"pass", "password", "passwd", "pwd", "senha", "secret", "postgres", "root", "guest"})
 
@@ -114,16 +116,29 @@ def _is_symbol(char: str) -> bool:
 
 
 def _secrets(text: str) -> Iterator[tuple[int, int]]:
-    lower = text.lower()
+    lower = text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
     for clue, pattern in _SHAPES:
-        if clue in lower:
-            for match in re.finditer(pattern, text):
-                group = match.lastgroup
-                if group == "value" and not _looks_random(match[group]):
-                    continue
-                if group == "password" and (match[group].lower() in _DEFAULT_PASSWORDS or _stands_in(match[group])):
-                    continue
-                yield match.span(group or 0)
+        for match in re.finditer(pattern, text) if clue in lower else ():
+            is_default = match.lastgroup == "password" and match[1].lower() in _DEFAULT_PASSWORDS
+            if not (is_default or (match.lastgroup == "password" and _stands_in(match[1]))):
+                yield match.span(match.lastgroup or 0)
+    for name in _NAMES:
+        at = lower.find(name)
+        while at >= 0:
+            assigned = _assigned().match(text, at + len(name))
+            if assigned and _looks_random(assigned[1]) and (name[1:] != "key" or _is_key(lower[max(at - 12, 0) : at])):
+                yield assigned.span(1)
+            at = lower.find(name, assigned.end() if assigned else at + 1)
+
+
+@cache
+def _assigned() -> re.Pattern[str]:
+    return re.compile(_ASSIGNED)
+
+
+def _is_key(before: str) -> bool:
+    """A cache key or a sort key is no secret."""
+    return before.endswith(("api", "access", "private", "auth", "account", "signing", "encryption", "master", "app"))
 
 
 def _stands_in(value: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from stnl.evidence.sources import Source, name_words
+from stnl.evidence.sources import Source, has_kit_path, name_words
 from stnl.evidence.vocabulary import tagged, vocabulary, words_of
 
 Kind = Literal[
@@ -39,6 +39,8 @@ class Outline:
 
     def __init__(self, path: str, source: Source, title: str) -> None:
         self.source, self.title = source, title
+        self.is_kit = has_kit_path(path)
+        self.is_readme = "readme" in path.lower().rpartition("/")[2]
         tags = _tags(name_words(path.rpartition(".")[0].removeprefix(".github/").replace("docs/", "")))
         tags |= _tags(name_words(path.rpartition("/")[2].rpartition(".")[0])) & {"open", "manual"}
         self.is_checklist = "pull_request_template" in path.lower()
@@ -70,11 +72,13 @@ class Outline:
         words = words_of(title.rstrip(":?"))
         tags = _tags(words)
         found = next((kind for kind in _PRECEDENCE if kind in tags), None)
+        if self.is_checklist and found != "noise":
+            found = None
         if self.source.genre == "decision" and "context" in tags:
             found = "noise"
         if outermost and heading == self.title:
             # A title names a subject ("Exceptions", "Contributing to Vue") more often than a kind of text.
-            if not self.source.local or self.source.genre == "readme":
+            if not self.source.local or self.is_readme:
                 return outer._replace(anchor=anchor_of(heading))
             found = found if found in _OF_TITLES and outer.kind != "usage" else None
         if self.source.genre == "manual" and "conventions" in tags and outer.kind == "usage":
@@ -83,7 +87,7 @@ class Outline:
         return Section(
             _kind(outer, found),
             outer.sure or ("contributors" in tags and outer.kind not in ("usage", "noise")),
-            outer.local or bool(areas) or "layer" in tags or "`" in heading,
+            outer.local or (bool(areas) and self.is_kit) or "layer" in tags or "`" in heading,
             title,
             outer.subject if found in (*_CLASSED, "examples") and len(words) <= 3 and not areas else title,
             anchor_of(heading),

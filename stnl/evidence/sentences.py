@@ -1,7 +1,7 @@
 """Sentences, and the cues that their words carry."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from stnl.evidence.vocabulary import CODE_SPAN, vocabulary, word_set, words_of
@@ -13,6 +13,7 @@ _LABEL = re.compile(r"[^\s:`]+(?: [^\s:`]+)?(?: \([^)]*\))?:(?: |$)")
 _NAME = re.compile(r"`|(?<=[a-z,] )[A-Z]\w")
 _DETERMINERS = frozenset({"the", "a", "an", "it", "them", "what", "_code_", "that", "this", "all", "one"})
 _ENDINGS = ("ability", "ation", "ated", "ate", "ing", "ed", "acao", "acoe", "ado", "ada", "ar", "e", "a")
+_PROVENANCE = {"DIRECAO_DECLARADA": "hedge", "HIPOTESE_DE_TRABALHO": "hypothesis", "TBD_OU_CONFLITO": "hypothesis"}
 _PRONOUNS = frozenset({"it", "them", "they", "these", "those", "that"})
 _NEGATIONS = frozenset({"not", "no", "never", "avoid", "nao", "nunca", "evite", "without", "sem"})
 
@@ -24,16 +25,14 @@ class Sentence(NamedTuple):
 
 
 def split(text: str) -> list[str]:
-    if not _BREAK.search(text):
-        return [text]
     masked = CODE_SPAN.sub(lambda span: "X" * len(span[0]), text) if "`" in text else text
     sentences, start = [], 0
     for mark in _BREAK.finditer(masked):
         before = masked[max(start, mark.start() - 300) : mark.start()]
         is_initial = before[-2:-1] == " " and before[-1].isupper() and before[-1] != "X"
-        if not (is_initial or before.lower().endswith(_ABBREVIATIONS)) and before.count("(") <= before.count(")") + (
-            ")" in mark[0]
-        ):
+        if not (is_initial or before[-8:].lower().endswith(_ABBREVIATIONS)) and before.count("(") <= before.count(
+            ")"
+        ) + (")" in mark[0]):
             sentences.append(text[start : mark.end() - 1])
             start = mark.end()
     return [*sentences, text[start:]]
@@ -42,12 +41,15 @@ def split(text: str) -> list[str]:
 def sentence(text: str) -> Sentence:
     words = words_of(text)
     cues = vocabulary("cues", "topics").tags(words)
-    if order := _order(words, is_labelled(text)):
-        cues.add(order)
+    cues |= _order(words, text)
+    if "absolute" in cues and _orders_absolutely(words):
+        cues.add("strong")
     if ("TBD" in text or "TODO" in text or "FIXME" in text) and _OPEN_MARK.search(_outside_code(text)):
         cues.add("open")
+    if "_" in text:
+        cues.update(cue for tag, cue in _PROVENANCE.items() if tag in text)
     found = Sentence(text, words, cues)
-    if _dangles(found):
+    if ("dependent" in cues or "pronoun" in cues) and _dangles(found):
         cues.add("dangles")
     return found
 
@@ -103,24 +105,38 @@ def _outside_code(text: str) -> str:
     return CODE_SPAN.sub(lambda span: span[0] if span[0].startswith("`TBD-") else "X", text)
 
 
-def _order(words: list[str], has_label: bool) -> str | None:
+def _order(words: list[str], text: str) -> set[str]:
     """The kind of command that opens the sentence, or that follows its label or its first clause."""
-    verbs = vocabulary("verbs")
-    starts = [] if has_label else [0]
-    if ";" in words:
-        starts.append(words.index(";") + 1)
-    for start in starts:
-        clause = words[start : start + 6]
-        while len(clause) > 1 and "filler" in verbs.of(clause[0]):
+    verbs = _verbs()
+    for at in (0, words.index(";") + 1) if ";" in words else (0,):
+        if at == len(words) or words[at] not in verbs or (at == 0 and is_labelled(text)):
+            continue
+        clause = words[at : at + 6]
+        while len(clause) > 1 and verbs.get(clause[0]) == "filler":
             clause = clause[1:]
         if len(clause) < 2 or clause[1] == ";":
             continue
-        negated = clause[0] == "nao"
-        kinds = {"norm", "act"}.intersection(verbs.of(clause[negated]))
+        if clause[0] == "nao" and is_verb(clause[1]):
+            return {"strong"}
         # "Test files live in..." and "Use of..." open with a noun.
-        is_noun = any("finite" in verbs.of(word) for word in clause[1 : 2 if clause[1] in _DETERMINERS else 3])
-        if negated and kinds:
-            return "strong"
-        if not is_noun and kinds:
-            return "norm" if "norm" in kinds else "act"
-    return None
+        following = clause[1 : 2 if clause[1] in _DETERMINERS else 3]
+        if is_verb(clause[0]) and "finite" not in map(verbs.get, following):
+            return {"norm", "care"} if verbs[clause[0]] == "care" else {verbs[clause[0]]}
+    return set()
+
+
+@cache
+def _verbs() -> dict[str, str]:
+    return vocabulary("verbs").single_words()
+
+
+def is_verb(word: str) -> bool:
+    return _verbs().get(word) in ("norm", "care", "act")
+
+
+def _orders_absolutely(words: list[str]) -> bool:
+    """Whether a later clause says "never" or "always" with a verb: "; never log it", but not ", never cached"."""
+    return any(
+        before in (";", "and", "but", "e", "mas") and word in ("never", "always", "sempre") and is_verb(after)
+        for before, word, after in zip(words, words[1:], words[2:], strict=False)
+    )

@@ -68,7 +68,9 @@ def source_of(path: str) -> Source:
     general = {"rules", "guide", "global"} & named and all(map(_is_general, folders))
     local = bool(home) or genre in ("feature", "decision", "record") or not (general or _in_rule_folder(path))
     is_buried = genre in ("guide", "readme") and not all(map(_is_general, folders)) and not has_kit_path(path)
-    return Source(genre, _RANKS["internal" if is_buried else genre], local)
+    rank = _RANKS["internal" if is_buried else genre]
+    is_inside = genre == "readme" and any("workshop" in _tags(folder) for folder in home.split("/"))
+    return Source("internal" if is_inside else genre, rank, local)
 
 
 def _genre(path: str, named: frozenset[str], placed: frozenset[str], depth: int) -> Genre:
@@ -178,7 +180,7 @@ def _stem(name: str) -> str:
 
 def _is_translation(name: str) -> bool:
     match = re.fullmatch(r"(?i)(?:readme|contributing|agents|claude)[-_.](.+)\.\w+|.+\.(\w\w(?:[-_]\w+)?)\.\w+", name)
-    return bool(match) and _is_language(match[1] or match[2], match[1] is not None)  # type: ignore[index]
+    return match is not None and _is_language(match[1] or match[2], match[1] is not None)
 
 
 def _is_language(code: str, any_language: bool = False) -> bool:

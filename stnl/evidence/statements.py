@@ -6,7 +6,7 @@ from stnl.evidence.markdown import Block
 from stnl.evidence.passages import Passage
 from stnl.evidence.records import Statement
 from stnl.evidence.sanitize import redact
-from stnl.evidence.sentences import terms_of
+from stnl.evidence.sentences import is_verb, terms_of
 from stnl.evidence.vocabulary import CODE_SPAN, tagged, vocabulary, word_set, words_of
 
 _PATH = re.compile(r"(?<![\w/\\.:@~$}>*-])(?:\.{1,2}/)*\.?[\w@-][\w.@-]*(?:[/\\][\w.@*<>{}\[\]$()-]*)+")
@@ -22,6 +22,8 @@ _AREA_OF_SUFFIX = {
 
 def statement_of(passage: Passage, blocks: list[Block]) -> Statement:
     text, section, cues = _inert(passage.text), passage.section, passage.cues
+    if passage.first.kind == "row" or passage.text != passage.own or passage.last is not passage.first:
+        text = redact(text)  # Joining a name and a value can make a secret of them.
     if passage.text != passage.own:
         cues = cues | vocabulary("cues", "topics").tags(words_of(passage.text))
     paths = _paths(text)
@@ -50,17 +52,17 @@ def statement_of(passage: Passage, blocks: list[Block]) -> Statement:
         "areas_from": "subject" if subject else "heading" if section.areas else "words",
         "paths": paths,
         "needs": [path for path in paths if not may_be_absent and not any(path in link for link in linked)],
-        "terms": terms_of(passage.own),
+        "terms": terms_of(passage.own if text == passage.text else text),
     }
 
 
 def _inert(text: str) -> str:
-    """Text that can't open a comment, hold a secret made by joining its parts, or start a block of its own."""
+    """Text that can't open a comment or start a block of its own."""
     if "<!--" in text:
         text = re.sub(f"{CODE_SPAN.pattern}|<!--", lambda match: "`<!--`" if match[0] == "<!--" else match[0], text)
     if re.match(r"\d+[.)] |[*<~\[]|```", text) and not CODE_SPAN.match(text):
         text = re.sub(r"^\d+[.)] |^(?:[*~]|```)[*~` ]*", "", text)
-    return redact(text) if ":" in text else text
+    return text
 
 
 def _paths(text: str) -> list[str]:
@@ -92,6 +94,6 @@ def _subject_areas(text: str) -> list[str]:
     """The areas named before the verb, as in "React components must not call the backend"."""
     words = words_of(text)[:5]
     end = next((at for at, word in enumerate(words) if word in word_set("subject-ends")), 3)
-    if words and {"norm", "act"}.intersection(vocabulary("verbs").of(words[0])):
+    if words and is_verb(words[0]):
         return []
     return tagged("area:", vocabulary("cues", "topics").tags(words[:end]))

@@ -11,9 +11,9 @@ import unicodedata
 from functools import cache, lru_cache
 
 CODE_SPAN = re.compile(r"`[^`]+`|(`{2,8}) .+? \1")
-_TOKEN = re.compile(r"\w+|[;?]")
-_REWRITES = (("’", "'"), ("can't", "can not"), ("cannot", "can not"), ("won't", "will not"), ("n't", " not"))
-_CLAUSE_ENDS = (",", ":", " - ", "—", " – ", "(", ")")
+# Most text is ASCII, which a byte table cuts into words three times as fast as a regular expression does.
+_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum() and chr(byte) not in "_?;,:()")
+_ASCII = bytes.maketrans(b",:()" + _MARKS, b";;;;" + b" " * len(_MARKS))
 
 
 def words_of(text: str) -> list[str]:
@@ -21,12 +21,13 @@ def words_of(text: str) -> list[str]:
     if "`" in text:
         text = CODE_SPAN.sub(" _code_ ", text)
     text = text.lower()
-    for old, new in _REWRITES:
-        text = text.replace(old, new)
-    for mark in _CLAUSE_ENDS:
-        text = text.replace(mark, ";")
-    words = _TOKEN.findall(text)
-    return words if text.isascii() else [word if word.isascii() else _unaccented(word) for word in words]
+    if "'" in text or "’" in text:
+        text = text.replace("’", "'").replace("can't", "can not").replace("won't", "will not").replace("n't", " not")
+    text = text.replace("cannot", "can not").replace(" - ", ";")
+    if text.isascii():
+        return text.encode().translate(_ASCII).decode().replace(";", " ; ").replace("?", " ? ").split()
+    words = re.findall(r"\w+|[;?]", re.sub("[,:()—]| – ", ";", text))
+    return [word if word.isascii() else _unaccented(word) for word in words]
 
 
 @lru_cache(maxsize=8192)
@@ -50,6 +51,10 @@ class Vocabulary:
                     self._add(phrase.strip(), tag)
         self._keys = frozenset(self._phrases)
 
+    def single_words(self) -> dict[str, str]:
+        """Each word that is a phrase by itself, with its first tag."""
+        return {word: tag for word, found in self._phrases.items() for phrase, tag in reversed(found) if not phrase}
+
     def _add(self, phrase: str, tag: str) -> None:
         if not phrase:
             return
@@ -71,10 +76,6 @@ class Vocabulary:
         text = f" ^ {' '.join(words)} $ "
         phrases = self._phrases
         return {tag for key in self._keys.intersection(words) for phrase, tag in phrases[key] if phrase in text}
-
-    def of(self, word: str) -> list[str]:
-        """The tags of one word."""
-        return [tag for phrase, tag in self._phrases.get(word, ()) if not phrase]
 
 
 @cache

@@ -76,10 +76,15 @@ def _owned(role: "Role") -> list[str]:
 
 
 def _needed_for_release(role_class: str, subject: Subject) -> bool:
-    """No agent releases. The planner must know what is open, and whoever closes a round what is left to a person."""
-    if subject.claim_class in RULES and subject.weight >= 3 and not _ARCHITECTURE.isdisjoint(subject.topics):
+    """No agent releases. The planner must know the limits, and whoever closes a round what is left to a person."""
+    if subject.claim_class == "open_tbd":
         return role_class == "planning"
-    return (subject.claim_class, role_class) in (("open_tbd", "planning"), ("manual_check", "closure"))
+    if subject.claim_class == "manual_check":
+        return role_class == "closure" and subject.weight >= 2
+    if "docs" in subject.topics:
+        return role_class == "closure"
+    is_limit = subject.claim_class == "documented_exception" or not _ARCHITECTURE.isdisjoint(subject.topics)
+    return role_class == "planning" and is_limit and subject.weight >= 2
 
 
 def _needs_question(role_class: str, subject: Subject) -> bool:

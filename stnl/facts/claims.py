@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
-from stnl.evidence.records import Statement
+from stnl.evidence.records import Ref, Statement
 from stnl.evidence.sanitize import quotable
 from stnl.evidence.tree import Tree
 from stnl.facts.audience import Subject, needs
@@ -77,10 +77,10 @@ class _Builder:
                 notes = f"It cites `{missing}`, which does not exist."
             scope = home or ", ".join(sorted(surfaces)) or ("repository" if claim_class == "confirmed_fact" else path)
             priority = base + 3 * statement["weight"] - _UNSURE_PENALTY * statement["unsure"]
-            ref = {"path": path, "line": statement["line"], "end_line": statement["end_line"]}
+            ref: Ref = {"path": path, "line": statement["line"], "end_line": statement["end_line"]}
             yield Draft(
                 statement, path, scope, claim_class, surfaces, priority, frozenset() if notes else agents, notes, [ref]
-            )  # type: ignore[list-item]
+            )
         if dead:
             self.findings.append(_dead_paths(path, dead))
 

@@ -1,4 +1,4 @@
-"""Where a statement applies: the surfaces that its doc, its words and its paths point to; and whether those paths exist."""
+"""Where a statement applies: the surfaces that its doc, words and paths point to; and whether those paths exist."""
 
 import posixpath
 from collections.abc import Iterable
@@ -80,7 +80,7 @@ class Owners:
         return any(folder not in self._folders for folder in doc["scope"])
 
     def of_statement(self, statement: Statement, of_doc: Surfaces, home: str) -> Surfaces:
-        """A unit's doc always reaches its owner. Elsewhere the subject decides, then paths and heading, then any word."""
+        """A unit's doc always reaches its owner. Elsewhere: the subject, then paths and heading, then any word."""
         if len(self.present) < 2:
             return _NONE
         paths = [path for path in statement["paths"] if not home or path.partition("/")[0] in self._tops]

@@ -30,7 +30,7 @@ class Draft:
 
 
 def link_exceptions(drafts: list[Draft]) -> None:
-    """Give each rule the exceptions that stand with it or share its words. One that names no rule qualifies its section."""
+    """Give each rule the exceptions that stand with it or share its words. Any other qualifies its whole section."""
     exceptions = [draft for draft in drafts if draft.claim_class == "documented_exception" and draft.agents]
     if not exceptions:
         return
@@ -91,16 +91,17 @@ def merge_repeats(drafts: list[Draft]) -> dict[Draft, Draft]:
     Returns each draft that is left with none, mapped to the twin that now carries its evidence.
     """
     by_text: dict[str, list[Draft]] = {}
-    by_term: dict[tuple[ClaimClass, Surfaces], dict[str, list[Draft]]] = {}
+    by_term: dict[tuple[ClaimClass, Surfaces, str], dict[str, list[Draft]]] = {}
     merged: dict[Draft, Draft] = {}
     for draft in sorted(drafts, key=lambda draft: -draft.statement["terms"].count(" ")):
         if not draft.agents:
             continue
-        index = by_term.setdefault((draft.claim_class, draft.surfaces), {})
-        holders = [index.setdefault(term, []) for term in draft.statement["terms"].split()]
+        terms = draft.statement["terms"].split()
+        index = by_term.setdefault((draft.claim_class, draft.surfaces, "".join(terms[:1])), {})
+        holders = [index.setdefault(term, []) for term in terms]
         same_text = by_text.setdefault(draft.statement["text"], [])
         lookalikes = min(holders, key=len, default=[])[:_MAX_LOOKALIKES]
-        for twin in [*same_text, *(other for other in lookalikes if _repeats(draft, other))]:
+        for twin in [*same_text, *(other for other in lookalikes if _repeats(draft, terms, other))]:
             if draft.agents & twin.agents:
                 _hand_over(draft, twin)
             if not draft.agents:
@@ -120,12 +121,12 @@ def _hand_over(draft: Draft, twin: Draft) -> None:
     draft.agents -= twin.agents
 
 
-def _repeats(draft: Draft, twin: Draft) -> bool:
+def _repeats(draft: Draft, terms: list[str], twin: Draft) -> bool:
     """Whether another doc has the draft's words in order, and not many more. One changed word makes another rule."""
     if draft.path == twin.path or draft.scope != twin.scope:
         return False
-    terms, fuller = draft.statement["terms"].split(), twin.statement["terms"].split()
-    if len(terms) < 3 or terms[0] != fuller[0] or len(fuller) * 2 > len(terms) * 3:
+    fuller = twin.statement["terms"].split()
+    if len(terms) < 3 or len(fuller) * 2 > len(terms) * 3 or not set(terms).issubset(fuller):
         return False
     if any(len(term) == 1 or not term.isalpha() for term in set(fuller) - set(terms)):
         return False

@@ -10,7 +10,7 @@ from stnl.render.facts import LABELS, claim_line, command_line, facts_section, p
 from stnl.team.records import BriefedClaim, BriefedCommand, Briefing, Role
 
 if TYPE_CHECKING:
-    from stnl.facts.model import Claim, FactModel
+    from stnl.facts.model import Claim, Command, FactModel
 
 _T = TypeVar("_T")
 
@@ -29,10 +29,11 @@ _SHARES: dict[ClaimClass, tuple[float, float]] = {
 
 def brief(role: Role, facts: "FactModel") -> Briefing:
     budget = role["facts_budget"]
+    owned = _owned_paths(role, facts, budget // 6)
     briefing: Briefing = {
         "base": facts.base,
-        "owned_paths": _owned_paths(role, facts, budget // 6),
-        "commands": _commands(role, facts, budget // 3),
+        "owned_paths": owned,
+        "commands": _commands(role, facts, owned, budget // 3),
         "claims": [],
         "overflow": 0,
         "overflow_sources": [],
@@ -140,15 +141,13 @@ def _parents(path: str) -> list[str]:
     return [] if path == "." else [".", *("/".join(parts[:end]) for end in range(1, len(parts)))]
 
 
-def _commands(role: Role, facts: "FactModel", room: int) -> list[BriefedCommand]:
+def _commands(role: Role, facts: "FactModel", owned: list[str], room: int) -> list[BriefedCommand]:
     """The best of each kind first, then the best of each folder, then alternatives; shown in the model's order."""
     most = _COMMANDS.get(role["role_class"], 0)
     seen: Counter[tuple[str, str]] = Counter()
     wanted: list[tuple[tuple[bool, int, int], int, BriefedCommand]] = []
     for index, command in enumerate(facts.commands):
-        is_foreign = role["owns"] and command.surfaces and set(role["owns"]).isdisjoint(command.surfaces)
-        is_checker = role["role_class"].startswith("proof")
-        if (is_checker or not is_foreign) and seen[command.kind, command.cwd] < most:
+        if _is_for(role, command, owned) and seen[command.kind, command.cwd] < most:
             rank = (seen[command.kind, ""] > 0, seen[command.kind, command.cwd], seen[command.kind, ""])
             wanted.append((rank, index, {"kind": command.kind, "run": command.run, "cwd": command.cwd}))
             seen.update([(command.kind, command.cwd), (command.kind, "")])
@@ -157,6 +156,18 @@ def _commands(role: Role, facts: "FactModel", room: int) -> list[BriefedCommand]
     costs = [size(command_line(entry[2])) for entry in wanted]
     kept = _fitting(wanted, costs, max(room, sum(costs[:firsts])))
     return [entry[2] for entry in sorted(kept, key=lambda entry: entry[1])]
+
+
+def _is_for(role: Role, command: "Command", owned: list[str]) -> bool:
+    """A coder runs the commands of its own surfaces, and the repository-wide ones of its folders or those above."""
+    if role["role_class"] != "executor" or not role["owns"]:
+        return True
+    if command.surfaces:
+        return not set(role["owns"]).isdisjoint(command.surfaces)
+    return (
+        any(path == command.cwd or path in _parents(command.cwd) or command.cwd in _parents(path) for path in owned)
+        or command.cwd == "."
+    )
 
 
 def _fitting(items: list[_T], costs: list[int], room: int) -> list[_T]:
