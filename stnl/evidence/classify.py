@@ -39,7 +39,7 @@ class Setting(NamedTuple):
     def ruled(self) -> bool:
         """Whether the author has said that rules stand here."""
         kind = self.section.kind
-        return kind in ("rules", "forbidden") or (self.genre == "rules" and kind not in ("setup", "usage"))
+        return kind in ("rules", "forbidden") or (self.genre in ("rules", "kit") and kind not in ("setup", "usage"))
 
 
 class Verdict(NamedTuple):
@@ -138,6 +138,8 @@ def _is_example(sentence: Sentence, setting: Setting) -> bool:
         return False
     is_called_one = "example" in sentence.cues and "strong" not in sentence.cues
     is_listed_as_one = setting.section.kind == "examples" and setting.listed
+    if setting.genre == "kit":
+        return is_listed_as_one or is_called_one
     return (is_called_one or is_listed_as_one) and bool(_EXEMPLAR.search(sentence.text))
 
 
@@ -149,6 +151,8 @@ def _weight(sentence: Sentence, setting: Setting) -> int | None:
         return None
     if "strong" in cues:
         return 3 + bonus
+    if setting.genre == "kit" and setting.listed and (bonus or not _TOUR.match(sentence.text)):
+        return 3 if bonus else 2 if kind in ("design", "development") or _ORDERS & cues else 1
     if setting.in_table or setting.marker == "checked":
         return 2 if bonus else None
     if setting.marker == "number" and "timing" not in cues:

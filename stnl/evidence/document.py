@@ -24,7 +24,7 @@ class Doc(TypedDict):
     """All that one doc says.
 
     `rank` is 0 for the docs that matter most to a contributor. `scope` holds the folders that it speaks for, and is
-    empty for the whole repository. `signals` gives the first line that shows each sign that the roster looks for.
+    empty for the whole repository. `signals` names the signs in it that the roster looks for.
     `teaches` is set where it shows how to use something. `skipped` says why none of it is used.
     """
 
@@ -35,7 +35,7 @@ class Doc(TypedDict):
     kit: Kit | None
     findings: list[Finding]
     scope: list[str]
-    signals: dict[str, int]
+    signals: list[str]
     teaches: bool
     skipped: NotRequired[str]
 
@@ -50,7 +50,7 @@ def read_doc(path: str, data: bytes) -> Doc:
         kit=None,
         findings=[],
         scope=[],
-        signals={},
+        signals=[],
         teaches=False,
     )
     text = _decode(path, data)
@@ -75,14 +75,16 @@ def read_doc(path: str, data: bytes) -> Doc:
 
 
 def _read_kit_doc(doc: Doc, source: Source, blocks: list[Block]) -> Doc:
-    from stnl.evidence.kit_forms import Entries, is_blank_form, template_text
+    from stnl.evidence.kit_forms import Entries, as_filled_in, is_blank_form, template_text
 
     path = doc["path"]
     if is_blank_form(path):
         return {**doc, "skipped": "It is a blank form of the docs kit."}
-    if source.genre not in ("feature", "decision"):
-        source = Source("rules", 0, not path.lower().startswith(("docs/core/", "docs/index", "docs/tbds")))
+    if source.genre != "decision":
+        is_core = path.lower().startswith(("docs/core/", "docs/index", "docs/tbds"))
+        source = Source("kit", source.rank if source.genre == "feature" else 0, not is_core)
     skipped = template_text(blocks)
+    blocks = [as_filled_in(block) for block in blocks]
     filled = [block for index, block in enumerate(blocks) if index not in skipped]
     outline = _outline(path, source, blocks)
     entries = Entries(blocks, outline, skipped)

@@ -56,6 +56,22 @@ def marked_as_template(blocks: list[Block]) -> set[int]:
     }
 
 
+def as_filled_in(block: Block) -> Block:
+    """The block without its unfilled cells. Prose typed between a placeholder's backticks comes out of them."""
+    if block.kind == "row":
+        cells = tuple("" if re.search(_PLACEHOLDER, cell) else _unquoted(cell) for cell in block.cells)
+        return block._replace(cells=cells, text=" | ".join(cells))
+    return block._replace(text=_unquoted(block.text)) if block.kind in ("item", "paragraph") else block
+
+
+def _unquoted(text: str) -> str:
+    match = re.fullmatch(r"(.*(?::| —) )?`([^\W\d_][\w ,.;-]*)`", text) if text.endswith("`") else None
+    words = words_of(match[2]) if match else []
+    is_prose = len(words) > 2 and not word_set("stop").isdisjoint(words[1:]) and match and " -" not in match[2]
+    is_command = any(tag.startswith("command:") for tag in kit_tags(text.partition(":")[0]))
+    return f"{match[1] or ''}{match[2]}" if match and is_prose and not is_command else text
+
+
 def _is_in_form(block: Block, forms: set[str]) -> bool:
     return any(heading in forms or re.fullmatch("`?<.*>`?", heading) for heading in block.headings)
 
@@ -81,7 +97,7 @@ class Entries:
         for index, block in enumerate(blocks):
             if index in skipped or index in self.read or block.kind in ("heading", "code"):
                 continue
-            if is_header(block) or self._is_tour(block) or (block.kind == "item" and self._labelled(block)):
+            if (block.kind == "item" and self._labelled(block)) or is_header(block) or self._is_tour(block):
                 self.read.add(index)
 
     def _is_tour(self, block: Block) -> bool:
@@ -142,9 +158,7 @@ def _label(block: Block) -> str:
 
 
 def _value(block: Block) -> str:
-    value = block.text.partition(":")[2].strip()
-    is_quoted_prose = value.count("`") == 2 and value[0] == value[-1] == "`" and value.count(" ") > 5
-    return value[1:-1] if is_quoted_prose and "-" not in value else value
+    return block.text.partition(":")[2].strip()
 
 
 def _commands(kind: CommandKind, value: str, block: Block) -> Iterator[Mention]:

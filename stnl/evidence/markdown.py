@@ -5,11 +5,11 @@ invisible character or front matter. Secrets are redacted, and stnl's own block 
 """
 
 import re
-from bisect import bisect_right
 from typing import Any, Literal, NamedTuple
 
 import pyromark
 
+from stnl.evidence.hidden import without_hidden
 from stnl.evidence.sanitize import code_span, find_secret, redact, visible
 from stnl.evidence.vocabulary import word_set
 
@@ -23,10 +23,6 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_GFM
 )
 _FRONT_MATTER = r"""---[ \t]*\n((?:#.*\n)*["']?[\w-]+["']?[ \t]*:.*\n(?:.*\n){0,200}?)(?:---|\.\.\.)[ \t]*(?:\n|$)"""
-_HIDING = (
-    rb"(?im)(?P<ours>^<!-- stnl:begin )|<!--|\{/\*|<(?P<inert>script|style|template)[ >]"
-    rb"|<(?P<hidden>\w+)\s[^<>]{0,200}?(?:(?<![\w-])hidden\b|display: ?none)"
-)
 _CODE_TAGS = frozenset({"code", "kbd", "samp", "tt"})
 
 
@@ -58,7 +54,7 @@ def parse_blocks(text: str) -> list[Block]:
     text = _tidy(text)
     if match := _front_matter(text):
         text = "\n" * match[0].count("\n") + text[match.end() :]
-    blocks = _Reader(_without_hidden(text.encode())).read()
+    blocks = _Reader(without_hidden(text.encode(), _code_edges)).read()
     if find_secret("\n".join(block.text for block in blocks)) is None:
         return blocks
     return [_redacted(block) for block in blocks]
@@ -76,32 +72,6 @@ def _front_matter(text: str) -> re.Match[str] | None:
 
 def _tidy(text: str) -> str:
     return visible(text.replace("\r\n", "\n").replace("\r", "\n"))
-
-
-def _without_hidden(source: bytes) -> bytes:
-    """Blank out comments and hidden elements, however many blocks they span, unless they are quoted as code."""
-    if b"<" not in source and b"{/*" not in source:
-        return source
-    openings = list(re.finditer(_HIDING, source))
-    if not openings:
-        return source
-    code = _code_edges(source)
-    parts, done, unclosed = [], 0, set[bytes]()
-    for opening in openings:
-        tag = opening["inert"] or opening["hidden"]
-        closer = b"</%b>" % tag if tag else b"*/}" if opening[0] == b"{/*" else b"-->"
-        closer = b"<!-- stnl:end " if opening["ours"] else closer
-        quoted = bisect_right(code, opening.start()) % 2 and not opening["ours"]
-        if opening.start() < done or quoted or closer in unclosed:
-            continue
-        end = source.find(closer, opening.end())
-        if end < 0:
-            unclosed.add(closer)
-            continue
-        end = source.find(b"\n", end) % (len(source) + 1) if opening["ours"] else end + len(closer)
-        parts += [source[done : opening.start()], b"\n" * source.count(b"\n", opening.start(), end)]
-        done = end
-    return b"".join([*parts, source[done:]])
 
 
 def _code_edges(source: bytes) -> list[int]:

@@ -10,10 +10,10 @@ from stnl.evidence.records import ClaimClass
 from stnl.evidence.sanitize import code_span, redact
 from stnl.evidence.sections import Outline, Section
 from stnl.evidence.sentences import Sentence, is_dependent, sentence, split
+from stnl.evidence.thoughts import item_thoughts, last_thought, prose_thoughts
 from stnl.evidence.vocabulary import word_set
 
 MAX_PASSAGE = 600
-_WHOLE_ITEM = 320
 _MAX_LEAD = 200
 _MAX_BLOCK = 20_000
 _RULES = ("confirmed_fact", "scoped_pattern")
@@ -76,9 +76,9 @@ class Cutter:
         is_label = block.bold == block.text and not text.endswith((".", "?", "!")) and len(sentences[0].words) <= 6
         introduces = text.endswith(":") or is_label
         if index in self.children:
-            self._remember(index, block, _last_thought(sentences) if introduces else sentences[0], setting, introduces)
+            self._remember(index, block, last_thought(sentences) if introduces else sentences[0], setting, introduces)
         lead = sentences.pop() if introduces else None
-        for own, cues, verdict in (_whole if setting.listed else _by_sentence)(sentences, setting):
+        for own, cues, verdict in (item_thoughts if setting.listed else prose_thoughts)(sentences, setting):
             if shown := self._in_context(own, cues, verdict, block, setting):
                 yield Passage(shown, own, cues, verdict, setting.section, block, block)
         if lead:
@@ -194,58 +194,6 @@ class Cutter:
         return is_incomplete or len(lead.words) <= 6 or "condition" in lead.cues or not is_order
 
 
-def _whole(sentences: list[Sentence], setting: Setting) -> Iterator[tuple[str, set[str], Verdict]]:
-    """A list item is one thought, unless it is long."""
-    if len(sentences) > 1 and sum(len(one.text) for one in sentences) > _WHOLE_ITEM:
-        yield from _by_sentence(sentences[:1], setting, sentences[1:])
-        return
-    verdicts = [judge(one, setting._replace(marker="") if at else setting) for at, one in enumerate(sentences)]
-    found = [verdict for verdict in verdicts if verdict]
-    if not found or (not verdicts[0] and is_talk(sentences[0], setting)):
-        return
-    kept = [one for one in sentences[1:] if not is_talk(one, setting) and "pointing" not in one.cues]
-    cues = sentences[0].cues.union(*(one.cues - {"dangles"} for one in kept))
-    yield " ".join(one.text for one in [sentences[0], *kept]), cues, _combined(found)
-
-
-def _by_sentence(
-    sentences: list[Sentence], setting: Setting, prose: list[Sentence] | None = None
-) -> Iterator[tuple[str, set[str], Verdict]]:
-    """Each sentence that binds, with those before it that it refers to and those after it that qualify it."""
-    judged = [(one, judge(one, setting)) for one in sentences]
-    judged += [(one, judge(one, setting._replace(marker=""))) for one in prose or []]
-    if not any(verdict for _, verdict in judged):
-        return
-    groups: list[list[tuple[Sentence, Verdict | None]]] = []
-    for one, verdict in judged:
-        if groups and is_dependent(one):
-            groups[-1].append((one, verdict))
-        else:
-            groups.append([(one, verdict)])
-    for group in groups:
-        found = [verdict for _, verdict in group if verdict]
-        if not found or (not group[0][1] and is_talk(group[0][0], setting)):
-            continue
-        while not group[-1][1] and ("aside" not in group[-1][0].cues or "pointing" in group[-1][0].cues):
-            group.pop()
-        cues = group[0][0].cues.union(*(one.cues - {"dangles"} for one, _ in group[1:]))
-        yield " ".join(one.text for one, _ in group), cues, _combined(found)
-
-
-def _combined(verdicts: list[Verdict]) -> Verdict:
-    """The first sentence sets the class, unless a later one opens a question or makes an exception."""
-    classes = [verdict.claim_class for verdict in verdicts]
-    weaker = next((name for name in classes if name in ("open_tbd", "documented_exception")), classes[0])
-    return Verdict(weaker, max(verdict.weight for verdict in verdicts))
-
-
-def _last_thought(sentences: list[Sentence]) -> Sentence:
-    """The last sentence, with the one before if it is only "Instead:" or the like."""
-    if len(sentences) > 1 and "dangles" in sentences[-1].cues:
-        return sentence(f"{sentences[-2].text} {sentences[-1].text}")
-    return sentences[-1]
-
-
 def _is_one_command(block: Block) -> bool:
     return block.kind == "code" and "\n" not in block.text and len(block.text) <= 120
 
@@ -271,7 +219,7 @@ def _row_text(row: Block) -> str:
     named = [
         f"{column}: {cell}" if column and len(row.cells) > 2 else cell for column, cell in rest if cell.strip("-—")
     ]
-    return f"{row.cells[0]} — {'; '.join(named)}" if named else row.cells[0]
+    return " — ".join(filter(None, [row.cells[0], "; ".join(named)]))
 
 
 def _with_links(block: Block) -> str:

@@ -19,7 +19,7 @@ class Ref(TypedDict):
 class Statement(TypedDict):
     """A sentence, list item or table row that an agent may need: one clean line, with its lead-in.
 
-    `heading` is its section's anchor, and `block` the line of the paragraph or outermost item that it is part of.
+    `heading` is its section's anchor, and `block` identifies the paragraph or outermost item that it is part of.
     `weight` runs from 0 (a passing fact) to 4 (a firm rule in a list of rules). An `unsure` statement may be meant for
     the product's users. `areas` are the parts of the product that it is about, as told by its subject, by a heading or
     by its other words. `paths` are the ones it cites, of which those in `needs` must exist for it to hold.

@@ -17,18 +17,14 @@ _SIGN_OF_TOPIC = {
 _UI = frozenset({"ui", "interface", "frontend", "front", "screens", "telas"})
 
 
-def find_signs(path: str, statements: list[Statement], blocks: list[Block], teaches: bool) -> dict[str, int]:
-    """Each sign with the first line that shows it. `blocks` holds no template text."""
-    signs: dict[str, int] = {}
+def find_signs(path: str, statements: list[Statement], blocks: list[Block], teaches: bool) -> list[str]:
+    """The signs' names, sorted. `blocks` holds no template text."""
+    signs = {sign for statement in statements for sign in _signs(statement, teaches)}
     if statements and (level := _level(path.lower())):
-        signs[level] = statements[0]["line"]
-    for statement in statements:
-        for sign in _signs(statement, teaches):
-            signs.setdefault(sign, statement["line"])
-    for block in blocks:
-        if block.kind != "code" and "utilit" in block.text and _calls_ui_utilitarian(block.text):
-            signs.setdefault("utilitarian_ui", block.line)
-    return signs
+        signs.add(level)
+    if any(block.kind != "code" and "utilit" in block.text and _calls_ui_utilitarian(block.text) for block in blocks):
+        signs.add("utilitarian_ui")
+    return sorted(signs)
 
 
 def _level(path: str) -> str:

@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple
 
 from stnl.evidence.vocabulary import vocabulary, words_of
 
+# kit: a filled-in form of the docs kit, which only its content can show.
 # rules: written to be obeyed. guide: for contributors. readme: for everyone. internal: about the project's insides.
 # page: any other doc, whose readers are unknown. record: a plan or report. manual: for the product's users.
-Genre = Literal["rules", "guide", "readme", "internal", "page", "feature", "decision", "record", "manual"]
+Genre = Literal["kit", "rules", "guide", "readme", "internal", "page", "feature", "decision", "record", "manual"]
 
 _RANKS: dict[Genre, int] = {
-    "rules": 0, "guide": 1, "readme": 2, "internal": 3, "page": 3, "feature": 4, "decision": 4, "record": 5, "manual": 5
+    "kit": 0, "rules": 0, "guide": 1, "readme": 2, "internal": 3, "page": 3,
+    "feature": 4, "decision": 4, "record": 5, "manual": 5,
 }  # fmt: skip
 _SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules")
 _DOC_FOLDERS = frozenset({"docs", "doc", "documentation", "documentacao", "documentação"})

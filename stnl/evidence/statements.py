@@ -1,6 +1,7 @@
 """Turns a passage into a statement: what it is about, and which paths it cites."""
 
 import re
+import zlib
 
 from stnl.evidence.markdown import Block
 from stnl.evidence.passages import Passage
@@ -44,7 +45,7 @@ def statement_of(passage: Passage, blocks: list[Block]) -> Statement:
         "heading": section.anchor,
         "line": passage.first.line,
         "end_line": passage.last.end_line,
-        "block": outermost.line,
+        "block": zlib.crc32(f"{section.anchor} {outermost.text[:60]}".encode()),
         "weight": passage.verdict.weight,
         "unsure": not section.sure,
         "topics": sorted({*section.topics, *tagged("topic:", cues)}),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import chain
 
 from stnl.evidence.records import ClaimClass, Ref, Statement
 from stnl.facts.audience import RULES
@@ -27,6 +28,11 @@ class Draft:
     notes: str
     refs: list[Ref]
     exceptions: list["Draft"] = field(default_factory=list)
+    terms: set[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.terms = set(self.statement["terms"].split())
+        self.terms.discard("not")
 
 
 def link_exceptions(drafts: list[Draft]) -> None:
@@ -39,12 +45,12 @@ def link_exceptions(drafts: list[Draft]) -> None:
     by_term: dict[str, list[Draft]] = {}
     for exception in exceptions:
         by_block.setdefault((exception.path, exception.statement["block"]), []).append(exception)
-        for term in _terms(exception):
+        for term in exception.terms:
             by_term.setdefault(term, []).append(exception)
     telling = {term for term, found in by_term.items() if len(found) <= _COMMON}
     placed: set[Draft] = set()
     for rule in rules:
-        terms = _terms(rule)
+        terms = rule.terms
         shared = Counter([exception for term in sorted(terms & telling) for exception in by_term[term]])
         worded = [other for other, count in shared.items() if _speaks_of(other, rule, count, len(terms))]
         rule.exceptions = [*by_block.get((rule.path, rule.statement["block"]), ())[:_MAX_EXCEPTIONS], *worded]
@@ -72,17 +78,13 @@ def _link_neighbours(rules: list[Draft], loose: list[Draft]) -> None:
     for rule in rules:
         near = by_section.get((rule.path, rule.statement["heading"]), [])[:_MAX_EXCEPTIONS]
         if rule.path in apart:
-            terms = _terms(rule)
-            near += [other for other in apart[rule.path][:_COMMON] if not terms.isdisjoint(_terms(other))]
+            terms = rule.terms
+            near += [other for other in apart[rule.path][:_COMMON] if not terms.isdisjoint(other.terms)]
         rule.exceptions += [other for other in near if _may_meet(other, rule)]
 
 
 def _may_meet(one: Draft, other: Draft) -> bool:
     return not (one.surfaces and other.surfaces and one.surfaces.isdisjoint(other.surfaces))
-
-
-def _terms(draft: Draft) -> set[str]:
-    return set(draft.statement["terms"].split()) - {"not"}
 
 
 def merge_repeats(drafts: list[Draft]) -> dict[Draft, Draft]:
@@ -101,7 +103,8 @@ def merge_repeats(drafts: list[Draft]) -> dict[Draft, Draft]:
         holders = [index.setdefault(term, []) for term in terms]
         same_text = by_text.setdefault(draft.statement["text"], [])
         lookalikes = min(holders, key=len, default=[])[:_MAX_LOOKALIKES]
-        for twin in [*same_text, *(other for other in lookalikes if _repeats(draft, terms, other))]:
+        repeated = (other for other in lookalikes if draft.terms <= other.terms and _repeats(draft, terms, other))
+        for twin in chain(same_text, repeated):
             if draft.agents & twin.agents:
                 _hand_over(draft, twin)
             if not draft.agents:
@@ -126,9 +129,9 @@ def _repeats(draft: Draft, terms: list[str], twin: Draft) -> bool:
     if draft.path == twin.path or draft.scope != twin.scope:
         return False
     fuller = twin.statement["terms"].split()
-    if len(terms) < 3 or len(fuller) * 2 > len(terms) * 3 or not set(terms).issubset(fuller):
+    if len(terms) < 3 or len(fuller) * 2 > len(terms) * 3:
         return False
-    if any(len(term) == 1 or not term.isalpha() for term in set(fuller) - set(terms)):
+    if any(len(term) == 1 or not term.isalpha() for term in twin.terms - draft.terms):
         return False
     rest = iter(fuller)
     return terms.count("not") == fuller.count("not") and all(term in rest for term in terms)

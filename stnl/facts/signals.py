@@ -10,12 +10,12 @@ if TYPE_CHECKING:
 
 
 def doc_signals(docs: "list[Doc]") -> dict[str, Ref]:
-    """Each signal that is evidenced, with its place in the best-ranked doc that shows it."""
+    """Each signal that is evidenced, with the best-ranked doc that shows it."""
     found: dict[str, Ref] = {}
     for doc in sorted(docs, key=lambda doc: (doc["rank"], doc["path"])):
-        for name, line in doc["signals"].items():
+        for name in doc["signals"]:
             if name not in found:
-                found[name] = {"path": quotable(doc["path"]), "line": line, "end_line": line}
+                found[name] = {"path": quotable(doc["path"]), "line": 1, "end_line": 1}
     shared, local = found.pop("shared_docs", None), found.pop("local_docs", None)
     if shared and local:
         found["shared_and_local_docs"] = local

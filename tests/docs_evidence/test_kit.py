@@ -139,3 +139,14 @@ def test_real_angle_brackets_are_no_placeholder():
 
 def test_a_folder_named_core_is_not_a_kit():
     assert read_doc("docs/core/TESTING.md", b"# Testing\n\n## Purpose\n\nNever skip a test.")["kit"] is None
+
+
+def test_what_is_typed_into_a_form_is_kept_as_prose():
+    table = (
+        "## Exemplos representativos\n| Tema | Exemplo | Onde |\n|-|-|-|\n| Listas | paginação por cursor | `api/` |\n"
+    )
+    text = HEADER + bullets("`valores são sempre em centavos`", heading="Regras invioláveis") + "\n" + table
+    assert read(text, "docs/core/CONTRACTS.md") == {
+        "valores são sempre em centavos": "confirmed_fact",
+        "Listas — Exemplo: paginação por cursor; Onde: `api/`": "project_example",
+    }

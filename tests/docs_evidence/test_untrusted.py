@@ -179,3 +179,11 @@ def test_any_text_gives_clean_one_line_statements(pieces, path):
         assert find_invisible(shown) is None and find_secret(shown) is None
         assert 1 <= statement["line"] <= statement["end_line"] <= text.count("\n") + 1
     assert json.loads(json.dumps(doc)) == doc
+
+
+def test_a_file_name_that_is_not_utf8_is_cited_without_its_odd_bytes(tmp_path):
+    try:
+        write(tmp_path, {"docs/caf\udce9.md": bullets("Never guess a date.")})
+    except (OSError, UnicodeError):
+        pytest.skip("this file system takes only valid names")
+    assert "- Never guess a date. (`docs/caf?.md#rules`)" in build(tmp_path, FULL_STACK)["coder-backend"]
