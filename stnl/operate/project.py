@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from stnl import targets
 from stnl.config.options import Options
+from stnl.digest import digest
 from stnl.graph.inputs import Inputs
 from stnl.operate.routing.delegation import name_key, role_names
 from stnl.targets.base import ParseError
@@ -44,6 +45,12 @@ class Project:
         analysis = analyse(self.inputs.options)
         left_out = {decision["id"]: decision["reason"] for decision in analysis.decisions if not decision["included"]}
         return Team(next(iter(analysis.specs.values()))["team"], left_out)
+
+    def reuse_team(self, runtime: str) -> None:
+        """Keep to the team last found while these agents were installed, so that a prompt never waits for a build."""
+        inventory = self.inputs.inventory
+        installed = [digest(inventory.read(self.profile(runtime, role)) or b"") for role in self.catalog["roles"]]
+        self.team = Team(*self.inputs.cache.remember(f"team-{runtime}", installed, lambda: self.team))
 
     def role_called(self, name: str) -> str | None:
         """The id behind any of a role's names."""

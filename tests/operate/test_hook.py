@@ -48,6 +48,16 @@ def test_the_reply_uses_installed_names(hook, repo):
     assert "`acme-reviewer`" in hook(payload(repo, "use the reviewer"), "claude")
 
 
+def test_the_plan_follows_the_installed_team(hook, repo):
+    asking = payload(repo, "!agents fix api/app/main.py")
+    assert "`reviewer`" in hook(asking, "claude")
+    append(repo / "stnl.toml", '[team]\nexclude = ["reviewer"]\n')
+    assert stnl(repo, "specialize", "--target", "claude")["exit"] == 0
+    reply = hook(asking, "claude")
+    assert "`coder-backend`" in reply
+    assert "reviewer" not in reply
+
+
 def test_a_missing_role_is_reported_and_no_other_is_named(hook, repo):
     write(repo, {".claude/agents/reviewer.md": None})
     reply = hook(payload(repo, "use the reviewer"), "claude")
@@ -91,8 +101,9 @@ def test_the_record_holds_ids_and_none_of_the_prompt(hook, repo):
     assert not [path for path in (repo / ".stnl-cache").iterdir() if b"zanzibar" in path.read_bytes()]
 
 
-@pytest.mark.parametrize("prompt", ["fix the bug", "use the reviewer"])
-def test_a_prompt_that_needs_no_pipeline_loads_no_heavy_library(team, prompt):
+@pytest.mark.parametrize("prompt", ["fix the bug", "use the reviewer", "!agents fix the bug"])
+def test_once_warm_it_loads_no_heavy_library(hook, team, prompt):
+    hook(payload(team, prompt), "claude")
     command = [sys.executable, "-X", "importtime", "-m", "stnl", "route", "--hook", "claude"]
     run = subprocess.run(command, input=json.dumps(payload(team, prompt), default=str), capture_output=True, text=True)
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in run.stderr.splitlines()}

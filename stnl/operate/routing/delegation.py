@@ -18,7 +18,7 @@ _TOKEN = re.compile(r"(?<!\S)!agents\b(?![-/]|\.\w)|/?\w++(?:(?:[-./\\]|::)\w++)
 _SENTENCE_ENDS = frozenset(".!?;\n")
 _PAUSES = frozenset(":,()–—-")
 _MAX_NAME_WORDS = 8
-_MAX_OBJECT_WORDS = 12
+_MAX_OBJECT_WORDS = 16
 _MAX_LEAD_WORDS = 40
 
 
@@ -75,12 +75,14 @@ class _Reader:
             ("using", self._used),
             ("asking", self._asked),
             ("asking_of", self._asked_of),
+            ("causing", self._caused),
             ("passing", self._passed),
             ("sending", self._sent),
         ):
             for index in _listed(verbs).positions(self.tokens):
                 if self._is_order(index):
                     found.append((index, read_object(index + _listed(verbs).length_at(self.tokens, index))))
+        found += [(index, self._by_means_of(index)) for index in _listed("means").positions(self.tokens)]
         roles = list(dict.fromkeys(role for _, named in sorted(found) for role in named))
         return Delegation("required" if hotwords else "requested" if roles else "off", roles)
 
@@ -98,22 +100,26 @@ class _Reader:
             lead.pop()
         return not negated(lead[-1:])
 
+    def _clause(self, index: int) -> list[str] | None:
+        """The words that lead up to `index` since the last pause, less courtesies. None if they rule out an order."""
+        lead = self._lead(index)
+        pauses = [i for i, token in enumerate(lead) if token in _PAUSES or token == self.hotword]
+        clause = lead[_listed("openers").skip(lead, pauses[-1] + 1 if pauses else 0) :]
+        is_banned = pauses and 0 < pauses[0] == _listed("bans").length_at(lead, 0)
+        is_described = _listed("subjects").length_at(clause, 0) or _listed("topics").found_in(clause)
+        return None if is_banned or is_described else clause
+
     def _is_order(self, index: int) -> bool:
         """Whether the verb at `index` tells the reader to do something, as opposed to describing or forbidding it."""
-        lead = self._lead(index)
-        pause = max((i + 1 for i, token in enumerate(lead) if token in _PAUSES or token == self.hotword), default=0)
-        openers = _listed("openers")
-        clause = lead[openers.skip(lead, pause) :]
+        clause = self._clause(index)
         if not clause:
-            return True
-        if _listed("subjects").length_at(clause, 0):
-            return False
+            return clause is not None
         joint = max(_listed("joints").positions(clause), default=None)
         if joint is not None:
-            return openers.skip(clause, joint + 1) == len(clause)
+            return _listed("openers").skip(clause, joint + 1) == len(clause)
         occasion = _listed("occasions").length_at(clause, 0)
         is_described = negated(clause) or clause[-1] in _listed("subjects") or clause[-1] in _listed("targets")
-        return bool(occasion) and not is_described
+        return occasion == len(clause) > 1 or (occasion > 0 and not is_described)
 
     def _used(self, index: int) -> list[str]:
         return self._roles_at(index, strict=True)
@@ -124,18 +130,38 @@ class _Reader:
     def _asked_of(self, index: int) -> list[str]:
         return self._roles_at(index + (self.tokens[index] in _listed("targets")))
 
+    def _caused(self, index: int) -> list[str]:
+        named = self._role_at(index, strict=False)
+        follower = self.tokens[named[1]] if named else ""
+        is_action = follower == "to" or (follower.isalpha() and follower not in _listed("continuations"))
+        return [named[0]] if named and is_action else []
+
+    def _by_means_of(self, index: int) -> list[str]:
+        clause, named = self._clause(index), self._role_at(index + 1, strict=True)
+        is_order = clause is not None and not negated(clause)
+        return [named[0]] if is_order and named and self._is_unmistakable(index + 1, named[1]) else []
+
+    def _is_unmistakable(self, start: int, end: int) -> bool:
+        """Whether these tokens can only mean an agent: "coder-backend", or "the planner agent"."""
+        words = self.tokens[start:end]
+        return _listed("agent_words").found_in(words) or any("-" in word or "_" in word for word in words)
+
     def _passed(self, index: int) -> list[str]:
         for position, token in enumerate(self.tokens[index : index + _MAX_OBJECT_WORDS], index):
-            if token in _SENTENCE_ENDS or token in _listed("joints") or negated([token]):
+            if token in _SENTENCE_ENDS or negated([token]):
                 break
-            is_english_article = token == "a" and self.tokens[position - 1] == "to"
-            if token in _listed("targets") and not is_english_article and (roles := self._roles_at(position + 1)):
+            if self._is_target(position, index) and (roles := self._roles_at(position + 1)):
                 return roles
         return self._roles_at(index, strict=True)
 
     def _sent(self, index: int) -> list[str]:
         target = _listed("work").skip(self.tokens, index)
-        return self._roles_at(target + 1) if self.tokens[target] in _listed("targets") else []
+        return self._roles_at(target + 1) if self._is_target(target, index) else []
+
+    def _is_target(self, position: int, after_verb: int) -> bool:
+        """The word "a" means "to" in "delega a planner", and not in "pass a planner"."""
+        is_article = self.tokens[position] == "a" and self.tokens[after_verb - 1] in _listed("english")
+        return self.tokens[position] in _listed("targets") and not is_article
 
     def _roles_at(self, index: int, strict: bool = False) -> list[str]:
         """The role named at `index`, and any that are listed after it."""
@@ -157,11 +183,11 @@ class _Reader:
             if named := self._name_at(start):
                 role, name_end = named
                 end = agent_words.skip(tokens, name_end)
-                is_agent = start > bare or end > name_end
+                is_agent = self._is_unmistakable(bare, end)
                 follower = tokens[end]
                 ends_phrase = follower in _SENTENCE_ENDS | _PAUSES | {self.hotword}
                 fits = ends_phrase or follower in _listed("continuations") or is_agent or not strict
-                agrees = is_agent or not is_feminine or tokens[name_end - 1].endswith("a")
+                agrees = not is_feminine or end > name_end or start > bare or tokens[name_end - 1].endswith("a")
                 return (role, end) if fits and agrees and follower not in _listed("things") else None
         return None
 

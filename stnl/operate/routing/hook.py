@@ -43,6 +43,8 @@ def answer(runtime: str, payload: dict[str, Any], repo: str | None) -> str:
     asked = find_delegation(prompt, lambda: project.names)
     if asked.mode == "off":
         return ""
+    if not asked.roles:
+        project.reuse_team(runtime)
     plan = make_plan(project, prompt, asked, runtime)
     with contextlib.suppress(OSError, Stop):  # a cache that cannot be written costs the record, not the plan
         journal.record(project.inputs.cache, str(payload.get("session_id") or payload.get("sessionId")), plan)
