@@ -24,13 +24,15 @@ def list_folders(root: str) -> set[str]:
     return set(_walk(root, "", [], files=False))
 
 
-def _ask_git(root: str) -> set[str]:
+def _ask_git(root: str) -> list[str]:
     try:
         run = subprocess.run(_GIT_LIST, cwd=root, stdin=subprocess.DEVNULL, capture_output=True)
     except FileNotFoundError:
-        return set()
+        return []
     entries = run.stdout.decode("utf-8", "surrogateescape").split("\0")[:-1]
-    return {entry[2:] for entry in entries} - {entry[2:] for entry in entries if entry[0] == "R"}
+    removed = {entry[2:] for entry in entries if entry[0] == "R"}
+    # Git's order is nearly sorted already. A file in a merge conflict is listed once for each side.
+    return [path for path in dict.fromkeys(entry[2:] for entry in entries) if path not in removed]
 
 
 def _walk(root: str, folder: str, rules: list[tuple[str, Any]], files: bool) -> Iterator[str]:

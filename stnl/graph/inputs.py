@@ -14,13 +14,14 @@ from stnl.evidence.filenames import from_system
 from stnl.evidence.listing import list_files
 from stnl.evidence.tree import Tree
 from stnl.graph.cache import CACHE_FOLDER, Cache
-from stnl.result import Stop
+from stnl.result import Blocked, Stop, error
 from stnl.team.bundle import CATALOG, read_bundle
 from stnl.team.records import Catalog
 from stnl.workspace import block, disk, installed
 from stnl.workspace.inventory import Inventory, exact_bytes, exact_text
 
 SHARDS = 16
+MAX_DOCS = 100_000
 
 Value = TypeVar("Value")
 
@@ -127,8 +128,13 @@ class Inputs:
         def select() -> list[list[str]]:
             from stnl.evidence.sources import select_docs
 
+            paths = select_docs(self.tree.files, self.settings.include, self.settings.exclude)
+            if len(paths) > MAX_DOCS:
+                message = f"There are {len(paths):,} docs, and the limit is {MAX_DOCS:,}."
+                remedy = f"List the folders that agents don't need in `exclude` under [evidence] in {CONFIG_FILE}."
+                raise Blocked("BLOCKED_UNREADABLE_EVIDENCE", error("too-many-docs", ".", message, remedy))
             shards: list[list[str]] = [[] for _ in range(SHARDS)]
-            for path in select_docs(self.tree.files, self.settings.include, self.settings.exclude):
+            for path in paths:
                 shards[zlib.crc32(exact_bytes(path)) % SHARDS].append(path)
             return shards
 

@@ -78,6 +78,11 @@ def test_a_doc_past_the_size_limit(repo):
     assert refused(repo)["findings"][0]["path"] == "docs/huge.md"
 
 
+def test_more_docs_than_the_limit(repo, monkeypatch):
+    monkeypatch.setattr("stnl.graph.inputs.MAX_DOCS", 3)
+    assert "[evidence]" in refused(repo)["next_action"]
+
+
 def test_a_cache_that_is_a_link(repo, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     (repo / ".stnl-cache").symlink_to(tmp_path / "elsewhere")

@@ -1,0 +1,72 @@
+"""The manual is true: its commands run, its configs are accepted, and its links lead somewhere."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from stnl.config.model import Config
+from tests.support import CHECKOUT, example, stnl, write
+
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
+BOARD = '{"tasks": [{"id": "T-1", "description": "[P1] Round the totals", "status": "pending"}]}'
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8"))
+
+
+def commands(page):
+    return [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith(("stnl ", "doit "))]
+
+
+def named(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.relative_to(CHECKOUT).as_posix())
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
+@named([page for page in PAGES if commands(page)])
+def test_its_commands_pass_on_the_example(page, tmp_path):
+    repo = write(example(tmp_path), {".project/tasks.json": BOARD})
+    stnl(repo, "specialize")
+    environment = {**os.environ, "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
+    for command in commands(page):
+        run = subprocess.run(command, shell=True, cwd=repo, env=environment, capture_output=True, text=True)
+        assert (run.returncode, run.stderr) == (0, ""), f"{command}\n{run.stdout}"
+
+
+def configs(page):
+    return [block for block in blocks(page, "toml") if tomllib.loads(block).keys() & Config.model_fields.keys()]
+
+
+@named([page for page in PAGES if configs(page)])
+def test_its_configs_are_accepted(page, tmp_path):
+    repo = example(tmp_path)
+    for config in configs(page):
+        assert stnl(write(repo, {"stnl.toml": config}), "explain")["exit"] == 0, config
+
+
+@named(PAGES)
+def test_its_links_lead_somewhere(page):
+    prose = re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "", page.read_text("utf-8"))
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else []
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings]
+
+
+def test_the_readmes_before_and_after_is_real(tmp_path):
+    repo = example(tmp_path)
+    stnl(repo, "specialize")
+    before, after = blocks(CHECKOUT / "README.md", "markdown")
+    backend, frontend = (
+        (repo / f".github/agents/coder-{side}.agent.md").read_text() for side in ("backend", "frontend")
+    )
+    assert before in (repo / "docs/architecture.md").read_text()
+    assert all(line in backend and line not in frontend for line in after.splitlines())
+    assert f"writes {len(list(repo.glob('.github/agents/*')))} agents" in (CHECKOUT / "README.md").read_text("utf-8")
