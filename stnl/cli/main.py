@@ -64,6 +64,9 @@ def main(argv: Sequence[str]) -> int:
     try:
         args = _parse(argv)
     except Stop as stop:
+        if any(arg.partition("=")[0] == "--hook" for arg in argv):
+            print(stop, file=sys.stderr)
+            return 0  # A client drops the user's prompt if its hook exits with 2.
         report.show(stop.result, lambda _: (), "--json" in argv)
         return EXIT_CODES[stop.result["status"]]
     module = import_module(f"stnl.cli.{args.command}")

@@ -97,6 +97,11 @@ def test_wrong_usage_has_no_traceback(repo, args):
     assert "Next:" in run.stdout
 
 
+def test_wrong_usage_of_a_prompt_hook_lets_the_prompt_through(repo):
+    run = shell(repo, "stnl", "route", "--hook", "claude", "--bogus")
+    assert (run.returncode, run.stdout) == (0, "")
+
+
 def test_the_gate_on_a_repository_with_no_agents(repo):
     assert stnl(repo, "gate")["status"] == "NEEDS_FIX"
     shutil.rmtree(repo / ".stnl-cache")
