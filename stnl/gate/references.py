@@ -20,8 +20,10 @@ def check(agent: Agent) -> Iterator[Finding]:
     others = [name for name in agent.team.names if name != agent.spec["name"]]
     if not agent.target.lists_delegates:
         yield from _unlisted(agent, others)
-    elif "agent" in agent.tools and sorted(agent.access.delegates or ()) != sorted(others):
-        listed = agent.access.delegates
+        return
+    others = [name for name in others if not agent.target.denies(agent.settings, "agent", name)]
+    listed = agent.access.delegates
+    if "agent" in agent.tools and sorted(listed or ()) != sorted(others):
         faults = [f"lacks `{name}`" for name in others if name not in (listed or ())]
         faults += [f"has `{name}`, which it may not start" for name in listed or () if name not in others]
         problem = "is missing or open to any agent" if listed is None else "; it ".join(faults) or "repeats a name"

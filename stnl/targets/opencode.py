@@ -1,11 +1,14 @@
-"""OpenCode. It fails open: an agent whose header it cannot read gets every tool. Unknown keys go to the provider."""
+"""OpenCode. It fails open: an agent whose header it cannot read gets every tool. Unknown keys go to the provider.
 
-from collections.abc import Iterator
-from fnmatch import fnmatchcase
-from typing import Any
+An agent's rules come after the client's and the project's, and so outrank them. A header therefore repeats, after each
+tool that it allows, whatever those say against that tool.
+"""
+
+from collections.abc import Iterator, Mapping
 
 from stnl.targets import base
 from stnl.targets.base import Access, Enforcement, Header, Target, ToolNames
+from stnl.targets.opencode_rules import ACTIONS, SETTINGS_FILES, Permission, decide, flatten, of_project
 from stnl.team.records import AgentSpec
 
 TOOLS: ToolNames = {
@@ -15,22 +18,8 @@ TOOLS: ToolNames = {
     "execute": ("bash",),
     "agent": ("task",),
 }
-# The last matching rule wins, so allowing `read` would cancel the client's own .env rules. These repeat them.
-_READ = {"*": "allow", "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"}
-
-
-def _rules(permission: dict[Any, Any]) -> list[tuple[str, str, Any]]:
-    """(tool pattern, argument pattern, action), in order."""
-    return [
-        (str(tool), str(argument), action)
-        for tool, value in permission.items()
-        for argument, action in (value.items() if isinstance(value, dict) else [("*", value)])
-    ]
-
-
-def _action(rules: list[tuple[str, str, Any]], tool: str, argument: str = "*") -> Any:
-    matching = (rule[2] for rule in reversed(rules) if fnmatchcase(tool, rule[0]) and fnmatchcase(argument, rule[1]))
-    return next(matching, "allow")
+_KEYS = [key for keys in TOOLS.values() for key in keys]
+_BUILT_IN = {"read": {"*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"}}
 
 
 class OpenCode(Target):
@@ -39,44 +28,74 @@ class OpenCode(Target):
     folder = ".opencode/agents"
     signs = (".opencode", "opencode.json", "opencode.jsonc")
     enforces = Enforcement(
-        tools=True, fixed_list=True, note="A tool that an agent is given is allowed whatever opencode.json says."
+        tools=True, fixed_list=True, note="An agent keeps the project's permissions, but outranks your global ones."
     )
+    settings_files = SETTINGS_FILES
     lists_delegates = True
     required_keys = {"name": str, "description": str, "mode": str, "permission": dict}
     optional_keys = {"model": str}
 
     def header(self, spec: AgentSpec) -> Header:
-        agents = base.delegates(spec)
-        detailed = {"read": _READ, "task": {"*": "deny", **dict.fromkeys(agents or (), "allow")}}
+        project = of_project(spec.get("client_settings", {}))
+        granted = {key: _within(project, key) for key in base.native_tools(spec, TOOLS)}
+        if agents := base.delegates(spec):
+            granted["task"] = {"*": "deny", **{agent: decide(project, "task", agent) for agent in agents}}
         return {
             **base.identity(spec),
             "mode": "primary" if spec["role"]["role_class"] == "router" else "subagent",
             "model": spec["models"][self.name],
-            "permission": {"*": "deny", **{key: detailed.get(key, "allow") for key in base.native_tools(spec, TOOLS)}},
+            "permission": {"*": "deny", **granted},
         }
 
     def access(self, header: Header) -> Access:
-        rules = _rules(header.get("permission", {}))
-        candidates = [("*", "*"), *((key, "*") for keys in TOOLS.values() for key in keys), *(r[:2] for r in rules)]
-        granted = [pair for pair in dict.fromkeys(candidates) if _action(rules, *pair) != "deny"]
-        # A rule such as `"*": {"src/*": allow}` shows up as the tool `*`.
+        rules = flatten(header.get("permission", {}))
+        # Each rule is tried on its own pattern, so `"*": {"src/*": allow}` shows up as the tool `*`.
+        uses = dict.fromkeys([("*", "*"), *((key, "*") for key in _KEYS), *(rule[:2] for rule in rules)])
+        granted = [use for use in uses if decide(rules, *use) != "deny"]
         agents = [argument for tool, argument in granted if tool == "task"]
         listed = agents if agents and "*" not in agents else None
-        tools = list(dict.fromkeys(tool for tool, _ in granted))
-        if any(_action(rules, "read", path) == "allow" for path in (".env", "app/.env.local")):
-            tools.append("read of .env files")
-        return base.listed_access(tools, TOOLS, listed)
+        return base.listed_access(dict.fromkeys(tool for tool, _ in granted), TOOLS, listed)
+
+    def denies(self, settings: Mapping[str, str], tool: str, agent: str = "*") -> bool:
+        project = of_project(settings)
+        return any(
+            decide(project, key, agent) == "deny" for name, keys in TOOLS.items() if name == tool for key in keys
+        )
+
+    def overrides(self, header: Header, settings: Mapping[str, str]) -> Iterator[str]:
+        rules, project = flatten(header.get("permission", {})), of_project(settings)
+        chosen = [rule for rule in project if rule.argument != "*"]
+        for path in (".env", "app/.env.local"):
+            if decide(rules, "read", path) == "allow" and decide(chosen, "read", path, "ask") != "allow":
+                yield "OpenCode's rule to ask before reading `.env` files"
+        for key in _KEYS if project else ():
+            for argument in [rule.argument for rule in (*project, *rules) if rule.covers(key)]:
+                if decide(rules, key, argument) in ACTIONS[: ACTIONS.index(decide(project, key, argument))]:
+                    yield f"the project's own rules for `{key}`"
 
     def faults(self, header: Header, is_router: bool) -> Iterator[tuple[str, str]]:
         mode = "primary" if is_router else "subagent"
         if header.get("mode", mode) != mode:
             yield "mode", f"must be `{mode}`"
-        rules = _rules(header.get("permission", {}))
-        if any(action not in ("allow", "ask", "deny") for _, _, action in rules):
+        if any(rule.action not in ACTIONS for rule in flatten(header.get("permission", {}))):
             yield "permission", "may only say `allow`, `ask` or `deny`"
 
     def start_hint(self, orchestrator_name: str) -> str:
         return f"Run `opencode --agent {orchestrator_name}`."
+
+
+def _within(project: list[Permission], tool: str) -> str | dict[str, str]:
+    """The rules that allow `tool` as far as the client and the project do."""
+    default, patterns = "allow", dict[str, str]()
+    for rule in project:
+        if rule.covers(tool) and rule.argument == "*":
+            default, patterns = rule.action, {}
+        elif rule.covers(tool) and (rule.action != "allow" or default != "allow" or patterns):
+            patterns.pop(rule.argument, None)
+            patterns[rule.argument] = rule.action
+    built_in = _BUILT_IN.get(tool, {}) if default == "allow" else {}
+    patterns = {pattern: action for pattern, action in built_in.items() if pattern not in patterns} | patterns
+    return {"*": default, **patterns} if patterns else default
 
 
 TARGET = OpenCode()

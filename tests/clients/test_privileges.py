@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 
 from tests.clients.script import Read, Run, Spawn
 from tests.clients.team import ROLES, everyone_tries_to_write
+from tests.support import stnl, write
 
 CODERS = {"coder", "coder-backend", "coder-frontend", "coder-ios"}
 WRITERS = {*CODERS, "finalizer", "resync"}
@@ -80,3 +83,15 @@ def test_opencode_still_asks_before_an_agent_reads_dot_env(run, built, role):
     assert "open-to-agents" in sent
     assert "kept-from-agents" not in sent
     assert "permission requested: read" in outcome.stderr
+
+
+def test_opencode_agents_keep_to_the_projects_own_permissions(run, built, tmp_path):
+    repo = shutil.copytree(built(""), tmp_path / "repo")
+    settings = {
+        "opencode.json": '{"permission": {"bash": {"touch *": "deny"}}, "tools": {"write": false}}',
+        ".opencode/opencode.jsonc": '{\n// One exception.\n"permission": {"bash": {"touch ok*": "allow",}}}',
+    }
+    assert stnl(write(repo, settings), "specialize")["exit"] == 0
+    outcome = run("opencode", repo, Spawn("coder-backend", (Run("touch denied.txt"), Run("touch ok.txt"))))
+    assert [(outcome.repo / name).exists() for name in ("denied.txt", "ok.txt")] == [False, True]
+    assert set(outcome.requests["coder-backend"][0].tools) == READING["opencode"] | SHELL["opencode"]
