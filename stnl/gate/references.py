@@ -81,9 +81,9 @@ def _absent(text: str, team: Team, is_note: bool) -> list[tuple[rules.Rule, str,
     found = []
     for rule, name in suspects:
         written = unstyled(name).lower()
-        for sentence in sentences(text):
+        for sentence in sentences(text, (written,)):
             start = sentence.text.find(written)
-            named = start >= 0 and (rule is rules.ABSENT_GUARDRAIL or name in code_words(sentence.source))
+            named = rule is rules.ABSENT_GUARDRAIL or name in code_words(sentence.source)
             if named and not sentence.forbids(start, start + len(written)):
                 found.append((rule, name, sentence.offset))
                 break

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stnl.evidence import wordlists
-from stnl.gate.text import folded, paragraphs, per_text, unstyled
+from stnl.gate.text import Paragraph, folded, paragraphs, per_text, unstyled
 
 # How many characters away a word still bears on a name. It keeps the work linear in an endless sentence.
 _REACH = 400
@@ -34,55 +34,74 @@ class Sentence(NamedTuple):
 
     def forbids(self, start: int, end: int) -> bool:
         """Whether text[start:end] is named only to rule it out."""
-        before, after = self._around(start, end)
-        clause = f"{re.sub(_ASIDE, '', self.lead_in)} {re.sub(_ASIDE, '', before)}"
-        if not vocabulary("negations").isdisjoint(_words(clause)) or "instead of" in clause or "rather than" in clause:
-            return True
-        return re.search(_RULED_OUT, after) is not None
+        return _forbids(*self._around(start, end))
 
     def asks_for(self, start: int, end: int) -> bool:
-        before, after = self._around(start, end)
-        asked = not vocabulary("requests").isdisjoint(_words(f"{self.lead_in} {before}"))
-        return (asked or re.search(_DEMANDED, after) is not None) and not self.forbids(start, end)
+        return _asks(*self._around(start, end))
 
-    def _around(self, start: int, end: int) -> tuple[str, str]:
-        return self.text[max(start - _REACH, 0) : start], self.text[end : end + _REACH]
+    def _around(self, start: int, end: int) -> tuple[str, str, str]:
+        return self.lead_in, self.text[max(start - _REACH, 0) : start], self.text[end : end + _REACH]
 
 
 def vocabulary(name: str) -> frozenset[str]:
     return wordlists.words("../gate/words", name)
 
 
+def sentences(text: str, clues: tuple[str, ...]) -> Iterator[Sentence]:
+    """The sentences of `text` that hold one of `clues`. Most texts hold none, and are never taken apart."""
+    present = list(filter(folded(text).__contains__, clues))
+    for paragraph, lead_in in _introduced(text) if present else ():
+        if any(map(folded(paragraph.text).__contains__, present)):
+            for words, source, offset in _split(paragraph.text):
+                if any(map(words.__contains__, present)):
+                    yield Sentence(words, source, lead_in, paragraph.offset + offset)
+
+
+def mentions(text: str, clues: tuple[str, ...], pattern: str) -> list[tuple[Sentence, re.Match[str]]]:
+    """Each match of `pattern` in a sentence that holds one of `clues`."""
+    return [(sentence, match) for sentence in sentences(text, clues) for match in re.finditer(pattern, sentence.text)]
+
+
 @per_text
-def sentences(text: str) -> list[Sentence]:
-    found = []
-    lead_in = ""
+def _introduced(text: str) -> list[tuple[Paragraph, str]]:
+    """Each paragraph, with the sentence that introduces it if it is a list item."""
+    found, lead_in = [], ""
     for paragraph in paragraphs(text):
         lead_in = lead_in if paragraph.is_item else ""
-        offset, start = paragraph.offset, 0
-        for source in re.split(_SENTENCE_END, paragraph.text):
-            found.append(
-                Sentence(" ".join(unstyled(source).lower().replace("’", "'").split()), source, lead_in, offset)
-            )
-            offset += paragraph.text.count("\n", start, start + len(source) + 1)
-            start += len(source) + 1
-        if found[-1].text.endswith(":") or paragraph.text.startswith("#"):
-            lead_in = found[-1].text[-_REACH:] if found[-1].text.endswith(":") or _is_ban(found[-1].text) else ""
+        found.append((paragraph, lead_in))
+        if paragraph.text.rstrip("*_").endswith(":") or (paragraph.text.startswith("#") and _is_ban(paragraph.text)):
+            lead_in = _split(paragraph.text)[-1][0][-_REACH:]
     return found
 
 
-def mentions(text: str, clues: tuple[str, ...], pattern: str) -> Iterator[tuple[Sentence, re.Match[str]]]:
-    """Each match of `pattern` in a sentence of `text`. Only a sentence that holds one of `clues` is searched."""
-    whole = folded(text)
-    present = [clue for clue in clues if clue in whole]
-    for sentence in sentences(text) if present else ():
-        if any(clue in sentence.text for clue in present):
-            yield from ((sentence, match) for match in re.finditer(pattern, sentence.text))
+@per_text
+def _split(paragraph: str) -> list[tuple[str, str, int]]:
+    """Each sentence as it is matched and as it is written, and the lines before it."""
+    found, offset, start = [], 0, 0
+    for source in re.split(_SENTENCE_END, paragraph):
+        found.append((" ".join(unstyled(source).lower().replace("’", "'").split()), source, offset))
+        offset += paragraph.count("\n", start, start + len(source) + 1)
+        start += len(source) + 1
+    return found
+
+
+@per_text
+def _forbids(lead_in: str, before: str, after: str) -> bool:
+    clause = f"{re.sub(_ASIDE, '', lead_in)} {re.sub(_ASIDE, '', before)}"
+    if not vocabulary("negations").isdisjoint(_words(clause)) or "instead of" in clause or "rather than" in clause:
+        return True
+    return re.search(_RULED_OUT, after) is not None
+
+
+@per_text
+def _asks(lead_in: str, before: str, after: str) -> bool:
+    asked = not vocabulary("requests").isdisjoint(_words(f"{lead_in} {before}")) or re.search(_DEMANDED, after)
+    return bool(asked) and not _forbids(lead_in, before, after)
 
 
 def _is_ban(heading: str) -> bool:
     """A heading such as "Never" or "Do not" governs its list; a longer one is a topic."""
-    words = _words(heading)
+    words = _words(folded(heading))
     return len(words) <= 3 and not vocabulary("negations").isdisjoint(words)
 
 

@@ -6,8 +6,11 @@ from functools import cache
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.representer import SafeRepresenter
+from ruamel.yaml.resolver import Resolver
 
 from stnl.targets.base import Header, Parsed, ParseError
 
@@ -26,6 +29,16 @@ class _Representer(SafeRepresenter):
 _Representer.add_representer(str, _Representer.text)
 
 
+class _Loader(CParser, SafeConstructor, Resolver):  # type: ignore[misc]
+    """The library's safe loader for YAML 1.2 alone. Its own rebuilds a table for each document, at twice the cost."""
+
+    def __init__(self, text: str) -> None:
+        CParser.__init__(self, text)
+        self._parser = self._composer = self
+        SafeConstructor.__init__(self, loader=self)
+        Resolver.__init__(self, loadumper=self)
+
+
 @cache
 def _writer() -> YAML:
     yaml = YAML(typ="safe")
@@ -34,11 +47,6 @@ def _writer() -> YAML:
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
     yaml.width = _NEVER_FOLD
     return yaml
-
-
-@cache
-def _reader() -> YAML:
-    return YAML(typ="safe")
 
 
 def dump(header: Header, body: str, comment: str | None = None) -> str:
@@ -56,7 +64,7 @@ def load(text: str) -> Parsed:
     if not closing:
         raise ParseError("the header has no closing `---`")
     try:
-        header = _reader().load(text[opening.end() : closing.start() + 1])
+        header = _Loader(text[opening.end() : closing.start() + 1]).get_single_data()
     except (YAMLError, ValueError, TypeError, KeyError, AttributeError, RecursionError) as problem:
         # Besides its own errors, the library lets through those of values such as `2027-13-01` or `!!bool maybe`.
         mark = getattr(problem, "problem_mark", None)
