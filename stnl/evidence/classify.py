@@ -19,6 +19,7 @@ _TELLING = frozenset(
     {"strong", "directive", "norm", "act", "absolute", "limit", "fact", "use", "open", "hypothesis", "exception"}
     | {"manual", "by-hand", "verify", "example"}
 )
+_WORKING = ("development", "checklist")
 _TALK = frozenset({"chatter", "meta", "walkthrough", "history"})
 _ORDERS = frozenset({"strong", "directive", "norm"})
 
@@ -130,7 +131,8 @@ def _is_manual(sentence: Sentence, setting: Setting) -> bool:
         return (setting.listed and setting.marker != "number") or "verify" in cues or {"act", "checking"} <= cues
     if setting.marker == "unchecked":
         return kind in ("checklist", "rules") or "verify" in cues or {"act", "checking"} <= cues
-    return "verify" in cues and kind == "checklist"
+    is_test_plan = setting.listed and "testing" in setting.section.topics and setting.genre != "template"
+    return kind == "checklist" and ("verify" in cues or (is_test_plan and _ORDERS.isdisjoint(cues)))
 
 
 def _is_example(sentence: Sentence, setting: Setting) -> bool:
@@ -161,11 +163,12 @@ def _weight(sentence: Sentence, setting: Setting) -> int | None:
             return None
     if "care" in cues and "directive" not in cues and not (setting.section.sure or setting.ruled):
         return None
-    if kind == "checklist" and "process" in setting.section.topics[:1]:
+    if setting.genre == "template":
         return None  # The prompts of a pull request template.
     if _DESCRIBED.match(sentence.text) and not bonus and not {"directive", "limit"} & cues:
         return None
-    if not setting.ruled and ("how-to" in cues or "ticked" in cues) and "directive" not in cues:
+    is_advice = "how-to" in cues or ("ticked" in cues and not setting.section.sure)
+    if is_advice and not setting.ruled and "directive" not in cues:
         return None
     if "directive" in cues or "norm" in cues:
         return 2 + bonus if setting.section.sure or "reader" not in cues else None
@@ -188,7 +191,9 @@ def _fact_weight(sentence: Sentence, setting: Setting) -> int | None:
         return 2
     if "absolute" in cues and setting.ruled:
         return 2
-    if "act" in cues and setting.listed and section.sure and (setting.ruled or section.kind == "development"):
+    if "act" in cues and setting.genre == "rules" and setting.ruled and "`" in sentence.text:
+        return 1
+    if "act" in cues and setting.listed and section.sure and (setting.ruled or section.kind in _WORKING):
         return 1 if len(sentence.words) > 4 else None
     if "fact" in cues and names_something(sentence.text) and "can" not in sentence.words:
         return 1
@@ -203,7 +208,7 @@ def _fact_weight(sentence: Sentence, setting: Setting) -> int | None:
         return 1
     if setting.listed and setting.genre == "rules" and len(sentence.words) > 4:
         if section.kind == "stack" or "limit" in cues:
-            return 1
+            return 2 if section.kind == "stack" else 1
         return 0 if sentence.text.endswith(".") or "`" in sentence.text else None
     return None
 

@@ -10,6 +10,8 @@ from stnl.evidence.sections import plain_title
 from stnl.evidence.sources import has_kit_path, name_words
 from stnl.evidence.vocabulary import vocabulary, words_of
 
+QUESTION_ID = r"`?TBD-\d"
+
 _SCOPE = r"\bSCOPE: ?`?(?:core|unit|feature)\b|\bUNIT CLASS:"
 _TYPE = r"(?:^| )(?:Tipo|TIPO|Type|TYPE|Project type): ?`?(APP|FE|FS|BE)\b(?!`? ?[|/])"
 _UNIT_CLASS = r"\bUNIT CLASS: ?`?(\w+)\b(?!`? ?\|)"
@@ -29,7 +31,7 @@ def is_kit_doc(path: str, blocks: list[Block]) -> bool:
     if not has_kit_path(path):
         return "File Purpose Header" in headings
     header = " ".join(_header_lines(blocks))
-    return bool(re.search(f"{_SCOPE}|{_TYPE}", header)) or any("kit-heading" in kit_tags(text) for text in headings)
+    return bool(re.search(f"{_SCOPE}|{_TYPE}", header)) or any(map(_is_kit_heading, headings))
 
 
 def is_header(block: Block) -> bool:
@@ -60,6 +62,10 @@ def declarations(path: str, blocks: list[Block]) -> Kit:
 def surface_named(text: str) -> SurfaceName | None:
     """The surface that a short name stands for, such as a subheading of TESTING.md."""
     return _surface("", text)
+
+
+def _is_kit_heading(text: str) -> bool:
+    return "kit-heading" in kit_tags(text) or bool(re.match(QUESTION_ID, text))
 
 
 def _header_lines(blocks: list[Block]) -> list[str]:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 
 from stnl.evidence.classify import Verdict
-from stnl.evidence.kit import is_header, kit_tags, surface_named
+from stnl.evidence.kit import QUESTION_ID, is_header, kit_tags, surface_named
 from stnl.evidence.markdown import Block
 from stnl.evidence.mentions import Mention, find_mentions
 from stnl.evidence.passages import MAX_PASSAGE, Passage
@@ -110,7 +110,7 @@ class Entries:
         entries: dict[str, list[int]] = {}
         for index, block in enumerate(self.blocks):
             title = block.text if block.kind == "heading" else block.headings[-1] if block.headings else ""
-            if re.match(r"`?TBD-\d", title):
+            if re.match(QUESTION_ID, title):
                 entries.setdefault(title, []).append(index)
         for title, indexes in entries.items():
             self.read.update(indexes)

@@ -71,6 +71,8 @@ def visible(text: str) -> str:
     """`text` as its reader sees it: composed accents, ordinary spaces and no invisible character."""
     if _is_plain(text):
         return text
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[\d;]*m", "", text)  # Colours, in text that was pasted from a terminal.
     return unicodedata.normalize("NFC", re.sub(_INVISIBLE, "", re.sub(_ODD_SPACE, " ", text)))
 
 

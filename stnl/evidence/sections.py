@@ -1,6 +1,7 @@
 """What the headings above a block say about it."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from stnl.evidence.sources import Source, has_kit_path, name_words
@@ -16,6 +17,7 @@ _PRECEDENCE: tuple[Kind, ...] = (
     "exceptions", "open", "manual", "forbidden", "noise", "examples", "rules", "checklist", "setup", "stack", "design",
     "usage", "development",
 )  # fmt: skip
+_CONTAINERS = frozenset({"docs", "doc", "documentation", "readme", "adr", "github"})
 _CLASSED = ("exceptions", "open", "manual", "forbidden", "rules", "checklist")
 _OF_TITLES = ("development", "design", "rules", "forbidden", "manual", "open", "checklist")
 
@@ -41,13 +43,14 @@ class Outline:
         self.source, self.title = source, title
         self.is_kit = has_kit_path(path)
         self.is_readme = "readme" in path.lower().rpartition("/")[2]
-        tags = _tags(name_words(path.rpartition(".")[0].removeprefix(".github/").replace("docs/", "")))
-        tags |= _tags(name_words(path.rpartition("/")[2].rpartition(".")[0])) & {"open", "manual"}
-        self.is_checklist = "pull_request_template" in path.lower()
+        *folders, name = path.rpartition(".")[0].split("/")
+        placed = {tag for folder in folders for tag in _name_tags(folder) if ":" in tag}
+        tags = placed | _name_tags(name)
+        self.is_checklist = source.genre == "template"
         kind: Kind = "open" if "open" in tags else "manual" if "manual" in tags else "plain"
         if source.genre == "manual":
             kind = "usage"
-        elif self.is_checklist:
+        elif self.is_checklist or "checklist" in tags:
             kind = "checklist"
         areas = tagged("area:", tags)
         topics = ["process"] if self.is_checklist else tagged("topic:", tags)
@@ -115,6 +118,12 @@ def plain_title(heading: str) -> str:
 def anchor_of(heading: str) -> str:
     """The heading's anchor, as GitHub makes it. It is too plain to act as a template or a marker."""
     return re.sub(r"[^\w -]", "", heading[:80].lower()).replace(" ", "-")
+
+
+@lru_cache(maxsize=1024)
+def _name_tags(name: str) -> frozenset[str]:
+    """What a file or folder name says, apart from the words that only say where docs are kept."""
+    return frozenset(_tags([word for word in name_words(name) if word not in _CONTAINERS]))
 
 
 def _tags(words: list[str]) -> set[str]:

@@ -108,8 +108,8 @@ def _outside_code(text: str) -> str:
 def _order(words: list[str], text: str) -> set[str]:
     """The kind of command that opens the sentence, or that follows its label or its first clause."""
     verbs = _verbs()
-    for at in (0, words.index(";") + 1) if ";" in words else (0,):
-        if at == len(words) or words[at] not in verbs or (at == 0 and is_labelled(text)):
+    for at in _clause_starts(words):
+        if words[at] not in verbs or (at == 0 and (is_labelled(text) or text[len(words[0]) :].startswith("-"))):
             continue
         clause = words[at : at + 6]
         while len(clause) > 1 and verbs.get(clause[0]) == "filler":
@@ -123,6 +123,14 @@ def _order(words: list[str], text: str) -> set[str]:
         if is_verb(clause[0]) and "finite" not in map(verbs.get, following):
             return {"norm", "care"} if verbs[clause[0]] == "care" else {verbs[clause[0]]}
     return set()
+
+
+def _clause_starts(words: list[str]) -> list[int]:
+    """The first two clauses, and one that follows a remark in brackets."""
+    if ";" not in words:
+        return [0] if words else []
+    marks = [at + 1 for at, word in enumerate(words[:-1]) if word == ";"]
+    return [0, *marks[:1], *(at for at in marks[1:3] if words[at - 2] == ";")]
 
 
 @cache

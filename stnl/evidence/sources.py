@@ -7,13 +7,15 @@ from typing import Literal, NamedTuple
 
 from stnl.evidence.vocabulary import vocabulary, words_of
 
-# kit: a filled-in form of the docs kit, which only its content can show.
+# kit: a filled-in form of the docs kit, which only its content can show. template: for pull requests.
 # rules: written to be obeyed. guide: for contributors. readme: for everyone. internal: about the project's insides.
 # page: any other doc, whose readers are unknown. record: a plan or report. manual: for the product's users.
-Genre = Literal["kit", "rules", "guide", "readme", "internal", "page", "feature", "decision", "record", "manual"]
+Genre = Literal[
+    "kit", "rules", "guide", "template", "readme", "internal", "page", "feature", "decision", "record", "manual"
+]
 
 _RANKS: dict[Genre, int] = {
-    "kit": 0, "rules": 0, "guide": 1, "readme": 2, "internal": 3, "page": 3,
+    "kit": 0, "rules": 0, "guide": 1, "template": 1, "readme": 2, "internal": 3, "page": 3,
     "feature": 4, "decision": 4, "record": 5, "manual": 5,
 }  # fmt: skip
 _SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules")
@@ -68,7 +70,10 @@ def source_of(path: str) -> Source:
     placed = frozenset[str]().union(*map(_tags, folders))
     genre = _genre(path, named, placed, len(folders))
     general = {"rules", "guide", "global"} & named and all(map(_is_general, folders))
-    local = bool(home) or genre in ("feature", "decision", "record") or not (general or _in_rule_folder(path))
+    # An agent file in a docs folder is about writing those docs.
+    is_for_docs = name.lower() in ("agents.md", "claude.md") and _in_doc_folder(path)
+    is_global = general or genre == "template" or _in_rule_folder(path)
+    local = bool(home) or genre in ("feature", "decision", "record") or is_for_docs or not is_global
     is_buried = genre in ("guide", "readme") and not all(map(_is_general, folders)) and not has_kit_path(path)
     rank = _RANKS["internal" if is_buried else genre]
     is_inside = genre == "readme" and any("workshop" in _tags(folder) for folder in home.split("/"))
@@ -78,17 +83,19 @@ def source_of(path: str) -> Source:
 def _genre(path: str, named: frozenset[str], placed: frozenset[str], depth: int) -> Genre:
     if _in_rule_folder(path):
         return "rules"
+    if "pull_request_template" in path.lower():
+        return "template"
     if "feature" in placed:
         return "feature"
     if "decision" in named | placed:
         return "decision"
     if "manual" in placed and "guide" not in placed and "contribut" not in path.lower():
         return "manual"
-    if "record" in placed or ("record" in named and "pull_request" not in path.lower()):
+    if "record" in named | placed:
         return "record"
     if "rules" in named:
         return "rules"
-    if "guide" in named or has_kit_path(path) or "pull_request_template/" in path.lower():
+    if "guide" in named or has_kit_path(path):
         return "guide"
     if _stem(path.rpartition("/")[2]).lower() == "readme" and depth <= 1:
         return "readme"

@@ -53,6 +53,8 @@ def needs(role: "Role", subject: Subject) -> bool:
         return role_class == "planning"
     if "releasing" in topics and subject.rank > 0:
         return _needed_for_release(role_class, subject)
+    if "releasing" in topics and role_class.startswith("proof") and subject.claim_class in RULES:
+        return False
     if role_class == "design-contributor":
         is_ui = bool(subject.surfaces & _UI)
         return (is_ui or not subject.surfaces) and bool(

@@ -51,7 +51,7 @@ def _order(draft: Draft) -> tuple[int, str, str, str]:
 
 class _Builder:
     def __init__(self, docs: "list[Doc]", layout: "Layout", tree: Tree, roles: "dict[str, Role]") -> None:
-        self.owners, self.paths = Owners(layout, docs), Paths(tree)
+        self.owners, self.paths = Owners(layout, docs, tree), Paths(tree)
         self.is_observed = layout.base == "observed"
         self.findings: list[Finding] = []
         self.agents = cache(lambda subject: frozenset(name for name, role in roles.items() if needs(role, subject)))

@@ -34,6 +34,7 @@ _MADE = frozenset(
     {"dist", "build", "out", "target", "bin", "obj", "coverage", "node_modules", "vendor", "tmp", "log", "logs", "gen"}
     | {"generated", "__generated__", "artifacts", "venv", "cache", "reports", "foo", "bar", "path", "name", "xxx"}
 )
+_SHARED = frozenset({"docs", "doc", "scripts", "tools", "test", "tests", "e2e", "shared", "packages", "config"})
 _SOURCE_SUFFIXES = (
     ".py",
     ".ts",
@@ -55,7 +56,8 @@ _SOURCE_SUFFIXES = (
 class Owners:
     """Maps docs, paths and areas to surfaces. An empty set means the whole repository."""
 
-    def __init__(self, layout: "Layout", docs: "list[Doc]") -> None:
+    def __init__(self, layout: "Layout", docs: "list[Doc]", tree: Tree) -> None:
+        self._tree = tree
         self.present: Surfaces = frozenset(name for name in _PRODUCT if layout.surfaces[name].present)
         self._folders: dict[str, set[SurfaceName]] = {}
         for name in self.present:
@@ -102,12 +104,17 @@ class Owners:
     def _of_paths(self, paths: Iterable[str]) -> Surfaces:
         found: set[SurfaceName] = set()
         for path in paths:
-            folder = path.removeprefix("./").rstrip("/")
+            folder = whole = path.removeprefix("./").rstrip("/")
             while folder and folder not in self._folders:
                 folder = folder.rpartition("/")[0]
-            if folder:
-                found |= self._folders[folder]
+            if folder or self._is_code_at_root(whole):
+                found.update(self._folders.get(folder or ".", ()))
         return frozenset(found)
+
+    def _is_code_at_root(self, path: str) -> bool:
+        """A path that doesn't exist from the root may be written from some unit's, and shared folders have no owner."""
+        exists = path in self._tree.file_set or path in self._tree.folders
+        return exists and path[0] != "." and path.partition("/")[0].lower() not in _SHARED
 
     def _narrow(self, surfaces: Surfaces) -> Surfaces:
         return _NONE if surfaces == self.present else surfaces

@@ -160,6 +160,9 @@ def _commands(role: Role, facts: "FactModel", owned: list[str], room: int) -> li
 
 def _is_for(role: Role, command: "Command", owned: list[str]) -> bool:
     """A coder runs the commands of its own surfaces, and the repository-wide ones of its folders or those above."""
+    if role["role_class"].startswith("proof"):
+        # Whoever validates must leave the files as they are.
+        return command.kind != "format" or any(sign in command.run for sign in ("check", "--dry-run", "--verify"))
     if role["role_class"] != "executor" or not role["owns"]:
         return True
     if command.surfaces:

@@ -157,3 +157,22 @@ def test_signals_need_a_statement_and_not_just_a_word():
     assert signals({"docs/rules.md": rule, "docs/features/cart.md": rule}) == {"shared_and_local_docs"}
     assert signals({"README.md": "The admin UI is purely utilitarian."}) == {"utilitarian_ui"}
     assert signals({"README.md": "The UI is not utilitarian."}) == set()
+
+
+def test_a_formatter_that_writes_goes_to_the_coder_and_not_to_the_runner(tmp_path):
+    config = FULL_STACK["stnl.toml"] + '[commands]\nformat = "ruff format ."\n'
+    sections = build(tmp_path, {**FULL_STACK, "stnl.toml": config})
+    assert "ruff format" in sections["coder-backend"]
+    assert "ruff format" not in sections["validation-runner"]
+
+
+def test_a_path_goes_to_the_surface_at_the_root_when_no_unit_holds_it(tmp_path):
+    files = {name.removeprefix("backend/"): text for name, text in FULL_STACK.items()}
+    rule = "Keep `app/main.py` under a page."
+    assert coders(claims(tmp_path, {**files, "docs/rules.md": bullets(rule)})[rule]) == ["coder-backend"]
+
+
+def test_a_huge_rule_file_leaves_every_agent_within_its_size(tmp_path):
+    lines = [rf"Never match `\d{{{n}}}\\` with `{{{{cwd}}}}` at the API boundary in test {n}." for n in range(3000)]
+    result = stnl(write(tmp_path, {**FULL_STACK, "docs/rules.md": bullets(*lines)}), "specialize")
+    assert (result["status"], result["findings"]) == ("PASS", [])

@@ -97,6 +97,7 @@ def test_invisible_characters_are_removed_even_as_entities():
         CLEAN.replace("\n", "\r").encode(),
         unicodedata.normalize("NFD", CLEAN).encode(),
         CLEAN.replace(" ", "\xa0").encode(),
+        CLEAN.replace("- Toda", "\x1b[32m- Toda\x1b[0m").encode(),
     ],
 )
 def test_a_doc_as_people_save_it_reads_the_same(data):
