@@ -91,7 +91,11 @@ def is_talk(sentence: Sentence, setting: Setting) -> bool:
         return True
     if "meta" in cues and not ("strong" in cues and setting.ruled) and "example" not in cues:
         return True
-    if "history" in cues and not ordered and setting.marker != "unchecked":
+    if (
+        "history" in cues
+        and setting.marker != "unchecked"
+        and not ((ordered and setting.ruled) or {"norm", "strong"} & cues)
+    ):
         return True
     if "walkthrough" not in cues or setting.section.kind == "manual" or "manual" in cues:
         return False
@@ -184,7 +188,7 @@ def _weight(sentence: Sentence, setting: Setting) -> int | None:
 
 def _fact_weight(sentence: Sentence, setting: Setting) -> int | None:
     cues, section = sentence.cues, setting.section
-    if "reader" in cues:
+    if "reader" in cues or "localhost" in sentence.text:
         return None
     bounded = "layer" in cues or "topic:boundary" in cues or "topic:contract" in cues
     if "limit" in cues and section.sure and bounded and (section.kind == "design" or setting.ruled):

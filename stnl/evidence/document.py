@@ -96,7 +96,17 @@ def _read_kit_doc(doc: Doc, source: Source, blocks: list[Block]) -> Doc:
 
 
 def _outline(path: str, source: Source, blocks: list[Block]) -> Outline:
-    return Outline(path, source, next((block.text for block in blocks if block.level == 1), ""))
+    """The title is the first top-level heading or, in the root README, a first heading with all others under it."""
+    headings = [block for block in blocks if block.kind == "heading"]
+    title = next((heading.text for heading in headings if heading.level == 1), "")
+    if (
+        source.genre == "readme"
+        and not source.local
+        and len(headings) > 2
+        and all(one.headings for one in headings[1:])
+    ):
+        title = headings[0].text
+    return Outline(path, source, title)
 
 
 def _with_statements(doc: Doc, passages: list[Passage], blocks: list[Block], filled: list[Block]) -> Doc:

@@ -176,3 +176,9 @@ def test_a_huge_rule_file_leaves_every_agent_within_its_size(tmp_path):
     lines = [rf"Never match `\d{{{n}}}\\` with `{{{{cwd}}}}` at the API boundary in test {n}." for n in range(3000)]
     result = stnl(write(tmp_path, {**FULL_STACK, "docs/rules.md": bullets(*lines)}), "specialize")
     assert (result["status"], result["findings"]) == ("PASS", [])
+
+
+def test_a_framework_in_the_readmes_title_scopes_nothing(tmp_path):
+    readme = "### Shop Rails Project\n#### About\n#### Contributing\nNever add a build step."
+    found = claims(tmp_path, {**FULL_STACK, "README.md": readme})
+    assert coders(found["Never add a build step."]) == ["coder-backend", "coder-frontend"]
