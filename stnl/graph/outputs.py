@@ -63,7 +63,7 @@ class Outputs(Inputs):
         return model_for(self.catalog["roles"][agent], self.settings.models[target], target)
 
     def client_settings(self, client: Target) -> dict[str, str]:
-        return {path: self.tree.text(path) for path in getattr(client, "settings_files", ()) if self.tree.read(path)}
+        return {path: self.tree.text(path) for path in client.settings_files if self.tree.read(path)}
 
     def full_spec(self, agent: str) -> AgentSpec:
         return {
