@@ -19,7 +19,7 @@ class Part(TypedDict):
     """The product code of one ecosystem in one folder. `signs` is empty for a workspace's bare root.
 
     A `shared` part is no app itself: it has the surfaces of the apps that it serves. `launcher` runs a tool that is
-    installed with the dependencies and so is not on the path.
+    installed with the dependencies and so is not on the path. A `slight` part is only a few loose scripts.
     """
 
     folder: str
@@ -30,6 +30,7 @@ class Part(TypedDict):
     signs: dict[SurfaceName, Sign]
     mobile: bool
     shared: bool
+    slight: bool
     launcher: str
 
 
@@ -70,6 +71,7 @@ class Candidate(TypedDict):
     key: str
     source: str
     merit: int
+    is_suite: bool
     tools: list[str]
     reach: list[list[str]]
     path: str

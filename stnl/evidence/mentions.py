@@ -9,11 +9,12 @@ from stnl.evidence.records import CommandKind, SurfaceName
 from stnl.evidence.sanitize import REDACTED
 from stnl.evidence.shell.names import name_kind, name_words
 from stnl.evidence.shell.steps import Step, split_steps
-from stnl.evidence.shell.tools import GENERAL, is_known, listed, program_of
+from stnl.evidence.shell.tools import GENERAL, is_known, listed, matching, program_of
 from stnl.evidence.wordlists import words
 
 MAX_MENTIONS = 500
 
+_MAX_BLOCK_LINES = 500
 _SCRIPT_FOLDERS = ("bin/", "script/", "scripts/")
 _BANNING = (
     r"(?:(?:\bnot|n't|n’t|\bnever|\bavoid|\bnão|\bnunca|\bevite|\bjamais)(?: deve| ever)?"
@@ -55,7 +56,7 @@ def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
     for block in blocks:
         if block.kind == "code" or "`" in block.text:
             for step, forbidden in _in_code(block) if block.kind == "code" else _in_prose(block):
-                if REDACTED in step.text or not _is_command(step.words[0]):
+                if REDACTED in step.text or not _is_command(step.words[0]) or (not forbidden and _is_chore(step)):
                     continue
                 line = block.line + step.line
                 cwd = step.folder or None
@@ -72,10 +73,16 @@ def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
 
 def _is_command(word: str) -> bool:
     program = program_of(word)
-    if is_known(program):
-        return not listed(program, "inert")
+    if is_known(program) and not listed(program, "inert"):
+        return True
     is_script = word.endswith(".sh") or word.startswith("./") or (word.startswith(_SCRIPT_FOLDERS) and "." not in word)
     return is_script and name_kind(word) is not None
+
+
+def _is_chore(step: Step) -> bool:
+    """Whether it is surely no check, as with `git clone` or `pip install`."""
+    found = matching(program_of(step.words[0]), step.words[1:])
+    return bool(found) and all(phrase.role in ("chore", "serves", "deploys") for phrase in found)
 
 
 def _is_for_contributors(headings: Iterable[str]) -> bool:
@@ -96,7 +103,7 @@ def _folder_hint(block: Block, step: Step) -> str:
 def _in_code(block: Block) -> Iterator[tuple[Step, bool]]:
     if block.language and block.language not in words(GENERAL, "doc.languages"):
         return
-    lines = block.text.split("\n")
+    lines = block.text.split("\n", _MAX_BLOCK_LINES)[:_MAX_BLOCK_LINES]
     prompted = any(line.lstrip().startswith("$ ") for line in lines)
     commands, continued = [], False
     for line in map(str.strip, lines):
@@ -121,7 +128,7 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool]]:
         listed_under_ban = index == 1 and not before and block.lead_in.endswith(":") and _bans(block.lead_in)
         continues_ban = banned and before.strip(", ") in ("", "or", "nor", "and", "ou", "nem", "/")
         banned = listed_under_ban or continues_ban or _bans(before) or _is_called_broken(after)
-        if banned and _has_condition(after):
+        if banned and (_has_condition(after) or _is_a_choice("`".join(pieces[max(index - 3, 0) : index]))):
             continue
         # A lone word in prose names a tool more often than it gives a command.
         if banned or " " in code or "/" in code or before.lower().endswith(("run ", "rode ", "execute ")):
@@ -131,6 +138,12 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool]]:
 def _bans(before: str) -> bool:
     text = before[-80:].lower()
     return any(clue in text for clue in words(GENERAL, "doc.ban_clues")) and bool(re.search(_BANNING, text))
+
+
+def _is_a_choice(sentence: str) -> bool:
+    """Saying that one can run this instead of that forbids nothing."""
+    said = sentence[-200:].lower().rpartition(". ")[2].split()
+    return said[-1:] in (["of"], ["than"], ["de"]) and not words(GENERAL, "doc.choices").isdisjoint(said)
 
 
 def _is_called_broken(after: str) -> bool:

@@ -4,7 +4,6 @@ from stnl.evidence.drafts import Draft
 from stnl.evidence.inventory import Part
 from stnl.evidence.paths import basename, depth, join, parent, relative, within
 from stnl.evidence.records import SurfaceName
-from stnl.evidence.sanitize import find_secret, visible
 from stnl.evidence.wordlists import words
 
 APPS: tuple[SurfaceName, ...] = ("server", "ios", "web_ui")
@@ -110,6 +109,12 @@ def _is_sizable(draft: Draft) -> bool:
     return sum(not path.endswith(incidental) for path in draft.code.sources) >= _MIN_LOOSE_FILES
 
 
+def _is_slight(draft: Draft) -> bool:
+    incidental = tuple(draft.listed("incidental"))
+    is_few = len(draft.code.sources) < _MIN_FILES and all(path.endswith(incidental) for path in draft.code.sources)
+    return is_few and set(draft.signs) == {"code"}
+
+
 def _top_folder(draft: Draft, path: str) -> str:
     """Beside an app, code at the root owns only its own top folders."""
     return draft.folder if draft.folder != "." else path.partition("/")[0]
@@ -121,15 +126,15 @@ def _test_folder(draft: Draft, path: str) -> str:
 
 
 def _part(draft: Draft) -> Part:
-    name = visible(draft.name)[:80]
     return Part(
         folder=draft.folder,
         ecosystem=draft.ecosystem,
-        name=name if find_secret(name) is None else "",
+        name=draft.name,
         manifest=draft.manifest,
         stack=list(dict.fromkeys(draft.stack)),
         signs=draft.signs,
         mobile=draft.mobile,
         shared=draft.is_shared,
+        slight=_is_slight(draft),
         launcher=draft.launcher,
     )

@@ -22,7 +22,7 @@ from stnl.evidence.wordlists import words
 
 __all__ = ["Project", "scan_project"]
 
-_TASK_NAME = re.compile(r"[\w:.@/+*-]{0,120}")
+_NAME = re.compile(r"[\w:.@/+*-]{0,120}")
 _FEW_FILES = 5
 
 
@@ -30,10 +30,12 @@ def scan_project(tree: Tree) -> Project:
     survey, drafts = _survey(tree)
     sites = set_aside(drafts)
     drafts = [draft for draft in drafts if set(sites).isdisjoint(upwards(draft.folder))]
+    for draft in drafts:
+        draft.name = draft.name if _is_plain_name(draft.name) else ""
     folders = sorted({".", *(draft.folder for draft in drafts), *_top_folders(survey, "product")} - set(sites))
     recipes = [recipe for draft in drafts for recipe in draft.recipes]
     recipes += [recipe for scan in RUNNERS for recipe in scan(survey, folders)]
-    recipes = [each for each in recipes if _TASK_NAME.fullmatch(each.name) and find_secret(each.name) is None]
+    recipes = [each for each in recipes if _is_plain_name(each.name)]
     packages = _packages(drafts)
     reader = TaskReader(tree, recipes, packages)
     for task in reader.tasks:
@@ -50,6 +52,11 @@ def scan_project(tree: Tree) -> Project:
     )
     project["candidates"] = _candidates(Vetter(reader, project), [*_offered(recipes, drafts), *ci_steps(survey)])
     return project
+
+
+def _is_plain_name(name: str) -> bool:
+    """Whether a package's or task's name can stand in a command without quoting, and is no secret."""
+    return bool(_NAME.fullmatch(name)) and find_secret(name) is None
 
 
 def _survey(tree: Tree) -> tuple[Survey, list[Draft]]:
@@ -80,7 +87,7 @@ def _aside_folders(survey: Survey) -> set[str]:
 
 def _packages(drafts: list[Draft]) -> dict[str, str]:
     """Workspace packages by name. pnpm also finds one by its name without the scope."""
-    named = [draft for draft in drafts if draft.name and draft.recipes and find_secret(draft.name) is None]
+    named = [draft for draft in drafts if draft.name and draft.recipes]
     return {basename(draft.name): draft.folder for draft in named} | {draft.name: draft.folder for draft in named}
 
 

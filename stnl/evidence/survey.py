@@ -99,7 +99,7 @@ class Survey:
 
     def file_under(self, code: Code, path: str, zone: Zone, at_top: bool) -> None:
         name = basename(path)
-        if zone == "tests" or (zone == "product" and _TEST_NAME.search(name)):
+        if zone == "tests" or (zone == "product" and _TEST_NAME.search(name) and not name.endswith(("sh", ".ps1"))):
             if name.lower() not in words("layout", "tests.helpers"):
                 code.tests.append(path)
         elif zone == "product" and not (

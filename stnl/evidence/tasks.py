@@ -1,5 +1,7 @@
 """Works out the effect of every task from its steps."""
 
+from itertools import islice
+
 from stnl.evidence.drafts import Recipe
 from stnl.evidence.inventory import Effect, Task
 from stnl.evidence.paths import join
@@ -11,6 +13,7 @@ from stnl.evidence.tree import Tree
 
 _MAX_DEPTH = 24
 _MAX_STEPS = 1000
+_MAX_SETTINGS = 20
 
 
 class TaskReader(Interpreter):
@@ -32,11 +35,12 @@ class TaskReader(Interpreter):
         return task["effect"]
 
     def _read(self, recipe: Recipe) -> Effect:
-        steps = [step for text in recipe.body for step in split_steps(text)][:_MAX_STEPS]
+        steps = list(islice((step for text in recipe.body for step in split_steps(text)), _MAX_STEPS))
         calls = [self.call(step.words, self._folder(recipe, step)) for step in steps]
         if all(listed(call.program, "inert") for call in calls):
             return nothing("stub")
         settings = [word for step in steps for word in (*step.settings, *step.words[1:] * (step.words[0] == "export"))]
+        settings = [word for word in dict.fromkeys(settings) if "://" in word or word.startswith("CI=")][:_MAX_SETTINGS]
         effects = [_in_task(step, call, recipe, settings) for step, call in zip(steps, calls, strict=True)]
         effect = combined(effects)
         if effect["once"] and not _takes_flag(recipe, steps, calls, effects):
@@ -56,7 +60,7 @@ def _task(recipe: Recipe) -> Task:
 
 def _in_task(step: Step, call: Call, recipe: Recipe, settings: list[str]) -> Effect:
     """A step that runs in the background, or only in one of a script's modes, does not hold the task up."""
-    effect = with_arguments(call.effect, settings[:_MAX_STEPS])
+    effect = with_arguments(call.effect, settings)
     is_optional = step.conditional and recipe.runner == "script"
     if (step.background or is_optional) and effect["hazard"] != "deploys":
         effect["hazard"], effect["once"] = "", ""

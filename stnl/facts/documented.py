@@ -86,8 +86,8 @@ class Documented:
         for folders in self._folders(mention, home):
             results = [self._vet(mention, steps, folder, place) for folder in folders]
             if found := [each for each in results if isinstance(each, dict) and self._is_backed(each)]:
-                # The same words may fit several units; a doc at the root does not say which, and so is weaker.
-                is_guess = len(found) > 1 and place.source != "kit"
+                # The same words may fit several units, or an earlier `cd` may have led to a folder that is none.
+                is_guess = place.source != "kit" and (len(found) > 1 or found[0]["cwd"] not in self.homes)
                 self.candidates += [{**each, "source": "passing"} if is_guess else each for each in found]
                 return
             refusals = [each for each in results if each is not None and not isinstance(each, dict)]

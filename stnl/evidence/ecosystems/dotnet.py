@@ -11,7 +11,7 @@ from stnl.evidence.survey import Survey
 def scan(survey: Survey) -> Iterator[Draft]:
     projects, solutions = survey.ending(".csproj", ".fsproj", ".vbproj"), survey.ending(".sln", ".slnx")
     for draft in drafts_for(survey, "dotnet", [*projects, *solutions]):
-        text = re.sub(r"(?s)<!--.{0,5000}?-->", "", survey.text(draft.manifest))
+        text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", survey.text(draft.manifest))
         included = re.findall(r'(?:Sdk|Reference\s+Include)="([^"]+)"', text)
         draft.needs = [basename(name.replace("\\", "/")).removesuffix(".csproj") for name in included]
         draft.name = basename(draft.manifest).rpartition(".")[0]

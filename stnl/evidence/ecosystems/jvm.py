@@ -11,7 +11,7 @@ from stnl.evidence.survey import Survey
 _MANIFESTS = ("pom.xml", "build.gradle.kts", "build.gradle", "settings.gradle.kts", "settings.gradle", "build.sbt")
 # Comments, version tables, and dependencies that are for tests only or that a library leaves to its user.
 _NOT_THE_PRODUCT = (
-    r"(?s:<!--.{0,5000}?-->|<dependencyManagement>.*?(?:</dependencyManagement>|\Z))"
+    r"(?s:<!--.*?(?:-->|\Z)|<dependencyManagement>.*?(?:</dependencyManagement>|\Z))"
     r"|<dependency>(?:(?!</dependency>)[\s\S]){0,600}?<(?:scope>test|optional>true)"
     r"|(?m:^[ \t]*+(?://|test[A-Z]|androidTest|compileOnly).*|^.{0,200}apply[ (]false.*)"
 )

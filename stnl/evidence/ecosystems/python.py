@@ -68,7 +68,7 @@ def _requirements(draft: Draft, config: dict[str, Any]) -> tuple[list[str], list
         development += table(survey.toml(pipfile), "dev-packages")
     if setup := survey.has(draft.folder, "setup.py"):
         listed = re.search(
-            r"(?is)(?:install_)?requires\w* ?= ?\[(.{0,5000}?)\]\s*[,)\n]\s*[^\s'\"]", survey.text(setup)
+            r"(?is)(?:install_)?requires\w* ?= ?\[(.{0,5000}?)\]\s*[,)\n]\s*[^\s'\"]", survey.text(setup)[:50_000]
         )
         runtime += re.findall(r"""["']([^"']+)["']""", listed[1]) if listed else []
     is_declared = bool(runtime) or "dependencies" in table(config, "project")
@@ -102,6 +102,8 @@ def _test_command(draft: Draft, tools: set[str]) -> list[str]:
     has_pytest = any(tool.startswith("pytest") for tool in tools) or survey.has(
         draft.folder, *draft.listed("pytest_files")
     )
+    if not has_pytest and not tests:
+        return []
     if not has_pytest and survey.has(draft.folder, "manage.py"):
         return ["python manage.py test"]
     if has_pytest or not any("unittest" in survey.text(path) for path in tests[:3]):

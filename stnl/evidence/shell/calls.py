@@ -97,8 +97,8 @@ class Interpreter:
         program = program_of(word)
         if "=" in word or (contained and ":" in word):
             return False
-        if is_known(program):
-            return not listed(program, "inert")
+        if is_known(program) and not listed(program, "inert"):
+            return True
         return word.endswith(".sh") or join(folder, word) in self.tree.file_set
 
     def _sequence(self, text: str, folder: str, depth: int) -> Effect:

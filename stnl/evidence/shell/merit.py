@@ -36,18 +36,22 @@ def merit_of(call: Call, kind: CommandKind) -> int:
     name = _main_name(call)
     merit = _name_merit(name, kind) if call.names else _PLAIN
     merit += _SLOW if kind not in call.effect["kinds"] and not _is_usual(name) else 0
-    given = [word for arg in call.args for word in name_words(arg)]
-    is_suite = not words(GENERAL, "name.suite").isdisjoint(given) or (
-        not _is_usual(name) and not words(GENERAL, "programs.suites").isdisjoint(call.effect["tools"])
-    )
-    merit += _SLOW if kind == "test" and is_suite and merit >= _PLAIN else 0
-    merit += _NARROW if is_narrow(call) else -min(len(call.args), 4)
+    merit += _SLOW if kind == "test" and merit >= _PLAIN and is_suite(call) else 0
+    merit += _NARROW if _is_narrow(call) else -min(len(call.args), 4)
     merit += _FIXES if kind == "lint" and (call.effect["fixes"] or name_has(name, "fixes")) else 0
     merit += _SLOW if any(arg.partition("=")[0] in words(GENERAL, "flag.for_ci") for arg in call.args) else 0
     return merit + (_CONTAINED if call.contained else 0)
 
 
-def is_narrow(call: Call) -> bool:
+def is_suite(call: Call) -> bool:
+    """Whether its tests need a browser, a device or other services. The usual task counts as the main tests."""
+    name, tools = _main_name(call), call.effect["tools"]
+    given = [word for arg in (name, *call.args) for word in name_words(arg)]
+    by_tool = bool(tools) and not _is_usual(name) and words(GENERAL, "programs.suites").issuperset(tools)
+    return by_tool or not words(GENERAL, "name.suite").isdisjoint(given)
+
+
+def _is_narrow(call: Call) -> bool:
     """Whether the call picks out some files, tests or packages."""
     if any(arg.partition("=")[0] in words(GENERAL, "flag.narrows") for arg in call.args):
         return True

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from stnl.evidence.inventory import Candidate, Part, Project
 from stnl.evidence.paths import join, upwards
 from stnl.evidence.records import CommandKind
-from stnl.evidence.sanitize import REDACTED, find_invisible, find_secret
+from stnl.evidence.sanitize import REDACTED, find_invisible, find_secret, quotable
 from stnl.evidence.shell.calls import Call, Interpreter
 from stnl.evidence.shell.effects import with_arguments
-from stnl.evidence.shell.merit import kind_of, merit_of, paths_given, picks_one_file
+from stnl.evidence.shell.merit import is_suite, kind_of, merit_of, paths_given, picks_one_file
 from stnl.evidence.shell.names import name_hazard, name_words
 from stnl.evidence.shell.steps import Step
 from stnl.evidence.shell.tools import GENERAL, HAZARDS, ecosystem_of, listed
@@ -68,6 +68,7 @@ class Vetter:
             key=key_of(call),
             source=place.source,
             merit=merit,
+            is_suite=kind == "test" and is_suite(call),
             tools=[tool for tool in call.effect["tools"] if listed(tool, kind)],
             reach=reach,
             path=place.path,
@@ -75,7 +76,7 @@ class Vetter:
         )
 
     def _has_loose(self, ecosystem: str) -> bool:
-        """Whether there is code with no manifest, and no manifest of this ecosystem anywhere, as with Python scripts."""
+        """Whether the ecosystem has code but no manifest anywhere, as a folder of Python scripts does."""
         loose = self.homes.get((".", "other"))
         return bool(loose and loose["manifest"].endswith(tuple(words(f"ecosystems/{ecosystem}", "sources")))) and all(
             each != ecosystem for _, each in self.homes
@@ -92,7 +93,7 @@ class Vetter:
         return next((self.homes[home, ecosystem] for home in upwards(folder) if (home, ecosystem) in self.homes), None)
 
     def _refusal(self, step: Step, cwd: str, call: Call, kind: CommandKind) -> Refusal | None:
-        if holds_secret(step) or find_invisible(cwd) is not None or "`" in cwd:
+        if holds_secret(step) or quotable(cwd) != cwd:
             return Refusal("it holds a secret or a character that cannot be shown")
         if len(step.text) > MAX_LENGTH:
             return Refusal(f"it is over {MAX_LENGTH} characters long")
