@@ -94,11 +94,12 @@ def _adopt(draft: Draft, apps: list[Draft]) -> None:
 
 
 def _drop_tooling(drafts: list[Draft]) -> None:
-    """Code is tooling when it is small and the repository has a real product besides."""
+    """Code is tooling when it is small, beside a real product, and no module of that product's build."""
     real = [draft for draft in drafts if _apps_of(draft) or ("code" in draft.signs and _is_sizable(draft))]
+    with_code = {draft.ecosystem for draft in real if "code" in draft.signs and draft.ecosystem != "node"}
     for draft in drafts:
         is_outweighed = draft.ecosystem == "other" and any(each.code.sources for each in drafts if each is not draft)
-        if (real or is_outweighed) and not _is_sizable(draft):
+        if (real or is_outweighed) and not _is_sizable(draft) and draft.ecosystem not in with_code:
             draft.signs.pop("code", None)
 
 

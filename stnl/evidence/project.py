@@ -67,7 +67,7 @@ def _survey(tree: Tree) -> tuple[Survey, list[Draft]]:
     admitted = [name for name in _top_folders(survey, "aside") if name.lower() not in words("layout", "never_product")]
     if count:
         is_bare = count < _FEW_FILES and not any(draft.code.tests or draft.signs for draft in drafts)
-        admitted = [name for name in admitted if is_bare and name.lower() == "template"]
+        admitted = [name for name in admitted if is_bare and name.lower() in ("template", "boilerplate")]
     if not admitted:
         return survey, drafts
     survey = Survey(tree, admitted)

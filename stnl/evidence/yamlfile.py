@@ -6,6 +6,7 @@ from typing import NamedTuple
 from stnl.evidence.survey import Survey
 
 _MAX_DEPTH = 40
+_MAX_SLOW_LENGTH = 50_000
 
 
 class Leaf(NamedTuple):
@@ -20,21 +21,25 @@ def read_leaves(survey: Survey, path: str) -> list[Leaf]:
     """Aliases are not followed, so no file can expand to more than its size. A broken file has no leaves."""
     from ruamel.yaml.error import YAMLError
 
-    try:
-        return list(_leaves(survey.text(path)))
-    except (YAMLError, ValueError) as problem:
-        mark = getattr(problem, "problem_mark", None)
-        survey.unreadable(path, "YAML", mark and mark.line + 1)
-        return []
+    text, line = survey.text(path), None
+    # The quick parser knows only YAML 1.1, and so refuses a URL in a `[list]`.
+    for pure in (False, True) if len(text) <= _MAX_SLOW_LENGTH else (False,):
+        try:
+            return list(_leaves(text, pure))
+        except (YAMLError, ValueError, AssertionError) as problem:
+            mark = getattr(problem, "problem_mark", None)
+            line = mark and mark.line + 1
+    survey.unreadable(path, "YAML", line)
+    return []
 
 
-def _leaves(text: str) -> Iterator[Leaf]:
+def _leaves(text: str, pure: bool) -> Iterator[Leaf]:
     from ruamel.yaml import YAML, events
 
     keys: list[str] = []
     counts: list[int] = []  # How many nodes each open collection has had; a mapping's keys count too.
     in_mapping: list[bool] = []
-    for event in YAML(typ="safe").parse(text):
+    for event in YAML(typ="safe", pure=pure).parse(text):
         if isinstance(event, events.CollectionEndEvent):
             del keys[-1], counts[-1], in_mapping[-1]
         if not isinstance(event, events.NodeEvent):

@@ -95,7 +95,7 @@ def test_bun_test_is_not_the_test_script(tmp_path):
     assert look(tmp_path, files).runs("test") == ["bun run test"]
 
 
-@pytest.mark.parametrize("command", ["npm run test:ci", "make test", "./scripts/test.sh", "./gradlew test"])
+@pytest.mark.parametrize("command", ["npm run test:ci", "make test", "./scripts/test.sh"])
 def test_a_documented_command_that_does_not_exist_is_a_warning(tmp_path, command):
     seen = look(tmp_path, {**node(test="jest"), "CONTRIBUTING.md": guide(command)})
     assert seen.runs("test") == ["npm test"]
@@ -118,6 +118,8 @@ def test_a_documented_command_that_does_not_exist_is_a_warning(tmp_path, command
         "pytest --help",
         "sudo pytest",
         "cargo test",
+        "./gradlew test",
+        "make test tests/test_core.py",
         "DB_PASSWORD=hunter2 pytest -x",
         "pytest --api-key abc",
         "pytest --db postgres://ann:s3cr3tpw@db/x",

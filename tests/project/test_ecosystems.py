@@ -129,6 +129,11 @@ CASES = {
         "code",
         None,
     ),
+    "go cli that serves a database": (
+        {"go.mod": go_mod("github.com/spf13/cobra v1.0.0", "modernc.org/sqlite v1.0.0"), "main.go": "ListenAndServe"},
+        "server persistence",
+        None,
+    ),
     "go middleware": ({**GO, "go.mod": go_mod("github.com/gin-gonic/gin v1.0.0")}, "code tests", "go test ./..."),
     "axum api": (
         {"Cargo.toml": '[dependencies]\naxum = "1"\nsqlx = "1"\n', "src/main.rs": "#[cfg(test)]"},
@@ -259,7 +264,7 @@ CASES = {
     ),
     "flutter": (
         {
-            "pubspec.yaml": "name: shop\ndependencies:\n  flutter:\n    sdk: flutter\n  drift: ^2\n",
+            "pubspec.yaml": "name: shop\nfunding: [https://a.example/b]\ndependencies:\n  flutter:\n    sdk: flutter\n  drift: ^2\n",
             "lib/main.dart": "",
             "test/a_test.dart": "",
             "web/index.html": "",

@@ -36,9 +36,9 @@ def _has_program(draft: Draft) -> bool:
 
 
 def _show_server(draft: Draft) -> None:
-    """A terminal program that listens, for a login or a preview, is a server only if it is also deployed as one."""
+    """A terminal program may listen just for a login or a preview, so it must also be deployed or keep a database."""
     is_terminal = bool(draft.uses("terminal"))
-    if is_terminal and not draft.is_deployed() and not (draft.uses("server") and draft.uses("persistence")):
+    if is_terminal and not draft.is_deployed() and not draft.uses("persistence"):
         return
     draft.show_dependency("server", draft.uses("server"))
     if "server" not in draft.signs and (found := draft.find_in_code("server")):

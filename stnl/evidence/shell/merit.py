@@ -65,7 +65,8 @@ def _is_narrow(call: Call) -> bool:
 def picks_one_file(call: Call) -> bool:
     """Such a command shows how to run one test; it is not a check of the project."""
     endings = tuple(words(GENERAL, "files.one_test"))
-    return any("::" in arg or (arg.endswith(endings) and "*" not in arg and "conf" not in arg) for arg in call.args)
+    given = [*call.args, *call.names[1:]]
+    return any("::" in arg or (arg.endswith(endings) and "*" not in arg and "conf" not in arg) for arg in given)
 
 
 def paths_given(call: Call) -> list[str]:
@@ -103,5 +104,5 @@ def _name_merit(name: str, kind: CommandKind) -> int:
     if name_has(name, "slow") or (kind == "test" and name_has(name, "suite")):
         return _PLAIN + _SLOW - 2 * len(extra)
     if name_kind(name) == "check" and kind == "test":
-        return _QUALIFIED - 4 * len(extra)
+        return -4 * len(extra)
     return _QUALIFIED - 4 * len(extra) if extra else _PLAIN + 2 - len(task_words(name))

@@ -103,7 +103,7 @@ class Vetter:
         if hazard:
             return Refusal(f"it {HAZARDS[hazard]}")
         if missing := call.missing or self._lacking(call, kind):
-            return Refusal(missing, missing=True, certain=bool(call.missing))
+            return Refusal(missing, missing=True, certain=bool(call.names))
         return None
 
     def _lacking(self, call: Call, kind: CommandKind) -> str:
