@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from stnl.digest import digest
 from stnl.graph import outputs
 from stnl.graph.compiling import Compiler
+from stnl.graph.rendering import Renderer
 from stnl.graph.stage import Stage
 from stnl.result import Blocked, Finding, Result, Stop, result
 from stnl.workspace import publish
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 DELETIONS_HELD = "DELETIONS_HELD"
 
 
-class Build(Compiler):
+class Build(Compiler, Renderer):
     """`outcome` is the result of `cleanup` or `gate`, once that has run."""
 
     outcome: Result

@@ -1,23 +1,18 @@
-"""The stages from docs to staged files. They write only in the cache, and import their libraries only when they run."""
+"""The stages from docs to briefings. They write only in the cache, and import their libraries only when they run."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from stnl.digest import digest, digest_of
+from stnl.digest import digest
 from stnl.evidence.filenames import to_system
 from stnl.evidence.tree import Tree
 from stnl.graph import outputs, shards
 from stnl.graph.inputs import SHARDS
-from stnl.graph.outputs import Outputs, briefing_file, staged_file
+from stnl.graph.outputs import Outputs, briefing_file
 from stnl.graph.stage import Stage
-from stnl.targets.base import Target
-from stnl.team.bundle import CATALOG, MANIFEST
-from stnl.workspace import agent_file, block
-from stnl.workspace.inventory import is_toml
 
 if TYPE_CHECKING:
     from stnl.facts.model import FactModel
@@ -29,10 +24,6 @@ _WITHOUT_LINES: Any = {"claims": _LINES, "commands": _LINES, "surfaces": _LINES}
 
 
 class Compiler(Outputs):
-    @cached_property
-    def rendered(self) -> list[str]:
-        return []
-
     def evidence_stages(self) -> Iterator[Stage]:
         for number, docs in enumerate(self.docs):
             yield Stage(
@@ -66,29 +57,6 @@ class Compiler(Outputs):
             reads=[outputs.FACTS, outputs.ROSTER],
             writes=[*map(briefing_file, self.catalog["roles"]), outputs.TEAM],
         )
-
-    def render_stages(self) -> Iterator[Stage]:
-        """One for every role of the catalog and every target, since the team is not known until the graph runs."""
-        shared = [os.path.join(self.bundle_folder, path) for path in self._shared_sources]
-        for client in self.clients:
-            for agent, role in self.catalog["roles"].items():
-                yield Stage(
-                    f"render:{client.name}.{agent}",
-                    partial(self._render_agent, client, agent),
-                    key=partial(self._render_key, client, agent),
-                    reads=[briefing_file(agent)],
-                    writes=[staged_file(client.name, agent)],
-                    sources=[os.path.join(self.bundle_folder, role["template"]), *shared],
-                )
-            if client.block_file:
-                yield Stage(
-                    f"render:{client.name}.{client.block_file}",
-                    partial(self._render_block, client),
-                    key=lambda: self._shared_digest,
-                    reads=[outputs.TEAM],
-                    writes=[staged_file(client.name, outputs.BLOCK)],
-                    sources=shared,
-                )
 
     def traced(self, stage: str) -> list[str]:
         """The files that the stage last read. It can read others only if one of these, or the listing, changed."""
@@ -142,40 +110,6 @@ class Compiler(Outputs):
         for agent in self.catalog["roles"]:
             self.cache.store(briefing_file(agent), specs.get(agent))
         self.cache.store(outputs.TEAM, next(iter(specs.values()))["team"])
-
-    @cached_property
-    def _shared_sources(self) -> dict[str, str]:
-        """The bundle's files that any agent's render may use."""
-        own = {CATALOG, MANIFEST, *(role["template"] for role in self.catalog["roles"].values())}
-        return {path: text for path, text in self.bundle.items() if path not in own and not path.startswith("agents/")}
-
-    @cached_property
-    def _shared_digest(self) -> str:
-        return digest_of(self._shared_sources)
-
-    def _render_key(self, client: Target, agent: str) -> object:
-        if agent not in self.members:
-            return None
-        template = self.bundle[self.catalog["roles"][agent]["template"]]
-        return digest(template), self._shared_digest, self.model(agent, client.name), self.client_settings(client)
-
-    def _render_agent(self, client: Target, agent: str) -> None:
-        sealed = ""
-        if agent in self.members:
-            from stnl.render.agent import render_agent
-
-            spec = self.full_spec(agent)
-            sources = {**self._shared_sources, spec["role"]["template"]: self.bundle[spec["role"]["template"]]}
-            text = self.in_bundle(lambda: render_agent(spec, client, sources))
-            sealed = agent_file.seal(text, client.name, is_toml(client))
-            self.rendered.append(f"{client.name}/{agent}")
-        self.cache.write(staged_file(client.name, agent), sealed.encode())
-
-    def _render_block(self, client: Target) -> None:
-        from stnl.render.shared import render_block
-
-        inner = self.in_bundle(lambda: render_block(client, self.cache.load(outputs.TEAM), self._shared_sources))
-        self.cache.write(staged_file(client.name, outputs.BLOCK), block.wrap(inner, client.name).encode())
 
 
 class _TracingTree(Tree):

@@ -1,31 +1,14 @@
-"""Renders one agent's file."""
+"""Puts one agent's file together."""
 
 from stnl.render.facts import facts_section
-from stnl.render.templates import render
-from stnl.render.values import agent_values, with_prefix
+from stnl.render.values import with_prefix
 from stnl.targets.base import Target
 from stnl.team.records import AgentSpec
 
-_FRAME = "protocol/agent.md"
-_CONSISTENCY = "## Consistency without legacy propagation"
-_LEGACY_CONSISTENCY = "Consistency without legacy propagation:"
 
-
-def render_agent(spec: AgentSpec, target: Target, sources: dict[str, str]) -> str:
-    protocol = _repair_heading(render(_FRAME, agent_values(spec, target, sources), sources))
+def render_agent(spec: AgentSpec, target: Target, protocol: str) -> str:
     # Project facts join last, so that no text from the docs is run as a template or taken for an agent's id.
-    body = f"{with_prefix(protocol, spec['team'])}\n\n{facts_section(spec['briefing']).strip()}\n\n## Local Notes\n"
+    body = f"{protocol}\n\n{facts_section(spec['briefing']).strip()}\n\n## Local Notes\n"
     role = spec["role"].copy()
     role["description"] = with_prefix(role["description"], spec["team"])
     return target.write({**spec, "role": role}, body)
-
-
-def _repair_heading(text: str) -> str:
-    """The legacy line becomes the heading, or goes if the heading is already there."""
-    if _LEGACY_CONSISTENCY not in text:
-        return text
-    lines = text.split("\n")
-    legacy = [number for number, line in enumerate(lines) if line.strip() == _LEGACY_CONSISTENCY]
-    if legacy and _CONSISTENCY not in lines:
-        lines[legacy.pop(0)] = _CONSISTENCY
-    return "\n".join(line for number, line in enumerate(lines) if number not in legacy)

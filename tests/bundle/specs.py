@@ -2,6 +2,7 @@
 
 from stnl import targets
 from stnl.render.agent import render_agent
+from stnl.render.protocol import render_protocol
 from stnl.shipped import REFERENCE
 from stnl.team.bundle import read_bundle
 from stnl.team.catalog import parse_catalog
@@ -37,4 +38,5 @@ def spec_of(id, team=None, **changes):
 
 
 def rendered(id, target="vscode", team=None, sources=SOURCES, **changes):
-    return render_agent(spec_of(id, team, **changes), targets.target(target), sources)
+    spec, client = spec_of(id, team, **changes), targets.target(target)
+    return render_agent(spec, client, render_protocol(spec, client, sources))

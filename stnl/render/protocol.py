@@ -1,0 +1,25 @@
+"""Renders the part of an agent that comes from the bundle. It uses neither the briefing nor the models."""
+
+from stnl.render.templates import render
+from stnl.render.values import agent_values, with_prefix
+from stnl.targets.base import Target
+from stnl.team.records import AgentSpec
+
+_FRAME = "protocol/agent.md"
+_CONSISTENCY = "## Consistency without legacy propagation"
+_LEGACY_CONSISTENCY = "Consistency without legacy propagation:"
+
+
+def render_protocol(spec: AgentSpec, target: Target, sources: dict[str, str]) -> str:
+    return with_prefix(_repair_heading(render(_FRAME, agent_values(spec, target, sources), sources)), spec["team"])
+
+
+def _repair_heading(text: str) -> str:
+    """The legacy line becomes the heading, or goes if the heading is already there."""
+    if _LEGACY_CONSISTENCY not in text:
+        return text
+    lines = text.split("\n")
+    legacy = [number for number, line in enumerate(lines) if line.strip() == _LEGACY_CONSISTENCY]
+    if legacy and _CONSISTENCY not in lines:
+        lines[legacy.pop(0)] = _CONSISTENCY
+    return "\n".join(line for number, line in enumerate(lines) if number not in legacy)
