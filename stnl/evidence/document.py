@@ -9,7 +9,7 @@ from stnl.evidence.mentions import Mention, find_mentions
 from stnl.evidence.passages import Cutter, Passage
 from stnl.evidence.records import Kit, Statement
 from stnl.evidence.sanitize import quotable
-from stnl.evidence.sections import Outline
+from stnl.evidence.sections import Outline, is_a_name
 from stnl.evidence.signs import find_signs
 from stnl.evidence.sources import Source, has_kit_path, home_of, source_of
 from stnl.evidence.statements import statement_of
@@ -67,7 +67,7 @@ def read_doc(path: str, data: bytes) -> Doc:
         source = source._replace(local=True)
     if is_kit_doc(path, blocks):
         return _read_kit_doc(doc, source, blocks)
-    passages = list(Cutter(blocks, _outline(path, source, blocks), set()).passages())
+    passages = list(Cutter(blocks, Outline(path, source, _title(blocks)), set()).passages())
     if status:
         passages = [found._replace(verdict=found.verdict._replace(claim_class="open_tbd")) for found in passages]
     doc["mentions"] = find_mentions(path, blocks)
@@ -86,7 +86,7 @@ def _read_kit_doc(doc: Doc, source: Source, blocks: list[Block]) -> Doc:
     skipped = template_text(blocks)
     blocks = [as_filled_in(block) for block in blocks]
     filled = [block for index, block in enumerate(blocks) if index not in skipped]
-    outline = _outline(path, source, blocks)
+    outline = Outline(path, source, _title(blocks))
     entries = Entries(blocks, outline, skipped)
     labelled = {mention["line"] for mention in entries.mentions}
     doc["rank"], doc["kit"] = source.rank, declarations(path, filled)
@@ -95,18 +95,10 @@ def _read_kit_doc(doc: Doc, source: Source, blocks: list[Block]) -> Doc:
     return _with_statements(doc, passages, blocks, filled)
 
 
-def _outline(path: str, source: Source, blocks: list[Block]) -> Outline:
-    """The title is the first top-level heading or, in the root README, a first heading with all others under it."""
-    headings = [block for block in blocks if block.kind == "heading"]
-    title = next((heading.text for heading in headings if heading.level == 1), "")
-    if (
-        source.genre == "readme"
-        and not source.local
-        and len(headings) > 2
-        and all(one.headings for one in headings[1:])
-    ):
-        title = headings[0].text
-    return Outline(path, source, title)
+def _title(blocks: list[Block]) -> str:
+    """The first top-level heading; or else one that opens the doc and names something, as "Shop Rails Project" does."""
+    opening = blocks[0].text if blocks and blocks[0].kind == "heading" and is_a_name(blocks[0].text) else ""
+    return next((block.text for block in blocks if block.level == 1), opening)
 
 
 def _with_statements(doc: Doc, passages: list[Passage], blocks: list[Block], filled: list[Block]) -> Doc:

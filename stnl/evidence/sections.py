@@ -115,6 +115,12 @@ def plain_title(heading: str) -> str:
     return re.sub(r"^[^\w`]*(?:\d+(?:\.\d+)*[.):]?\s+)?[^\w`]*|[^\w`)?]+$", "", heading[:200])
 
 
+def is_a_name(heading: str) -> bool:
+    """Whether a heading is more than a word or two, and names no kind of text."""
+    words = words_of(heading)
+    return len(words) > 2 and _tags(words).isdisjoint(_PRECEDENCE)
+
+
 def anchor_of(heading: str) -> str:
     """The heading's anchor, as GitHub makes it. It is too plain to act as a template or a marker."""
     return re.sub(r"[^\w -]", "", heading[:80].lower()).replace(" ", "-")
