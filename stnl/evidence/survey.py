@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from stnl.evidence.paths import basename, parent, relative, upwards
+from stnl.evidence.sanitize import quotable
 from stnl.evidence.shell.names import name_words
 from stnl.evidence.tree import MAX_BYTES, Tree
 from stnl.evidence.wordlists import fits, words
@@ -140,8 +141,9 @@ class Survey:
         cause = (
             "is over 5 MB" if len(data) > MAX_BYTES else "is not UTF-8" if b"\0" in data else f"is not valid {language}"
         )
-        message = f"{path} {cause}, so its dependencies and commands were not read."
-        finding = warning("manifest-unreadable", path, message, f"Fix {path}.", line)
+        shown = quotable(path)
+        message = f"{shown} {cause}, so its dependencies and commands were not read."
+        finding = warning("manifest-unreadable", shown, message, f"Fix {shown}.", line)
         if finding not in self.findings:
             self.findings.append(finding)
 

@@ -264,7 +264,8 @@ CASES = {
     ),
     "flutter": (
         {
-            "pubspec.yaml": "name: shop\nfunding: [https://a.example/b]\ndependencies:\n  flutter:\n    sdk: flutter\n  drift: ^2\n",
+            "pubspec.yaml": "name: shop\nfunding: [https://a.example/b]\n"
+            "dependencies:\n  flutter:\n    sdk: flutter\n  drift: ^2\n",
             "lib/main.dart": "",
             "test/a_test.dart": "",
             "web/index.html": "",
