@@ -25,14 +25,14 @@ def names_of(command: Json) -> set[str]:
 
 def checks(label: Json, result: Json) -> Iterator[tuple[str, bool, object]]:
     """Each measure, whether stnl is right, and what it said."""
-    for name, expected in label["surfaces"].items():
+    for name, expected in label.get("surfaces", {}).items():
         yield "surfaces", result["surfaces"][name] == expected, name
     for kind in sorted({"test", "lint"} & label.keys(), reverse=True):
         first = next((names_of(command) for command in result["commands"] if command["kind"] == kind), set())
         yield (
             f"first {kind} command",
             bool(first & set(label[kind])) if first else not label[kind],
-            min(first, default=""),
+            min(first, key=len, default=""),
         )
     if "wrong" in label:
         offered = sorted({name for command in result["commands"] for name in names_of(command)} & set(label["wrong"]))

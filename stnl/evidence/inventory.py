@@ -20,6 +20,7 @@ class Part(TypedDict):
 
     A `shared` part is no app itself: it has the surfaces of the apps that it serves. `launcher` runs a tool that is
     installed with the dependencies and so is not on the path. A `slight` part is only a few loose scripts.
+    `size` counts its source files.
     """
 
     folder: str
@@ -31,6 +32,7 @@ class Part(TypedDict):
     mobile: bool
     shared: bool
     slight: bool
+    size: int
     launcher: str
 
 

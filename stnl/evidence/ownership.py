@@ -136,6 +136,7 @@ def _part(draft: Draft) -> Part:
         signs=draft.signs,
         mobile=draft.mobile,
         shared=draft.is_shared,
+        size=len(draft.code.sources),
         slight=_is_slight(draft),
         launcher=draft.launcher,
     )

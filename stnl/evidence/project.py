@@ -68,6 +68,8 @@ def _survey(tree: Tree) -> tuple[Survey, list[Draft]]:
     if count:
         is_bare = count < _FEW_FILES and not any(draft.code.tests or draft.signs for draft in drafts)
         admitted = [name for name in admitted if is_bare and name.lower() in ("template", "boilerplate")]
+    else:
+        admitted += [folder for folder in tree.folders if basename(folder).startswith("{{")]
     if not admitted:
         return survey, drafts
     survey = Survey(tree, admitted)

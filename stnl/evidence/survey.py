@@ -32,7 +32,7 @@ class Code:
 
 
 class Survey:
-    """Top-level folders in `admitted` count as product whatever their names."""
+    """Folders in `admitted` count as product whatever their names."""
 
     def __init__(self, tree: Tree, admitted: Iterable[str] = ()) -> None:
         self.tree = tree

@@ -70,7 +70,8 @@ def _chosen(groups: list[list[Candidate]], reach: Reach) -> list[list[Candidate]
     """All that a kit gives, or else the best command; then one for each part that has none; then other tools'."""
     usable = [group for group in groups if _is_usable(group[0], reach)]
     from_kit = [group for group in usable if group[0]["source"] == "kit"]
-    rest = sorted((group for group in usable if group[0]["source"] != "kit"), key=lambda group: -_score(group, reach))
+    rest = [group for group in usable if group[0]["source"] != "kit"]
+    rest.sort(key=lambda group: (-_score(group, reach), -reach.size(group[0])))
     picked = from_kit or rest[:1]
     rest = [group for group in rest if group not in picked and group[0]["source"] != "script"]
     for_surfaces, for_parts = _filling_gaps(picked, rest, reach)

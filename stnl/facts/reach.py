@@ -38,6 +38,10 @@ class Reach:
         above = (self._at[each, ecosystem] for each in upwards(folder) if (each, ecosystem) in self._at)
         return self._below.get((folder, ecosystem)) or next(above, [])
 
+    def size(self, candidate: Candidate) -> int:
+        """The order of magnitude of the code reached, so that adding a file seldom reorders the commands."""
+        return len(str(sum(self.parts[index]["size"] for index in self.of(candidate))))
+
     def touched(self, candidate: Candidate) -> list[SurfaceName]:
         names = {name for index in self.of(candidate) for name in self.surfaces[index]}
         return [name for name in self.present if name in names]

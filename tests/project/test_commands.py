@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project.support import GO, NODE, PYTHON, guide, look, package, workflow
+from tests.project.support import GO, NODE, PYTHON, guide, look, package, several, workflow
 
 CI = ".github/workflows/ci.yml"
 
@@ -115,6 +115,8 @@ def test_a_documented_command_that_does_not_exist_is_a_warning(tmp_path, command
         "pytest {folder}",
         "pytest $ARGS",
         "pytest --pdb",
+        "pytest --inline-snapshot=create",
+        "pytest --record-mode once",
         "pytest --help",
         "sudo pytest",
         "cargo test",
@@ -152,6 +154,7 @@ def test_an_example_for_the_product_s_users_is_no_command(tmp_path):
         ("Don't forget to run `make test`.", False),
         ("Never commit without running `make test`.", False),
         ("Never run `make test` against a shared database.", False),
+        ("Avoid `make test` between edits.", False),
         ("You can run `make quick` instead of `make test`.", False),
     ],
 )
@@ -268,6 +271,17 @@ def test_ci(tmp_path, ci, offered):
 def test_a_gradle_task_for_one_module_or_a_device_ranks_below_the_plain_one(tmp_path, task):
     files = {"build.gradle": "", "gradlew": "", "src/main/A.kt": "", "src/test/ATest.kt": ""}
     assert look(tmp_path, {**files, CI: workflow([f"- run: ./gradlew {task}"])}).runs("test")[0] == "./gradlew test"
+
+
+@pytest.mark.parametrize("command", ["cargo test parser", "cargo test --doc", "cargo nextest run -E 'test(name)'"])
+def test_a_documented_filter_ranks_below_all_the_tests(tmp_path, command):
+    files = {"Cargo.toml": "", "src/lib.rs": "#[test]", "CONTRIBUTING.md": guide(command)}
+    assert look(tmp_path, files).runs("test") == ["cargo test"]
+
+
+def test_among_equals_the_larger_unit_comes_first(tmp_path):
+    files = {f"{unit}/{path}": text for unit in "ab" for path, text in GO.items()} | several("b/f#.go", 12)
+    assert look(tmp_path, files).runs("test") == ["go test ./... @ b", "go test ./... @ a"]
 
 
 def test_skipping_the_tests_makes_a_build(tmp_path):

@@ -63,6 +63,11 @@ def test_a_starter_kit_s_template_is_its_product(tmp_path):
     assert seen.surfaces == {"web_ui"}
 
 
+def test_a_generator_s_template_is_its_product_but_has_no_commands(tmp_path):
+    seen = look(tmp_path, under("template/{{name}}", PYTHON))
+    assert (seen.surfaces, seen.commands) == ({"code", "tests"}, [])
+
+
 def test_tooling_beside_an_app_raises_no_code_surface(tmp_path):
     tooling = {
         "package.json": package(dev="prettier"),

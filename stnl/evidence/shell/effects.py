@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from stnl.evidence.inventory import Effect
-from stnl.evidence.shell.names import as_kind, name_hazard, name_kind
+from stnl.evidence.shell.names import as_kind, name_hazard, name_kind, name_words
 from stnl.evidence.shell.tools import GENERAL, HAZARDS, KINDS, listed, matching
 from stnl.evidence.wordlists import words
 
@@ -43,15 +43,18 @@ def with_arguments(effect: Effect, args: list[str]) -> Effect:
         changed["fixes"] = True
     if effect["kinds"] and not effect["hazard"]:
         flagged = (hazard for hazard in HAZARDS if not words(GENERAL, f"flag.{hazard}").isdisjoint(args))
-        changed["hazard"] = next(flagged, "production" if _reaches_out(effect, args) else "")
+        changed["hazard"] = next(flagged, _test_hazard(args) if "test" in effect["kinds"] else "")
     return changed
 
 
-def _reaches_out(effect: Effect, args: list[str]) -> bool:
-    """Whether a test is given the address of a public host."""
+def _test_hazard(args: list[str]) -> str:
+    """A test must not be told to accept new results, or be given the address of a public host."""
+    options = (word for arg in args if arg.startswith("-") and "=none" not in arg for word in name_words(arg))
+    if not words(GENERAL, "option.snapshots").isdisjoint(options):
+        return "snapshots"
     hosts = (arg.partition("://")[2].partition("/")[0].rpartition("@")[2].partition(":")[0] for arg in args)
     local = tuple(words(GENERAL, "hosts.local"))
-    return "test" in effect["kinds"] and any("." in host and not host.endswith(local) for host in hosts)
+    return "production" if any("." in host and not host.endswith(local) for host in hosts) else ""
 
 
 def combined(effects: Iterable[Effect]) -> Effect:

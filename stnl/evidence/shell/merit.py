@@ -97,7 +97,7 @@ def _strange_words(name: str, kind: str) -> list[str]:
 
 def _name_merit(name: str, kind: CommandKind) -> int:
     if name_kind(name) is None:
-        return 0
+        return -_QUALIFIED
     if _is_usual(name) and name_kind(name) == kind:
         return _USUAL_NAME
     extra = _strange_words(name, kind)

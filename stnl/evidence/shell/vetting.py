@@ -93,7 +93,7 @@ class Vetter:
         return next((self.homes[home, ecosystem] for home in upwards(folder) if (home, ecosystem) in self.homes), None)
 
     def _refusal(self, step: Step, cwd: str, call: Call, kind: CommandKind) -> Refusal | None:
-        if holds_secret(step) or quotable(cwd) != cwd:
+        if holds_secret(step) or quotable(cwd) != cwd or "{{" in cwd:
             return Refusal("it holds a secret or a character that cannot be shown")
         if len(step.text) > MAX_LENGTH:
             return Refusal(f"it is over {MAX_LENGTH} characters long")
