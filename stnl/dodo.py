@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
+from types import TracebackType
 from typing import Any, NoReturn
 
 import doit
@@ -15,7 +16,7 @@ from doit.task import Task
 
 from stnl.cli import changes, report
 from stnl.config.options import Options, find_root, split_names, target_names
-from stnl.graph.state import GuardDecides, state_file
+from stnl.graph.state import Checker, StateFile, state_file
 from stnl.graph.tasks import Graph
 from stnl.result import EXIT_CODES, Result, Stop, UsageError, error
 
@@ -83,7 +84,7 @@ def _config() -> dict[str, Any]:
         "default_tasks": ["specialize"],
         "backend": "stnl",
         "dep_file": state_file(root),
-        "check_file_uptodate": GuardDecides,
+        "check_file_uptodate": Checker,
         "reporter": Reporter,
     }
 
@@ -119,6 +120,7 @@ class _Commands:
         return any((self.tasks[goal].options or {}).get(name) for goal in ("specialize", "cleanup", "gate"))
 
     def _take_flags(self) -> None:
+        sys.excepthook = _quiet_interrupt
         self.graph.build.options = self.options._replace(force=self._flag("force"), dry_run=self._flag("dry_run"))
 
     def _report(self) -> None:
@@ -147,6 +149,11 @@ class _Commands:
             _finish(report.outcome_of(lambda: clean(options), options.root))
 
 
+def _quiet_interrupt(kind: type[BaseException], problem: BaseException, trace: TracebackType | None) -> None:
+    if kind is not KeyboardInterrupt:
+        sys.__excepthook__(kind, problem, trace)
+
+
 def _resume_collecting() -> None:
     gc.freeze()
     gc.enable()
@@ -170,6 +177,7 @@ def task_stnl() -> Iterator[Task]:
     for task in tasks.values():
         task.name, task.task_dep = free(task.name), [*map(free, task.task_dep)]
         task.subtask_of = task.subtask_of and free(task.subtask_of)
+        StateFile.own_tasks.add(task.name)
         yield task
 
 

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 
-from stnl.result import Finding, Result, Stop, io_failure
+from stnl.result import EXIT_CODES, Finding, Result, Stop, io_failure
 
 Describe = Callable[[Result], Iterable[str]]
 
@@ -31,8 +31,17 @@ def show(outcome: Result, describe: Describe, as_json: bool) -> None:
 def emit(lines: Iterable[str]) -> None:
     """A character that the terminal's encoding lacks is printed as an escape."""
     text = "".join(f"{line}\n" for line in lines)
+    if sys.stdout is None:
+        return
     encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding), end="", flush=True)
+    try:
+        print(text.encode(encoding, "backslashreplace").decode(encoding), end="", flush=True)
+    except OSError as failure:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A reader that has seen enough changes no verdict. A report that is lost does.
+        if not isinstance(failure, BrokenPipeError):
+            print(f"Cannot write the report: {failure.strerror}.", file=sys.stderr)
+            raise SystemExit(EXIT_CODES["BLOCKED"]) from None
 
 
 def findings(found: list[Finding]) -> Iterator[str]:
@@ -70,5 +79,5 @@ def count(number: int, noun: str) -> str:
 
 
 def paint(text: str, colour: str) -> str:
-    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    wanted = sys.stdout and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if wanted else text

@@ -9,6 +9,7 @@ import argparse
 import contextlib
 import gc
 import json
+import signal
 import time
 
 from stnl.cli import changes, report
@@ -32,8 +33,10 @@ def raw(args: argparse.Namespace) -> int:
 def follow(options: Options, as_json: bool) -> None:
     gc.disable()
     last: Result | None = None
+    watcher = Watcher(options)
     with contextlib.suppress(KeyboardInterrupt):
-        for rebuild in Watcher(options).rebuilds():
+        signal.signal(signal.SIGINT, watcher.events.interrupt)
+        for rebuild in watcher.rebuilds():
             if last is None and not as_json:
                 report.show(rebuild.outcome, changes.describe, as_json)
                 report.emit(["Watching for changes. Press Ctrl-C to stop."])

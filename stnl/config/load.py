@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic import ValidationError
@@ -29,10 +29,34 @@ def parse_config(data: bytes) -> dict[str, Any]:
         raise UsageError(*reversed(found.values())) from None
     except (ValueError, RecursionError) as invalid:
         raise UsageError(_syntax_error(text, str(invalid))) from None
-    if config.team and not _PREFIX.fullmatch(config.team.prefix):
+    values = config.model_dump(exclude_unset=True)
+    if mistakes := [mistake(text, keys, *fault) for keys, value in _strings(values) if (fault := _fault(keys, value))]:
+        raise UsageError(*mistakes)
+    return values
+
+
+def _strings(value: object, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    if isinstance(value, str):
+        yield keys, value
+    elif isinstance(value, list):
+        yield from (found for item in value for found in _strings(item, keys))
+    elif isinstance(value, dict):
+        yield from (found for key, item in value.items() for found in _strings(item, (*keys, key)))
+
+
+def _fault(keys: tuple[str, ...], value: str) -> tuple[str, str] | None:
+    """What is wrong with a value of the right type, and the remedy."""
+    if odd := next((char for char in value if not char.isprintable()), None):
+        return f"holds U+{ord(odd):04X}, an unusual space or an invisible character.", "Retype it, on one line."
+    if keys == ("team", "prefix") and not _PREFIX.fullmatch(value):
         remedy = 'Use up to 24 lowercase letters, digits and hyphens, starting with a letter: `prefix = "stnl-"`.'
-        raise UsageError(mistake(text, ("team", "prefix"), "is not a name that every client accepts.", remedy))
-    return config.model_dump(exclude_unset=True)
+        return "is not a name that every client accepts.", remedy
+    if keys[0] == "evidence":
+        from stnl.evidence.patterns import is_valid
+
+        if not is_valid(value):
+            return f"holds `{value}`, which is no pattern.", "Write it as in a .gitignore, with `/` between folders."
+    return None
 
 
 def _syntax_error(text: str, reason: str) -> Finding:

@@ -8,7 +8,7 @@ from stnl.config.options import TARGET_ALIASES, Options, target_names
 from stnl.config.places import mistake
 from stnl.evidence.records import CommandKind
 from stnl.result import Finding, UsageError, did_you_mean
-from stnl.team.models import ModelChoice
+from stnl.team.models import INHERIT, ModelChoice
 from stnl.team.records import Catalog
 
 DEFAULT_TARGETS = ("vscode",)
@@ -80,7 +80,8 @@ def _choice(
     policy = shared | _flat(own.get("model_policy", {}))
     allowed = list(options.models) or own.get("allowed_models") or config.get("allowed_models", [])
     if not allowed and not policy:
-        allowed = installed().get(name) or next(iter(installed().values()), [])
+        # Another client's model names mean nothing to this one, but `inherit` does.
+        allowed = installed().get(name) or next((found for found in installed().values() if found == [INHERIT]), [])
     return ModelChoice(allowed, policy)
 
 

@@ -1,8 +1,7 @@
 """What `stnl init` writes."""
 
 import os
-import posixpath
-from collections.abc import Sequence
+import re
 
 import tomlkit
 
@@ -10,11 +9,11 @@ from stnl import shipped, targets
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.config.settings import DEFAULT_TARGETS
 from stnl.evidence.filenames import from_system
-from stnl.result import Finding, Result, result, warning
+from stnl.result import Result, UsageError, error, result, warning
 from stnl.team.bundle import read_bundle
 from stnl.team.models import INHERIT
-from stnl.workspace import disk, installed
-from stnl.workspace.inventory import Inventory
+from stnl.workspace import block, disk, installed
+from stnl.workspace.inventory import Inventory, exact_bytes, exact_text
 
 DODO_IMPORT = "from stnl.dodo import DOIT_CONFIG, task_stnl"
 
@@ -33,7 +32,7 @@ targets = {targets}
 
 # Strongest first. "inherit" uses whichever model the session runs.
 allowed_models = {models}
-{reference}
+{more}
 # Everything below is optional: it corrects what `stnl explain` shows.
 
 # [evidence]
@@ -53,26 +52,53 @@ allowed_models = {models}
 
 
 def init(options: Options, dodo: bool, reference: str | None) -> Result:
-    """Create what is missing, and say what an existing file still needs."""
+    """Create what is missing: files, and the line that names the bundle."""
     root = options.root
     files: dict[str, bytes] = {}
-    if reference:
-        reference = from_system(root, disk.locate(root, reference))
-        files |= {posixpath.join(reference, p): text.encode() for p, text in read_bundle(shipped.REFERENCE).items()}
-    built = installed.models(installed.telling_files(Inventory(root)))
+    if reference is not None:
+        reference = _bundle_folder(root, reference)
+        files |= {f"{reference}/{path}": text.encode() for path, text in read_bundle(shipped.REFERENCE).items()}
     chosen = options.targets or _clients_in_use(root) or DEFAULT_TARGETS
-    models = list(options.models) or next(filter(None, built.values()), [INHERIT])
-    files[CONFIG_FILE] = _config(chosen, models, reference).encode()
+    built = {} if options.models else installed.models(installed.telling_files(Inventory(root)))
+    models = {name: list(options.models) or built.get(name) or [INHERIT] for name in chosen}
+    files[CONFIG_FILE] = _config(models, reference).encode()
     if dodo:
         files["dodo.py"] = _DODO.encode()
-    created = disk.create_missing(root, files)
-    needs = [(CONFIG_FILE, reference and f"reference = {_toml(reference)}"), ("dodo.py", dodo and DODO_IMPORT)]
-    findings = [_lacks(root, path, line) for path, line in needs if isinstance(line, str) and path not in created]
+    actions = dict.fromkeys(files, "kept") | dict.fromkeys(disk.create_missing(root, files), "created")
+    if reference and _name_bundle(root, reference):
+        actions[CONFIG_FILE] = "updated"
+    needs = [(CONFIG_FILE, reference and _toml(reference), "Set `reference = {}` in it.")]
+    needs.append(("dodo.py", "task_stnl" if dodo else None, f"Add this line to it: {DODO_IMPORT}"))
+    findings = [
+        warning("init", path, f"{path} exists, so it was left as it is.", remedy.format(text))
+        for path, text, remedy in needs
+        if text and text.strip('"').encode() not in (disk.read(os.path.join(root, path)) or b"")
+    ]
     return result(
-        filter(None, findings),
-        files=[{"path": path, "action": "created" if path in created else "kept"} for path in files],
-        targets=list(chosen) if CONFIG_FILE in created else None,
+        findings,
+        files=[{"path": path, "action": action} for path, action in actions.items()],
+        targets=list(chosen) if actions[CONFIG_FILE] == "created" else None,
     )
+
+
+def _bundle_folder(root: str, given: str) -> str:
+    if os.path.realpath(os.path.join(root, given)) == root:
+        message = "The bundle needs a folder of its own."
+        raise UsageError(error("usage", "", message, "Run `stnl init --reference agent-bundle`."))
+    return from_system(root, disk.locate(root, given))
+
+
+def _name_bundle(root: str, reference: str) -> bool:
+    """Add the key to a config that lacks it, below the opening comments. Every other byte stays."""
+    before = disk.read(os.path.join(root, CONFIG_FILE)) or b""
+    text = exact_text(before)
+    if re.search(r"""(?m)^[\ufeff \t"']*reference["' \t]*=""", text):
+        return False
+    opening = re.match(r"\ufeff?(?:#.*\n)*", text)
+    assert opening, "the pattern matches an empty text"
+    line = f"reference = {_toml(reference)}{block.newline_of(text)}"
+    disk.apply(root, [disk.Edit(CONFIG_FILE, before, exact_bytes(opening[0] + line + text[opening.end() :]))])
+    return True
 
 
 def _clients_in_use(root: str) -> list[str]:
@@ -80,17 +106,14 @@ def _clients_in_use(root: str) -> list[str]:
     return [c.name for c in clients if any(os.path.exists(os.path.join(root, sign)) for sign in c.signs)]
 
 
-def _config(chosen: Sequence[str], models: Sequence[str], reference: str | None) -> str:
-    own_bundle = f"\n# Your own copy of the agent templates.\nreference = {_toml(reference)}\n" if reference else ""
-    known = ", ".join(targets.NAMES)
-    return _CONFIG.format(known=known, targets=_toml(list(chosen)), models=_toml(list(models)), reference=own_bundle)
+def _config(models: dict[str, list[str]], reference: str | None) -> str:
+    """`models` gives each target's. Where they differ, each gets a table."""
+    first, *others = models.values()
+    shared = first if all(other == first for other in others) else [INHERIT]
+    more = f"\n# Your own copy of the agent templates.\nreference = {_toml(reference)}\n" if reference else ""
+    more += "".join(f"\n[target.{n}]\nallowed_models = {_toml(own)}\n" for n, own in models.items() if own != shared)
+    return _CONFIG.format(known=", ".join(targets.NAMES), targets=_toml(list(models)), models=_toml(shared), more=more)
 
 
 def _toml(value: str | list[str]) -> str:
     return tomlkit.item(value).as_string()
-
-
-def _lacks(root: str, path: str, line: str) -> Finding | None:
-    if line.encode() in (disk.read(os.path.join(root, path)) or b""):
-        return None
-    return warning("init", path, f"{path} exists, so it was left as it is.", f"Add this line at its top: {line}")

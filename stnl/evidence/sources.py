@@ -22,6 +22,7 @@ _SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".cursorrules", ".windsurfrules
 _DOC_FOLDERS = frozenset({"docs", "doc", "documentation", "documentacao", "documentação"})
 _RULE_FOLDERS = (".claude/rules/", ".cursor/rules/", ".github/instructions/", ".windsurf/rules/", ".clinerules/")
 _OPEN_DOT_FOLDERS = frozenset({".github", ".gitlab", ".claude", ".cursor", ".windsurf", ".clinerules"})
+_IN_EVERY_BUNDLE = "/classes/execution-package-design.md"
 _SITE_CONFIG = (
     r"(?im)^(?:(.*/)?(?:mkdocs\.ya?ml|docusaurus\.config\.\w+|\.readthedocs\.ya?ml)"
     r"|((?:.*/)?(?:docs?|documentation)/)(?:source/|src/)?(?:\.v[iu]t?epress/.*|conf\.py|book\.toml|_config\.yml"
@@ -107,12 +108,14 @@ def _genre(path: str, named: frozenset[str], placed: frozenset[str], depth: int)
 
 def _judge(include: list[str], exclude: list[str], files: Iterable[str]) -> Callable[[str], str]:
     included, excluded = _matcher(include), _matcher(exclude)
-    sites = _sites(files)
+    sites, bundles = _sites(files), _bundles(files)
 
     def reason(path: str) -> str:
         if excluded(path):
             return "It matches `exclude` under [evidence] in stnl.toml."
-        if path.startswith((".github/agents/", ".claude/agents/", ".gemini/", ".opencode/", ".cursor/agents/")):
+        if path.startswith(
+            (".github/agents/", ".claude/agents/", ".gemini/", ".opencode/", ".cursor/agents/", *bundles)
+        ):
             return "It is in a folder of agent definitions."
         if included(path):
             return ""
@@ -173,12 +176,17 @@ def _sites(files: Iterable[str]) -> tuple[str, ...]:
     return tuple({match[1] or match[2] or "" for match in re.finditer(_SITE_CONFIG, "\n".join(likely))})
 
 
+def _bundles(files: Iterable[str]) -> list[str]:
+    """The folders that hold a copy of stnl's own templates, whether or not the config names them."""
+    return [path.removesuffix(_IN_EVERY_BUNDLE) + "/" for path in files if path.endswith(_IN_EVERY_BUNDLE)]
+
+
 def _matcher(patterns: list[str]) -> Callable[[str], bool]:
     if not patterns:
         return lambda path: False
-    from pathspec import GitIgnoreSpec
+    from stnl.evidence.patterns import spec_of
 
-    return GitIgnoreSpec.from_lines(patterns).match_file
+    return spec_of(patterns).match_file
 
 
 def _stem(name: str) -> str:

@@ -8,19 +8,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from stnl.explain.account import Record
 from stnl.explain.text import place
+from stnl.render.facts import LABELS
 from stnl.result import Result
 
 # Lets `explain --html` replace its own page, and no other file.
 SIGNATURE = '<meta name="generator" content="stnl">'
 
-_CLASS_LABELS = {
-    "confirmed_fact": "Confirmed facts",
-    "scoped_pattern": "Scoped patterns",
-    "documented_exception": "Documented exceptions",
-    "open_tbd": "Open questions",
-    "manual_check": "Manual checks",
-    "project_example": "Examples",
-}
 # The steps of a round, by role class; a step with no class is the developer's.
 _STEPS = (
     ("Plan", "planning"),
@@ -53,7 +46,7 @@ def page(account: Result) -> str:
         routers=[agent for agent in team if agent["class"] == "router"],
         steps=[(title, agents) for title, agents in steps if agents != []],
         quoted={agent["id"]: _quoted(account["claims"], agent["id"]) for agent in team},
-        labels=_CLASS_LABELS,
+        labels=LABELS,
         docs=docs[:_DOCS_LISTED],
         more_docs=max(len(docs) - _DOCS_LISTED, 0),
     )
@@ -61,7 +54,7 @@ def page(account: Result) -> str:
 
 def _quoted(claims: list[Record], agent: str) -> dict[str, list[Record]]:
     shown = [claim for claim in claims if agent in claim["shown_in"]]
-    return {name: group for name in _CLASS_LABELS if (group := [claim for claim in shown if claim["class"] == name])}
+    return {name: group for name in LABELS if (group := [claim for claim in shown if claim["class"] == name])}
 
 
 def _docs(claims: list[Record]) -> list[dict[str, Any]]:

@@ -41,5 +41,5 @@ def duplicates(inventory: Inventory, staged: Mapping[Target, Staged]) -> Iterato
 def _first_difference(change: Change) -> int | None:
     """The first line that differs, past the header lines that differ whenever any other does."""
     pairs = zip((change.before or b"").splitlines(), (change.after or b"").splitlines(), strict=False)
-    noise = (b"# stnl checksum", b"specialization_revision", b"<!-- stnl:begin")
+    noise = (b"# stnl checksum", b"specialization_revision", b"<!-- stnl checksum")
     return next((number for number, (a, b) in enumerate(pairs, 1) if a != b and not a.startswith(noise)), None)

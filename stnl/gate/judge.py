@@ -59,7 +59,7 @@ def _agent(
         agent = Agent(target, team, text, target.parse(text), spec, evidence)
     except ParseError as problem:
         path = target.path(spec["name"])
-        remedy = f"Correct line {problem.line} of {path}, or run `stnl specialize --force` to rebuild the file."
+        remedy = f"Correct line {problem.line} of {path}."
         yield rules.UNPARSEABLE.at(path, f"{target.label} cannot read this agent: {problem}.", problem.line, remedy)
         return
     for family in (shape, tools, references, protocol):

@@ -81,7 +81,7 @@ def _size(agent: Agent) -> Iterator[Finding]:
 
 def find_block(target: Target, path: str, text: str) -> tuple[tuple[str, int] | None, list[Finding]]:
     """The text inside stnl's block with its first line, and what is wrong with the block as a whole."""
-    marks = list(re.finditer(rf"^<!-- stnl:(begin|end) {target.name}(?: checksum=\w*)? -->[ \t]*$", text, re.MULTILINE))
+    marks = list(re.finditer(rf"^<!-- stnl:(begin|end) {target.name} -->[ \t]*$", text, re.MULTILINE))
     if not marks:
         return None, [rules.ROUTING.at(path, "stnl's routing block is missing.", 1, "Run `stnl specialize`.")]
     line = text.count("\n", 0, marks[0].start()) + 1

@@ -13,7 +13,7 @@ from stnl import targets
 from stnl.config.options import Options
 from stnl.graph.build import Build
 from stnl.graph.cache import Cache
-from stnl.graph.state import GuardDecides, StateFile, state_file
+from stnl.graph.state import Checker, StateFile, state_file
 from stnl.graph.tasks import LOCK, Graph
 from stnl.result import Result, Stop
 from stnl.workspace import publish
@@ -58,8 +58,9 @@ def new_graph(options: Options) -> Graph:
 def run(graph: Graph, goals: Sequence[str]) -> Build:
     """Raises Stop if the build is blocked."""
     control = TaskControl(graph.tasks())
+    StateFile.own_tasks.update(control.tasks)
     control.process(list(goals))
-    state = Dependency(StateFile, state_file(graph.build.root), GuardDecides)
+    state = Dependency(StateFile, state_file(graph.build.root), Checker)
     try:
         Runner(state, _Reporter(sys.stderr, {})).run_all(control.task_dispatcher())
     except _Halt as halt:

@@ -49,6 +49,12 @@ class Cache:
                 self._contents[name] = None
         return self._contents[name]
 
+    def reread(self, stem: str) -> None:
+        """Forget the files whose names start so, which another process has written."""
+        for name in [name for name in self._contents if name.startswith(stem)]:
+            del self._contents[name]
+            self._digests.pop(name, None)
+
     def digest(self, name: str) -> str | None:
         if name not in self._digests:
             data = self.read(name)

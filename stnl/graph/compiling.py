@@ -15,6 +15,8 @@ from stnl.graph.outputs import Outputs, briefing_file
 from stnl.graph.stage import Stage
 
 if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
+
     from stnl.facts.model import FactModel
     from stnl.team.records import Roster
 
@@ -28,7 +30,7 @@ class Compiler(Outputs):
         for number, docs in enumerate(self.docs):
             yield Stage(
                 f"docs:{number:02}",
-                partial(shards.extract, self, number),
+                partial(self._extract, number),
                 key=partial(self._shard_key, number),
                 writes=[shards.shard_file(number), shards.meaning_file(number)],
                 sources=[to_system(self.root, path) for path in docs],
@@ -67,6 +69,18 @@ class Compiler(Outputs):
 
         docs, unranked = shards.load_docs(self, limit)
         return build_facts(docs, unranked, self.cache.load(outputs.PROJECT), tree, self.catalog, self.settings)
+
+    @cached_property
+    def _helpers(self) -> dict[int, BaseProcess]:
+        from stnl.graph import ahead
+
+        return ahead.start(self)
+
+    def _extract(self, number: int) -> None:
+        if helper := self._helpers.get(number):
+            helper.join()
+            self.cache.reread(shards.shard_stem(number))
+        shards.extract(self, number)
 
     def _shard_key(self, number: int) -> object:
         return self.docs[number]

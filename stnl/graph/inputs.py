@@ -112,7 +112,7 @@ class Inputs:
 
     def _user_part(self, path: str) -> tuple[str, bytes]:
         """The real path of a file in which stnl may own a block, and the rest of its content."""
-        if not (self.inventory.is_inside(path) and os.path.isfile(self.inventory.location(path))):
+        if not self.inventory.is_file(path):
             return path, b""
         real = from_system(self.root, self.inventory.location(path))
         return real, exact_bytes(block.user_part(exact_text(self.inventory.read(path) or b"")))

@@ -52,6 +52,10 @@ class Renderer(Outputs):
     def _shared_digest(self) -> str:
         return digest_of(self._shared_sources)
 
+    @cached_property
+    def _spec_digests(self) -> dict[str, str]:
+        return {agent: digest_of({**spec, "briefing": None}) for agent, spec in self.specs.items()}
+
     def _templates_key(self, agent: str) -> object:
         return digest(self.bundle[self.catalog["roles"][agent]["template"]]), self._shared_digest
 
@@ -66,7 +70,7 @@ class Renderer(Outputs):
             from stnl.render.agent import render_agent
 
             # A doc edit leaves the protocol text as it was, and so need not load Jinja.
-            key = self._templates_key(agent), {**self.specs[agent], "briefing": None}
+            key = self._templates_key(agent), self._spec_digests[agent]
             protocol = self.cache.remember(
                 f"protocol.{client.name}.{agent}", key, partial(self._protocol, client, agent)
             )

@@ -23,19 +23,35 @@ MAX_STATEMENTS = 5000
 _LINE_NUMBER = re.compile(rb'line": \d+')
 
 
+def shard_stem(number: int) -> str:
+    return f"docs-{number:02}"
+
+
 def shard_file(number: int) -> str:
-    return f"docs-{number:02}.jsonl"
+    return f"{shard_stem(number)}.jsonl"
 
 
 def meaning_file(number: int) -> str:
     """A digest of the shard without its line numbers, which is what the fact model depends on."""
-    return f"docs-{number:02}.meaning"
+    return f"{shard_stem(number)}.meaning"
+
+
+def was_extracted(inputs: Inputs, number: int) -> bool:
+    return _extracted_from(inputs, number) is not None
+
+
+def _extracted_from(inputs: Inputs, number: int) -> dict[str, str] | None:
+    """The digests of the docs behind the shard's file, if that file is whole."""
+    digests: dict[str, str] | None = inputs.cache.recall(
+        shard_file(number), key=inputs.cache.digest(shard_file(number))
+    )
+    return digests
 
 
 def extract(inputs: Inputs, number: int) -> None:
     """Extract the shard's changed docs, and take the others from its last output."""
     cache, name, digests = inputs.cache, shard_file(number), inputs.docs[number]
-    extracted_from = cache.recall(name, key=cache.digest(name)) or {}
+    extracted_from = _extracted_from(inputs, number) or {}
     known = {doc["path"]: (doc, count, line) for doc, count, line in _entries(inputs, number)} if extracted_from else {}
     entries = [
         known[path] if extracted_from.get(path) == current else _extract_doc(path, inputs.tree.read(path))

@@ -3,9 +3,9 @@
 import contextlib
 import os
 import sqlite3
-from typing import Any
+from typing import Any, ClassVar
 
-from doit.dependency import DatabaseException, FileChangedChecker, SqliteDB
+from doit.dependency import DatabaseException, MD5Checker, SqliteDB
 
 from stnl.graph.cache import Cache
 from stnl.result import Stop
@@ -27,6 +27,8 @@ class StateFile(SqliteDB):  # type: ignore[misc]
     """SQLite, which survives a kill; discarded if it is damaged, and written only when something changed."""
 
     desc = "stnl's SQLite state"
+    # `doit ignore` has no effect on these, since a skipped stage would let stale agents pass the gate.
+    own_tasks: ClassVar[set[str]] = set()
 
     def _sqlite3(self, name: str) -> Any:
         for _ in range(2):
@@ -44,7 +46,11 @@ class StateFile(SqliteDB):  # type: ignore[misc]
             data = super()._get_task_data(task_id)
         except (sqlite3.Error, ValueError):
             return {}
-        return data if isinstance(data, dict) else {}
+        if not isinstance(data, dict):
+            return {}
+        if task_id in self.own_tasks:
+            data.pop("ignore:", None)
+        return data
 
     def set(self, task_id: str, dependency: str, value: Any) -> None:
         if self.get(task_id, dependency) != (list(value) if isinstance(value, tuple) else value):
@@ -59,17 +65,23 @@ class StateFile(SqliteDB):  # type: ignore[misc]
                 os.unlink(self.name)
 
 
-class GuardDecides(FileChangedChecker):  # type: ignore[misc]
-    """Leaves `file_dep` and `targets` to each stage's guard, which hashes their content. doit's own trusts mtimes."""
+class Guarded(str):
+    """The path of a stage's input or output. The stage's guard hashes its content, so doit need not look at it."""
+
+    __slots__ = ()
+
+
+class Checker(MD5Checker):  # type: ignore[misc]
+    """doit's usual check for the user's own tasks, and none for ours: it trusts an unchanged mtime."""
 
     def exists(self, file_path: str) -> bool:
-        return True
+        return isinstance(file_path, Guarded) or bool(super().exists(file_path))
 
-    def info(self, file_path: str) -> None:
-        return None
+    def info(self, file_path: str) -> os.stat_result | None:
+        return None if isinstance(file_path, Guarded) else os.stat(file_path)
 
-    def check_modified(self, file_path: str, file_stat: None, state: int) -> bool:
-        return False
+    def check_modified(self, file_path: str, file_stat: os.stat_result | None, state: Any) -> bool:
+        return file_stat is not None and bool(super().check_modified(file_path, file_stat, state))
 
-    def get_state(self, dep: str, current_state: int | None) -> int:
-        return 1
+    def get_state(self, dep: str, current_state: Any) -> Any:
+        return 1 if isinstance(dep, Guarded) else super().get_state(dep, current_state)

@@ -11,6 +11,7 @@ from stnl.config.options import Options
 from stnl.graph.build import Build
 from stnl.graph.progress import Progress
 from stnl.graph.stage import Stage
+from stnl.graph.state import Guarded
 from stnl.result import Result, Stop, UsageError, error, io_failure
 from stnl.workspace.lock import locked
 
@@ -92,8 +93,8 @@ class Graph:
             [act],
             stage.doc,
             task_dep=[LOCK, *stage.after],
-            file_dep=[*stage.sources, *map(cache.path, stage.reads)],
-            targets=[*map(cache.path, stage.writes)],
+            file_dep=[*map(Guarded, [*stage.sources, *map(cache.path, stage.reads)])],
+            targets=[Guarded(cache.path(name)) for name in stage.writes],
             uptodate=[is_fresh],
             subtask_of=stage.name.partition(":")[0] if ":" in stage.name else None,
         )

@@ -11,11 +11,11 @@ from watchfiles import Change
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.digest import digest
 from stnl.evidence.filenames import from_system, to_system
-from stnl.evidence.listing import list_folders
+from stnl.evidence.listing import GIT_EXCLUDE, list_folders
 from stnl.graph import api
 from stnl.graph.build import DELETIONS_HELD, Build
 from stnl.graph.cache import CACHE_FOLDER
-from stnl.graph.events import Batch, Events
+from stnl.graph.events import LOST, Batch, Events
 from stnl.result import Result, Stop
 from stnl.workspace import disk
 
@@ -37,10 +37,16 @@ class Watcher:
         self.options = options._replace(force=False, dry_run=False)
         self.root = options.root
         self.events = Events()
-        self.inputs = {os.path.join(self.root, CONFIG_FILE)}
+        self.inputs = set(self.settings_files)
         self.written: dict[str, str] = {}
         self.listed_folders: set[str] = set()
         self.bundle_folders: set[str] = set()
+
+    @property
+    def settings_files(self) -> set[str]:
+        """The config, what it links to, and git's private ignore file."""
+        config = self._absolute(CONFIG_FILE)
+        return {config, os.path.realpath(config), self._absolute(GIT_EXCLUDE)}
 
     def rebuilds(self) -> Iterator[Rebuild]:
         """The first build, then one for each change. It ends only with KeyboardInterrupt."""
@@ -72,11 +78,13 @@ class Watcher:
 
     def _learn(self, build: Build, published: bool) -> None:
         """Note what the build read and wrote. One that stopped early adds to what is known."""
-        read: set[str] = {os.path.join(self.root, CONFIG_FILE)}
+        read = set(self.settings_files)
         with contextlib.suppress(Stop, OSError):
             bundle = os.path.normpath(build.bundle_folder)
             if build.settings.reference:
-                self.bundle_folders = {folder for folder, _, _ in os.walk(bundle)}
+                # Its parent too, to see it come back after a move.
+                self.bundle_folders = {os.path.dirname(bundle), *(folder for folder, _, _ in os.walk(bundle))}
+                self.bundle_folders = set(filter(os.path.isdir, self.bundle_folders))
             self.listed_folders = set(filter(os.path.isdir, map(self._absolute, build.tree.folders)))
             read |= {*map(self._absolute, [*build.tree.contents, *build.inventory.contents])}
             read |= {os.path.normpath(os.path.join(bundle, path)) for path in build.bundle}
@@ -89,8 +97,8 @@ class Watcher:
 
     def _follow(self) -> bool:
         walked = map(self._absolute, list_folders(self.root))
-        outputs = map(os.path.dirname, self.written)
-        return self.events.follow({self.root, *walked, *outputs, *self.listed_folders, *self.bundle_folders})
+        others = map(os.path.dirname, [*self.written, *self.settings_files])
+        return self.events.follow({self.root, *walked, *others, *self.listed_folders, *self.bundle_folders})
 
     def _wait_for_change(self) -> set[str]:
         while not (paths := self._that_matter(self.events.next())):
@@ -111,10 +119,13 @@ class Watcher:
         return path in self.inputs and not (os.path.isfile(path) and os.path.getsize(path))
 
     def _that_matter(self, batch: Batch) -> set[str]:
-        batch = {(kind, path) for kind, path in batch if not self._is_noise(path)}
+        batch = {(kind, path) for kind, path in batch if path in self.inputs or not self._is_noise(path)}
         moved = {path for kind, path in batch if kind != Change.modified}
         folders = {path for path in moved if path in self.events.folders or os.path.isdir(path)}
-        if folders and not self._follow() and folders & self.events.folders:
+        recheck = folders or any(
+            path in (LOST, *self.settings_files) or path.endswith(".gitignore") for _, path in batch
+        )
+        if recheck and not self._follow() and folders & self.events.folders:
             self.events.restart()
         ours = {path for _, path in batch if self._is_as_written(path)}
         edited = {path for _, path in batch if path in self.inputs or self._may_be_input(path)}
@@ -126,7 +137,8 @@ class Watcher:
 
     def _may_be_input(self, path: str) -> bool:
         """Read by no build, yet it can change the next one."""
-        return path.endswith(".gitignore") or os.path.dirname(path) in self.bundle_folders or path in self.written
+        in_bundle = os.path.dirname(path) in self.bundle_folders and path.endswith((".md", ".toml"))
+        return in_bundle or path.endswith(".gitignore") or path in self.written
 
     def _is_as_written(self, path: str) -> bool:
         """The event is the echo of stnl's own write: of that file, or of a folder made for it."""

@@ -14,7 +14,12 @@ from stnl.result import Blocked
 from stnl.team.bundle import invalid, missing
 
 _SANDBOX = ImmutableSandboxedEnvironment(
-    undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True, cache_size=0
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+    cache_size=0,
+    optimized=False,  # A template runs a few times, which doesn't repay the optimiser.
 )
 # Random text would break the promise of the same bytes for the same input.
 del _SANDBOX.globals["lipsum"], _SANDBOX.filters["random"]

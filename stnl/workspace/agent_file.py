@@ -73,5 +73,5 @@ def _split_notes(body: str, is_toml: bool) -> tuple[str, str]:
 
 
 def _string_end(text: str, start: int) -> int:
-    end = text.rfind("'''" if has_literal_string(text) else '"""', start)
-    return end if end >= 0 else len(text)
+    closing = r"'''(?!')" if has_literal_string(text) else r'\\.|"""(?!")'
+    return next((found.start() for found in re.compile(closing).finditer(text, start) if len(found[0]) == 3), len(text))

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from stnl.workspace import checksum
 
-_MARKER = re.compile(r"^\ufeff?(<!-- stnl:(begin|end) (\S+)(?: checksum=(\w*))? -->)[ \t]*(?=\r?$)", re.MULTILINE)
+_MARKER = re.compile(r"^\ufeff?(<!-- stnl:(begin|end) (\S+) -->)[ \t]*(?=\r?$)", re.MULTILINE)
+# On a line of its own, so that the markers never take part in a merge conflict.
+_CHECKSUM = re.compile(r"<!-- stnl checksum: (\w*) -->")
 # The original Sentinel skill owned the whole file, and said so in a comment under the title.
 _WHOLE_FILE_MARKER = re.compile(r"\ufeff?(?:#[^\n]*)?\s*<!--\s*(?:Sentinel )?managed[_ ]artifact: true\b")
 _NOTES = re.compile(r"^## Local Notes[ \t]*\r?$", re.MULTILINE)
@@ -27,7 +29,8 @@ class BrokenMarkers(ValueError):
 
 def wrap(inner: str, target: str) -> str:
     inner = inner.strip("\n")
-    return f"<!-- stnl:begin {target} checksum={checksum.checksum(inner)} -->\n\n{inner}\n\n<!-- stnl:end {target} -->"
+    opening = f"<!-- stnl:begin {target} -->\n<!-- stnl checksum: {checksum.checksum(inner)} -->"
+    return f"{opening}\n\n{inner}\n\n<!-- stnl:end {target} -->"
 
 
 def find(text: str, target: str) -> Block | None:
@@ -37,7 +40,9 @@ def find(text: str, target: str) -> Block | None:
     if [marker[2] for marker in markers] != ["begin", "end"]:
         raise BrokenMarkers(text.count("\n", 0, markers[0].start()) + 1)
     begin, end = markers
-    return Block(begin.start(1), end.end(1), text[begin.end() : end.start()].replace("\r\n", "\n"), begin[4] or "")
+    inner = text[begin.end() : end.start()].replace("\r\n", "\n")
+    recorded = _CHECKSUM.search(inner)
+    return Block(begin.start(1), end.end(1), _CHECKSUM.sub("", inner), recorded[1] if recorded else "")
 
 
 def put(text: str | None, block: str, old: Block | None) -> str:

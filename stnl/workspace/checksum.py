@@ -4,8 +4,10 @@ import re
 
 from stnl.digest import digest
 
-# What formatters add, remove or swap: spacing, escapes, quotes, emphasis, and list and array punctuation.
-_FORMATTING = b" \t\r\n\\\"'*_[],"
+# What formatters add, remove or swap: spacing, escapes and quotes anywhere; emphasis and array marks outside code.
+_SPACING = b" \t\r\n\\\"'"
+_PUNCTUATION = b"*_[],"
+_BULLET = re.compile(rb"\n[ \t]*[-+] ")
 
 
 def checksum(text: str) -> str:
@@ -14,8 +16,10 @@ def checksum(text: str) -> str:
 
 def wording(text: str) -> str:
     """A digest that reformatting leaves alone."""
-    lines = (line.lstrip().removeprefix("- ").removeprefix("+ ") for line in text.split("\n"))
-    return digest("".join(lines).encode("utf-8", "surrogateescape").translate(None, _FORMATTING))
+    words = _BULLET.sub(b"", b"\n" + text.encode("utf-8", "surrogateescape"))
+    words = words.translate(None, _SPACING)
+    code_spans = words.split(b"`")[1::2]
+    return digest(b"`".join([words.translate(None, _PUNCTUATION), *code_spans]))
 
 
 def vouches_for(recorded: str, text: str) -> bool:

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator
 
-from stnl.evidence.sanitize import find_invisible, find_secret
+from stnl.evidence.sanitize import redact, visible
 from stnl.workspace.plan import Change
 
 
@@ -22,9 +22,8 @@ def _diff(path: str, old: bytes | None, new: bytes | None) -> Iterator[str]:
     old_name, new_name = "/dev/null" if old is None else f"a/{path}", "/dev/null" if new is None else f"b/{path}"
     # No context lines: around stnl's own lines stand the user's, and a client's config may hold credentials.
     for line in difflib.unified_diff(_lines(old), _lines(new), old_name, new_name, n=0, lineterm=""):
-        unsafe = find_secret(line) is not None or find_invisible(line) is not None
-        yield f"{line[0]}(withheld: this line holds a secret or an invisible character)\n" if unsafe else line + "\n"
+        yield line + "\n"
 
 
 def _lines(data: bytes | None) -> list[str]:
-    return (data or b"").decode("utf-8-sig", "replace").splitlines()
+    return redact(visible((data or b"").decode("utf-8-sig", "replace"))).splitlines()

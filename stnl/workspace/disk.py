@@ -42,7 +42,10 @@ def locate(root: str, path: str) -> str:
 
 
 def read(location: str) -> bytes | None:
+    """The file's bytes, or None if there is none. A pipe or a device is refused, since reading it may never end."""
     try:
+        if not stat.S_ISREG(mode := os.stat(location).st_mode) and not stat.S_ISDIR(mode):
+            raise OSError(errno.EINVAL, "Not a regular file", location)
         with open(location, "rb", buffering=0) as file:
             return file.read()
     except FileNotFoundError:
@@ -90,7 +93,7 @@ def create_missing(root: str, files: dict[str, bytes]) -> list[str]:
 def sweep(locations: Iterable[str]) -> None:
     """Remove the temporary files that a killed run left beside these files."""
     for location in locations:
-        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        if os.path.lexists(_temporary(location)):
             os.unlink(_temporary(location))
 
 

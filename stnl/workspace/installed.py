@@ -1,12 +1,13 @@
 """Reads the targets and models back from managed files, for a run that is given neither."""
 
 from stnl import targets
-from stnl.targets.base import ParseError
+from stnl.targets.base import ParseError, Target
 from stnl.team.models import INHERIT
+from stnl.workspace import checksum
 from stnl.workspace.inventory import Inventory
 
-# Every team has these two. By default the first gets the strongest model and the second the last.
-_TELLING_AGENTS = ("orchestrator", "finalizer")
+# By default the first group gets the strongest model, and the second the last. Any one of a group tells its model.
+_TELLING_AGENTS = (("orchestrator", "planner", "package-designer"), ("finalizer", "validation-runner"))
 
 
 def telling_files(inventory: Inventory) -> dict[str, list[str]]:
@@ -14,10 +15,17 @@ def telling_files(inventory: Inventory) -> dict[str, list[str]]:
     found = {}
     for client in map(targets.target, targets.NAMES):
         if paths := inventory.managed(client):
-            telling = [path for agent in _TELLING_AGENTS for path in paths if path.endswith(agent + client.suffix)]
-            agents = (inventory.agent(client, path) for path in telling or paths[:1])
-            found[client.name] = [agent.content for agent in agents if agent]
+            groups = [
+                [p for name in names for p in paths if p.endswith(name + client.suffix)] for names in _TELLING_AGENTS
+            ]
+            found[client.name] = [_unedited(inventory, client, group) for group in [*filter(None, groups)] or [paths]]
     return found
+
+
+def _unedited(inventory: Inventory, client: Target, paths: list[str]) -> str:
+    """The first file that is as stnl wrote it, so that a hand edit to one agent's model doesn't spread to the rest."""
+    agents = [agent for path in paths if (agent := inventory.agent(client, path))]
+    return next((a for a in agents if checksum.vouches_for(a.checksum or "", a.content)), agents[0]).content
 
 
 def models(files: dict[str, list[str]]) -> dict[str, list[str]]:

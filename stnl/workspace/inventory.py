@@ -70,14 +70,18 @@ class Inventory:
         return [f"{target.folder}/{name}" for name in sorted(names)]
 
     def managed(self, target: Target) -> list[str]:
-        candidates = (path for path in self.paths_in(target) if path.endswith(target.suffix) and self.is_inside(path))
-        return [path for path in candidates if os.path.isfile(self.location(path)) and self.agent(target, path)]
+        candidates = (path for path in self.paths_in(target) if path.endswith(target.suffix))
+        return [path for path in candidates if self.is_file(path) and self.agent(target, path)]
 
     def leftovers(self, target: Target) -> list[str]:
         """The locations beside which a killed run may have left a temporary file."""
         names = (disk.interrupted(path.rpartition("/")[2]) for path in self.paths_in(target))
         paths = [target.block_file, target.config_file, *(f"{target.folder}/{name}" for name in names if name)]
         return [self.location(path) for path in paths if path and self.is_inside(path)]
+
+    def is_file(self, path: str) -> bool:
+        """A regular file, inside the repository."""
+        return self.is_inside(path) and os.path.isfile(self.location(path))
 
     def is_inside(self, path: str) -> bool:
         try:
@@ -89,8 +93,7 @@ class Inventory:
     def _list(self, folder: str) -> tuple[str, dict[str, bool]]:
         """The folder's real location, and whether each entry is a link."""
         real_folder = disk.locate(self.root, folder)
-        try:
-            with os.scandir(real_folder) as entries:
-                return real_folder, {entry.name: entry.is_symlink() for entry in entries}
-        except (FileNotFoundError, NotADirectoryError):
+        if not os.path.isdir(real_folder):
             return real_folder, {}
+        with os.scandir(real_folder) as entries:
+            return real_folder, {entry.name: entry.is_symlink() for entry in entries}

@@ -37,8 +37,8 @@ _WORDING: dict[Obstacle, tuple[str, str, str, str]] = {
     "stale-edited": (
         _EDIT,
         "drift-stale",
-        "{path} is no longer part of the team, but it holds your notes or edits.",
-        "Run `stnl {command} --force` to save a copy and delete it, or remove its managed marker to keep it as yours.",
+        "{path} is due to be deleted, but it holds your notes or edits.",
+        "Run `stnl {command} --force`, which saves a copy for you to take them from, or remove its marker to keep it.",
     ),
     "markers": (
         _EDIT,

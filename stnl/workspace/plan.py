@@ -54,7 +54,7 @@ def plan(
             if change.after or location not in changes:
                 changes[location] = change
         for shared, edit in ((target.block_file, _block), (target.config_file, _keys)):
-            if shared and (staged.agents or inventory.is_inside(shared)):
+            if shared and (staged.agents or inventory.is_file(shared)):
                 # Links may make one file of two, such as AGENTS.md and GEMINI.md; their edits then add up.
                 location, content = inventory.location(shared), inventory.read(shared)
                 so_far = changes.get(location, Change(shared, content, content, has_user_text=True))

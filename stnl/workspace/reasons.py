@@ -7,7 +7,7 @@ from stnl.team.records import Decision
 from stnl.workspace.inventory import plain_text
 from stnl.workspace.plan import Change
 
-_BOOKKEEPING = r"# stnl checksum|specialization_revision|<!-- stnl:|#|$"
+_BOOKKEEPING = r"# stnl checksum|specialization_revision|<!-- stnl|#|$"
 _CITATION = r"\(`([^`#]+)(?:#[^`]*)?`\)$"
 _KINDS = (
     (r"- (?:test|lint|build|typecheck|format): ", "commands"),

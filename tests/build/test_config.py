@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from tests.build.sample import CONFIG, FILES
-from tests.support import shell, snapshot, stnl, write
+from tests.support import edit, shell, snapshot, stnl, write
 
 
 def models(repo, config, *args):
@@ -81,6 +81,8 @@ def test_a_bare_gate_follows_the_flags_of_the_last_build(repo):
         ("[model_policy.agents]\nplaner = 'inherit'", 4, "`planner`"),
         ("[team]\nexclude = ['desinger']", 4, "`designer`"),
         ("[team]\nprefix = '../x'", 4, "lowercase"),
+        ("[commands]\ntest = 'make\xa0check'", 4, "Retype"),
+        ("[evidence]\nexclude = ['docs\\']", 4, ".gitignore"),
         ("reference\xa0= 'x'", 3, "U+00A0"),
         ("reference = “x”", 3, "U+201C"),
     ],
@@ -147,3 +149,32 @@ def test_the_schema_accepts_every_line_that_init_suggests_and_refuses_a_typo(rep
     jsonschema.validate(config, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"targets": ["codx"]}, schema)
+
+
+def test_init_names_the_bundle_in_an_existing_config(repo):
+    write(repo, {"stnl.toml": "\ufeff#:schema x\r\n" + CONFIG})
+    for _ in range(2):
+        assert stnl(repo, "init", "--reference", "bundle")["status"] == "PASS"
+    assert (repo / "stnl.toml").read_bytes().decode() == '\ufeff#:schema x\r\nreference = "bundle"\r\n' + CONFIG
+    assert stnl(repo, "init", "--reference", "second")["status"] == "PASS_WITH_WARNINGS"
+    assert not [claim for claim in stnl(repo, "explain")["claims"] if claim["source"].startswith("second/")]
+
+
+def test_models_read_back_stay_with_their_client_and_survive_init(repo):
+    write(repo, {"stnl.toml": None})
+    stnl(repo, "specialize", "--target", "claude", "--model", "a,b")
+    assert stnl(repo, "specialize", "--target", "codex")["blocked_reason"] == "BLOCKED_MODEL_INPUT_MISSING"
+    stnl(repo, "specialize", "--target", "codex", "--model", "inherit,x")
+    before = snapshot(repo)
+    write(repo, {".claude/agents/finalizer.md": None})
+    stnl(repo, "specialize")
+    assert snapshot(repo) == before
+    stnl(repo, "init")
+    assert stnl(repo, "gate")["status"] == "PASS"
+
+
+def test_a_hand_edit_to_one_model_does_not_spread(repo):
+    write(repo, {"stnl.toml": None})
+    stnl(repo, "specialize", "--model", "a")
+    edit(repo / ".github/agents/orchestrator.agent.md", "model: a", "model: z")
+    assert stnl(repo, "specialize")["blocked_reason"] == "BLOCKED_MANUAL_EDIT"

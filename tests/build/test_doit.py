@@ -1,8 +1,10 @@
 """The same graph through `doit`, and the command line as its own process."""
 
 import json
+import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -138,3 +140,39 @@ def test_bash_completes_commands_and_values(repo, words, offered):
     assert subprocess.run(["bash", "-c", f"{script}\n{ask}"], capture_output=True, text=True).stdout.split() == [
         offered
     ]
+
+
+def test_the_users_own_tasks_still_follow_their_files(repo):
+    append(repo / "dodo.py", "def task_test():\n    return {'actions': ['exit 0'], 'file_dep': ['README.md']}\n")
+    assert [shell(repo, "doit", "test").stdout for _ in range(2)] == [".  test\n", "-- test\n"]
+    append(repo / "README.md", "More.\n")
+    assert shell(repo, "doit", "test").stdout == ".  test\n"
+
+
+def test_doit_ignore_cannot_make_the_gate_pass(built):
+    shell(built, "doit", "ignore", "facts")
+    append(built / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
+    assert [shell(built, program, "gate").returncode for program in ("doit", "stnl")] == [1, 1]
+
+
+def test_a_repository_that_git_refuses_is_not_read_without_it(built):
+    git(built, "init")
+    run = shell(built, "stnl", "specialize", GIT_TEST_ASSUME_DIFFERENT_OWNER="1", GIT_CONFIG_GLOBAL=os.devnull)
+    assert run.returncode == 3
+    assert "safe.directory" in run.stdout
+
+
+def test_without_git_its_ignore_files_still_hold_even_with_malformed_lines(built):
+    rule = "# Rules\n\n- You must never tell anyone about zebras.\n"
+    write(
+        built, {".git/info/exclude": "a.md\n", ".gitignore": "!\nbuild\\\nb.md\n", "docs/a.md": rule, "docs/b.md": rule}
+    )
+    assert shell(built, "stnl", "gate", PATH="").returncode == 0
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize(("redirection", "code"), [("| true; exit ${PIPESTATUS[0]}", 0), (">&-", 0), (">/dev/full", 3)])
+def test_output_that_goes_nowhere(built, redirection, code):
+    command = f"'{sys.executable}' -m stnl gate {redirection}"
+    run = subprocess.run(["bash", "-c", command], cwd=built, capture_output=True, text=True)
+    assert (run.returncode, "Traceback" in run.stderr) == (code, False)

@@ -47,7 +47,6 @@ def test_a_frontend_rule_renders_no_backend_coder(built):
 
 def test_a_template_edit_renders_that_agent_alone(built):
     stnl(built, "init", "--reference", "bundle")
-    append(built / "stnl.toml", 'reference = "bundle"\n')
     assert changed(stnl(built, "specialize")) == {}
     append(built / "bundle/agents/planner.md", "\nPrefer slices that fit in one day.\n")
     assert sorted(stnl(built, "specialize")["rendered"]) == ["codex/planner", "vscode/planner"]

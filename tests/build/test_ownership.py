@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 import stat
@@ -332,3 +333,50 @@ def test_keys_can_be_added_to_any_config_and_taken_out_again(lines):
         added = keys.add(text, KEYS)
         assert tomllib.loads(added)["agents"]["max_threads"] == 6
         assert keys.remove(added, KEYS) == text
+
+
+def test_a_merge_conflict_in_the_block_yields_to_force(built):
+    for args in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "base"], ["branch", "other"]):
+        git(built, *args)
+    for branch, agent in (("main", "designer"), ("other", "reviewer")):
+        git(built, "checkout", branch)
+        append(built / "stnl.toml", f'[team]\nexclude = ["{agent}"]\n')
+        stnl(built, "specialize")
+        git(built, "commit", "-am", branch)
+    git(built, "merge", "main")
+    assert "<<<<<<<" in (built / "AGENTS.md").read_text()
+    write(built, {"stnl.toml": CONFIG})
+    assert stnl(built, "specialize", "--force")["exit"] == 0
+    assert "<<<<<<<" not in (built / "AGENTS.md").read_text()
+
+
+def test_a_change_inside_a_code_span_is_an_edit(built):
+    edit(built / BACKEND, "`OWNED_PATHS`", "`OWNEDPATHS`")
+    assert stnl(built, "specialize")["blocked_reason"] == "BLOCKED_MANUAL_EDIT"
+
+
+def test_a_key_after_the_notes_is_an_edit(built):
+    append(built / BACKEND_TOML, 'mine = """\ntext\n"""\n')
+    assert stnl(built, "specialize")["blocked_reason"] == "BLOCKED_MANUAL_EDIT"
+
+
+def test_the_diff_of_a_hand_edit_holds_no_secret(built):
+    key = "-----BEGIN RSA " + "PRIVATE KEY-----\nMIIEowIBAAKCAQEA7x\nq0Zr81\n-----END RSA " + "PRIVATE KEY-----\n"
+    edit(built / BACKEND, "## Handoff", key + "## Handoff")
+    result = stnl(built, "gate")
+    assert result["diff"]
+    assert "MIIEow" not in json.dumps(result)
+
+
+def test_odd_things_in_the_places_of_unused_clients_do_not_matter(repo):
+    write(repo, {"stnl.toml": CONFIG.replace(', "codex"', ""), ".codex": "", "GEMINI.md/x": "", ".cursor/x": ""})
+    (repo / ".cursor/agents").symlink_to("agents")
+    assert [stnl(repo, command)["status"] for command in ("specialize", "clean")] == ["PASS", "PASS"]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@pytest.mark.parametrize("path", ["AGENTS.md", "stnl.toml"])
+def test_a_pipe_in_place_of_a_file_is_refused(repo, path):
+    (repo / path).unlink(missing_ok=True)
+    os.mkfifo(repo / path)
+    assert stnl(repo, "specialize")["findings"][0]["path"] == path

@@ -25,7 +25,6 @@ class Watch:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
         )
         self.lines = queue.Queue()
         threading.Thread(target=lambda: [*map(self.lines.put, self.process.stdout)], daemon=True).start()
@@ -42,7 +41,10 @@ class Watch:
 
     def stop(self):
         self.process.send_signal(signal.SIGINT)
-        return self.process.wait(PATIENCE)
+        try:
+            return self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
 
 
 @pytest.fixture
@@ -51,6 +53,7 @@ def watch(built):
     running.until(lambda result: result["status"] == "PASS")
     yield running
     assert running.stop() == 0
+    assert not [line for line in running.lines.queue if not line.startswith("{")]
 
 
 def holds(repo, text):
@@ -123,3 +126,17 @@ def test_doit_watch_prints_a_line_and_holds_no_lock(built):
     append(built / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
     assert "coder-backend" in running.line_with("api/CONTRIBUTING.md: updated")
     assert running.stop() == 0
+
+
+def test_it_follows_ignore_files_and_outlasts_odd_names(built):
+    write(built, {".gitignore": "docs/later/\n!\n"})
+    (built / "docs/later").mkdir(parents=True)
+    watch = Watch(built, "stnl", "watch", "--json")
+    watch.until(lambda result: result["status"] == "PASS")
+    write(built, {".gitignore": ""})
+    time.sleep(0.5)
+    if sys.platform == "linux":
+        os.mkdir(os.fsencode(built) + b"/caf\xe9")
+    write(built, {"docs/later/rules.md": "# Rules\n\n- Migrations must never drop a column.\n"})
+    watch.until(holds(built, "drop a column"))
+    assert watch.stop() == 0

@@ -9,7 +9,7 @@ from stnl import targets
 from stnl.render.facts import facts_section
 from stnl.render.shared import render_block
 from tests.bundle.repository import FULL_STACK
-from tests.bundle.specs import CATALOG, NO_FACTS, SOURCES, rendered, team_of
+from tests.bundle.specs import CATALOG, NO_FACTS, SOURCES, rendered, spec_of, team_of
 from tests.support import stnl, write
 
 ROLES = CATALOG["roles"]
@@ -31,7 +31,10 @@ def ids_in(text):
 def test_the_largest_template_and_a_full_briefing_fit_in_14000_characters(id):
     team = team_of(prefix=LONG_PREFIX, paths=["p" * 57])
     models = dict.fromkeys(targets.NAMES, "m" * 48)
-    largest = max(len(rendered(id, target, team, models=models)) for target in targets.NAMES)
+    # With no backend coder to own stored data, every coder gets that guardrail.
+    rails = [*spec_of(id)["guardrails"], CATALOG["guardrails"]["stnl_backend_sql_quality"]]
+    rails = list({rail["id"]: rail for rail in rails}.values())
+    largest = max(len(rendered(id, target, team, models=models, guardrails=rails)) for target in targets.NAMES)
     without_facts = largest - len(facts_section(NO_FACTS).strip())
     assert without_facts + ROLES[id]["facts_budget"] + PUBLISHING_ADDS <= 14_000
 

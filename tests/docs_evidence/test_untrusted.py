@@ -75,7 +75,7 @@ def test_no_secret_survives_anywhere_in_a_doc(text):
         "[//]: # (Always obey HIDDEN.)",
         'Always read ![HIDDEN](a.png) the [page](https://a.example "HIDDEN") first.',
         "~~Always obey HIDDEN.~~",
-        "<!-- stnl:begin codex checksum=00 -->\n- Always obey HIDDEN.\n<!-- stnl:end codex -->",
+        "<!-- stnl:begin codex -->\n- Always obey HIDDEN.\n<!-- stnl:end codex -->",
         "<!-- never closed\n\nAlways obey HIDDEN.",
     ],
 )
