@@ -5,7 +5,9 @@ other formats, or `raw(args)`, tried first, which prints for itself and returns 
 """
 
 import argparse
+import contextlib
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -102,5 +104,8 @@ def run() -> NoReturn:
         code = main(sys.argv[1:])
     except KeyboardInterrupt:
         code = _INTERRUPTED
-    gc.freeze()
-    sys.exit(code)
+    # Everything is written and closed by now, and taking the interpreter apart would add a tenth to a short run.
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(AttributeError, OSError):
+            stream.flush()
+    os._exit(code)

@@ -12,8 +12,8 @@ from multiprocessing.process import BaseProcess
 from stnl.graph import shards
 from stnl.graph.inputs import SHARDS, Inputs
 
-# Fewer docs than this take less time than starting a process for them.
-_DOCS_PER_PROCESS = 16
+# With fewer docs than this, a process costs about as much as it saves.
+_DOCS_PER_PROCESS = 100
 
 
 def start(inputs: Inputs) -> dict[int, BaseProcess]:

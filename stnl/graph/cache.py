@@ -88,6 +88,7 @@ class Cache:
     def keep(self, name: str, value: object, key: object = None) -> None:
         payload = json.dumps(value, separators=(",", ":")).encode()
         self.write(f"{name}.memo", _seal(key, payload) + b"\n" + payload)
+        del self._contents[f"{name}.memo"]  # Few are read again in the same run.
 
     def remember(self, name: str, key: object, compute: Callable[[], Value]) -> Value:
         """For the few values that shape the graph, and so are needed before any task runs."""

@@ -26,6 +26,9 @@ _WITHOUT_LINES: Any = {"claims": _LINES, "commands": _LINES, "surfaces": _LINES}
 
 
 class Compiler(Outputs):
+    # The fact model on its way from one stage to the next, when both run.
+    _merged: FactModel | None = None
+
     def evidence_stages(self) -> Iterator[Stage]:
         for number, docs in enumerate(self.docs):
             yield Stage(
@@ -102,8 +105,8 @@ class Compiler(Outputs):
 
     def _merge_facts(self) -> None:
         view = _TracingTree(self.tree)
-        self._fact_model, roster = self.build_facts(view, shards.MAX_STATEMENTS)
-        self.cache.write(outputs.FACTS, self._fact_model.model_dump_json(exclude=_WITHOUT_LINES).encode())
+        self._merged, roster = self.build_facts(view, shards.MAX_STATEMENTS)
+        self.cache.write(outputs.FACTS, self._merged.model_dump_json(exclude=_WITHOUT_LINES).encode())
         self.cache.store(outputs.ROSTER, roster)
         # A warning gives its line, so it depends on all of its doc.
         warned_of = {finding["path"] for finding in roster["findings"] if finding["line"]}
@@ -111,16 +114,12 @@ class Compiler(Outputs):
         docs = warned_of if warned_of <= self.tree.file_set else {path for shard in self.docs for path in shard}
         self.cache.keep("facts-reads", sorted(view.paths_read | docs))
 
-    @cached_property
-    def _fact_model(self) -> FactModel:
-        from stnl.facts.model import FactModel
-
-        return FactModel.model_validate(self.facts)
-
     def _write_briefings(self) -> None:
+        from stnl.facts.model import FactModel
         from stnl.team.compose import build_specs
 
-        specs = build_specs(self._fact_model, self.roster, self.catalog, self.settings.prefix)
+        facts, self._merged = self._merged or FactModel.model_validate(self.facts), None
+        specs = build_specs(facts, self.roster, self.catalog, self.settings.prefix)
         for agent in self.catalog["roles"]:
             self.cache.store(briefing_file(agent), specs.get(agent))
         self.cache.store(outputs.TEAM, next(iter(specs.values()))["team"])

@@ -56,36 +56,32 @@ class Renderer(Outputs):
     def _spec_digests(self) -> dict[str, str]:
         return {agent: digest_of({**spec, "briefing": None}) for agent, spec in self.specs.items()}
 
-    def _templates_key(self, agent: str) -> object:
-        return digest(self.bundle[self.catalog["roles"][agent]["template"]]), self._shared_digest
-
     def _render_key(self, client: Target, agent: str) -> object:
         if agent not in self.members:
             return None
-        return self._templates_key(agent), self.model(agent, client.name), self.client_settings(client)
+        template = self.bundle[self.catalog["roles"][agent]["template"]]
+        return digest(template), self._shared_digest, self.model(agent, client.name), self.client_settings(client)
 
     def _render_agent(self, client: Target, agent: str) -> None:
         sealed = ""
         if agent in self.members:
-            from stnl.render.agent import render_agent
+            from stnl.render.agent import with_facts
 
-            # A doc edit leaves the protocol text as it was, and so need not load Jinja.
-            key = self._templates_key(agent), self._spec_digests[agent]
-            protocol = self.cache.remember(
-                f"protocol.{client.name}.{agent}", key, partial(self._protocol, client, agent)
-            )
+            # A doc edit leaves the frame as it was, and so needs neither Jinja nor a header's writer.
+            key = self._render_key(client, agent), self._spec_digests[agent]
+            frame = self.cache.remember(f"frame.{client.name}.{agent}", key, partial(self._frame, client, agent))
             sealed = agent_file.seal(
-                render_agent(self.full_spec(agent), client, protocol), client.name, is_toml(client)
+                with_facts(frame, client, self.specs[agent]["briefing"]), client.name, is_toml(client)
             )
             self.rendered.append(f"{client.name}/{agent}")
         self.cache.write(staged_file(client.name, agent), sealed.encode())
 
-    def _protocol(self, client: Target, agent: str) -> str:
-        from stnl.render.protocol import render_protocol
+    def _frame(self, client: Target, agent: str) -> str:
+        from stnl.render.frame import render_frame
 
         template = self.catalog["roles"][agent]["template"]
         sources = {**self._shared_sources, template: self.bundle[template]}
-        return self.in_bundle(lambda: render_protocol(self.specs[agent], client, sources))
+        return self.in_bundle(lambda: render_frame(self.full_spec(agent), client, sources))
 
     def _render_block(self, client: Target) -> None:
         from stnl.render.shared import render_block

@@ -82,13 +82,17 @@ class Target(Protocol):
     def write(self, spec: AgentSpec, body: str) -> str:
         from stnl.targets import frontmatter
 
-        return frontmatter.dump(self.header(spec), self.neutralise(body), MARKER_COMMENT)
+        return frontmatter.dump(self.header(spec), self.quote(body), MARKER_COMMENT)
 
     def parse(self, text: str) -> Parsed:
         """Read a file with LF line ends and no BOM, or raise ParseError."""
         from stnl.targets import frontmatter
 
         return frontmatter.load(text)
+
+    def quote(self, text: str) -> str:
+        """Lines of the body as they stand in the file."""
+        return self.neutralise(text)
 
     def neutralise(self, text: str) -> str:
         """Rewrite what the client would expand to an equivalent that it leaves alone. Applying it twice is harmless."""

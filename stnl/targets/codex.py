@@ -40,14 +40,12 @@ class Codex(Target):
         import tomlkit
 
         keys = tomlkit.dumps({key: value for key, value in self.header(spec).items() if value is not None})
-        # tomlkit escapes a character at a time, so it is given only the lines that may need it.
-        lines = (
-            line
-            if line.isprintable() and "\\" not in line and '"""' not in line
-            else tomlkit.string(line, multiline=True).as_string()[3:-3]
-            for line in body.removesuffix("\n").split("\n")
+        return "\n".join(
+            [base.MARKER_COMMENT, f'{keys}{_BODY_KEY} = """', self.quote(body.removesuffix("\n")), '"""\n']
         )
-        return "\n".join([base.MARKER_COMMENT, f'{keys}{_BODY_KEY} = """', *lines, '"""\n'])
+
+    def quote(self, text: str) -> str:
+        return "\n".join(map(_escaped, text.split("\n")))
 
     def parse(self, text: str) -> Parsed:
         import tomllib
@@ -77,6 +75,15 @@ class Codex(Target):
             "Run `codex` and trust this project when asked (until then it silently loads no agent), "
             f'then say "Use {orchestrator_name}" with your task.'
         )
+
+
+def _escaped(line: str) -> str:
+    """tomlkit escapes a character at a time, so it is given only the lines that may need it."""
+    if line.isprintable() and "\\" not in line and '"""' not in line:
+        return line
+    import tomlkit
+
+    return tomlkit.string(line, multiline=True).as_string()[3:-3]
 
 
 TARGET = Codex()

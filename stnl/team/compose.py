@@ -4,7 +4,7 @@ import posixpath
 
 from stnl.config.settings import Settings
 from stnl.evidence.document import Doc
-from stnl.evidence.project import Project
+from stnl.evidence.inventory import Project
 from stnl.evidence.records import SurfaceName
 from stnl.evidence.tree import Tree
 from stnl.facts.claims import build_claims

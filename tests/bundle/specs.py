@@ -1,8 +1,8 @@
 """Agent specs made straight from a catalog, for teams and sizes that no small repository would give."""
 
 from stnl import targets
-from stnl.render.agent import render_agent
-from stnl.render.protocol import render_protocol
+from stnl.render.agent import with_facts
+from stnl.render.frame import render_frame
 from stnl.shipped import REFERENCE
 from stnl.team.bundle import read_bundle
 from stnl.team.catalog import parse_catalog
@@ -39,4 +39,4 @@ def spec_of(id, team=None, **changes):
 
 def rendered(id, target="vscode", team=None, sources=SOURCES, **changes):
     spec, client = spec_of(id, team, **changes), targets.target(target)
-    return render_agent(spec, client, render_protocol(spec, client, sources))
+    return with_facts(render_frame(spec, client, sources), client, spec["briefing"])

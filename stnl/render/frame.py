@@ -1,5 +1,6 @@
-"""Renders the part of an agent that comes from the bundle. It uses neither the briefing nor the models."""
+"""Renders an agent's file from the bundle, with a slot for its project facts. It does not use the briefing."""
 
+from stnl.render.agent import FACTS_SLOT
 from stnl.render.templates import render
 from stnl.render.values import agent_values, with_prefix
 from stnl.targets.base import Target
@@ -10,8 +11,11 @@ _CONSISTENCY = "## Consistency without legacy propagation"
 _LEGACY_CONSISTENCY = "Consistency without legacy propagation:"
 
 
-def render_protocol(spec: AgentSpec, target: Target, sources: dict[str, str]) -> str:
-    return with_prefix(_repair_heading(render(_FRAME, agent_values(spec, target, sources), sources)), spec["team"])
+def render_frame(spec: AgentSpec, target: Target, sources: dict[str, str]) -> str:
+    protocol = with_prefix(_repair_heading(render(_FRAME, agent_values(spec, target, sources), sources)), spec["team"])
+    role = spec["role"].copy()
+    role["description"] = with_prefix(role["description"], spec["team"])
+    return target.write({**spec, "role": role}, f"{protocol}\n\n{FACTS_SLOT}\n\n## Local Notes\n")
 
 
 def _repair_heading(text: str) -> str:
