@@ -13,7 +13,7 @@ from stnl.graph import shards
 from stnl.graph.inputs import SHARDS, Inputs
 
 # With fewer docs than this, a process costs about as much as it saves.
-_DOCS_PER_PROCESS = 100
+_DOCS_PER_PROCESS = 16
 
 
 def start(inputs: Inputs) -> dict[int, BaseProcess]:

@@ -43,7 +43,10 @@ class Graph:
             stages = [Stage(goal, lambda: None) for goal in GOALS]
         self.progress.total = len(stages)
         lock = _task(LOCK, [self._acquire], "Wait for any other build of this repository.", teardown=[self.release])
-        return [lock, *map(self._task, stages), *_groups(stages)]
+        # doit would find these dependencies itself, but in an order that changes from run to run.
+        writers = {name: stage.name for stage in stages for name in stage.writes}
+        tasks = (self._task(stage, [*dict.fromkeys(writers[name] for name in stage.reads)]) for stage in stages)
+        return [lock, *tasks, *_groups(stages)]
 
     def release(self) -> None:
         self._held.close()
@@ -67,7 +70,7 @@ class Graph:
         self.build.forget(evidence_too=waited)
         self._held.enter_context(self.progress)
 
-    def _task(self, stage: Stage) -> Task:
+    def _task(self, stage: Stage, writers: list[str]) -> Task:
         cache = self.build.cache
 
         saved: dict[str, str | None] = {}
@@ -92,7 +95,7 @@ class Graph:
             stage.name,
             [act],
             stage.doc,
-            task_dep=[LOCK, *stage.after],
+            task_dep=[LOCK, *writers, *stage.after],
             file_dep=[*map(Guarded, [*stage.sources, *map(cache.path, stage.reads)])],
             targets=[Guarded(cache.path(name)) for name in stage.writes],
             uptodate=[is_fresh],
