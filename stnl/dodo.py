@@ -125,6 +125,8 @@ class _Commands:
 
     def _report(self) -> None:
         self.graph.progress.hide()
+        if not (doit.get_var("repo") or self._flag("json")):
+            report.say_where(self.options.root)
         _finish(self.graph.build.outcome, self._flag("json"))
         # In `doit specialize gate`, the gate must see what was just written.
         self.graph.build.forget(evidence_too=False)

@@ -9,6 +9,7 @@ examples:
 import argparse
 from collections.abc import Iterator
 
+from stnl import targets
 from stnl.cli.options import options_from
 from stnl.cli.report import count, printable
 from stnl.config.starter import init
@@ -31,4 +32,9 @@ def describe(outcome: Result) -> Iterator[str]:
     if created := [entry["path"] for entry in bundle if entry["action"] == "created"]:
         yield f"created  {count(len(created), 'file')} in {printable(bundle[0]['path'].rpartition('/')[0])}/"
     if outcome.get("targets"):
-        yield f"Targets: {', '.join(outcome['targets'])}. Change them in stnl.toml, then run `stnl specialize`."
+        chosen = ", ".join(f"{name} ({targets.target(name).label})" for name in outcome["targets"])
+        if outcome["targets_are_default"]:
+            yield f"No AI client's files are here yet, so the target is {chosen}."
+            yield f"Set `targets` in stnl.toml to any of {', '.join(targets.NAMES)}, then run `stnl specialize`."
+        else:
+            yield f"Targets: {chosen}. Now run `stnl specialize`."

@@ -36,6 +36,7 @@ _EPILOG = """examples:
   stnl gate                        fail if the agents are out of date
 
 exit codes: 0 pass, 1 `specialize` would mend it, 2 wrong usage or config, 3 a person must act"""
+_WRITERS = ("init", "specialize", "clean")
 _INTERRUPTED = 130
 
 
@@ -75,6 +76,8 @@ def main(argv: Sequence[str]) -> int:
         if hasattr(module, "raw") and (code := module.raw(args)) is not None:
             return int(code)
         root = options.options_from(args).root
+        if args.repo is None and args.command in _WRITERS and not args.json:
+            report.say_where(root)
         outcome = report.outcome_of(lambda: module.execute(args), root)
     except Stop as stop:
         outcome = stop.result

@@ -24,6 +24,12 @@ def outcome_of(work: Callable[[], Result], root: str) -> Result:
         return io_failure(failure, root).result
 
 
+def say_where(root: str) -> None:
+    """Name the repository, unless it is the folder that the user is in."""
+    if root != os.path.realpath(os.getcwd()):
+        emit([paint(f"In {printable(root)}", "dim")])
+
+
 def show(outcome: Result, describe: Describe, as_json: bool) -> None:
     emit([json.dumps(outcome)] if as_json else [*describe(outcome), *findings(outcome["findings"]), *verdict(outcome)])
 

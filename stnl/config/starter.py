@@ -58,7 +58,8 @@ def init(options: Options, dodo: bool, reference: str | None) -> Result:
     if reference is not None:
         reference = _bundle_folder(root, reference)
         files |= {f"{reference}/{path}": text.encode() for path, text in read_bundle(shipped.REFERENCE).items()}
-    chosen = options.targets or _clients_in_use(root) or DEFAULT_TARGETS
+    found = _clients_in_use(root)
+    chosen = options.targets or found or DEFAULT_TARGETS
     built = {} if options.models else installed.models(installed.telling_files(Inventory(root)))
     models = {name: list(options.models) or built.get(name) or [INHERIT] for name in chosen}
     files[CONFIG_FILE] = _config(models, reference).encode()
@@ -78,6 +79,7 @@ def init(options: Options, dodo: bool, reference: str | None) -> Result:
         findings,
         files=[{"path": path, "action": action} for path, action in actions.items()],
         targets=list(chosen) if actions[CONFIG_FILE] == "created" else None,
+        targets_are_default=not (options.targets or found),
     )
 
 
