@@ -6,6 +6,7 @@ Needs Linux, git, and Node 22 or later with npm. The peers are installed from np
 import argparse
 import itertools
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -143,6 +144,29 @@ def large_rows(ours: Ours, medium: Ours, peers: Peers, pairs: int) -> Iterator[R
     ours.restore()
 
 
+def every_command(root: Path) -> str:
+    """A row of median seconds for a repository, which is changed."""
+    program = str(Path(sys.executable).with_name("stnl"))
+    flags = ["--model", "inherit", "--target", ",".join(workload.TARGETS)]
+
+    def add_rule() -> None:
+        with (root / "AGENTS.md").open("a") as file:
+            file.write(f"\n## Rules\n\n- Never use queue {next(_serial)}.\n")
+
+    def seconds(command: str, before: Callable[[], object] = lambda: None) -> str:
+        times = [(before(), measure.run([program, *command.split(), *flags], root).seconds)[1] for _ in range(5)]
+        return f"{statistics.median(times):.2f}"
+
+    cells = [
+        seconds("specialize", partial(shutil.rmtree, root / ".stnl-cache", ignore_errors=True)),
+        seconds("specialize"),
+        seconds("specialize", add_rule),
+        *map(seconds, ("gate", "explain", "route !agents fix the login bug", "audit")),
+        seconds("clean", partial(measure.run, [program, "specialize", *flags], root)),
+    ]
+    return f"| {root.name} | {' | '.join(cells)} |"
+
+
 def soak(ours: Ours, saves: int) -> str:
     with ExitStack() as stack:
         timer, process = ours.watch_timer(stack, rest=0)
@@ -156,7 +180,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", type=Path, default=Path(__file__).parent.parent / ".scratch/peers")
     parser.add_argument("--pairs", type=int, default=15, help="timed pairs of runs for each row")
-    parser.add_argument("--small", action="store_true", help="leave out the rows for 10,000 docs, and the long watch")
+    parser.add_argument("--small", action="store_true", help="only the rows for 50 docs")
+    parser.add_argument("--repo", type=Path, action="append", default=[], help="also time every command on a copy")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
@@ -172,6 +197,14 @@ def main() -> None:
             print(f"| {case} | {limit} | {by_doit} | {by_stnl} |")
         if not args.small:
             print("\n" + soak(Ours(roots[0], "stnl"), 1000))
+            copies = [shutil.copytree(repo, work / repo.resolve().name, symlinks=True) for repo in args.repo]
+            print(
+                "\n| Repository | Cold | No-op | Rule added | gate | explain | route | audit | clean |"
+                + "\n|"
+                + "---|" * 9
+            )
+            for root in [*copies, workload.for_stnl(work / "100,000 source files", 50, 100_000)]:
+                print(every_command(root))
 
 
 if __name__ == "__main__":

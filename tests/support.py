@@ -9,6 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from stnl.cli.main import main
 from stnl.evidence.listing import list_files
 from stnl.evidence.tree import Tree
@@ -45,6 +47,13 @@ def shell(cwd, program, *args, **env):
     """Run `stnl` or `doit` as its own process."""
     command = [sys.executable, "-m", program, *map(str, args)]
     return subprocess.run(command, cwd=cwd, env={**os.environ, **env}, capture_output=True, encoding="utf-8")
+
+
+def git(repo, *args):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    return subprocess.run(["git", *identity, *args], cwd=repo, capture_output=True, text=True)
 
 
 def example(tmp_path):

@@ -37,3 +37,4 @@ def _extract(inputs: Inputs, numbers: range) -> None:
         for number in numbers:
             if os.getppid() == build:
                 shards.extract(inputs, number)
+    os._exit(0)  # A normal exit flushes the standard streams, whose locks a thread may have held at the fork.

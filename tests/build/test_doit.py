@@ -10,8 +10,7 @@ import pytest
 
 from stnl import __version__
 from tests.build.sample import BACKEND, FILES, PLANNER
-from tests.build.test_ownership import git
-from tests.support import CHECKOUT, append, edit, shell, snapshot, stnl, write
+from tests.support import CHECKOUT, append, edit, git, shell, snapshot, stnl, write
 
 
 @pytest.fixture
@@ -170,7 +169,7 @@ def test_without_git_its_ignore_files_still_hold_even_with_malformed_lines(built
     assert shell(built, "stnl", "gate", PATH="").returncode == 0
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.skipif(not (os.path.exists("/dev/full") and shutil.which("bash")), reason="needs bash and /dev/full")
 @pytest.mark.parametrize(("redirection", "code"), [("| true; exit ${PIPESTATUS[0]}", 0), (">&-", 0), (">/dev/full", 3)])
 def test_output_that_goes_nowhere(built, redirection, code):
     command = f"'{sys.executable}' -m stnl gate {redirection}"

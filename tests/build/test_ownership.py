@@ -3,7 +3,6 @@ import os
 import re
 import shutil
 import stat
-import subprocess
 import tomllib
 
 import pytest
@@ -12,7 +11,7 @@ from hypothesis import strategies as st
 
 from stnl.workspace import agent_file, block, keys
 from tests.build.sample import ALL_TARGETS, BACKEND, BACKEND_TOML, CONFIG, PLANNER
-from tests.support import append, changed, edit, rules, snapshot, stnl, write
+from tests.support import append, changed, edit, git, rules, snapshot, stnl, write
 
 NEW_RULE = "- Handlers must never commit a transaction.\n"
 NOTE = "Ask a reviewer before touching billing.\n"
@@ -156,11 +155,6 @@ def test_a_dry_run_says_would_and_changes_nothing(built, capsys):
     assert "+- Handlers must never commit a transaction." in printed
     assert "updated" not in printed.lower().split()
     assert snapshot(built) == before
-
-
-def git(repo, *args):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-    return subprocess.run(["git", *identity, *args], cwd=repo, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("side", ["ours", "theirs", "neither"])
