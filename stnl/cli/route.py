@@ -49,7 +49,9 @@ def execute(args: argparse.Namespace) -> Result:
     )
     if not request.strip():
         raise UsageError(error("usage", "", "There is no request to route.", "Run `stnl route '!agents YOUR TASK'`."))
-    return route(Project(options_from(args)), request, _runtime(args.runtime) if args.runtime else None)
+    options = options_from(args)
+    sole_target = options.targets[0] if len(options.targets) == 1 else None
+    return route(Project(options), request, _runtime(args.runtime) if args.runtime else sole_target)
 
 
 def _runtime(name: str) -> str:

@@ -7,7 +7,7 @@ from stnl import targets
 from stnl.config.options import Options
 from stnl.digest import digest
 from stnl.graph.inputs import Inputs
-from stnl.operate.routing.delegation import name_key, role_names
+from stnl.operate.routing.names import name_key, role_names
 from stnl.targets.base import ParseError
 from stnl.team.records import Catalog, Member, Role
 from stnl.workspace import checksum
@@ -45,6 +45,12 @@ class Project:
         analysis = analyse(self.inputs.options)
         left_out = {decision["id"]: decision["reason"] for decision in analysis.decisions if not decision["included"]}
         return Team(next(iter(analysis.specs.values()))["team"], left_out)
+
+    @cached_property
+    def files(self) -> list[str]:
+        from stnl.evidence.listing import list_files
+
+        return list_files(self.root)
 
     def reuse_team(self, runtime: str) -> None:
         """Keep to the team last found while these agents were installed, so that a prompt never waits for a build."""

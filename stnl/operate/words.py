@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
+STOP = "."
+
 _DATA = os.path.join(os.path.dirname(__file__), "data")
 
 
@@ -27,6 +29,11 @@ def fold(text: str) -> str:
 
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", fold(text))
+
+
+def clause_words(text: str) -> list[str]:
+    """The words, with STOP for each mark that ends a clause. No phrase or negation reaches across one."""
+    return [word or STOP for word in re.findall(r"([^\W_]+)|[.!?;:,](?!\S)|\n", fold(text))]
 
 
 class Phrases:
@@ -78,4 +85,6 @@ def phrases(file: str, *keys: str) -> Phrases:
 
 def negated(words: Sequence[str]) -> bool:
     """Whether `words` negate what follows them. "No" must stand last, since it is also Portuguese for "in the"."""
+    while STOP in words:
+        words = words[words.index(STOP) + 1 :]
     return phrases("language", "negations").found_in(words) or phrases("language", "denials").found_in(words[-1:])

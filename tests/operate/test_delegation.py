@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stnl.operate.routing.delegation import find_delegation, role_names
+from stnl.operate.routing.delegation import find_delegation
+from stnl.operate.routing.names import role_names
 from tests.bundle.specs import CATALOG
 
 NAMES = role_names(CATALOG, "stnl-")
@@ -39,6 +40,28 @@ ORDERS = [
     "usa {} per questa modifica",
     "puoi chiedere al {} di guardare?",
     "affida questo compito all'{}",
+    "@{} please check",
+    "hey @{}, what do you think?",
+    "Fix the totals, then @{} go over it",
+    "Could the {} take a look at this?",
+    "The {} agent should check this",
+    "run it by the {}",
+    "When you're done call the {}",
+    "don't forget to ask the {}",
+    "spawn a {}",
+    "@{} is the export safe?",
+    "get the {} to reconsider the export",
+    "can @{} take a look?",
+    "please check this @{}",
+    "I want the {} to break the feature down",
+    "I'd like the {} to rethink this",
+    "get this checked by the {}",
+    "{}, take a look at the checkout",
+    "{}: please review the last commit",
+    "do this with the {} agent",
+    "run the {} on my changes to the database",
+    "quero que o {} veja o carrinho",
+    "voglio che il {} controlli il carrello",
 ]
 MENTIONS = [
     "{}",
@@ -79,11 +102,30 @@ MENTIONS = [
     "como usar o {}?",
     "non usare il {}",
     "cosa fa il {}?",
+    "thanks, @{}",
+    "have the {} return JSON",
+    "can the {} run commands?",
+    "the {} agent should have fewer tools",
+    "stop using the {} agent",
+    "Customers pick a plan, then ask the {} for changes",
+    "the log shows: use {} for jobs",
+    "@{} said that it was fine",
+    "fix the bug reported by @{}",
+    "write to bob@{}",
+    "npm install @{}/core",
+    "don't ask @{}",
+    "I want the {} to be able to upload files",
+    "I don't want the {} to check this",
+    "I want the {} page to load faster",
+    "fix the problem with the {} agent",
+    "{}: alice",
+    "the log says\n{}: run failed",
+    "quero que o {} possa enviar arquivos",
 ]
 
 
 def asked(request):
-    return tuple(find_delegation(request, lambda: NAMES))
+    return find_delegation(request, lambda: NAMES)[:2]
 
 
 def spellings(role):
@@ -129,6 +171,17 @@ def test_no_two_roles_share_a_name():
         ("sort the jobs using the planner", "off", []),
         ("fix the login using coder-backend", "requested", ["coder-backend"]),
         ("usa coder_backend questa volta", "requested", ["coder-backend"]),
+        ("!agents reviewer check this", "required", ["reviewer"]),
+        ("@agent-reviewer the last commit", "requested", ["reviewer"]),
+        ('@"reviewer (agent)" the last commit', "requested", ["reviewer"]),
+        ("@planner and @reviewer, have a look", "requested", ["planner", "reviewer"]),
+        ("run resync on the database", "off", []),
+        ("use resync to refresh the cache", "off", []),
+        ("run the resync agent on the database notes", "requested", ["resync"]),
+        ("use the planner to design the database", "requested", ["planner"]),
+        ("call the finalizer in the destructor", "off", []),
+        ("let the reviewer approve orders in the admin page", "off", []),
+        ("I want the planner to support recurring jobs", "off", []),
         ("No, use the reviewer", "requested", ["reviewer"]),
         ("use a revisora", "requested", ["reviewer"]),
         ("use the planner and the reviewer", "requested", ["planner", "reviewer"]),
@@ -149,6 +202,12 @@ def test_an_ordinary_prompt_does_not_need_the_catalog():
 
 PIECES = [
     "use",
+    "@",
+    "@planner",
+    "have",
+    "this",
+    "with",
+    ":",
     "the",
     "planner",
     "!agents",

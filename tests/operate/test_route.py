@@ -152,6 +152,14 @@ def test_roles_outside_the_team_are_never_planned(tmp_path):
         ("add a tracking page", "feature", "designer", "coder-backend"),
         ("add a review endpoint", "feature", "coder-backend", "designer"),
         ("improve the layout", "ui", "designer", "coder-ios"),
+        ("investigate and fix the crash", "bugfix", "validation-runner", "designer"),
+        ("plan and implement coupons", "feature", "validation-runner", "resync"),
+        ("could you write a plan for coupons", "plan", "planner", "finalizer"),
+        ("the plan selector crashes", "bugfix", "validation-runner", "designer"),
+        ("o botão não funciona", "bugfix", "coder-frontend", "designer"),
+        ("Not urgent. Refactor the cli", "refactor", "coder", "designer"),
+        ("update README.md.", "docs", "finalizer", "validation-runner"),
+        ("implement docs/export.md", "feature", "validation-runner", "resync"),
         ("refactor the cli", "refactor", "coder", "resync"),
     ],
 )
@@ -172,6 +180,11 @@ def test_the_kind_shapes_the_pipeline(team, request_text, kind, has, lacks):
         ("fix ParcelApp.swift", ["coder-ios"]),
         ("corrija a migração", ["coder-backend"]),
         ("add an endpoint and show it in web/src/App.tsx", ["coder-backend", "coder-frontend"]),
+        ("fix main.rs.", ["coder"]),
+        ("fix src/App.tsx", ["coder-frontend"]),
+        ("fix the backend, not the frontend", ["coder-backend"]),
+        ("fix the totals. Don't touch the frontend", ["coder-backend", "coder-ios", "coder"]),
+        ("corrija api/app/main.py sem mexer em web/src/App.tsx", ["coder-backend"]),
         ("fix the totals", ["coder-backend", "coder-frontend", "coder-ios", "coder"]),
     ],
 )
@@ -191,7 +204,7 @@ def test_work_across_layers_is_sliced_by_feature_never_by_layer(team):
 @pytest.mark.parametrize(
     ("request_text", "tracks"),
     [
-        ("change the footer", []),
+        ("change the footer's design tokens", []),
         ("fix api/auth/check.py", ["security"]),
         ("a busca está lenta", ["performance"]),
         ("backfill the schema behind a feature flag", ["migration/schema", "observability/release safety"]),
@@ -228,6 +241,8 @@ def test_a_concrete_signal_passes_the_ambiguity_gate(team, request_text, signal)
     ("request_text", "score", "decision"),
     [
         ("help", 0.92, "guided_enrich"),
+        ("improve it.Then example.com", 0.68, "enrich"),
+        ("add order export for admins, and don't touch the cart", 0.42, "enrich"),
         ("make it better", 0.84, "guided_enrich"),
         ("improve the UI/UX and/or the iOS and GitHub parts in Node.js", 0.6, "enrich"),
         ("add order export for admins", 0.6, "enrich"),
@@ -237,6 +252,20 @@ def test_a_concrete_signal_passes_the_ambiguity_gate(team, request_text, signal)
 def test_without_a_signal_the_weighted_score_decides(team, request_text, score, decision):
     gate = route(team, f"!agents {request_text}")["ambiguity"]
     assert (gate["score"], gate["decision"], gate["signals"]) == (score, decision, [])
+
+
+def test_an_absolute_path_finds_its_coder(team):
+    assert coders(route(team, f"!agents fix {team}/web/src/totals.ts")) == ["coder-frontend"]
+
+
+@pytest.mark.parametrize("request_text", ["delegate to the planer", "use the planer agent"])
+def test_a_name_outside_the_catalog_is_pointed_out(team, request_text):
+    result = route(team, request_text)
+    assert (result["mode"], result["findings"][0]["remedy"]) == ("off", "Did you mean `planner`?")
+
+
+def test_a_single_target_is_the_runtime(team):
+    assert stnl(team, "route", "use the planner", "--target", "cursor")["availability"] == "unavailable"
 
 
 def test_the_thresholds():

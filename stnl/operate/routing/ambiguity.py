@@ -3,7 +3,7 @@
 import re
 from typing import Literal, TypedDict
 
-from stnl.operate.routing.reading import Reading, is_path
+from stnl.operate.routing.reading import TERM, Reading, is_path
 from stnl.operate.words import phrases, vocabulary
 
 Decision = Literal["proceed", "enrich", "guided_enrich"]
@@ -19,7 +19,7 @@ class Ambiguity(TypedDict):
 def assess(reading: Reading, has_action: bool) -> Ambiguity:
     weights = vocabulary("ambiguity")["weights"]
     signals = _signals(reading)
-    parts = dict.fromkeys(weights, 0.0) if signals else _parts(reading.words, has_action)
+    parts = dict.fromkeys(weights, 0.0) if signals else _parts(reading, has_action)
     score = round(sum(weights[part] * value for part, value in parts.items()), 2)
     return {"score": score, "decision": decide(score), "signals": signals, "parts": parts}
 
@@ -33,7 +33,7 @@ def decide(score: float) -> Decision:
 
 def _signals(reading: Reading) -> list[str]:
     data = vocabulary("ambiguity")
-    terms = {term for term in reading.terms if term.lower() not in data["words"]["products"]}
+    terms = {term for term in TERM.findall(reading.text) if term.lower() not in data["words"]["products"]}
     found = [name for name, pattern in data["signals"]["text"].items() if re.search(pattern, reading.text)]
     if any(map(is_path, terms)):
         found.append("path")
@@ -42,8 +42,8 @@ def _signals(reading: Reading) -> list[str]:
     return found
 
 
-def _parts(words: list[str], has_action: bool) -> dict[str, float]:
-    clears = vocabulary("ambiguity")["clears"]
+def _parts(reading: Reading, has_action: bool) -> dict[str, float]:
+    words, clears = reading.words, vocabulary("ambiguity")["clears"]
 
     def count(name: str) -> int:
         return len(list(phrases("ambiguity", "words", name).positions(words)))
@@ -52,7 +52,7 @@ def _parts(words: list[str], has_action: bool) -> dict[str, float]:
     subject_words = max(len({word for word in words if len(word) > 2 and word not in filler}) - has_action, 0)
     cleared = {
         "goal": has_action * clears["action"] + min(subject_words * clears["subject_word"], 1 - clears["action"]),
-        "constraints": count("constraints") * clears["constraint"],
+        "constraints": (count("constraints") + bool(reading.spared)) * clears["constraint"],
         "criteria": count("criteria") * clears["criterion"],
     }
     return {part: round(max(1.0 - value, 0.0), 2) for part, value in cleared.items()}

@@ -1,205 +1,169 @@
 """Finds out whether a request asks for delegation, and to which roles."""
 
-import re
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from stnl.operate.words import Phrases, fold, negated, phrases, vocabulary, words_of
-from stnl.team.records import Catalog
+from stnl.operate.routing.names import BREAKS, HOTWORD, PAUSES, Named, listed
+from stnl.operate.routing.sentences import Sentences
+from stnl.operate.words import negated, vocabulary
 
 Mode = Literal["off", "requested", "required"]
-
-# Fenced code and quoted lines: pasted material, which gives no orders.
-_PASTED = re.compile(r"^[ \t]*(```|~~~)(?s:.*?)(?:^[ \t]*\1|\Z)|^[ \t]*>.*", re.MULTILINE)
-_QUOTED = re.compile(r"`([^`\n]*)`|\"([^\"\n]*)\"|“([^“”\n]*)”|«([^«»\n]*)»|(?<!\w)'([^'\n]*)'(?!\w)")
-# A word keeps what makes it code (planner.py, src/planner, planner(), planner::Plan); punctuation stands alone.
-_TOKEN = re.compile(r"(?<!\S)!agents\b(?![-/]|\.\w)|/?\w++(?:(?:[-./\\]|::)\w++)*+[(/]?|[.!?;:,\n()–—]|-(?!\w)")
-_SENTENCE_ENDS = frozenset(".!?;\n")
-_PAUSES = frozenset(":,()–—-")
-_MAX_NAME_WORDS = 8
-_MAX_OBJECT_WORDS = 16
-_MAX_LEAD_WORDS = 40
 
 
 class Delegation(NamedTuple):
     mode: Mode
     roles: list[str]  # catalog ids, in the order asked for
-
-
-def _listed(name: str) -> Phrases:
-    return phrases("delegation", name)
-
-
-def name_key(name: str) -> str:
-    return "".join(words_of(name))
-
-
-def role_names(catalog: Catalog, prefix: str) -> dict[str, str]:
-    """Each role's id under every name that it has, written without separators. An id wins over an alias."""
-    roles = catalog["roles"]
-    aliases = {name_key(alias): role_id for role_id, role in roles.items() for alias in role["aliases"]}
-    return aliases | {name_key(start + role_id): role_id for start in (prefix, "") for role_id in roles}
-
-
-def without_hotword(request: str) -> str:
-    return re.sub(vocabulary("delegation")["hotword"] + r"\b", "", request, flags=re.IGNORECASE).strip()
+    unknown: list[str]  # what it asks for as agents, and the catalog doesn't have
 
 
 def find_delegation(request: str, names: Callable[[], dict[str, str]]) -> Delegation:
     """`names` gives `role_names`. It is called only for a request that may name a role, which few do."""
-    return _Reader(request, names).read()
+    reader = _Reader(request, names)
+    hotwords = [i for i, token in enumerate(reader.tokens) if token == HOTWORD and reader.is_hotword(i)]
+    found = [*((i, reader.used(i + 1)) for i in hotwords), *reader.orders()]
+    roles = list(dict.fromkeys(role for _, named in sorted(found) for role in named))
+    return Delegation("required" if hotwords else "requested" if roles else "off", roles, reader.unknown)
 
 
-class _Reader:
-    def __init__(self, request: str, names: Callable[[], dict[str, str]]) -> None:
-        self._names = names
-        self.hotword = vocabulary("delegation")["hotword"]
-        text = _QUOTED.sub(self._unquote, _PASTED.sub("\n", fold(request)))
-        self.tokens: list[str] = [*_TOKEN.findall(text), "\n"]
+class _Reader(Sentences):
+    def __init__(self, text: str, names: Callable[[], dict[str, str]]) -> None:
+        super().__init__(text, names)
+        self.unknown: list[str] = []
 
-    @cached_property
-    def names(self) -> dict[str, str]:
-        return self._names()
-
-    def _unquote(self, match: re.Match[str]) -> str:
-        """Quotation marks around a name are emphasis. Around anything else they make a quotation."""
-        inner = match[match.lastindex or 0]
-        is_name = re.fullmatch(r"[\w' -]{1,80}", inner) and name_key(inner) in self.names
-        return f" {inner} " if is_name else " quoted.text "
-
-    def read(self) -> Delegation:
-        hotwords = [i for i, token in enumerate(self.tokens) if token == self.hotword and self._is_hotword(i)]
-        found = [(i, self._roles_at(i + 1, strict=True)) for i in hotwords if self.tokens[i + 1] != "\n"]
+    def orders(self) -> Iterator[tuple[int, list[str]]]:
+        """Each place that may hand work over, with the roles that it goes to."""
         for verbs, read_object in (
-            ("using", self._used),
-            ("asking", self._asked),
+            ("using", self.used),
+            ("asking", self._roles_at),
             ("asking_of", self._asked_of),
             ("causing", self._caused),
             ("passing", self._passed),
             ("sending", self._sent),
+            ("routing", self._routed),
+            ("modals", self._invited),
         ):
-            for index in _listed(verbs).positions(self.tokens):
+            for index in listed(verbs).positions(self.tokens):
                 if self._is_order(index):
-                    found.append((index, read_object(index + _listed(verbs).length_at(self.tokens, index))))
-        found += [(index, self._by_means_of(index)) for index in _listed("means").positions(self.tokens)]
-        roles = list(dict.fromkeys(role for _, named in sorted(found) for role in named))
-        return Delegation("required" if hotwords else "requested" if roles else "off", roles)
+                    yield index, read_object(index + listed(verbs).length_at(self.tokens, index))
+        yield from ((index, self._by_means_of(index)) for index in listed("means").positions(self.tokens))
+        yield from ((index, self._charged(index)) for index in listed("duties").positions(self.tokens))
+        for index, token in enumerate(self.tokens):
+            if token == "@":
+                yield index, self._tagged(index)
+            elif token == HOTWORD and self.is_hotword(index):
+                yield index, self._caused(index + 1)
+            elif token in (",", ":"):
+                yield index, self._addressed(index)
 
-    def _lead(self, index: int) -> list[str]:
-        """The tokens of the sentence before `index`."""
-        start = index
-        while start > max(index - _MAX_LEAD_WORDS, 0) and self.tokens[start - 1] not in _SENTENCE_ENDS:
-            start -= 1
-        return self.tokens[start:index]
+    def used(self, index: int) -> list[str]:
+        if roles := self._roles_at(index, strict=True):
+            return roles
+        start = listed("articles").skip(self.tokens, index)
+        if self.tokens[start] not in BREAKS and self.tokens[start + 1] in listed("agent_nouns"):
+            self._note_unknown(start)
+        return []
 
-    def _is_hotword(self, index: int) -> bool:
-        """Not in "without !agents" or "do not use !agents"."""
-        lead = self._lead(index)
-        if lead and lead[-1] in _listed("using"):
-            lead.pop()
-        return not negated(lead[-1:])
-
-    def _clause(self, index: int) -> list[str] | None:
-        """The words that lead up to `index` since the last pause, less courtesies. None if they rule out an order."""
-        lead = self._lead(index)
-        pauses = [i for i, token in enumerate(lead) if token in _PAUSES or token == self.hotword]
-        clause = lead[_listed("openers").skip(lead, pauses[-1] + 1 if pauses else 0) :]
-        is_banned = pauses and 0 < pauses[0] == _listed("bans").length_at(lead, 0)
-        is_described = _listed("subjects").length_at(clause, 0) or _listed("topics").found_in(clause)
-        return None if is_banned or is_described else clause
-
-    def _is_order(self, index: int) -> bool:
-        """Whether the verb at `index` tells the reader to do something, as opposed to describing or forbidding it."""
-        clause = self._clause(index)
-        if not clause:
-            return clause is not None
-        joint = max(_listed("joints").positions(clause), default=None)
-        if joint is not None:
-            return _listed("openers").skip(clause, joint + 1) == len(clause)
-        occasion = _listed("occasions").length_at(clause, 0)
-        is_described = negated(clause) or clause[-1] in _listed("subjects") or clause[-1] in _listed("targets")
-        return occasion == len(clause) > 1 or (occasion > 0 and not is_described)
-
-    def _used(self, index: int) -> list[str]:
-        return self._roles_at(index, strict=True)
-
-    def _asked(self, index: int) -> list[str]:
-        return self._roles_at(index)
+    def _note_unknown(self, index: int) -> None:
+        word = self.tokens[index]
+        if word not in BREAKS and word not in listed("no_names") and not self._name_at(index):
+            self.unknown.append(word)
 
     def _asked_of(self, index: int) -> list[str]:
-        return self._roles_at(index + (self.tokens[index] in _listed("targets")))
+        return self._roles_at(index + (self.tokens[index] in listed("targets")))
 
     def _caused(self, index: int) -> list[str]:
-        named = self._role_at(index, strict=False)
-        follower = self.tokens[named[1]] if named else ""
-        is_action = follower == "to" or (follower.isalpha() and follower not in _listed("continuations"))
-        return [named[0]] if named and is_action else []
+        """As in "have the reviewer look" and "I want the planner to split this"."""
+        if not (named := self.role_at(index)):
+            return []
+        action = named.end + (self.tokens[named.end] == "to")
+        verb, *what = self._rest(action) or [""]
+        is_action = verb.isalpha() and verb not in listed("continuations") and verb not in listed("states")
+        is_meant = named.is_agent or self.tokens[index - 1] in listed("making") or listed("at_hand").found_in(what[:3])
+        return [named.role] if self._is_task(action) or (is_action and is_meant) else []
+
+    def _routed(self, index: int) -> list[str]:
+        """As in "run it by the reviewer" and "get this checked by the reviewer"."""
+        end = listed("work").skip(self.tokens, index)
+        way = next(listed("past").positions(self._rest(end)[:2]), None)
+        return self._roles_at(end + way + 1, strict=True) if end > index and way is not None else []
+
+    def _invited(self, index: int) -> list[str]:
+        """As in "could the reviewer check this?" and "can @reviewer look?", but not "can the reviewer run tests?"."""
+        named = self.role_at(index)
+        if named and self._is_task(named.end) and (self.tokens[index] == "@" or self._is_at_hand(named.end)):
+            return [named.role]
+        return []
+
+    def _charged(self, duty: int) -> list[str]:
+        """As in "the reviewer agent should check this"."""
+        is_work = self._is_task(duty + 1) and self._is_at_hand(duty)
+        named = self._name_before(duty) if is_work else None
+        return [named.role] if named and named.is_agent else []
+
+    def _tagged(self, index: int) -> list[str]:
+        """As in "@reviewer please check" and "check this @reviewer"."""
+        if not (named := self.role_at(index)):
+            return []
+        lead, follower = self._lead(index), self.tokens[named.end]
+        is_question = self.tokens[named.end + len(self._rest(named.end))] == "?"
+        if listed("thanks").found_in(lead[-3:]) or (follower in listed("states") and not is_question):
+            return []
+        is_given = follower in BREAKS and listed("at_hand").found_in(lead[-1:]) and self._opens_with_task(index)
+        return self._roles_at(index) if self._is_order(index) or is_given else []
+
+    def _addressed(self, pause: int) -> list[str]:
+        """As in "Planner, split this". A colon counts only in the first line, since pasted logs are full of them."""
+        is_placed = self._is_task(pause + 1) and (self.tokens[pause] == "," or len(self._lead(pause)) == pause)
+        named = self._name_before(pause) if is_placed else None
+        return [named.role] if named else []
 
     def _by_means_of(self, index: int) -> list[str]:
-        clause, named = self._clause(index), self._role_at(index + 1, strict=True)
-        is_order = clause is not None and not negated(clause)
-        return [named[0]] if is_order and named and self._is_unmistakable(index + 1, named[1]) else []
-
-    def _is_unmistakable(self, start: int, end: int) -> bool:
-        """Whether these tokens can only mean an agent: "coder-backend", or "the planner agent"."""
-        words = self.tokens[start:end]
-        return _listed("agent_words").found_in(words) or any("-" in word or "_" in word for word in words)
+        clause = self._clause(index)
+        if clause is None or negated(clause) or listed("against").found_in(clause[-1:]):
+            return []
+        # "Fix the crash with coder-backend" may be about a crash that it has.
+        is_loose = self.tokens[index] in listed("loose_means")
+        if is_loose and not (self._opens_with_task(index) and clause[-1] in listed("at_hand")):
+            return []
+        named = self.role_at(index + 1)
+        return [named.role] if named and named.is_agent else []
 
     def _passed(self, index: int) -> list[str]:
-        for position, token in enumerate(self.tokens[index : index + _MAX_OBJECT_WORDS], index):
-            if token in _SENTENCE_ENDS or negated([token]):
+        for position, token in enumerate(self._rest(index), index):
+            if negated([token]):
                 break
-            if self._is_target(position, index) and (roles := self._roles_at(position + 1)):
-                return roles
+            if self._is_target(position, index):
+                if roles := self._roles_at(position + 1):
+                    return roles
+                if position == index:
+                    self._note_unknown(listed("articles").skip(self.tokens, position + 1))
         return self._roles_at(index, strict=True)
 
     def _sent(self, index: int) -> list[str]:
-        target = _listed("work").skip(self.tokens, index)
+        target = listed("work").skip(self.tokens, index)
         return self._roles_at(target + 1) if self._is_target(target, index) else []
 
     def _is_target(self, position: int, after_verb: int) -> bool:
         """The word "a" means "to" in "delega a planner", and not in "pass a planner"."""
-        is_article = self.tokens[position] == "a" and self.tokens[after_verb - 1] in _listed("english")
-        return self.tokens[position] in _listed("targets") and not is_article
+        is_article = self.tokens[position] == "a" and self.tokens[after_verb - 1] in listed("english")
+        return self.tokens[position] in listed("targets") and not is_article
 
     def _roles_at(self, index: int, strict: bool = False) -> list[str]:
         """The role named at `index`, and any that are listed after it."""
         roles: list[str] = []
-        while named := self._role_at(index, strict or bool(roles)):
-            roles.append(named[0])
-            index = named[1] + (self.tokens[named[1]] == ",")
-            index = _listed("joints").skip(self.tokens, index)
-            if index == named[1]:
+        while (named := self.role_at(index)) and (not (strict or roles) or self._is_meant(named)):
+            roles.append(named.role)
+            index = listed("joints").skip(self.tokens, named.end + (self.tokens[named.end] == ","))
+            if index == named.end:
                 break
         return roles
 
-    def _role_at(self, index: int, strict: bool) -> tuple[str, int] | None:
-        """The role named at `index`, after any article, and the index that follows its name."""
-        tokens, agent_words = self.tokens, _listed("agent_words")
-        is_feminine = tokens[index] in _listed("feminine_articles")
-        bare = _listed("articles").skip(tokens, index + is_feminine)
-        for start in dict.fromkeys((bare, agent_words.skip(tokens, bare))):
-            if named := self._name_at(start):
-                role, name_end = named
-                end = agent_words.skip(tokens, name_end)
-                is_agent = self._is_unmistakable(bare, end)
-                follower = tokens[end]
-                ends_phrase = follower in _SENTENCE_ENDS | _PAUSES | {self.hotword}
-                fits = ends_phrase or follower in _listed("continuations") or is_agent or not strict
-                agrees = not is_feminine or end > name_end or start > bare or tokens[name_end - 1].endswith("a")
-                return (role, end) if fits and agrees and follower not in _listed("things") else None
-        return None
-
-    def _name_at(self, start: int) -> tuple[str, int] | None:
-        """The role with the longest name that begins at `start`, and the index after that name."""
-        parts: list[str] = []
-        for token in self.tokens[start : start + _MAX_NAME_WORDS]:
-            part = token.replace("-", "").replace("_", "")
-            if not part.isalnum():
-                break
-            parts.append(part)
-        for count in range(len(parts), 0, -1):
-            if role := self.names.get("".join(parts[:count])):
-                return role, start + count
-        return None
+    def _is_meant(self, named: Named) -> bool:
+        """Whether what follows a name that could be an everyday word leaves it meaning the agent."""
+        rest = self._rest(named.end)
+        if named.is_agent or not rest or rest[0] in PAUSES:
+            return True
+        if not listed("continuations").length_at(rest, 0) or listed("in_a_program").length_at(rest, 0):
+            return False
+        names_a_doer = self.tokens[named.end - 1].endswith(tuple(vocabulary("delegation")["doer_endings"]))
+        return names_a_doer or listed("at_hand").found_in(rest) or not listed("systems").found_in(rest)

@@ -35,6 +35,7 @@ class Pipeline(NamedTuple):
 def build_pipeline(reading: Reading, kind: str, risk_tracks: list[str], team: Team) -> Pipeline:
     executors = {agent: member for agent, member in team.items() if member["role_class"] == "executor"}
     owners = _owners(reading, executors)
+    spared = {agent for layer in surfaces_named(reading.spared, "layer") for agent in _surface_owners(layer, executors)}
     classes = _classes(kind, risk_tracks, [team[agent] for agent in owners])
     agents: list[str] = []
     skipped: dict[str, str] = {}
@@ -44,7 +45,8 @@ def build_pipeline(reading: Reading, kind: str, risk_tracks: list[str], team: Te
             chosen, reason = [], _NOT_NEEDED.get(role_class, f"a task of the kind {kind} does not need it")
         elif role_class == "executor":
             # With nothing to go by, any coder may be needed; the execution package narrows them down.
-            chosen, reason = owners or members, "the request names no path or surface that it owns"
+            chosen = owners or [agent for agent in members if agent not in spared] or members
+            reason = "the request names no path or surface that it owns"
         else:
             chosen, reason = members[:1], "an earlier role in the catalog takes this step; name it to use it"
         agents += chosen
@@ -67,7 +69,7 @@ def _classes(kind: str, risk_tracks: list[str], owners: list[Member]) -> set[str
 def _owners(reading: Reading, executors: Team) -> list[str]:
     """The coders that own the paths and surfaces in the request, in the team's order."""
     by_path = {agent for term in set(reading.terms) for agent in _path_owners(term, executors)}
-    surfaces = surfaces_named(reading, "names") if by_path else surfaces_named(reading, "names", "hints")
+    surfaces = surfaces_named(reading.words, "layer", "names", *(() if by_path else ("hints",)))
     chosen = by_path.union(*(_surface_owners(surface, executors)[:1] for surface in surfaces))
     return [agent for agent in executors if agent in chosen]
 

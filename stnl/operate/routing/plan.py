@@ -5,9 +5,10 @@ from typing import TypedDict
 from stnl.operate import codes
 from stnl.operate.project import Availability, Project
 from stnl.operate.routing.ambiguity import Ambiguity, assess
-from stnl.operate.routing.delegation import Delegation, Mode, without_hotword
+from stnl.operate.routing.delegation import Delegation, Mode
+from stnl.operate.routing.names import without_hotword
 from stnl.operate.routing.pipeline import Pipeline, Slice, build_pipeline
-from stnl.operate.routing.reading import read, risk_tracks, stated_kind
+from stnl.operate.routing.reading import read, risk_tracks, stated_kind, with_full_paths
 
 _WORST_FIRST: tuple[Availability, ...] = ("unsupported", "unavailable", "unknown", "configured")
 
@@ -36,7 +37,10 @@ class Plan(TypedDict):
 
 
 def make_plan(project: Project, request: str, asked: Delegation, runtime: str | None) -> Plan:
-    reading = read(without_hotword(request))
+    task = without_hotword(request)
+    if asked.mode == "required" and not asked.roles:
+        task = with_full_paths(task, project.root, lambda: project.files)
+    reading = read(task)
     stated, risks = stated_kind(reading), risk_tracks(reading)
     kind = stated or ("analysis" if request.rstrip().endswith("?") else "feature")
     if asked.roles:

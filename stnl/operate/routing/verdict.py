@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from stnl import targets
 from stnl.config.options import TARGET_ALIASES
+from stnl.evidence.sanitize import redact
 from stnl.operate import codes
 from stnl.operate.project import Project
 from stnl.operate.routing.delegation import find_delegation
@@ -13,15 +14,21 @@ from stnl.result import Finding, Result, Stop, did_you_mean, error, errors_in, r
 
 def route(project: Project, request: str, runtime: str | None) -> Result:
     try:
-        plan = make_plan(project, request, find_delegation(request, lambda: project.names), runtime)
+        asked = find_delegation(request, lambda: project.names)
+        plan = make_plan(project, request, asked, runtime)
     except Stop as stop:
         if str(stop.result["blocked_reason"]).startswith("BLOCKED_REFERENCE_BUNDLE"):
             stop.result["reason_codes"] = [codes.CATALOG_UNAVAILABLE]
         raise
-    findings = list(_findings(project, plan))
+    findings = [*_findings(project, plan), *(_unknown(project, name) for name in dict.fromkeys(asked.unknown))]
     if errors_in(findings):
         return result(findings, "BLOCKED", "BLOCKED_AGENT_UNAVAILABLE", **plan)
     return result(findings, None, None, **plan)
+
+
+def _unknown(project: Project, name: str) -> Finding:
+    message = f"`{redact(name)}` is no role of the catalog, so it is not in the plan."
+    return warning("role-unknown", "", message, did_you_mean(name, project.catalog["roles"]))
 
 
 def _findings(project: Project, plan: Plan) -> Iterator[Finding]:
