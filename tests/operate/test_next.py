@@ -56,6 +56,11 @@ def test_priority_decides_then_tasks_unblocked_then_board_order(tmp_path, tasks)
         ({"description": "[P1] [RECOVERY:c-12] promote"}, "recovery", True),
         ({"description": "Rotate keys (Requires Operator)"}, "requires the operator", True),
         ({"notes": "Requer aprovação do time"}, "requires the operator", True),
+        ({"description": "Not urgent. Requires operator"}, "requires the operator", True),
+        ({"requires_operator": True}, "requires the operator", True),
+        ({"description": "[COLONY] run"}, "colony", False),
+        ({"description": "Update CLAUDE.md."}, "CLAUDE.md", True),
+        ({"dependsOn": ["other\xa0"]}, "other, not yet completed", False),
         ({"description": "Run npm publish"}, "publishes", True),
         ({"files": ["./CLAUDE.md"]}, "CLAUDE.md", True),
         ({"depends_on": ["other"]}, "other, not yet completed", False),
@@ -69,6 +74,12 @@ def test_a_task_that_may_not_start_is_skipped_with_its_reason(tmp_path, fields, 
     assert list(reasons(result["skipped"])) == ["held"]
     assert reason in reasons(result["skipped"])["held"]
     assert ("held" in reasons(result["needs_operator"])) == for_operator
+
+
+def test_a_status_or_priority_that_means_nothing_is_named(tmp_path):
+    result = pick(tmp_path, [task("a", status="todo"), task("b", priority="high"), task("c", status=" Planned.")])
+    assert (result["task"], result["exit"], list(reasons(result["skipped"]))) == ("b", 0, ["a"])
+    assert [finding["message"].split("`")[1] for finding in result["findings"]] == ["todo", "high"]
 
 
 def test_only_the_operator_closes_a_p0_task(tmp_path):

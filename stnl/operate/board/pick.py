@@ -6,7 +6,7 @@ import os
 from stnl.graph.cache import Cache
 from stnl.operate.board.limits import Halt, State, board_halts, lane, run_halts
 from stnl.operate.board.selection import Selection, select
-from stnl.operate.board.tasks import Task, invalid, merge_marker_line, parse_board, with_task_claimed
+from stnl.operate.board.tasks import Task, invalid, merge_marker_line, parse_board, unread_values, with_task_claimed
 from stnl.result import Result, UsageError, error, result
 from stnl.workspace import disk
 from stnl.workspace.lock import locked
@@ -23,12 +23,16 @@ def next_task(root: str, path: str, state: State, claim: bool) -> Result:
             cache.prepare()
             held.enter_context(locked(cache.path(_LOCK)))
         text = _read(root, path)
-        selection, halts = _judge(path, text, state)
+        conflict = _conflict(path, text)
+        tasks = [] if conflict else parse_board(path, text)
+        selection = select(tasks)
+        halts = [*conflict, *run_halts(state), *board_halts(selection, state)]
         task = None if halts else next(iter(selection.eligible), None)
         if task and claim:
             disk.apply(root, [disk.Edit(path, text.encode(), with_task_claimed(text, task).encode())])
+    errors = [error(halt.code.lower().replace("_", "-"), path, halt.message, halt.remedy, halt.line) for halt in halts]
     return result(
-        [error(halt.code.lower().replace("_", "-"), path, halt.message, halt.remedy, halt.line) for halt in halts],
+        [*errors, *unread_values(path, tasks)],
         "BLOCKED" if halts else None,
         f"BLOCKED_{halts[0].code}" if halts else None,
         files=[{"path": path, "action": "updated"}] if task and claim else [],
@@ -55,12 +59,10 @@ def _read(root: str, path: str) -> str:
         raise invalid(path, "The board is not saved as UTF-8.") from None
 
 
-def _judge(path: str, text: str, state: State) -> tuple[Selection, list[Halt]]:
+def _conflict(path: str, text: str) -> list[Halt]:
     if line := merge_marker_line(text):
-        conflict = Halt("MERGE_CONFLICT", "The board has merge markers.", f"Have the operator resolve {path}.", line)
-        return select([]), [conflict, *run_halts(state)]
-    selection = select(parse_board(path, text))
-    return selection, [*run_halts(state), *board_halts(selection, state)]
+        return [Halt("MERGE_CONFLICT", "The board has merge markers.", f"Have the operator resolve {path}.", line)]
+    return []
 
 
 def _for_the_operator(selection: Selection, task: Task | None) -> list[dict[str, object]]:

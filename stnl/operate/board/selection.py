@@ -1,11 +1,12 @@
 """Decides which task comes next, which ones wait, and which ones no agent can move."""
 
+import re
 from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from stnl.operate.board.tasks import CANCELLED, COMPLETED, IN_PROGRESS, PLANNED, Task
-from stnl.operate.words import phrases, vocabulary, words_of
+from stnl.operate.board.tasks import BLOCKED, CANCELLED, COMPLETED, IN_PROGRESS, PLANNED, Task
+from stnl.operate.words import clause_words, fold, phrases, vocabulary
 
 
 class Hold(NamedTuple):
@@ -38,7 +39,7 @@ def select(tasks: list[Task]) -> Selection:
 
 
 def _tagged(task: Task, tag: str) -> bool:
-    return f"[{tag}:" in task.description.lower()
+    return bool(re.search(rf"\[{tag} ?[:\]]", fold(task.description)))
 
 
 def _own_hold(task: Task) -> Hold | None:
@@ -49,13 +50,13 @@ def _own_hold(task: Task) -> Hold | None:
     if _tagged(task, "recovery"):
         return Hold(task, "it is a recovery task, which the operator reviews first", True)
     if task.status != PLANNED:
-        return Hold(task, f"its status is {task.status}", task.status == "blocked")
-    description = words_of(task.description)
-    if any(phrases("board", "operator").affirmed_in(words) for words in (description, words_of(task.notes))):
+        return Hold(task, f"its status is {task.status}", task.status == BLOCKED)
+    description, asks = clause_words(task.description), phrases("board", "operator").affirmed_in
+    if task.requires_operator or asks(description) or asks(clause_words(task.notes)):
         return Hold(task, "it requires the operator", True)
     if phrases("board", "irreversible").affirmed_in(description):
         return Hold(task, "it publishes a version or rewrites history, which the operator confirms first", True)
-    for path in task.files:
+    for path in (*task.files, *re.findall(vocabulary("board")["changed_file"], task.description)):
         if path.replace("\\", "/").removeprefix("./") in vocabulary("board")["governance"]:
             return Hold(task, f"it changes {path}, which the operator confirms first", True)
     return None

@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from stnl.operate.words import vocabulary
-from stnl.result import UsageError, error
+from stnl.evidence.sanitize import visible
+from stnl.operate.words import fold, vocabulary, words_of
+from stnl.result import Finding, UsageError, error, warning
 
-PLANNED, IN_PROGRESS, COMPLETED, CANCELLED = "planned", "in-progress", "completed", "cancelled"
+PLANNED, IN_PROGRESS, BLOCKED, COMPLETED, CANCELLED = "planned", "in-progress", "blocked", "completed", "cancelled"
 
 TaskId = str | int
 
-_PRIORITY_FIELD = re.compile(r"p?(\d)", re.IGNORECASE)
-_PRIORITY_TAG = re.compile(r"\[p(\d)[\]/]", re.IGNORECASE)
+_PRIORITY_FIELD = re.compile(r"\[?p?(\d)\]?")
+_PRIORITY_TAG = re.compile(r"\[p(\d)[\]/]")
 _PUNCTUATION = re.compile(r"[\s,:]*")
 
 
@@ -26,15 +27,21 @@ class Task(NamedTuple):
     priority: int | None
     depends_on: list[str]
     files: list[str]
+    requires_operator: bool
+    unread_priority: str  # a `priority` that is no P0 to P9
 
     @property
     def key(self) -> str:
         """The id as `depends_on` holds it: 7 and "7" are the same task."""
-        return str(self.id)
+        return _key(self.id)
 
     @property
     def is_open(self) -> bool:
         return self.status not in (COMPLETED, CANCELLED)
+
+
+def _key(task_id: TaskId) -> str:
+    return visible(str(task_id)).strip()
 
 
 def merge_marker_line(text: str) -> int | None:
@@ -75,8 +82,10 @@ def _task(path: str, position: int, entry: Any) -> Task:
         return value
 
     description = field("description", str, "text", "")
-    status = "-".join(field("status", str, "text, such as planned").lower().replace("_", " ").split())
-    priority = _PRIORITY_FIELD.fullmatch(str(entry.get("priority")).strip()) or _PRIORITY_TAG.search(description)
+    status = "-".join(words_of(field("status", str, "text, such as planned")))
+    stated = "" if entry.get("priority") is None else fold(str(entry["priority"])).strip()
+    priority = _PRIORITY_FIELD.fullmatch(stated) or _PRIORITY_TAG.search(fold(description))
+    needed = [key for name in vocabulary("board")["depends_on"] for key in field(name, list, "a list of ids", [])]
     return Task(
         id=entry["id"],
         position=position,
@@ -84,9 +93,23 @@ def _task(path: str, position: int, entry: Any) -> Task:
         notes=str(entry.get("notes") or ""),
         status=next((closed for closed in (COMPLETED, CANCELLED) if status in vocabulary("board")[closed]), status),
         priority=int(priority[1]) if priority else None,
-        depends_on=list(dict.fromkeys(map(str, field("depends_on", list, "a list of ids", [])))),
+        depends_on=list(dict.fromkeys(map(_key, needed))),
         files=list(dict.fromkeys(map(str, field("files", list, "a list of paths", [])))),
+        requires_operator=any(entry.get(name) is True for name in vocabulary("board")["operator_flags"]),
+        unread_priority="" if priority else stated,
     )
+
+
+def unread_values(path: str, tasks: list[Task]) -> Iterator[Finding]:
+    """A warning for each status and priority of an open task that means nothing here, and so holds the task back."""
+    known = (PLANNED, IN_PROGRESS, BLOCKED, *vocabulary("board")["parked"])
+    last_first = [task for task in reversed(tasks) if task.is_open]
+    for status, task in {task.status: task for task in last_first if task.status not in known}.items():
+        message = f"Task {task.id} has the unknown status `{status}`; no task with it is picked."
+        yield warning("status-unknown", path, message, 'Set "status" to planned if the work may start.')
+    for priority, task in {task.unread_priority: task for task in last_first if task.unread_priority}.items():
+        message = f"Task {task.id} has the unknown priority `{priority}`; tasks with it sort last."
+        yield warning("priority-unknown", path, message, 'Set "priority" to one of p0 to p4.')
 
 
 def with_task_claimed(text: str, task: Task) -> str:
