@@ -3,11 +3,12 @@
 examples:
   stnl audit
   stnl audit --run LOG
+  stnl audit --run ~/.codex         a folder: this repository's latest session in it
   stnl audit --run LOG --expect reviewer
 
 where each client keeps a session's log:
   Claude Code   ~/.claude/projects/PROJECT/SESSION.jsonl
-  Codex         ~/.codex/sessions/YEAR/MONTH/DAY/rollout-*.jsonl (the session's first)
+  Codex         ~/.codex/sessions/YEAR/MONTH/DAY/rollout-*.jsonl
   Copilot CLI   ~/.copilot/session-state/SESSION/events.jsonl
   Gemini CLI    ~/.gemini/tmp/PROJECT/chats/session-*.jsonl
   OpenCode      ~/.local/share/opencode/opencode.db
@@ -26,8 +27,8 @@ from stnl.result import Result, UsageError, did_you_mean, error
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--run", metavar="LOG", help="audit the session in this log")
-    parser.add_argument("--session", metavar="ID", help="in OpenCode's database (default: this repository's last)")
+    parser.add_argument("--run", metavar="LOG", help="audit the session in this log or folder")
+    parser.add_argument("--session", metavar="ID", help="one of several (default: this repository's latest)")
     parser.add_argument(
         "--expect", metavar="A,B", action="append", default=[], help="the planned agents (default: from the prompts)"
     )
@@ -59,6 +60,7 @@ def describe(outcome: Result) -> Iterator[str]:
         yield from _setup(outcome)
     elif "delegations" in outcome:
         yield printable(f"Ran on {outcome['runtime']}: {', '.join(outcome['observed']) or 'no agent'}")
+        yield printable(f"Session: {outcome['session']}")
         for entry in outcome["delegations"]:
             yield f"Planned {entry['planned'] or 'no agent'}: {', '.join(entry['reason_codes'])}"
 

@@ -1,10 +1,11 @@
 import json
+import os
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from stnl.operate.logs import read_runs
+from stnl.operate.logs import read_run
 from stnl.result import UsageError
 from tests.operate.runs import CASES, LOGS, PRIVATE, main_log, recording, restore, scenarios
 from tests.support import append, rules, shell, stnl, write
@@ -163,11 +164,12 @@ def test_a_known_header_with_unknown_records_is_an_error(team, tmp_path):
 
 
 @pytest.mark.parametrize("target", ["claude", "codex", "gemini"])
-def test_part_of_a_run_is_an_error(team, tmp_path, target):
+def test_a_subagents_log_leads_to_its_session_and_part_of_a_run_is_an_error(team, tmp_path, target):
     log = log_of(tmp_path, target, "other-role")
     (child,) = (path for path in tmp_path.rglob("*.jsonl") if path != log)
-    assert "one subagent" in audit(team, child)["findings"][0]["message"]
-    child.unlink()
+    assert audit(team, child) == audit(team, child.parent) == audit(team, log)
+    alone = child.rename(tmp_path / "alone.jsonl")
+    assert "one subagent" in audit(team, alone)["findings"][0]["message"]
     assert "missing" in audit(team, log)["findings"][0]["message"]
 
 
@@ -176,7 +178,30 @@ def test_a_torn_line_is_an_error_at_that_line(team, tmp_path):
     append(log, f'{{"type": "{PRIVATE}')
     (finding,) = audit(team, log)["findings"]
     assert (finding["rule"], finding["line"]) == ("log-unreadable", len(log.read_text().splitlines()))
+    assert audit(team, tmp_path)["findings"] == [finding]
+
+
+def test_no_log_is_an_error(team, tmp_path):
     assert audit(team, tmp_path)["exit"] == audit(team, tmp_path / "absent")["exit"] == 2
+
+
+@pytest.mark.parametrize("target", LOGS)
+def test_a_folder_with_one_session_stands_for_its_log(team, tmp_path, target):
+    log = log_of(tmp_path, target, "other-role")
+    write(tmp_path, {"history.jsonl": '{"display": "hello"}\n'})
+    assert audit(team, tmp_path) == audit(team, log.parent) == audit(team, log)
+
+
+@pytest.mark.parametrize("target", ["claude", "codex", "vscode"])
+def test_of_a_folders_sessions_this_repositorys_latest_is_audited(team, tmp_path, target):
+    here = ("/run/repo", team.as_posix())
+    older = log_of(tmp_path / "a", target, "no-spawn", here)
+    latest = log_of(tmp_path / "b", target, "other-role", here)
+    elsewhere = log_of(tmp_path / "c", target, "generic-agent")
+    for time, log in enumerate((older, latest, elsewhere)):
+        os.utime(log, (time, time))
+    assert audit(team, tmp_path) == audit(team, latest)
+    assert audit(team, tmp_path, "--session", audit(team, older)["session"]) == audit(team, older)
 
 
 @pytest.mark.parametrize("target", [target for target in LOGS if target != "opencode"])
@@ -185,7 +210,7 @@ def test_a_log_with_any_one_key_renamed_is_read_or_refused(tmp_path, target):
     refused = 0
     for number, key in enumerate(sorted({part.rpartition('"')[2] for part in text.split('":')[:-1]})):
         try:
-            assert read_runs(log_of(tmp_path / str(number), target, "other-role", (f'"{key}":', '"renamed":')))
+            assert read_run(log_of(tmp_path / str(number), target, "other-role", (f'"{key}":', '"renamed":')), "")
         except UsageError:
             refused += 1
     assert refused
@@ -200,4 +225,4 @@ def test_a_log_saved_with_a_bom_and_crlf(team, tmp_path):
 
 def test_the_summary(team, tmp_path):
     printed = shell(team, "stnl", "audit", "--run", log_of(tmp_path, "gemini", "other-role")).stdout.splitlines()
-    assert printed[:2] == ["Ran on gemini: planner", "Planned reviewer: AGENT_DIFFERENT_CUSTOM_ROLE_OBSERVED"]
+    assert printed[:3:2] == ["Ran on gemini: planner", "Planned reviewer: AGENT_DIFFERENT_CUSTOM_ROLE_OBSERVED"]

@@ -93,6 +93,9 @@ def test_which_lines_start_an_agent_outside_the_catalog(repo):
         "subagent_type: Explore": "Explore",
         "Spawn a `scout` subagent for each chunk.": "scout",
         "Use the code-reviewer subagent.": "code-reviewer",
+        "Use the general-purpose agent to search.": "general-purpose",
+        "Delegate to the Explore subagent.": "Explore",
+        "Use a read-only agent.": None,
         "Delegue ao `pesquisador` a busca.": "pesquisador",
         'spawn_agent(agent_type="reviewer", persona="accessibility-critic")': None,
         'Never use agent_type="worker".': None,
@@ -114,6 +117,14 @@ def test_a_model_is_pinned_only_if_the_user_did_not_choose_it(repo):
     result = stnl(repo, "audit")
     assert result["status"] == "PASS"
     assert {entry["allowed"] for entry in result["references"]} == {True}
+
+
+def test_every_model_of_a_list_and_one_in_jsonc_settings_is_a_pin(repo):
+    listed = PIN.replace("gpt-5.4", '["Big One (copilot)", "GPT-5"]')
+    write(repo, {".github/agents/mine.agent.md": listed, "opencode.jsonc": '{"model": "openai/gpt-5.4"}'})
+    result = stnl(repo, "audit")
+    assert [entry["name"] for entry in result["references"]] == ["Big One (copilot)", "GPT-5", "gpt-5.4"]
+    assert result["counts"]["model_pin_count_live_config"] == 3
 
 
 def test_the_products_own_code_and_ignored_files_are_not_the_agent_setup(repo):

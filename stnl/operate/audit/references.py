@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from typing import Literal, TypedDict
 
 from stnl import targets
-from stnl.evidence.listing import list_files
 from stnl.evidence.sanitize import redact
 from stnl.evidence.tree import Tree
 from stnl.operate.audit.places import Place, Standing, place_of
 from stnl.operate.project import Project
-from stnl.operate.words import negated, vocabulary, words_of
+from stnl.operate.words import clause_words, negated, vocabulary
 from stnl.result import Finding, error, warning
 
 EXCEPTION_MARK = "stnl-audit: allow"
@@ -25,7 +24,7 @@ Reference = TypedDict(
 
 def scan(project: Project) -> Iterator[tuple[Reference, Finding | None]]:
     """Each reference, with a finding if it is live and not allowed."""
-    tree, settings = Tree(project.root, list_files(project.root)), project.inputs.settings
+    tree, settings = Tree(project.root, project.files), project.inputs.settings
     bundle = f"{os.path.relpath(project.inputs.bundle_folder, project.root)}/".replace(os.sep, "/")
     chosen = {model for choice in settings.models.values() for model in (*choice.allowed, *choice.policy.values())}
     clients = [targets.target(name) for name in targets.NAMES]
@@ -66,7 +65,7 @@ def _spawned(line: str) -> list[str]:
         match[1].rstrip(":")
         for pattern in data["patterns"]
         for match in re.finditer(pattern, line)
-        if not negated(words_of(re.split(r"[.;:,]\s", line[max(match.start() - 60, 0) : match.start()])[-1]))
+        if not negated(clause_words(line[max(match.start() - 60, 0) : match.start()]))
     )
     return list(dict.fromkeys(name for name in names if name.lower() not in data["placeholders"]))
 
@@ -75,7 +74,8 @@ def _models(line: str, is_agent_file: bool) -> dict[str, bool]:
     """Each model id on a line, and whether the line selects it rather than mentions it."""
     data = vocabulary("setup")["models"]
     if is_agent_file and (header := re.match(data["header"], line)):
-        return {} if header[1] in data["unpinned"] else {header[1]: True}
+        values = map(str.strip, re.findall(data["header_value"], header[1]))
+        return {value: True for value in values if value not in data["unpinned"]}
     found: dict[str, bool] = {}
     for match in re.finditer(data["id"], line):
         is_binding = bool(re.search(data["binding"], line[max(match.start() - 80, 0) : match.start()]))

@@ -59,6 +59,7 @@ def _parity(project: Project, runtime: str) -> Iterator[Parity]:
     managed = project.inputs.inventory.managed(client)
     profiles = {project.profile(runtime, role): role for role in project.catalog["roles"]}
     for path, role in profiles.items():
+        policy = "explicit" if project.pins_model(runtime, role) else "inherit"
         yield {
             "runtime": runtime,
             "agent": role,
@@ -66,11 +67,7 @@ def _parity(project: Project, runtime: str) -> Iterator[Parity]:
             "generated": role in project.team.members and runtime in settings.targets,
             "installed": path in managed,
             "availability": project.availability(runtime, role),
-            "model_policy": None
-            if path not in managed
-            else "explicit"
-            if project.pins_model(runtime, role)
-            else "inherit",
+            "model_policy": policy if path in managed else None,
         }
     for path in managed:
         if path not in profiles:

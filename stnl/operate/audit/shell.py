@@ -80,13 +80,18 @@ def is_dry_run(call: Call) -> bool:
     return named or not flags.isdisjoint(_known("dry_run_flags"))
 
 
-def name_words(call: Call) -> list[str]:
-    """What a report would call the command by: `uv run pytest -q tests/a.py` gives pytest, `npm run lint` npm lint."""
+def _launched(call: Call) -> list[str]:
+    """The program that does the work, and its operands."""
     words = [call.program, *call.operands]
     while len(words) > 1 and words[0] in _known("launchers"):
         words.pop(0)
-    program = posixpath.basename(words[0])
-    tasks = [word for word in words[1:] if word not in _known("launchers")] if program in _known("task_runners") else []
+    return [posixpath.basename(words[0]), *words[1:]]
+
+
+def name_words(call: Call) -> list[str]:
+    """What a report would call the command by: `uv run pytest -q tests/a.py` gives pytest, `npm run lint` npm lint."""
+    program, *operands = _launched(call)
+    tasks = [word for word in operands if word not in _known("launchers")] if program in _known("task_runners") else []
     return [program, *tasks[:1]]
 
 
@@ -111,7 +116,7 @@ def is_project_file(path: str, folder: str) -> bool:
             return False
         path = path[len(folder) :]
     parts = path.strip("/").split("/")
-    is_output = parts[0] in _known("build_output") or parts[-1] in _known("build_output")
+    is_output = {parts[0], parts[-1]} & {*_known("build_output")} or {*parts} & {*_known("tool_folders")}
     return not (is_output or path.startswith(("$", "~")) or path.endswith(tuple(_known("build_output_suffixes"))))
 
 
@@ -128,10 +133,17 @@ def _written(call: Call, command: str) -> list[str]:
         or (
             call.program == "git" and _git_subcommand(call) in _known("git_writers") and "--check" not in call.arguments
         )
+        or _reformats(call)
         or (call.program not in _known("searches") and not set(call.arguments).isdisjoint(_known("write_flags")))
         or (re.fullmatch(_known("interpreters"), call.program) and re.search(_known("script_writes"), command))
     )
     return [*call.outputs, "."] if writes_tree else call.outputs
+
+
+def _reformats(call: Call) -> bool:
+    words = _launched(call)
+    is_formatter = any(words[: len(name)] == name for name in map(str.split, _known("formatters")))
+    return is_formatter and set(call.arguments).isdisjoint(_known("check_flags"))
 
 
 def _git_subcommand(call: Call) -> str:

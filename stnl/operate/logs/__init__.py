@@ -1,11 +1,14 @@
-"""Reads the logs that clients write. A new client is one module with `recognises`, `read` and BUILT_IN_AGENTS."""
+"""Finds and reads the logs that clients write. A new client is one module with `header`, `read` and BUILT_IN_AGENTS."""
 
+import contextlib
+import os
 import sqlite3
-from itertools import islice
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from stnl.operate.logs import claude, codex, copilot, gemini, opencode
-from stnl.operate.logs.records import Run, json_lines, unreadable
+from stnl.operate.logs.records import Header, Run, json_lines, unreadable
 from stnl.result import UsageError, error
 
 BUILT_IN_AGENTS = {
@@ -17,38 +20,81 @@ BUILT_IN_AGENTS = {
 }
 
 _JSON_READERS = (codex, copilot, gemini, claude)
-_HEAD_RECORDS = 20
+_LOG_NAMES = ("*.jsonl", "opencode.db")
+# What a log raises that begins like a known one and goes on differently, as one from another version may.
+_ODD_SHAPE = (LookupError, TypeError, AttributeError, ValueError, StopIteration, RecursionError, sqlite3.DatabaseError)
 
 
-def read_runs(path: Path) -> list[Run]:
-    """The sessions in a log: one, except in OpenCode's database. A log in which no prompt is found is an error."""
-    if not path.is_file():
-        problem = "is a folder" if path.is_dir() else "does not exist"
-        raise unreadable(path, f"The log {problem}.", "Give a session's log file; `stnl audit --help` says where.")
-    try:
-        runs = [run for run in _read(path) if any(event.kind == "prompt" for event in run.main.events)]
-        if runs and all(isinstance(e.text, str) for r in runs for t in (r.main, *r.subagents) for e in t.events):
-            return runs
-    except (LookupError, TypeError, AttributeError, ValueError, StopIteration, RecursionError, sqlite3.DatabaseError):
-        pass  # it began like a known log and went on differently, as one from another version may
-    raise UsageError(
-        error(
-            "log-unknown-format",
-            path.name,
-            "This is not a session log of Claude Code, Codex, Copilot CLI, Gemini CLI or OpenCode in a known format.",
-            "Give the log that the client saved, not what it printed; `stnl audit --help` says where each keeps it.",
-        )
+class _Session(NamedTuple):
+    log: Path
+    head: Header
+    read: Callable[[Path, Header], Run]
+
+
+def read_run(path: Path, root: str, session: str | None = None) -> Run:
+    """The session in a log. Of several in a folder or database, the one asked for, or else the latest in `root`."""
+    if not (path.is_file() or path.is_dir()):
+        raise unreadable(path, "The log does not exist.", "Give a session's log; `stnl audit --help` says where.")
+    path = path.resolve()
+    found = _sessions_in(file for name in _LOG_NAMES for file in path.rglob(name)) if path.is_dir() else _sessions(path)
+    mains = [entry for entry in found if not entry.head.is_subagent] or [_parent(entry) for entry in found[:1]]
+    if not mains:
+        raise _unknown_format(path)
+    chosen = _chosen(mains, root, session, path)
+    with contextlib.suppress(*_ODD_SHAPE):
+        run = chosen.read(chosen.log, chosen.head)
+        events = [event for thread in (run.main, *run.subagents) for event in thread.events]
+        if any(event.kind == "prompt" for event in run.main.events) and all(isinstance(e.text, str) for e in events):
+            return run
+    raise _unknown_format(chosen.log)
+
+
+def _sessions(log: Path) -> list[_Session]:
+    """No session, if the file is not a known log."""
+    with contextlib.suppress(UsageError, *_ODD_SHAPE):
+        with log.open("rb") as file:
+            if file.read(len(opencode.SIGNATURE)) == opencode.SIGNATURE:
+                return [_Session(log, head, opencode.read) for head in opencode.headers(log)]
+        for reader in _JSON_READERS:
+            head = reader.header(log, (record for _, record in json_lines(log)))
+            if head and isinstance(head.session, str) and isinstance(head.folder, str):
+                return [_Session(log, head, reader.read)]
+    return []
+
+
+def _sessions_in(files: Iterable[Path]) -> list[_Session]:
+    """Latest first."""
+    logs = sorted(filter(Path.is_file, files), key=lambda log: (log.stat().st_mtime_ns, log), reverse=True)
+    return [entry for log in logs for entry in _sessions(log)]
+
+
+def _parent(subagent: _Session) -> _Session:
+    """The session that a subagent belongs to. Its log is in the same folder, or at most two above."""
+    for folder in subagent.log.parents[:3]:
+        for entry in _sessions_in(folder.glob("*.jsonl")):
+            if entry.head.session == subagent.head.session and not entry.head.is_subagent:
+                return entry
+    raise unreadable(subagent.log, "This is the log of one subagent.", "Give the log of the session that started it.")
+
+
+def _chosen(sessions: list[_Session], root: str, session: str | None, path: Path) -> _Session:
+    if session:
+        sessions = [entry for entry in sessions if entry.head.session == session]
+    elif len(sessions) > 1:
+        sessions = [entry for entry in sessions if _ran_in(entry.head.folder, root)]
+    if not sessions:
+        message = "It holds no session with that id." if session else "None of its sessions ran in this repository."
+        raise UsageError(error("log-no-session", path.name, message, "Give `--session ID`, or the run's `--repo`."))
+    return sessions[0]
+
+
+def _ran_in(folder: str, root: str) -> bool:
+    return bool(folder) and Path(os.path.realpath(folder)).is_relative_to(root)
+
+
+def _unknown_format(path: Path) -> UsageError:
+    message = (
+        "No prompt is found here in a known log format of Claude Code, Codex, Copilot CLI, Gemini CLI or OpenCode."
     )
-
-
-def _read(path: Path) -> list[Run]:
-    with path.open("rb") as file:
-        if file.read(len(opencode.SIGNATURE)) == opencode.SIGNATURE:
-            return list(opencode.read(path))
-    head = []
-    try:
-        for _, record in islice(json_lines(path), _HEAD_RECORDS):
-            head.append(record)
-    except UsageError:
-        pass  # if the lines before it are recognised, their reader reports this one
-    return next((reader.read(path) for reader in _JSON_READERS if head and reader.recognises(head)), [])
+    remedy = "Give the log that the client saved, not what it printed; `stnl audit --help` says where each keeps it."
+    return UsageError(error("log-unknown-format", path.name, message, remedy))

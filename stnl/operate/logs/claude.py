@@ -8,12 +8,12 @@ from pathlib import Path
 from stnl.operate.logs.records import (
     REFUSED,
     Event,
+    Header,
     Record,
     Run,
     Thread,
     json_lines,
     missing_subagent,
-    not_a_session,
     seconds,
     text_of,
 )
@@ -24,19 +24,18 @@ _EDITING_TOOLS = {"Write": "file_path", "Edit": "file_path", "MultiEdit": "file_
 _KEPT = ("user", "assistant", "attachment", "agent-setting")
 
 
-def recognises(head: list[Record]) -> bool:
-    return any("sessionId" in record and record.get("type") in ("queue-operation", *_KEPT) for record in head)
+def header(path: Path, records: Iterator[Record]) -> Header | None:
+    """Any number of bookkeeping lines may come before the first message."""
+    first = next((record for record in records if record.get("type") in _KEPT and "message" in record), {})
+    if "sessionId" not in first:
+        return None
+    return Header(first["sessionId"], first.get("cwd", ""), bool(first.get("isSidechain")))
 
 
-def read(path: Path) -> list[Run]:
+def read(path: Path, head: Header) -> Run:
     records = _records(path)
-    messages = [record for _, record in records if "message" in record]
-    if not messages:
-        return []
-    if messages[0].get("isSidechain"):
-        raise not_a_session(path)
     folder = path.with_suffix("") / "subagents"
-    results = (record.get("toolUseResult") for record in messages)
+    results = (record.get("toolUseResult") for _, record in records)
     started = {f"agent-{result['agentId']}" for result in results if isinstance(result, dict) and "agentId" in result}
     names = sorted(started | {meta.name.removesuffix(".meta.json") for meta in folder.glob("agent-*.meta.json")})
     if not all((folder / f"{name}{suffix}").is_file() for name in names for suffix in (".jsonl", ".meta.json")):
@@ -44,7 +43,7 @@ def read(path: Path) -> list[Run]:
     main_agent = next((record["agentSetting"] for _, record in records if "agentSetting" in record), None)
     main = Thread(main_agent, path.name, list(_events(records)))
     subagents = [_subagent(folder, name) for name in names]
-    return [Run("claude", messages[0]["sessionId"], messages[0].get("cwd", ""), main, subagents)]
+    return Run("claude", head.session, head.folder, main, subagents)
 
 
 def _records(path: Path) -> list[tuple[int, Record]]:

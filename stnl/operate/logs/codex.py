@@ -7,12 +7,12 @@ from pathlib import Path
 from stnl.operate.logs.records import (
     REFUSED,
     Event,
+    Header,
     Record,
     Run,
     Thread,
     json_lines,
     missing_subagent,
-    not_a_session,
     seconds,
     text_of,
 )
@@ -20,22 +20,24 @@ from stnl.operate.logs.records import (
 BUILT_IN_AGENTS = ("default", "explorer", "worker")
 
 
-def recognises(head: list[Record]) -> bool:
-    return head[0].get("type") == "session_meta"
+def header(path: Path, records: Iterator[Record]) -> Header | None:
+    if (first := next(records)).get("type") != "session_meta":
+        return None
+    meta = first["payload"]
+    parent = meta.get("parent_thread_id")
+    return Header(meta.get("session_id", parent) if parent else meta["id"], meta.get("cwd", ""), bool(parent))
 
 
-def read(path: Path) -> list[Run]:
-    meta, main, children = _thread(path)
-    if meta.get("parent_thread_id"):
-        raise not_a_session(path)
-    subagents, seen = [], {meta["id"]}
+def read(path: Path, head: Header) -> Run:
+    main, children = _thread(path)
+    subagents, seen = [], {head.session}
     while children:
         if (child := children.pop(0)) not in seen:
             seen.add(child)
-            _, thread, grandchildren = _thread(_find(path, child))
+            thread, grandchildren = _thread(_find(path, child))
             subagents.append(thread)
             children += grandchildren
-    return [Run("codex", meta["id"], meta.get("cwd", ""), main, subagents)]
+    return Run("codex", head.session, head.folder, main, subagents)
 
 
 def _find(path: Path, thread_id: str) -> Path:
@@ -47,8 +49,8 @@ def _find(path: Path, thread_id: str) -> Path:
     raise missing_subagent(path, "the rollout files of its subagents")
 
 
-def _thread(path: Path) -> tuple[Record, Thread, list[str]]:
-    """The thread's header, the thread, and the ids of the threads that it started."""
+def _thread(path: Path) -> tuple[Thread, list[str]]:
+    """The thread, and the ids of the threads that it started."""
     records = json_lines(path)
     meta = next(records)[1]["payload"]
     is_subagent = bool(meta.get("parent_thread_id"))
@@ -75,7 +77,7 @@ def _thread(path: Path) -> tuple[Record, Thread, list[str]]:
         elif kind == "function_call_output" and payload["call_id"] in questions and "answers" in str(payload["output"]):
             events.append(Event(at, line, "answer"))
     agent = meta.get("agent_role") or ("default" if is_subagent else None)
-    return meta, Thread(agent, path.name, events, is_subagent and "forked_from_id" in meta), children
+    return Thread(agent, path.name, events, is_subagent and "forked_from_id" in meta), children
 
 
 def _item_events(at: float, line: int, item: Record) -> Iterator[Event]:

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from stnl.operate.logs.records import REFUSED, Event, Record, Run, Thread, json_lines, seconds
+from stnl.operate.logs.records import REFUSED, Event, Header, Record, Run, Thread, json_lines, seconds
 
 BUILT_IN_AGENTS = ("explore", "task", "general-purpose", "rubber-duck", "code-review", "research", "security-review")
 
 
-def recognises(head: list[Record]) -> bool:
-    return head[0].get("type") == "session.start"
+def header(path: Path, records: Iterator[Record]) -> Header | None:
+    if (first := next(records)).get("type") != "session.start":
+        return None
+    return Header(first["data"]["sessionId"], first["data"].get("context", {}).get("cwd", ""))
 
 
-def read(path: Path) -> list[Run]:
-    records = json_lines(path)
-    session = next(records)[1]["data"]
+def read(path: Path, head: Header) -> Run:
     threads: dict[str | None, Thread] = {None: Thread(None, path.name, [])}
     calls: dict[tuple[str | None, str], Record] = {}
-    for line, record in records:
+    for line, record in json_lines(path):
         kind, data, owner = record["type"], record.get("data", {}), record.get("agentId")
         at = seconds(record["timestamp"])
         if kind == "subagent.started":
@@ -34,7 +34,7 @@ def read(path: Path) -> list[Run]:
         elif kind == "tool.execution_complete":
             threads[owner].events.extend(_tool_events(at, line, calls.get((owner, data["toolCallId"]), {}), data))
     main = threads.pop(None)
-    return [Run("vscode", session["sessionId"], session.get("context", {}).get("cwd", ""), main, [*threads.values()])]
+    return Run("vscode", head.session, head.folder, main, [*threads.values()])
 
 
 def _tool_events(at: float, line: int, call: Record, result: Record) -> Iterator[Event]:

@@ -7,12 +7,12 @@ from pathlib import Path
 from stnl.operate.logs.records import (
     REFUSED,
     Event,
+    Header,
     Record,
     Run,
     Thread,
     json_lines,
     missing_subagent,
-    not_a_session,
     seconds,
     text_of,
 )
@@ -22,31 +22,34 @@ BUILT_IN_AGENTS = ("generalist", "codebase_investigator", "cli_help", "browser_a
 Messages = list[tuple[int, Record]]
 
 
-def recognises(head: list[Record]) -> bool:
-    return "projectHash" in head[0] and "sessionId" in head[0]
+def header(path: Path, records: Iterator[Record]) -> Header | None:
+    if "projectHash" not in (first := next(records)):
+        return None
+    if first.get("kind") == "subagent":
+        return Header(path.parent.name, "", True)
+    note = path.parent.parent / ".project_root"
+    return Header(first["sessionId"], note.read_text("utf-8").strip() if note.is_file() else "")
 
 
-def read(path: Path) -> list[Run]:
-    header, messages = _load(path)
-    if header.get("kind") == "subagent":
-        raise not_a_session(path)
-    folder, subagents = "", []
+def read(path: Path, head: Header) -> Run:
+    _, messages = _load(path)
+    folder, subagents = head.folder, []
     for call in (call for _, message in messages for call in message.get("toolCalls", ())):
         if call["name"] == "invoke_agent" and "agentId" in call:
-            log = path.parent / header["sessionId"] / f"{call['agentId']}.jsonl"
+            log = path.parent / head.session / f"{call['agentId']}.jsonl"
             if not log.is_file():
                 raise missing_subagent(path, "the folder named after its session id")
             own_header, own_messages = _load(log)
             folder = next(iter(own_header.get("directories", ())), folder)
             subagents.append(Thread(call["args"]["agent_name"], log.name, list(_events(own_messages))))
-    return [Run("gemini", header["sessionId"], folder, Thread(None, path.name, list(_events(messages))), subagents)]
+    return Run("gemini", head.session, folder, Thread(None, path.name, list(_events(messages))), subagents)
 
 
 def _load(path: Path) -> tuple[Record, Messages]:
     """A message is written again each time it changes, and its last version counts."""
     records = json_lines(path)
-    header = next(records)[1]
-    return header, list({record["id"]: (line, record) for line, record in records if "id" in record}.values())
+    first = next(records)[1]
+    return first, list({record["id"]: (line, record) for line, record in records if "id" in record}.values())
 
 
 def _events(messages: Messages) -> Iterator[Event]:

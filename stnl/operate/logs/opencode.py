@@ -7,12 +7,12 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from stnl.operate.logs.records import REFUSED, Event, Record, Run, Thread
+from stnl.operate.logs.records import REFUSED, Event, Header, Record, Run, Thread
 
 BUILT_IN_AGENTS = ("build", "plan", "general", "explore")
 SIGNATURE = b"SQLite format 3\0"
 
-_SESSIONS = "select id, directory, agent from session where parent_id is null order by time_created, id"
+_SESSIONS = "select id, directory from session where parent_id is null order by time_created desc, id desc"
 _DESCENDANTS = """
     with recursive family(id, agent) as (
         select id, agent from session where parent_id = ?
@@ -27,18 +27,28 @@ _PARTS = """
 """
 
 
-def read(path: Path) -> Iterator[Run]:
-    with contextlib.closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+def headers(path: Path) -> list[Header]:
+    """The database's sessions, latest first."""
+    with _opened(path) as database:
+        return [Header(*row) for row in database.execute(_SESSIONS)]
+
+
+def read(path: Path, head: Header) -> Run:
+    with _opened(path) as database:
 
         def thread(session: str, agent: str | None) -> Thread:
             parts = database.execute(_PARTS, [session])
             events = [event for at, role, data in parts for event in _events(at / 1000, role, json.loads(data))]
             return Thread(agent, path.name, events)
 
-        for session, folder, agent in database.execute(_SESSIONS).fetchall():
-            subagents = [thread(*row) for row in database.execute(_DESCENDANTS, [session]).fetchall()]
-            main = thread(session, None if agent in BUILT_IN_AGENTS else agent)
-            yield Run("opencode", session, folder, main, subagents)
+        (agent,) = database.execute("select agent from session where id = ?", [head.session]).fetchone()
+        subagents = [thread(*row) for row in database.execute(_DESCENDANTS, [head.session]).fetchall()]
+        main = thread(head.session, None if agent in BUILT_IN_AGENTS else agent)
+        return Run("opencode", head.session, head.folder, main, subagents)
+
+
+def _opened(path: Path) -> contextlib.closing[sqlite3.Connection]:
+    return contextlib.closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
 
 
 def _events(at: float, role: str, part: Record) -> Iterator[Event]:

@@ -35,10 +35,18 @@ class Thread(NamedTuple):
     has_full_history: bool = False
 
 
+class Header(NamedTuple):
+    """What a log's first lines say. A subagent's log gives the session that it belongs to."""
+
+    session: str
+    folder: str  # where the client ran, or "" if they don't say
+    is_subagent: bool = False
+
+
 class Run(NamedTuple):
     runtime: str
     session: str
-    folder: str  # where the client ran, or "" if its log doesn't say
+    folder: str
     main: Thread
     subagents: list[Thread]
 
@@ -50,10 +58,6 @@ def unreadable(path: Path, message: str, remedy: str, line: int | None = None) -
 def missing_subagent(path: Path, where: str) -> UsageError:
     message = "The session started a subagent whose own log is missing, so the run cannot be judged."
     return unreadable(path, message, f"Audit the log where the client wrote it, or copy {where} along with it.")
-
-
-def not_a_session(path: Path) -> UsageError:
-    return unreadable(path, "This is the log of one subagent.", "Give the log of the session that started it.")
 
 
 def json_lines(path: Path) -> Iterator[tuple[int, Record]]:
