@@ -179,6 +179,7 @@ def test_no_two_roles_share_a_name():
         ("use resync to refresh the cache", "off", []),
         ("run the resync agent on the database notes", "requested", ["resync"]),
         ("use the planner to design the database", "requested", ["planner"]),
+        ("use resync to check the database notes", "requested", ["resync"]),
         ("call the finalizer in the destructor", "off", []),
         ("let the reviewer approve orders in the admin page", "off", []),
         ("I want the planner to support recurring jobs", "off", []),

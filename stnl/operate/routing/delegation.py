@@ -166,4 +166,5 @@ class _Reader(Sentences):
         if not listed("continuations").length_at(rest, 0) or listed("in_a_program").length_at(rest, 0):
             return False
         names_a_doer = self.tokens[named.end - 1].endswith(tuple(vocabulary("delegation")["doer_endings"]))
-        return names_a_doer or listed("at_hand").found_in(rest) or not listed("systems").found_in(rest)
+        is_given_work = self._is_task(named.end + 1) or self._is_at_hand(named.end)
+        return names_a_doer or is_given_work or not listed("systems").found_in(rest)
