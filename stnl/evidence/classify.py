@@ -6,7 +6,7 @@ from typing import NamedTuple
 from stnl.evidence.markdown import Marker
 from stnl.evidence.records import ClaimClass
 from stnl.evidence.sections import Section
-from stnl.evidence.sentences import Sentence, is_labelled, names_something
+from stnl.evidence.sentences import Sentence, cues_of, is_labelled, names_something
 from stnl.evidence.sources import Genre
 
 # A path or name followed by what it is; or a label followed by a command.
@@ -19,6 +19,7 @@ _TELLING = frozenset(
     {"strong", "directive", "norm", "act", "absolute", "limit", "fact", "use", "open", "hypothesis", "exception"}
     | {"manual", "by-hand", "verify", "example"}
 )
+_BOUNDING = frozenset({"absolute", "topic:boundary"})
 _WORKING = ("development", "checklist")
 _TALK = frozenset({"chatter", "meta", "walkthrough", "history"})
 _ORDERS = frozenset({"strong", "directive", "norm"})
@@ -42,6 +43,11 @@ class Setting(NamedTuple):
         kind = self.section.kind
         return kind in ("rules", "forbidden") or (self.genre in ("rules", "kit") and kind not in ("setup", "usage"))
 
+    @property
+    def explains(self) -> bool:
+        """Whether the text tells contributors how the code is built, so that a description is a pattern to follow."""
+        return self.section.sure and (self.section.kind == "design" or self.ruled) and self.genre != "record"
+
 
 class Verdict(NamedTuple):
     claim_class: ClaimClass
@@ -50,7 +56,9 @@ class Verdict(NamedTuple):
 
 def judge(sentence: Sentence, setting: Setting) -> Verdict | None:
     kind = setting.section.kind
-    if _TELLING.isdisjoint(sentence.cues) and not setting.listed and kind not in ("open", "exceptions"):
+    if _TELLING.isdisjoint(sentence.cues) and not (
+        setting.listed or kind in ("open", "exceptions") or setting.explains
+    ):
         return None
     if kind == "noise" or (kind == "usage" and not setting.section.sure) or not sentence.words:
         return None
@@ -58,48 +66,78 @@ def judge(sentence: Sentence, setting: Setting) -> Verdict | None:
         return Verdict("open_tbd", 2 if kind == "open" else 1)
     if kind == "open" or (len(sentence.words) < 2 and not setting.listed) or is_talk(sentence, setting):
         return None
-    if setting.genre == "record" and "strong" not in sentence.cues and kind not in ("rules", "exceptions", "manual"):
+    return _in_instructions(sentence, setting) if kind in ("usage", "setup") else _classed(sentence, setting)
+
+
+def _in_instructions(sentence: Sentence, setting: Setting) -> Verdict | None:
+    """Of the steps to install or use something, only a firm rule or a model to copy says how to change it."""
+    cues = sentence.cues
+    if "/" in sentence.text and "example" in cues and _is_example(sentence, setting):
+        return Verdict("project_example", 0)
+    if "reader" in cues or "strong" not in cues:
         return None
-    if kind in ("usage", "setup"):
-        return _rule(sentence, 1) if {"strong", "negative"} <= sentence.cues and "reader" not in sentence.cues else None
+    if setting.section.sure and _is_exception(sentence, setting):
+        return Verdict("documented_exception", 1)
+    if setting.genre == "rules":
+        return _rule(sentence, setting, 2)
+    return _rule(sentence, setting, 1) if "negative" in cues or (setting.section.sure and "absolute" in cues) else None
+
+
+def _classed(sentence: Sentence, setting: Setting) -> Verdict | None:
+    cues, kind = sentence.cues, setting.section.kind
     if _is_exception(sentence, setting):
         return Verdict("documented_exception", 3 if kind == "exceptions" or setting.ruled else 2)
     if _is_manual(sentence, setting):
-        return Verdict(
-            "manual_check", 2 if kind == "manual" or not {"manual", "verify"}.isdisjoint(sentence.cues) else 1
-        )
+        is_called_one = kind == "manual" or "manual" in cues or "verify" in cues or {"checking", "by-hand"} <= cues
+        return Verdict("manual_check", 2 if is_called_one else 1)
     if _is_example(sentence, setting):
         return Verdict("project_example", 1)
-    weight = _weight(sentence, setting)
-    return None if weight is None else _rule(sentence, weight)
+    if setting.genre == "record" and "strong" not in cues and kind != "rules":
+        return None
+    if (weight := _weight(sentence, setting)) is not None:
+        return _rule(sentence, setting, weight)
+    if kind == "checklist" and setting.marker == "bullet" and setting.genre != "template":
+        return Verdict("manual_check", 0)
+    return Verdict("scoped_pattern", 0) if setting.explains and _describes_code(sentence, setting) else None
+
+
+def _describes_code(sentence: Sentence, setting: Setting) -> bool:
+    """Whether it says what a layer or a named piece of code does, or what was decided. A tour of folders doesn't."""
+    text, cues = sentence.text, sentence.cues
+    if len(sentence.words) < 6 or setting.in_table or setting.marker.endswith("checked") or _TOUR.match(text):
+        return False
+    if not {"reader", "act", "how-to", "ticked"}.isdisjoint(cues) or "localhost" in text or _DESCRIBED.match(text):
+        return False
+    if "`" in text or setting.genre == "decision" or not _BOUNDING.isdisjoint(cues):
+        return True
+    return "layer" in cues and (setting.listed or "layer" in cues_of(sentence.words[:6]))
 
 
 def is_talk(sentence: Sentence, setting: Setting) -> bool:
     """Whether it is thanks, advertising, history, a pointer to other reading or a step of a tutorial."""
     cues = sentence.cues
-    if (
-        sentence.words[-1:] == ["?"]
-        and setting.marker != "unchecked"
-        and setting.section.kind not in ("manual", "open")
-    ):
+    may_ask = setting.marker == "unchecked" or setting.section.kind in ("manual", "open", "checklist")
+    if sentence.words[-1:] == ["?"] and not may_ask:
         return True
     if _TALK.isdisjoint(cues):
         return False
     ordered = not _ORDERS.isdisjoint(cues)
-    is_check = setting.section.kind in ("manual", "checklist") and "walkthrough" in cues
+    is_check = setting.section.kind in ("manual", "checklist") and ("walkthrough" in cues or setting.listed)
     if "chatter" in cues and not (is_check or (setting.ruled and ordered)):
         return True
     if "meta" in cues and not ("strong" in cues and setting.ruled) and "example" not in cues:
         return True
-    if (
-        "history" in cues
-        and setting.marker != "unchecked"
-        and not ((ordered and setting.ruled) or {"norm", "strong"} & cues)
-    ):
+    is_demand = (
+        (setting.ruled and (ordered or "refusal" in cues))
+        or "norm" in cues
+        or "strong" in cues
+        or setting.marker == "unchecked"
+    )
+    if "history" in cues and not is_demand:
         return True
     if "walkthrough" not in cues or setting.section.kind == "manual" or "manual" in cues:
         return False
-    is_duty = "strong" in cues or (ordered and (setting.ruled or "timing" in cues))
+    is_duty = "strong" in cues or "upkeep" in cues or (ordered and (setting.ruled or "timing" in cues))
     return not (is_duty and setting.section.sure and setting.section.kind not in ("setup", "usage"))
 
 
@@ -119,7 +157,7 @@ def _is_exception(sentence: Sentence, setting: Setting) -> bool:
     if "raising" in cues and sentence.words[:2] not in (["exception", ";"], ["excecao", ";"]):
         return "exception" in cues and not {"exempt", "exceto"}.isdisjoint(sentence.words)
     if "exception" in cues:
-        return len(sentence.words) > 2 and setting.marker != "unchecked"
+        return "no-exception" not in cues and len(sentence.words) > 2 and setting.marker != "unchecked"
     if setting.section.kind != "exceptions" or re.search(r"[a-z](?:Error|Exception)\b", sentence.text):
         return False
     return setting.listed or ("permission" in cues and (names_something(sentence.text) or "may" in sentence.words))
@@ -134,7 +172,7 @@ def _is_manual(sentence: Sentence, setting: Setting) -> bool:
     if kind == "manual":
         return (setting.listed and setting.marker != "number") or "verify" in cues or {"act", "checking"} <= cues
     if setting.marker == "unchecked":
-        return kind in ("checklist", "rules") or "verify" in cues or {"act", "checking"} <= cues
+        return kind in ("checklist", "rules") or "verify" in cues or {"act", "checking"} <= cues or "by-hand" in cues
     is_test_plan = setting.listed and "testing" in setting.section.topics and setting.genre != "template"
     return kind == "checklist" and ("verify" in cues or (is_test_plan and _ORDERS.isdisjoint(cues)))
 
@@ -156,15 +194,21 @@ def _weight(sentence: Sentence, setting: Setting) -> int | None:
     if kind in ("examples", "manual", "exceptions") and "strong" not in cues:
         return None
     if "strong" in cues:
-        return 3 + bonus
-    if setting.genre == "kit" and setting.listed and (bonus or not _TOUR.match(sentence.text)):
+        # Where the readers are unknown, "your plugin must" speaks to the product's users.
+        return 3 + bonus if setting.section.sure or bonus or "reader" not in cues or "negative" in cues else None
+    if "refusal" in cues and bonus and setting.listed and kind != "forbidden":
+        return 3
+    topics = setting.section.topics
+    if "process" in topics and setting.listed and sentence.words[1:2] == [";"] and _ORDERS.isdisjoint(cues):
+        return None  # A glossary of commit types or labels.
+    if setting.genre == "kit" and setting.listed and (bonus or "testing" in topics or not _TOUR.match(sentence.text)):
         return 3 if bonus else 2 if kind in ("design", "development") or _ORDERS & cues else 1
     if setting.in_table or setting.marker == "checked":
         return 2 if bonus else None
     if setting.marker == "number" and "timing" not in cues:
         is_step = "act" in cues and "condition" not in cues
         if is_step or not (bonus or (setting.ruled and {"norm", "directive", "limit"} & cues)):
-            return None
+            return 1 if "norm" in cues and setting.section.sure and "layer" in cues else None
     if "care" in cues and "directive" not in cues and not (setting.section.sure or setting.ruled):
         return None
     if setting.genre == "template":
@@ -176,7 +220,8 @@ def _weight(sentence: Sentence, setting: Setting) -> int | None:
         return None
     if "directive" in cues or "norm" in cues:
         return 2 + bonus if setting.section.sure or "reader" not in cues else None
-    if "act" in cues and setting.section.sure and ("timing" in cues or (setting.ruled and "condition" in cues)):
+    is_prompted = "timing" in cues or "upkeep" in cues or (setting.ruled and "condition" in cues)
+    if "act" in cues and setting.section.sure and is_prompted:
         return 2 + bonus
     if bonus and setting.listed and len(sentence.words) > 1:
         is_fragment = is_labelled(sentence.text) or not (sentence.text.endswith(".") or {"act", "limit"} & cues)
@@ -217,7 +262,7 @@ def _fact_weight(sentence: Sentence, setting: Setting) -> int | None:
     return None
 
 
-def _rule(sentence: Sentence, weight: int) -> Verdict:
+def _rule(sentence: Sentence, setting: Setting, weight: int) -> Verdict:
     """A rule is confirmed until something narrows it. Its doc, its section or a path that it cites still may."""
-    is_narrow = "layer" in sentence.cues or "hedge" in sentence.cues
+    is_narrow = ("layer" in sentence.cues and not setting.section.binding) or "hedge" in sentence.cues
     return Verdict("scoped_pattern" if is_narrow else "confirmed_fact", weight)

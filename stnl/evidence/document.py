@@ -89,7 +89,7 @@ def _read_kit_doc(doc: Doc, source: Source, blocks: list[Block]) -> Doc:
     outline = Outline(path, source, _title(blocks))
     entries = Entries(blocks, outline, skipped)
     labelled = {mention["line"] for mention in entries.mentions}
-    doc["rank"], doc["kit"] = source.rank, declarations(path, filled)
+    doc["rank"], doc["kit"] = source.rank, declarations(path, filled, entries.resolved)
     doc["mentions"] = entries.mentions + [one for one in find_mentions(path, filled) if one["line"] not in labelled]
     passages = [*entries.passages, *Cutter(blocks, outline, skipped | entries.read).passages()]
     return _with_statements(doc, passages, blocks, filled)

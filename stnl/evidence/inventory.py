@@ -74,6 +74,7 @@ class Candidate(TypedDict):
     source: str
     merit: int
     is_suite: bool
+    fixes: bool
     tools: list[str]
     reach: list[list[str]]
     path: str

@@ -10,7 +10,7 @@ from stnl.evidence.sections import plain_title
 from stnl.evidence.sources import has_kit_path, name_words
 from stnl.evidence.vocabulary import vocabulary, words_of
 
-QUESTION_ID = r"`?TBD-\d"
+QUESTION_ID = r"`?(TBD-\d+)"
 
 _SCOPE = r"\bSCOPE: ?`?(?:core|unit|feature)\b|\bUNIT CLASS:"
 _TYPE = r"(?:^| )(?:Tipo|TIPO|Type|TYPE|Project type): ?`?(APP|FE|FS|BE)\b(?!`? ?[|/])"
@@ -42,7 +42,7 @@ def is_header(block: Block) -> bool:
     )
 
 
-def declarations(path: str, blocks: list[Block]) -> Kit:
+def declarations(path: str, blocks: list[Block], resolved: list[str]) -> Kit:
     """What a kit doc declares. `blocks` holds no template text."""
     is_core = path.lower().startswith(("docs/core/", "docs/index"))
     declared = re.search(_TYPE, " ".join(_header_lines(blocks))) if is_core else None
@@ -56,6 +56,7 @@ def declarations(path: str, blocks: list[Block]) -> Kit:
     return {
         "project_type": next((name for name in _TYPES if declared and declared[1] == name), None),
         "surfaces": surfaces,
+        "resolved": resolved,
     }
 
 

@@ -37,12 +37,12 @@ def is_blank_form(path: str) -> bool:
 
 
 def template_text(blocks: list[Block]) -> set[int]:
-    """The blocks that came with the form."""
-    known = word_set("kit-fingerprints")
-    marked = marked_as_template(blocks)
-    return marked | {
-        i for i, block in enumerate(blocks) if block.kind != "heading" and fingerprint(block.text) in known
-    }
+    """The blocks that came with the form. Its default rules count as adopted once the doc has a rule of its own."""
+    prints = {index: fingerprint(block.text) for index, block in enumerate(blocks) if block.kind != "heading"}
+    skipped = marked_as_template(blocks) | {index for index in prints if prints[index] in word_set("kit-fingerprints")}
+    defaults = {index for index in prints if prints[index] in word_set("kit-defaults")}
+    is_filled = any(blocks[index].kind == "item" for index in prints.keys() - skipped - defaults)
+    return skipped if is_filled else skipped | defaults
 
 
 def marked_as_template(blocks: list[Block]) -> set[int]:
@@ -93,6 +93,7 @@ class Entries:
         self.read: set[int] = set()
         self.mentions: list[Mention] = []
         self.passages: list[Passage] = []
+        self.resolved: list[str] = []
         self._questions()
         for index, block in enumerate(blocks):
             if index in skipped or index in self.read or block.kind in ("heading", "code"):
@@ -116,7 +117,10 @@ class Entries:
             self.read.update(indexes)
             blocks = [self.blocks[index] for index in indexes if index not in self.skipped]
             fields = {tag: _value(block) for block in blocks for tag in tagged("label:", kit_tags(_label(block)))}
-            if "resolved" in kit_tags(fields.get("status", "")) or re.search(_PLACEHOLDER, title) or not blocks:
+            if "resolved" in kit_tags(fields.get("status", "")):
+                self.resolved += re.findall(QUESTION_ID, title)[:1]
+                continue
+            if re.search(_PLACEHOLDER, title) or not blocks:
                 continue
             described = f"{title}: {fields['description']}" if fields.get("description") else title
             text = described if len(described) <= MAX_PASSAGE else described[:MAX_PASSAGE].rpartition(" ")[0] + " …"

@@ -153,4 +153,6 @@ def _is_called_broken(after: str) -> bool:
 def _has_condition(after: str) -> bool:
     """Whether the ban holds only sometimes, as in "never run it against production"."""
     clause = re.split(r"[.;:,(—]", after[:200], maxsplit=1)[0].lower().split()
-    return not words(GENERAL, "doc.conditions").isdisjoint(clause)
+    return not words(GENERAL, "doc.conditions").isdisjoint(clause) and words(GENERAL, "doc.on_request").isdisjoint(
+        clause
+    )

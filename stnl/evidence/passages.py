@@ -1,5 +1,6 @@
 """Cuts blocks into passages that make sense alone: each with the sentence, lead-in or heading that it depends on."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from stnl.evidence.classify import Setting, Verdict, is_talk, judge
 from stnl.evidence.markdown import Block
 from stnl.evidence.records import ClaimClass
-from stnl.evidence.sanitize import code_span, redact
+from stnl.evidence.sanitize import code_span, quotable, redact
 from stnl.evidence.sections import Outline, Section
 from stnl.evidence.sentences import Sentence, is_dependent, sentence, split
 from stnl.evidence.thoughts import item_thoughts, last_thought, prose_thoughts
@@ -61,7 +62,7 @@ class Cutter:
                 yield from (found for found in self._cut(index, block, setting) if len(found.text) <= MAX_PASSAGE)
 
     def _cut(self, index: int, block: Block, setting: Setting) -> Iterator[Passage]:
-        text = _ORNAMENT.sub("", _row_text(block) if block.kind == "row" else _with_links(block))
+        text = _ORNAMENT.sub("", _row_text(block) if block.kind == "row" else _with_links(block, self.outline.folder))
         if not text or (block.links and block.links[0][0] == block.text):
             return
         if block.text[0] in "✅✓✔" and setting.section.kind == "open":
@@ -114,6 +115,8 @@ class Cutter:
         if text.endswith((" because", " porque")):
             self.merged.update(items)
             yield whole._replace(text=re.sub(r",? (?:because|porque)$", "", text) + ".")
+        elif verdict.claim_class == "project_example" and "/" in lead.text and _stands_alone(lead, verdict):
+            yield whole._replace(text=f"{text}.")
         elif items and "reasons" not in cues:
             yield from self._listed(whole, items, Setting(setting.genre, section, self.blocks[items[0]].marker))
         elif children and not items and _is_one_command(code := self.blocks[children[0]]) and _TIED & cues:
@@ -176,6 +179,8 @@ class Cutter:
             return ""
         if section.kind == "forbidden" and not ("negative" in cues and is_order):
             return _prefixed(section.ban, own)
+        if "here" in cues and self.outline.home:
+            return _prefixed(code_span(quotable(f"{self.outline.home}/")), own)
         if is_short or _IDENTIFIER.fullmatch(section.subject):
             return own if section.subject.strip("`") in own else _prefixed(section.subject, own)
         return own
@@ -222,12 +227,20 @@ def _row_text(row: Block) -> str:
     return " — ".join(filter(None, [row.cells[0], "; ".join(named)]))
 
 
-def _with_links(block: Block) -> str:
+def _with_links(block: Block, folder: str) -> str:
     """The text, with the target after each link to a file of the repository, which an agent can't click."""
     text = block.text
     for label, target in block.links[:8]:
-        path = re.sub(r"^(?:\.{0,2}/)+|[#?].*", "", target)
-        if label and "." in path and re.fullmatch(r"[\w./-]+", path) and path not in text and text.count(label) == 1:
+        path = _linked_path(target, folder)
+        if label and path and path not in text and text.count(label) == 1:
             is_whole = text.partition(label)[0].count("`") % 2 == 0
             text = text.replace(label, f"{label} (`{redact(path)}`)") if is_whole else text
     return text
+
+
+def _linked_path(target: str, folder: str) -> str:
+    """The file or folder that a link leads to, from the repository's root; or "" if it leads elsewhere."""
+    written = re.split("[#?]", target)[0]
+    path = posixpath.normpath(posixpath.join(folder, written)).lstrip("/") + "/" * written.endswith("/")
+    is_path = "." in written or "/" in written
+    return path if is_path and re.fullmatch(r"(?!\.\.?(?:/|$))[\w./-]+", path) else ""

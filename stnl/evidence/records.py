@@ -21,8 +21,9 @@ class Statement(TypedDict):
 
     `heading` is its section's anchor, and `block` identifies the paragraph or outermost item that it is part of.
     `weight` runs from 0 (a passing fact) to 4 (a firm rule in a list of rules). An `unsure` statement may be meant for
-    the product's users. `areas` are the parts of the product that it is about, as told by its subject, by a heading or
-    by its other words. `paths` are the ones it cites, of which those in `needs` must exist for it to hold.
+    the product's users. A `binding` one stands among a kit's global rules, so that no word of it narrows its class.
+    `areas` are the parts of the product that it is about, as told by its subject, by a heading or by its other words.
+    `paths` are the ones it cites, of which those in `needs` must exist for it to hold.
     """
 
     text: str
@@ -33,6 +34,7 @@ class Statement(TypedDict):
     block: int
     weight: int
     unsure: bool
+    binding: bool
     topics: list[str]
     areas: list[str]
     areas_from: Literal["subject", "heading", "words"]
@@ -51,7 +53,8 @@ class DeclaredSurface(TypedDict):
 
 
 class Kit(TypedDict):
-    """The structure of one doc of a Sentinel docs kit."""
+    """The structure of one doc of a Sentinel docs kit. `resolved` holds the ids of the questions that it closes."""
 
     project_type: Literal["APP", "FE", "FS", "BE"] | None
     surfaces: list[DeclaredSurface]
+    resolved: list[str]

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from stnl.evidence.sources import Source, has_kit_path, name_words
+from stnl.evidence.sources import Source, has_kit_path, home_of, name_words
 from stnl.evidence.vocabulary import tagged, vocabulary, words_of
 
 Kind = Literal[
@@ -34,13 +34,15 @@ class Section(NamedTuple):
     areas: tuple[str, ...] = ()
     topics: tuple[str, ...] = ()
     ban: str = ""  # The title that forbids what is listed, as "Don't" does.
+    binding: bool = False  # Whether a kit declares these rules for the whole project.
 
 
 class Outline:
     """The sections of one doc."""
 
     def __init__(self, path: str, source: Source, title: str) -> None:
-        self.source, self.title = source, title
+        self.source, self.title, self.home = source, title, home_of(path)
+        self.folder = path.rpartition("/")[0]
         self.is_kit = has_kit_path(path)
         self.is_readme = "readme" in path.lower().rpartition("/")[2]
         *folders, name = path.rpartition(".")[0].split("/")
@@ -52,6 +54,8 @@ class Outline:
             kind = "usage"
         elif self.is_checklist or "checklist" in tags:
             kind = "checklist"
+        elif kind == "plain" and "design" in tags:
+            kind = "design"
         areas = tagged("area:", tags)
         topics = ["process"] if self.is_checklist else tagged("topic:", tags)
         sure = source.genre not in ("readme", "page", "manual")
@@ -67,18 +71,23 @@ class Outline:
     def labelled(self, outer: Section, label: str) -> Section:
         """The section that a short lead-in opens, as "Exceptions:" does. It has no anchor of its own."""
         inner = self._under(outer, label, False)
-        kind = outer.kind if inner.kind in ("usage", "development", "design") else inner.kind
+        is_aside = inner.kind in ("usage", "development", "design") or (inner.kind, outer.kind) == ("setup", "rules")
+        kind = outer.kind if is_aside else inner.kind
         return inner._replace(kind=kind, sure=outer.sure, anchor=outer.anchor, subject=outer.subject)
 
     def _under(self, outer: Section, heading: str, outermost: bool) -> Section:
         title = plain_title(heading)
-        words = words_of(title.rstrip(":?"))
+        words = words_of(title.replace("`", "") if self.is_kit else title.rstrip(":?"))
         tags = _tags(words)
         found = next((kind for kind in _PRECEDENCE if kind in tags), None)
+        if title.endswith("?") and not outer.sure and found in (None, "design"):
+            found = "usage"  # A question that a user of the product would ask.
         if self.is_checklist and found != "noise":
             found = None
         if self.source.genre == "decision" and "context" in tags:
             found = "noise"
+        elif self.source.genre == "decision" and "consequences" in tags:
+            found = "plain"
         if outermost and heading == self.title:
             # A title names a subject ("Exceptions", "Contributing to Vue") more often than a kind of text.
             if not self.source.local or self.is_readme:
@@ -97,6 +106,7 @@ class Outline:
             areas or outer.areas,
             (*outer.topics, *tagged("topic:", tags)),
             title if found == "forbidden" else outer.ban,
+            self.source.genre == "kit" and "binding" in tags,
         )
 
 

@@ -14,7 +14,7 @@ _NAME = re.compile(r"`|(?<=[a-z,] )[A-Z]\w")
 _DETERMINERS = frozenset({"the", "a", "an", "it", "them", "what", "_code_", "that", "this", "all", "one"})
 _ENDINGS = ("ability", "ation", "ated", "ate", "ing", "ed", "acao", "acoe", "ado", "ada", "ar", "e", "a")
 _PROVENANCE = {"DIRECAO_DECLARADA": "hedge", "HIPOTESE_DE_TRABALHO": "hypothesis", "TBD_OU_CONFLITO": "hypothesis"}
-_PRONOUNS = frozenset({"it", "them", "they", "these", "those", "that"})
+_PRONOUNS = frozenset({"it", "them", "they", "these", "those", "that", "this"})
 _NEGATIONS = frozenset({"not", "no", "never", "avoid", "nao", "nunca", "evite", "without", "sem"})
 
 
@@ -28,20 +28,22 @@ def split(text: str) -> list[str]:
     masked = CODE_SPAN.sub(lambda span: "X" * len(span[0]), text) if "`" in text else text
     sentences, start = [], 0
     for mark in _BREAK.finditer(masked):
-        before = masked[max(start, mark.start() - 300) : mark.start()]
+        at, end = mark.span()
+        before = masked[max(start, at - 300) : at]
         is_initial = before[-2:-1] == " " and before[-1].isupper() and before[-1] != "X"
-        if not (is_initial or before[-8:].lower().endswith(_ABBREVIATIONS)) and before.count("(") <= before.count(
-            ")"
-        ) + (")" in mark[0]):
-            sentences.append(text[start : mark.end() - 1])
-            start = mark.end()
+        in_brackets = "(" in before and before.count("(") > before.count(")") + (")" in mark[0])
+        if not (is_initial or in_brackets or before[-8:].lower().endswith(_ABBREVIATIONS)):
+            sentences.append(text[start : end - 1])
+            start = end
     return [*sentences, text[start:]]
 
 
 def sentence(text: str) -> Sentence:
     words = words_of(text)
-    cues = vocabulary("cues", "topics").tags(words)
+    cues = cues_of(words)
     cues |= _order(words, text)
+    if "referring" in cues and "sample" in cues:
+        cues.add("example")
     if "absolute" in cues and _orders_absolutely(words):
         cues.add("strong")
     if ("TBD" in text or "TODO" in text or "FIXME" in text) and _OPEN_MARK.search(_outside_code(text)):
@@ -52,6 +54,10 @@ def sentence(text: str) -> Sentence:
     if ("dependent" in cues or "pronoun" in cues) and _dangles(found):
         cues.add("dangles")
     return found
+
+
+def cues_of(words: list[str]) -> set[str]:
+    return vocabulary("cues", "topics").tags(words)
 
 
 def is_dependent(one: Sentence) -> bool:
@@ -101,14 +107,16 @@ def _stem(word: str) -> str:
 
 
 def _outside_code(text: str) -> str:
-    """A marker in a code span is being talked about, unless it is the id of an open question."""
+    """A marker in a code span is being talked about, unless it is a field's value or an open question's id."""
+    if text.rstrip(".").endswith(": `TBD`") or ": `TBD` (" in text:
+        return text
     return CODE_SPAN.sub(lambda span: span[0] if span[0].startswith("`TBD-") else "X", text)
 
 
 def _order(words: list[str], text: str) -> set[str]:
     """The kind of command that opens the sentence, or that follows its label or its first clause."""
     verbs = _verbs()
-    for at in _clause_starts(words):
+    for at in () if verbs.keys().isdisjoint(words) else _clause_starts(words):
         if words[at] not in verbs or (at == 0 and (is_labelled(text) or text[len(words[0]) :].startswith("-"))):
             continue
         clause = words[at : at + 6]
@@ -130,7 +138,7 @@ def _clause_starts(words: list[str]) -> list[int]:
     if ";" not in words:
         return [0] if words else []
     marks = [at + 1 for at, word in enumerate(words[:-1]) if word == ";"]
-    return [0, *marks[:1], *(at for at in marks[1:3] if words[at - 2] == ";")]
+    return [0, *marks[:1], *[at for at in marks[1:3] if words[at - 2] == ";"]]
 
 
 @cache

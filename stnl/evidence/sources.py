@@ -24,7 +24,7 @@ _RULE_FOLDERS = (".claude/rules/", ".cursor/rules/", ".github/instructions/", ".
 _OPEN_DOT_FOLDERS = frozenset({".github", ".gitlab", ".claude", ".cursor", ".windsurf", ".clinerules"})
 _IN_EVERY_BUNDLE = "/classes/execution-package-design.md"
 _SITE_CONFIG = (
-    r"(?im)^(?:(.*/)?(?:mkdocs\.ya?ml|docusaurus\.config\.\w+|\.readthedocs\.ya?ml)"
+    r"(?im)^(?:(.*/)?(?:mkdocs\.ya?ml|zensical\.toml|docusaurus\.config\.\w+|\.readthedocs\.ya?ml)"
     r"|((?:.*/)?(?:docs?|documentation)/)(?:source/|src/)?(?:\.v[iu]t?epress/.*|conf\.py|book\.toml|_config\.yml"
     r"|astro\.config\.\w+|hugo\.\w+|mint\.json|docs\.json|_sidebar\.md|next\.config\.\w+))$"
 )
@@ -168,8 +168,8 @@ def _is_for_contributors(path: str) -> bool:
 
 def _sites(files: Iterable[str]) -> tuple[str, ...]:
     """The folders whose docs are published. Backstage's TechDocs are for the team, so they don't count."""
-    clues = "mkdocs", "docusaurus", "readthedocs", "doc/", "docs/", "documentation/", "catalog-info"
-    likely = [path for path in files if "doc" in path or path == "catalog-info.yaml"]
+    clues = "mkdocs", "zensical", "docusaurus", "readthedocs", "doc/", "docs/", "documentation/", "catalog-info"
+    likely = [path for path in files if "doc" in path or path in ("catalog-info.yaml", "zensical.toml")]
     likely = [path for path in likely if any(clue in path for clue in clues) and path[-3:] != ".md"]
     if not likely or "catalog-info.yaml" in likely:
         return ()

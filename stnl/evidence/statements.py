@@ -5,10 +5,11 @@ import zlib
 
 from stnl.evidence.markdown import Block
 from stnl.evidence.passages import Passage
+from stnl.evidence.paths import basename
 from stnl.evidence.records import Statement
 from stnl.evidence.sanitize import redact
-from stnl.evidence.sentences import is_verb, terms_of
-from stnl.evidence.vocabulary import CODE_SPAN, tagged, vocabulary, word_set, words_of
+from stnl.evidence.sentences import cues_of, is_verb, terms_of
+from stnl.evidence.vocabulary import CODE_SPAN, tagged, word_set, words_of
 
 _PATH = re.compile(r"(?<![\w/\\.:@~$}>*-])(?:\.{1,2}/)*\.?[\w@-][\w.@-]*(?:[/\\][\w.@*<>{}\[\]$()-]*)+")
 _AREA_OF_SUFFIX = {
@@ -26,18 +27,19 @@ def statement_of(passage: Passage, blocks: list[Block]) -> Statement:
     if passage.first.kind == "row" or passage.text != passage.own or passage.last is not passage.first:
         text = redact(text)  # Joining a name and a value can make a secret of them.
     if passage.text != passage.own:
-        cues = cues | vocabulary("cues", "topics").tags(words_of(passage.text))
+        cues = cues | cues_of(words_of(passage.text))
     paths = _paths(text)
     claim_class = passage.verdict.claim_class
-    is_narrow = section.kind != "stack" and ("layer" in cues or any(_is_about(path, text) for path in paths))
-    if claim_class == "confirmed_fact" and (section.local or is_narrow):
+    is_narrow = "layer" in cues or any(_is_about(path, text) for path in paths)
+    is_global = section.binding or section.kind == "stack"
+    if claim_class == "confirmed_fact" and (section.local or (is_narrow and not is_global)):
         claim_class = "scoped_pattern"
     outermost = passage.first
     while outermost.parent >= 0 and blocks[outermost.parent].kind == "item":
         outermost = blocks[outermost.parent]
     named = tagged("area:", cues) or sorted({_AREA_OF_SUFFIX.get(path.rpartition(".")[2], "") for path in paths} - {""})
     subject = _subject_areas(passage.own) if named else []
-    linked = {target for _, target in passage.first.links}
+    linked = " ".join(target for _, target in passage.first.links)
     may_be_absent = "creating" in cues or claim_class == "open_tbd"
     return {
         "text": text,
@@ -48,11 +50,12 @@ def statement_of(passage: Passage, blocks: list[Block]) -> Statement:
         "block": zlib.crc32(f"{section.anchor} {outermost.text[:60]}".encode()),
         "weight": passage.verdict.weight,
         "unsure": not section.sure,
+        "binding": section.binding,
         "topics": sorted({*section.topics, *tagged("topic:", cues)}),
         "areas": subject or list(section.areas) or named,
         "areas_from": "subject" if subject else "heading" if section.areas else "words",
         "paths": paths,
-        "needs": [path for path in paths if not may_be_absent and not any(path in link for link in linked)],
+        "needs": [path for path in paths if not may_be_absent and basename(path.rstrip("/")) not in linked],
         "terms": terms_of(passage.own if text == passage.text else text),
     }
 
@@ -87,7 +90,9 @@ def _is_about(path: str, text: str) -> bool:
     """A doc, a tool's config or a path in passing doesn't limit a rule to one place."""
     before = text.partition(path)[0]
     return not (
-        path.lower().endswith(".md") or path.startswith(".g") or before.endswith(("(see `", "(e.g. `", "(e.g., `"))
+        path.lower().endswith((".md", "docs/"))
+        or path.startswith(".g")
+        or before.endswith(("(see `", "(e.g. `", "(e.g., `"))
     )
 
 
@@ -97,4 +102,4 @@ def _subject_areas(text: str) -> list[str]:
     end = next((at for at, word in enumerate(words) if word in word_set("subject-ends")), 3)
     if words and is_verb(words[0]):
         return []
-    return tagged("area:", vocabulary("cues", "topics").tags(words[:end]))
+    return tagged("area:", cues_of(words[:end]))

@@ -10,7 +10,11 @@ _WHOLE_ITEM = 320
 
 def item_thoughts(sentences: list[Sentence], setting: Setting) -> Iterator[tuple[str, set[str], Verdict]]:
     """A list item is one thought, unless it is long."""
-    if len(sentences) > 1 and sum(len(one.text) for one in sentences) > _WHOLE_ITEM:
+    if len(sentences) == 1:
+        if verdict := judge(sentences[0], setting):
+            yield sentences[0].text, sentences[0].cues, verdict
+        return
+    if sum(len(one.text) for one in sentences) > _WHOLE_ITEM:
         yield from prose_thoughts(sentences[:1], setting, sentences[1:])
         return
     verdicts = [judge(one, setting._replace(marker="") if at else setting) for at, one in enumerate(sentences)]

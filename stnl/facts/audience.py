@@ -25,7 +25,7 @@ FOCUS: dict[str, frozenset[str]] = {
     "design-contributor": frozenset({"design", "design-system"}),
     "proof-execution": _PROOF,
     "semantic-review": _ARCHITECTURE | {"protected", "performance", "observability"},
-    "closure": frozenset({"docs"}),
+    "closure": frozenset({"docs", "prose"}),
     "sync": frozenset({"docs"}),
 }
 
@@ -41,8 +41,10 @@ class Subject(NamedTuple):
 
 
 def is_etiquette(topics: "frozenset[str] | list[str]") -> bool:
-    """Whether a claim is about commits, pull requests or releases, and not about the code."""
-    return "releasing" in topics or (("process" in topics or "release" in topics) and _OF_CODE.isdisjoint(topics))
+    """Whether a claim is about commits, pull requests, releases or the style of the docs, and not about the code."""
+    if "releasing" in topics or "prose" in topics:
+        return True
+    return ("process" in topics or "release" in topics) and _OF_CODE.isdisjoint(topics)
 
 
 def needs(role: "Role", subject: Subject) -> bool:
@@ -82,11 +84,11 @@ def _needed_for_release(role_class: str, subject: Subject) -> bool:
     if subject.claim_class == "open_tbd":
         return role_class == "planning"
     if subject.claim_class == "manual_check":
-        return role_class == "closure" and subject.weight >= 2
+        return role_class == "closure"
     if "docs" in subject.topics:
         return role_class == "closure"
-    is_limit = subject.claim_class == "documented_exception" or not _ARCHITECTURE.isdisjoint(subject.topics)
-    return role_class == "planning" and is_limit and subject.weight >= 2
+    is_limit = subject.weight >= 2 and not _ARCHITECTURE.isdisjoint(subject.topics)
+    return role_class == "planning" and (is_limit or subject.claim_class == "documented_exception")
 
 
 def _needs_question(role_class: str, subject: Subject) -> bool:

@@ -1,8 +1,9 @@
 """The statements of all docs become claims: scoped, checked against the tree, ranked and addressed to agents."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from stnl.evidence.records import Ref, Statement
 from stnl.evidence.sanitize import quotable
@@ -10,7 +11,7 @@ from stnl.evidence.tree import Tree
 from stnl.facts.audience import Subject, needs
 from stnl.facts.model import Claim
 from stnl.facts.places import Owners, Paths, Surfaces
-from stnl.facts.relations import Draft, link_exceptions, merge_repeats
+from stnl.facts.relations import Draft, demote_paraphrases, link_exceptions, merge_repeats
 from stnl.result import Finding, warning
 
 if TYPE_CHECKING:
@@ -18,8 +19,9 @@ if TYPE_CHECKING:
     from stnl.facts.surfaces import Layout
     from stnl.team.records import Role
 
-# By Doc.rank. A statement adds 3 for each step of its weight, so no feature rule passes a rule of the core or a unit.
+# By Doc.rank and by Statement.weight. No feature rule passes a rule of the core or a unit.
 _PRIORITY_OF_RANK = (34, 30, 27, 22, 6, 0)
+_PRIORITY_OF_WEIGHT = (-8, 0, 6, 9, 12)
 _UNSURE_PENALTY = 4
 # For a README or guide in a folder that is no unit: scripts, deployment, a corner of the tests.
 _OUTLYING_PENALTY = 7
@@ -34,7 +36,9 @@ def build_claims(
     drafts.sort(key=_order)
     link_exceptions(drafts)
     merged = merge_repeats(drafts)
-    drafts = sorted((draft for draft in drafts if draft not in merged), key=_order)
+    drafts = [draft for draft in drafts if draft not in merged]
+    demote_paraphrases(drafts)
+    drafts.sort(key=_order)
     for draft in drafts:
         draft.exceptions = [merged.get(exception, exception) for exception in draft.exceptions]
         for exception in draft.exceptions:
@@ -54,6 +58,7 @@ class _Builder:
         self.owners, self.paths = Owners(layout, docs, tree), Paths(tree)
         self.is_observed = layout.base == "observed"
         self.findings: list[Finding] = []
+        self.resolved = {name for doc in docs if doc["kit"] for name in doc["kit"]["resolved"]}
         self.agents = cache(lambda subject: frozenset(name for name, role in roles.items() if needs(role, subject)))
 
     def drafts(self, doc: "Doc") -> Iterator[Draft]:
@@ -64,19 +69,21 @@ class _Builder:
         for statement in doc["statements"]:
             surfaces = self.owners.of_statement(statement, of_doc, home)
             claim_class = statement["claim_class"]
-            if surfaces and claim_class == "confirmed_fact":
+            if surfaces and claim_class == "confirmed_fact" and not statement["binding"]:
                 claim_class = "scoped_pattern"
             agents = self.agents(
                 Subject(claim_class, frozenset(statement["topics"]), surfaces, rank, statement["weight"])
             )
             notes = "" if agents else "No role in the team needs it."
-            if statement["unsure"] and self._is_for_users(statement, doc, of_doc):
+            if claim_class == "open_tbd" and self._is_resolved(statement):
+                notes = "The kit marks this question as resolved."
+            elif statement["unsure"] and self._is_for_users(statement, doc, of_doc):
                 notes = "It may be meant for the product's users. A heading such as Development would say otherwise."
             elif agents and (missing := self._missing(statement, doc)):
                 dead.setdefault(missing, statement["line"])
                 notes = f"It cites `{missing}`, which does not exist."
             scope = home or ", ".join(sorted(surfaces)) or ("repository" if claim_class == "confirmed_fact" else path)
-            priority = base + 3 * statement["weight"] - _UNSURE_PENALTY * statement["unsure"]
+            priority = base + _PRIORITY_OF_WEIGHT[statement["weight"]] - _UNSURE_PENALTY * statement["unsure"]
             ref: Ref = {"path": path, "line": statement["line"], "end_line": statement["end_line"]}
             yield Draft(
                 statement, path, scope, claim_class, surfaces, priority, frozenset() if notes else agents, notes, [ref]
@@ -84,8 +91,17 @@ class _Builder:
         if dead:
             self.findings.append(_dead_paths(path, dead))
 
+    def _is_resolved(self, statement: Statement) -> bool:
+        """Other docs of a kit repeat a question under its id, and are seldom updated when it is answered."""
+        cited = re.findall(r"TBD-\d+", statement["text"]) if self.resolved else []
+        return bool(cited) and self.resolved.issuperset(cited)
+
     def _is_for_users(self, statement: Statement, doc: "Doc", of_doc: Surfaces) -> bool:
         """The docs of a library or a tool mostly teach its use. Those of an application mostly describe its code."""
+        if statement["claim_class"] == "project_example" and any(
+            not path.endswith(".md") for path in statement["paths"]
+        ):
+            return False
         if (of_doc or self.owners.present) <= {"code"}:
             return doc["teaches"] or (statement["weight"] < 2 and statement["claim_class"] != "open_tbd")
         return (
@@ -108,7 +124,7 @@ def _dead_paths(doc_path: str, dead: dict[str, int]) -> Finding:
 
 def _claim(draft: Draft, agents: list[str], position: dict[Draft, int]) -> Claim:
     statement = draft.statement
-    confidence: Literal["high", "medium", "low"] = "high" if statement["weight"] >= 2 else "medium"
+    firmness = statement["weight"] - statement["unsure"]
     return Claim.model_validate(
         {
             "claim": statement["text"],
@@ -116,7 +132,7 @@ def _claim(draft: Draft, agents: list[str], position: dict[Draft, int]) -> Claim
             "scope": draft.scope,
             "source": f"{draft.path}#{statement['heading']}" if statement["heading"] else draft.path,
             "affected_agents": agents,
-            "confidence": "low" if statement["unsure"] else confidence,
+            "confidence": "high" if firmness >= 2 else "medium" if firmness == 1 else "low",
             "notes": draft.notes,
             "evidence_refs": draft.refs,
             "priority": draft.priority,

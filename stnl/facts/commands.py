@@ -7,8 +7,10 @@ from stnl.evidence.inventory import Candidate, Project
 from stnl.evidence.paths import depth, join
 from stnl.evidence.records import CommandKind
 from stnl.evidence.shell.steps import split_steps
+from stnl.evidence.shell.tools import GENERAL
 from stnl.evidence.shell.vetting import holds_secret
 from stnl.evidence.tree import Tree
+from stnl.evidence.wordlists import words
 from stnl.facts.documented import Documented
 from stnl.facts.model import Command
 from stnl.facts.reach import Reach
@@ -63,7 +65,9 @@ def _is_usable(candidate: Candidate, reach: Reach) -> bool:
     """Better no command than one for a corner of the project, except that any tests are better than none."""
     if candidate["source"] == "kit":
         return True
-    return reach.has_tests(candidate) if candidate["kind"] == "test" else candidate["merit"] >= _LEAST_MERIT
+    if candidate["kind"] == "test":
+        return reach.has_tests(candidate)
+    return candidate["merit"] >= _LEAST_MERIT and not reach.is_off_product(candidate)
 
 
 def _chosen(groups: list[list[Candidate]], reach: Reach) -> list[list[Candidate]]:
@@ -96,9 +100,7 @@ def _filling_gaps(
         is_fair = group[0]["merit"] >= _FAIR_MERIT
         if parts and names - served and (is_fair or group[0]["kind"] == "test"):
             for_surfaces.append(group)
-        elif (
-            group[0]["merit"] >= _FAIR_MERIT and reach.has_own_product(parts) and _score(group, reach) >= _WORTH_ADDING
-        ):
+        elif is_fair and reach.has_own_product(parts) and _score(group, reach) >= _WORTH_ADDING:
             for_parts.append(group)
         else:
             continue
@@ -134,7 +136,13 @@ def _command(group: list[Candidate], reach: Reach) -> Command:
     best = group[0]
     places = list(dict.fromkeys((each["path"], each["line"]) for each in group))
     refs = [ref_to(*place) for place in places[:_MAX_REFS]]
-    return Command(kind=best["kind"], run=best["run"], cwd=best["cwd"], surfaces=reach.served(best), evidence_refs=refs)
+    kind, run = best["kind"], best["run"]
+    writes = best["fixes"] or _formats(kind, run)
+    return Command(kind=kind, run=run, cwd=best["cwd"], writes=writes, surfaces=reach.served(best), evidence_refs=refs)
+
+
+def _formats(kind: CommandKind, run: str) -> bool:
+    return kind == "format" and not any(sign in run for sign in words(GENERAL, "flag.checks"))
 
 
 def _configured(kind: CommandKind, text: str, reach: Reach) -> Command:
@@ -147,4 +155,5 @@ def _configured(kind: CommandKind, text: str, reach: Reach) -> Command:
     moves = bool(chained and steps and steps[0].folder) and first.startswith("cd ")
     run, cwd = (rest.strip(), join(".", steps[0].folder)) if moves else (text.strip(), ".")
     surfaces = [name for name in reach.present if reach.is_in(cwd, name)]
-    return Command(kind=kind, run=run, cwd=cwd, surfaces=surfaces, evidence_refs=[ref_to("stnl.toml")])
+    refs = [ref_to("stnl.toml")]
+    return Command(kind=kind, run=run, cwd=cwd, writes=_formats(kind, run), surfaces=surfaces, evidence_refs=refs)

@@ -42,15 +42,7 @@ class Documented:
             home = self._home_of(doc["path"])
             for mention in doc["mentions"]:
                 place = Place(_source(doc, mention, home), quotable(doc["path"]), mention["line"])
-                key: tuple[object, ...] = (
-                    mention["run"],
-                    mention["cwd"],
-                    mention["kind"],
-                    mention.get("surface"),
-                    home,
-                    place.source,
-                )
-                key += (mention.get("hint"),)
+                key = (home, place.source, *map(mention.get, ("run", "cwd", "kind", "surface", "hint")))
                 if mention["forbidden"]:
                     self._ban(mention, home, place)
                 elif key not in seen and len(seen) < _MAX_DISTINCT:

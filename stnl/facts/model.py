@@ -37,6 +37,7 @@ class Command(_Fact):
     kind: CommandKind
     run: str
     cwd: str
+    writes: bool = Field(False, description="Whether it rewrites source files, as a formatter or `lint --fix` does.")
     surfaces: list[SurfaceName] = Field(description="The surfaces it serves; empty for the whole repository.")
     evidence_refs: list[EvidenceRef]
 

@@ -6,6 +6,9 @@ from stnl.evidence.records import SurfaceName
 from stnl.facts.surface_set import APPS, PRODUCT
 from stnl.facts.surfaces import Layout, surfaces_of
 
+# A library this many times smaller than the largest part gets no commands of its own.
+_TINY = 25
+
 
 class Reach:
     """Parts go by their index in `parts`."""
@@ -15,6 +18,7 @@ class Reach:
         self.parts = [part for part in project["parts"] if part["signs"]]
         self.surfaces = [surfaces_of(part, layout.surfaces) for part in self.parts]
         self.present = [name for name in PRODUCT if layout.surfaces[name].present]
+        self._largest = max((part["size"] for part in self.parts), default=0)
         self._tested = {(part["folder"], part["ecosystem"]) for part in self.parts if "tests" in part["signs"]}
         self._at: dict[tuple[str, str], list[int]] = {}
         self._below: dict[tuple[str, str], list[int]] = {}
@@ -59,8 +63,13 @@ class Reach:
         return any(path != "." and within(folder, path) for path in self.layout.surfaces[name].paths)
 
     def has_own_product(self, indexes: set[int]) -> bool:
-        """Whether one of these parts is a product in itself, and not a workspace's root or a module of an app."""
-        return any(not self.parts[i]["shared"] and not set(PRODUCT).isdisjoint(self.surfaces[i]) for i in indexes)
+        """Whether one of these parts is a product in itself: no workspace's root, module of an app or tiny extra."""
+        own = (i for i in indexes if not self.parts[i]["shared"] and not set(PRODUCT).isdisjoint(self.surfaces[i]))
+        return any(self.parts[i]["size"] * _TINY >= self._largest or self.surfaces[i][0] in APPS for i in own)
+
+    def is_off_product(self, candidate: Candidate) -> bool:
+        """Whether it runs below the root, on parts that are only tests."""
+        return candidate["cwd"] != "." and bool(self.of(candidate)) and not self.touched(candidate)
 
     def has_tests(self, candidate: Candidate) -> bool:
         """Whether there is anything for a test command to run. CI is believed, and so is a correction."""

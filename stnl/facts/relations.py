@@ -12,6 +12,9 @@ from stnl.facts.places import Surfaces
 _COMMON = 40
 _MAX_EXCEPTIONS = 150
 _MAX_LOOKALIKES = 12
+# More rules than this fit in no briefing.
+_MAX_LEADING = 80
+_PARAPHRASE_PENALTY = 12
 
 
 @dataclass(slots=True, eq=False)
@@ -117,6 +120,20 @@ def merge_repeats(drafts: list[Draft]) -> dict[Draft, Draft]:
     return merged
 
 
+def demote_paraphrases(drafts: list[Draft]) -> None:
+    """Rank a rule lower where a better one has most of its words. It may yet say something else, so it stays."""
+    leading: dict[Surfaces, list[Draft]] = {}
+    for draft in drafts:
+        if draft.claim_class not in RULES or not draft.agents or len(draft.terms) < 3:
+            continue
+        better = leading.setdefault(draft.surfaces, [])
+        if len(better) < _MAX_LEADING:
+            most = len(draft.terms) * 0.7
+            if any(other.path != draft.path and len(draft.terms & other.terms) >= most for other in better):
+                draft.priority -= _PARAPHRASE_PENALTY
+            better.append(draft)
+
+
 def _hand_over(draft: Draft, twin: Draft) -> None:
     if draft.surfaces == twin.surfaces:
         twin.priority = max(twin.priority, draft.priority)
@@ -127,7 +144,7 @@ def _hand_over(draft: Draft, twin: Draft) -> None:
 def _repeats(draft: Draft, terms: list[str], twin: Draft) -> bool:
     """Whether another doc has the draft's words in order, and not many more. One changed word makes another rule."""
     if draft.path == twin.path or draft.scope != twin.scope:
-        return False
+        return twin.statement["text"].startswith(draft.statement["text"] + " ") and draft.statement["text"][-1] == "."
     fuller = twin.statement["terms"].split()
     if len(terms) < 3 or len(fuller) * 2 > len(terms) * 3:
         return False

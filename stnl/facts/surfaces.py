@@ -56,7 +56,9 @@ def resolve_layout(project: Project, docs: list[Doc], overrides: dict[str, bool]
 
 
 def _observed(name: SurfaceName, parts: list[Part]) -> Surface:
-    signs = [part["signs"][name] for part in sorted(parts, key=lambda part: part["shared"]) if name in part["signs"]]
+    # An app that is there for this surface alone is better evidence than a server's pages or a shared package.
+    ordered = sorted(parts, key=lambda part: (part["shared"], name == "web_ui" and "server" in part["signs"]))
+    signs = [part["signs"][name] for part in ordered if name in part["signs"]]
     if not signs:
         return absent(f"the manifests and the code show no {LABELS[name]}")
     refs = [ref_to(sign["path"], sign["line"]) for sign in signs[:_MAX_REFS]]

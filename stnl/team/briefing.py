@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 _ROUTER_BUDGET = 1200
+# The most of the room that statements of less than high confidence may take. A few sure lines beat a full page.
+_WEAK_SHARE = 0.25
 _MAX_SOURCES, _SOURCES_ROOM = 5, 220
 # The commands of one kind and folder that a class is given.
 _COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "proof-execution": 3}
@@ -47,10 +49,11 @@ def brief(role: Role, facts: "FactModel") -> Briefing:
         for name in {facts.claims[index].claim_class for index in ranked}
     ]
     room = budget - size(facts_section({**briefing, "claims": frame}))
-    chosen = set(ranked)
-    if len(ranked) * 20 > room or sum(_cost(facts.claims[index]) for index in ranked) > room:
+    wanted = _without_padding(role, ranked, facts.claims, int(room * _WEAK_SHARE))
+    chosen = set(wanted)
+    if wanted != ranked or len(ranked) * 20 > room or sum(_cost(facts.claims[index]) for index in ranked) > room:
         pointer = size(facts_section({**briefing, "overflow": 99_999_999})) - size(facts_section(briefing))
-        chosen = _choose(ranked, facts.claims, room - max(pointer, 130) - _SOURCES_ROOM)
+        chosen = _choose(wanted, facts.claims, room - max(pointer, 130) - _SOURCES_ROOM)
     order = list(LABELS)
     shown = sorted(
         (facts.claims[index] for index in ranked if index in chosen), key=lambda c: order.index(c.claim_class)
@@ -79,6 +82,18 @@ def _ranked(role: Role, facts: "FactModel") -> list[int]:
                 score += 2 * bool(claim.surfaces) - 7 * is_etiquette(claim.topics)
             scored.append((-score, index))
     return [index for _, index in sorted(scored)]
+
+
+def _without_padding(role: Role, ranked: list[int], claims: "list[Claim]", room: int) -> list[int]:
+    """Only the best of the weak statements. Questions, exceptions and a validator's checks are never weak."""
+    classes = RULES if role["role_class"].startswith("proof") else (*RULES, "manual_check")
+    kept = []
+    for index in ranked:
+        claim = claims[index]
+        is_weak = claim.confidence != "high" and claim.claim_class in classes
+        if not is_weak or (room > 0 and (room := room - _cost(claim)) >= 0):
+            kept.append(index)
+    return kept
 
 
 def _choose(ranked: list[int], claims: "list[Claim]", room: int) -> set[int]:
@@ -147,7 +162,9 @@ def _commands(role: Role, facts: "FactModel", owned: list[str], room: int) -> li
     seen: Counter[tuple[str, str]] = Counter()
     wanted: list[tuple[tuple[bool, int, int], int, BriefedCommand]] = []
     for index, command in enumerate(facts.commands):
-        if _is_for(role, command, owned) and seen[command.kind, command.cwd] < most:
+        # Whoever validates should leave the files as they are, but can't do without the project's main linter.
+        is_main = role["role_class"].startswith("proof") and command.kind != "format" and not seen[command.kind, ""]
+        if (is_main or _is_for(role, command, owned)) and seen[command.kind, command.cwd] < most:
             rank = (seen[command.kind, ""] > 0, seen[command.kind, command.cwd], seen[command.kind, ""])
             wanted.append((rank, index, {"kind": command.kind, "run": command.run, "cwd": command.cwd}))
             seen.update([(command.kind, command.cwd), (command.kind, "")])
@@ -161,8 +178,7 @@ def _commands(role: Role, facts: "FactModel", owned: list[str], room: int) -> li
 def _is_for(role: Role, command: "Command", owned: list[str]) -> bool:
     """A coder runs the commands of its own surfaces, and the repository-wide ones of its folders or those above."""
     if role["role_class"].startswith("proof"):
-        # Whoever validates must leave the files as they are.
-        return command.kind != "format" or any(sign in command.run for sign in ("check", "--dry-run", "--verify"))
+        return not command.writes
     if role["role_class"] != "executor" or not role["owns"]:
         return True
     if command.surfaces:

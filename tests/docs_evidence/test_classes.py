@@ -88,7 +88,7 @@ def test_what_no_agent_needs_is_dropped(text):
         ("After a change, always run:\n\n```sh\nmake codegen\n```", "After a change, always run: `make codegen`"),
         ("The ping route is exempt from login because:\n\n- It is cheap", "The ping route is exempt from login."),
         (
-            "Follow the [house style](../docs/style.md) in all prose.",
+            "Follow the [house style](./docs/style.md) in all prose.",
             "Follow the house style (`docs/style.md`) in all prose.",
         ),
         ("## Manual tests\n\n1. Open the cart.\n2. Check the sum.", "Manual tests: Open the cart; Check the sum."),

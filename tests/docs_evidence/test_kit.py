@@ -2,7 +2,7 @@ import pytest
 
 from stnl.evidence import kit_forms
 from stnl.evidence.document import read_doc
-from tests.docs_evidence.helpers import FULL_STACK, build, bullets, read
+from tests.docs_evidence.helpers import FULL_STACK, build, bullets, claims, read
 from tests.support import stnl, write
 
 CONFIG = {"stnl.toml": FULL_STACK["stnl.toml"]}
@@ -150,3 +150,36 @@ def test_what_is_typed_into_a_form_is_kept_as_prose():
         "valores são sempre em centavos": "confirmed_fact",
         "Listas — Exemplo: paginação por cursor; Onde: `api/`": "project_example",
     }
+
+
+def test_a_core_rule_is_confirmed_whatever_it_names(tmp_path):
+    rules = bullets("controllers do backend não guardam estado", heading="Regras invioláveis")
+    (claim,) = claims(tmp_path, {**FULL_STACK, "docs/core/RULES.md": HEADER + rules}).values()
+    assert claim["class"] == "confirmed_fact"
+    assert "planner" in claim["affected_agents"]
+    assert "coder-frontend" not in claim["affected_agents"]
+
+
+def test_a_surface_in_code_font_addresses_its_checks(tmp_path):
+    (claim,) = claims(tmp_path, {**FULL_STACK, "docs/core/TESTING.md": HEADER + TESTING}).values()
+    assert "coder-backend" in claim["affected_agents"]
+    assert "coder-frontend" not in claim["affected_agents"]
+
+
+def test_a_question_resolved_in_one_doc_is_closed_in_all(tmp_path):
+    files = {
+        "docs/TBDS.md": "### TBD-007 - Moeda\n- Status: resolved\n",
+        "docs/core/CONTEXT.md": HEADER + bullets("`TBD-007` — qual moeda", "`TBD-008` — qual banco", heading="Lacunas"),
+    }
+    found = claims(tmp_path, {**FULL_STACK, **files})
+    assert [text for text, claim in found.items() if claim["affected_agents"]] == ["`TBD-008` — qual banco"]
+
+
+def test_default_rules_count_once_the_doc_has_a_rule_of_its_own(monkeypatch):
+    default, own = "parar diante de uma dúvida grave", "parar antes de apagar uma fatura"
+    lists = kit_forms.word_set
+    monkeypatch.setattr(
+        kit_forms, "word_set", lambda name: {kit_forms.fingerprint(default)} if name == "kit-defaults" else lists(name)
+    )
+    assert read(HEADER + bullets(default, heading="Stop rules"), "docs/core/RULES.md") == {}
+    assert list(read(HEADER + bullets(default, own, heading="Stop rules"), "docs/core/RULES.md")) == [default, own]

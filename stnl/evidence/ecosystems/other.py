@@ -21,6 +21,9 @@ def scan(survey: Survey) -> Iterator[Draft]:
     if page and not survey.claimed:
         draft.manifest = page
         draft.show("web_ui", f"{page} is a web page", page)
+    for page in filter(survey.tree.file_set.__contains__, draft.listed("client_pages")):
+        if any(path.startswith(f"{parent(page)}/") and path.endswith(".js") for path in code.sources):
+            draft.show("web_ui", f"{page} is a web page", page, [parent(page)])
     if for_web := [path for path in code.sources if path.endswith(tuple(draft.listed("web_sources")))]:
         draft.show("web_ui", f"{for_web[0]} is code for a browser", for_web[0], {parent(min(for_web, key=len))})
     entry = survey.has(".", "index.php", "public/index.php")

@@ -44,5 +44,7 @@ def parse_invocation(program: str, args: list[str]) -> Invocation:
             (found.args if found.names and not listed(program, "goals") else found.names).append(arg)
             if not reads_on:
                 break
+    if listed(program, "nested") and len(found.names) == 1 and "/" in found.names[0]:
+        found.folder, _, found.names[0] = found.names[0].rpartition("/")
     found.args += [arg for arg in rest if arg != "--"]
     return found

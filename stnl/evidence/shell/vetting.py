@@ -69,6 +69,7 @@ class Vetter:
             source=place.source,
             merit=merit,
             is_suite=kind == "test" and is_suite(call),
+            fixes=call.effect["fixes"],
             tools=[tool for tool in call.effect["tools"] if listed(tool, kind)],
             reach=reach,
             path=place.path,

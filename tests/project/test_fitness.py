@@ -1,0 +1,64 @@
+"""Commands and surfaces that exist but would mislead an agent, and those that are easy to miss."""
+
+from tests.docs_evidence.helpers import build
+from tests.project.support import guide, look, package, several
+
+NODE = {"package.json": package(scripts={"build": "tsc", "test": "jest"}), "src/a.ts": "", "src/a.test.ts": ""}
+API = {"api/pyproject.toml": '[project]\nname = "api"\ndependencies = ["flask"]\n', **several("api/app/m#.py")}
+
+
+def test_a_command_to_run_only_on_request_is_not_offered(tmp_path):
+    seen = look(tmp_path, {**NODE, "AGENTS.md": "Don't run `npm run build` unless you are asked to.\n"})
+    assert seen.runs("build") == []
+    assert seen.runs("test") == ["npm test"]
+
+
+def test_flutter_builds_only_a_named_target(tmp_path):
+    app = {"pubspec.yaml": "name: a\ndependencies:\n  flutter:\n    sdk: flutter\n", "lib/main.dart": ""}
+    seen = look(tmp_path, {**app, "CONTRIBUTING.md": guide("flutter build", "flutter build web")})
+    assert seen.runs("build") == ["flutter build web"]
+
+
+def test_just_takes_a_folder_before_the_recipe(tmp_path):
+    files = {**API, "api/justfile": "lint:\n    ruff check .\n", "CONTRIBUTING.md": guide("just api/lint")}
+    seen = look(tmp_path, files)
+    assert seen.runs("lint")[0].startswith("just ")
+    assert seen.findings == []
+
+
+def test_a_project_kept_for_the_tests_gives_no_lint_command(tmp_path):
+    guest = {"tests/guest/package.json": package(scripts={"lint": "eslint ."}), "tests/guest/a.js": ""}
+    assert look(tmp_path, {**API, **guest}).runs("lint") == []
+
+
+def test_tiny_libraries_beside_a_large_product_share_one_command(tmp_path):
+    files = {"go.mod": "module m\nrequire github.com/gin-gonic/gin v1.0.0\n", **several("pkg/f#.go", 200)}
+    for name in "abc":
+        files |= {f"sdk/{name}/Cargo.toml": f'[package]\nname = "{name}"\n', **several(f"sdk/{name}/src/f#.rs")}
+    assert sum(run.startswith("cargo") for run in look(tmp_path, files).runs("lint")) <= 1
+
+
+def test_a_client_of_plain_pages_is_a_web_ui(tmp_path):
+    seen = look(tmp_path, {**API, "frontend/index.html": "<p>", "frontend/js/app.js": ""})
+    assert seen.paths("web_ui") == ["frontend"]
+
+
+def test_a_web_app_is_cited_before_a_servers_pages(tmp_path):
+    web = {"web/package.json": package("react react-dom"), "web/index.html": "", "web/src/App.tsx": ""}
+    seen = look(tmp_path, {**API, **several("api/templates/p#.html"), **web})
+    assert seen.layout.surfaces["web_ui"].reason.startswith("web/")
+
+
+def test_a_validator_gets_no_second_linter_that_rewrites_files(tmp_path):
+    files = {
+        **API,
+        "stnl.toml": 'allowed_models = ["inherit"]\n',
+        "CONTRIBUTING.md": guide("cd api", "ruff check ."),
+        "web/package.json": package("react react-dom", scripts={"lint": "eslint --fix ."}),
+        "web/index.html": "",
+        "web/src/App.tsx": "",
+    }
+    agents = build(tmp_path, files)
+    assert "npm run lint" in agents["coder-frontend"]
+    assert "ruff check ." in agents["validation-runner"]
+    assert "npm run lint" not in agents["validation-runner"]
