@@ -149,6 +149,8 @@ def _is_open(sentence: Sentence, setting: Setting) -> bool:
         return False
     if setting.section.kind == "open":
         return (setting.listed or not {"doubt", "open"}.isdisjoint(cues)) and "chatter" not in cues
+    if "unfinished" in cues and setting.section.sure and {*_ORDERS, "condition"}.isdisjoint(cues):
+        return True
     return "open" in cues and ("?" in sentence.words or not {"strong", "norm", "chatter"} & cues)
 
 
@@ -184,7 +186,8 @@ def _is_example(sentence: Sentence, setting: Setting) -> bool:
     is_listed_as_one = setting.section.kind == "examples" and setting.listed
     if setting.genre == "kit":
         return is_listed_as_one or is_called_one
-    return (is_called_one or is_listed_as_one) and bool(_EXEMPLAR.search(sentence.text))
+    is_quoted = setting.section.sure and sentence.words[1:] == [";", "_code_"] and "://" not in sentence.text
+    return (is_called_one or is_listed_as_one) and (is_quoted or bool(_EXEMPLAR.search(sentence.text)))
 
 
 def _weight(sentence: Sentence, setting: Setting) -> int | None:

@@ -115,7 +115,7 @@ class Cutter:
         if text.endswith((" because", " porque")):
             self.merged.update(items)
             yield whole._replace(text=re.sub(r",? (?:because|porque)$", "", text) + ".")
-        elif verdict.claim_class == "project_example" and "/" in lead.text and _stands_alone(lead, verdict):
+        elif verdict.weight < 2 and "/" in lead.text and _stands_alone(lead, verdict):
             yield whole._replace(text=f"{text}.")
         elif items and "reasons" not in cues:
             yield from self._listed(whole, items, Setting(setting.genre, section, self.blocks[items[0]].marker))

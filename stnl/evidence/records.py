@@ -1,6 +1,6 @@
 """The plain records that extraction produces. They are cached as JSON, so they hold nothing else."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 ClaimClass = Literal[
     "confirmed_fact", "scoped_pattern", "project_example", "open_tbd", "documented_exception", "manual_check"
@@ -24,6 +24,7 @@ class Statement(TypedDict):
     the product's users. A `binding` one stands among a kit's global rules, so that no word of it narrows its class.
     `areas` are the parts of the product that it is about, as told by its subject, by a heading or by its other words.
     `paths` are the ones it cites, of which those in `needs` must exist for it to hold.
+    `lead_line` is the last line of the lead-in that the text opens with.
     """
 
     text: str
@@ -31,6 +32,7 @@ class Statement(TypedDict):
     heading: str
     line: int
     end_line: int
+    lead_line: NotRequired[int]
     block: int
     weight: int
     unsure: bool

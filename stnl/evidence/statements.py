@@ -41,7 +41,7 @@ def statement_of(passage: Passage, blocks: list[Block]) -> Statement:
     subject = _subject_areas(passage.own) if named else []
     linked = " ".join(target for _, target in passage.first.links)
     may_be_absent = "creating" in cues or claim_class == "open_tbd"
-    return {
+    statement: Statement = {
         "text": text,
         "claim_class": claim_class,
         "heading": section.anchor,
@@ -58,6 +58,9 @@ def statement_of(passage: Passage, blocks: list[Block]) -> Statement:
         "needs": [path for path in paths if not may_be_absent and basename(path.rstrip("/")) not in linked],
         "terms": terms_of(passage.own if text == passage.text else text),
     }
+    if passage.first.lead_in.endswith(":") and passage.first.lead_in[-20:] in text:
+        statement["lead_line"] = blocks[passage.first.parent].end_line
+    return statement
 
 
 def _inert(text: str) -> str:

@@ -84,10 +84,8 @@ class _Builder:
                 notes = f"It cites `{missing}`, which does not exist."
             scope = home or ", ".join(sorted(surfaces)) or ("repository" if claim_class == "confirmed_fact" else path)
             priority = base + _PRIORITY_OF_WEIGHT[statement["weight"]] - _UNSURE_PENALTY * statement["unsure"]
-            ref: Ref = {"path": path, "line": statement["line"], "end_line": statement["end_line"]}
-            yield Draft(
-                statement, path, scope, claim_class, surfaces, priority, frozenset() if notes else agents, notes, [ref]
-            )
+            agents = frozenset() if notes else agents
+            yield Draft(statement, path, scope, claim_class, surfaces, priority, agents, notes, _refs(statement, path))
         if dead:
             self.findings.append(_dead_paths(path, dead))
 
@@ -114,6 +112,13 @@ class _Builder:
         """In a declared base, the code has yet to be written."""
         cited = statement["needs"] if self.is_observed else ()
         return next((path for path in cited if self.paths.is_dead(path, doc["path"])), "")
+
+
+def _refs(statement: Statement, path: str) -> list[Ref]:
+    refs = [Ref(path=path, line=statement["line"], end_line=statement["end_line"])]
+    if "lead_line" in statement:
+        refs.append(Ref(path=path, line=statement["lead_line"], end_line=statement["lead_line"]))
+    return refs
 
 
 def _dead_paths(doc_path: str, dead: dict[str, int]) -> Finding:

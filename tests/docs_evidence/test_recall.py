@@ -24,6 +24,9 @@ from tests.docs_evidence.helpers import FULL_STACK, LIBRARY, build, bullets, cla
         ),
         ("docs/plan.md", "The feed is exempt from the rate limit.", "documented_exception"),
         ("docs/import.md", "## Questions for the team\n\n1. Who owns the nightly job?", "open_tbd"),
+        ("ARCHITECTURE.md", "Refunds are not yet sent to the ledger.", "open_tbd"),
+        ("CONTRIBUTING.md", "- Example: `fix(cart): round the total`", "project_example"),
+        ("ARCHITECTURE.md", "All of the jobs live under `app/jobs/` and share one runner:\n\n- mail", "scoped_pattern"),
         ("AGENTS.md", "## Rules\n\n- Retention period: `TBD`", "open_tbd"),
         ("CONTRIBUTING.md", "## Review checklist\n\n- Does the export still open in a spreadsheet?", "manual_check"),
         ("CONTRIBUTING.md", "See the example reader in `src/readers/csv.py`.", "project_example"),
@@ -40,6 +43,7 @@ def test_it_is_found_in_its_class(path, text, expected):
         ("CONTRIBUTING.md", "Please don't post a comment to reserve a task."),
         ("CONTRIBUTING.md", "Make sure the server is running."),
         ("README.md", "# Seal\n\n## How safe is a shared link?\n\nNever paste a link in a forum."),
+        ("CONTRIBUTING.md", "Example: `redis://cache:6379`"),
         ("docs/hooks.md", "Your hook must print one line."),
         ("ARCHITECTURE.md", "## Layout\n\n- `src/io/` - readers and writers of every format"),
         ("ARCHITECTURE.md", "It all began as a weekend project and grew from there."),
@@ -99,3 +103,9 @@ def test_the_style_of_the_docs_is_not_the_reviewers_business(tmp_path):
     agents = found["Never use the passive voice."]["affected_agents"]
     assert "finalizer" in agents
     assert "reviewer" not in agents
+
+
+def test_a_lead_in_is_evidence_for_the_items_that_quote_it(tmp_path):
+    text = "## Manual checks\n\nAfter a refund:\n\n- Confirm that the total is zero.\n"
+    (claim,) = claims(tmp_path, {**LIBRARY, "CONTRIBUTING.md": text}).values()
+    assert [ref["line"] for ref in claim["evidence_refs"]] == [5, 3]
