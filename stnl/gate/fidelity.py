@@ -75,6 +75,7 @@ def _commands(agent: Agent, shown: list[_Shown]) -> Iterator[Problem]:
     def key(kind: str, run: str, cwd: str) -> str:
         return _key(agent, f"{kind}: {run}" if cwd == "." else f"{kind}: {run} in {cwd}")
 
+    shown = [entry._replace(key=entry.key.removesuffix("(rewritesfiles)")) for entry in shown]
     documented = {key(*command) for command in agent.evidence.commands} if shown else set()
     for entry in shown:
         if entry.key not in documented:

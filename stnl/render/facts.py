@@ -44,7 +44,8 @@ def path_line(path: str) -> str:
 
 def command_line(command: BriefedCommand) -> str:
     folder = "" if command["cwd"] == "." else f" in {code_span(command['cwd'])}"
-    return f"- {command['kind']}: {code_span(command['run'])}{folder}\n"
+    caution = " (rewrites files)" if command["writes"] and command["kind"] != "format" else ""
+    return f"- {command['kind']}: {code_span(command['run'])}{folder}{caution}\n"
 
 
 def claim_line(claim: BriefedClaim) -> str:

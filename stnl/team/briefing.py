@@ -166,7 +166,8 @@ def _commands(role: Role, facts: "FactModel", owned: list[str], room: int) -> li
         is_main = role["role_class"].startswith("proof") and command.kind != "format" and not seen[command.kind, ""]
         if (is_main or _is_for(role, command, owned)) and seen[command.kind, command.cwd] < most:
             rank = (seen[command.kind, ""] > 0, seen[command.kind, command.cwd], seen[command.kind, ""])
-            wanted.append((rank, index, {"kind": command.kind, "run": command.run, "cwd": command.cwd}))
+            briefed = BriefedCommand(kind=command.kind, run=command.run, cwd=command.cwd, writes=command.writes)
+            wanted.append((rank, index, briefed))
             seen.update([(command.kind, command.cwd), (command.kind, "")])
     wanted.sort(key=lambda entry: entry[:2])
     firsts = sum(not entry[0][0] for entry in wanted)

@@ -38,6 +38,7 @@ class BriefedCommand(TypedDict):
     kind: CommandKind
     run: str
     cwd: str
+    writes: bool
 
 
 class BriefedClaim(TypedDict):
