@@ -139,7 +139,15 @@ class Draft:
         if len(pages) >= _MIN_PAGES:
             folders = [folder for folder, _ in Counter(map(self._page_folder, pages)).most_common(_MAX_PAGE_FOLDERS)]
             first = next(page for page in pages if page.startswith(folders[0]))
-            self.show("web_ui", f"{folders[0]} holds the server's page templates", first, folders)
+            reason = f"{folders[0]} holds the server's page templates"
+            self.show("web_ui", reason, first, [*dict.fromkeys([*folders, *self._assets_beside(folders)])])
+
+    def _assets_beside(self, page_folders: list[str]) -> list[str]:
+        """The neighbouring folders that hold the pages' scripts and styles."""
+        endings = (*words("layout", "styles"), ".js", ".ts")
+        names = sections("layout")["templates.assets"]
+        folders = (join(parent(folder), name) for folder in page_folders for name in names)
+        return [folder for folder in folders if any(path.endswith(endings) for path in self.survey.under(folder))]
 
     def _is_page(self, path: str) -> bool:
         if path[path.rfind(".") :] not in words("layout", "templates") and not path.endswith(".blade.php"):

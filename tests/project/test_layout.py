@@ -106,6 +106,12 @@ def test_the_scripts_of_server_rendered_pages_belong_to_the_web_ui(tmp_path):
     assert seen.paths("web_ui") == ["app/javascript", "app/views"]
 
 
+def test_scripts_and_styles_beside_page_templates_need_no_manifest(tmp_path):
+    rails = {"Gemfile": 'gem "rails"', "app/models/a.rb": "", **several("app/views/a#.erb")}
+    beside = {"app/javascript/a.js": "", "app/assets/stylesheets/a.css": "", "app/static/data.csv": ""}
+    assert look(tmp_path, rails | beside).paths("web_ui") == ["app/assets", "app/javascript", "app/views"]
+
+
 def test_storybook_or_two_frontends_show_a_design_system(tmp_path):
     assert (
         "storybook"
