@@ -64,6 +64,8 @@ def _syntax_error(text: str, reason: str) -> Finding:
     line = int(place[1]) if place else text.count("\n") or 1
     odd = next((char for char in text.split("\n")[line - 1] if char in "\xa0\u202f\u200b“”‘’"), None)
     remedy = f"Retype line {line}: it holds U+{ord(odd):04X} where TOML needs a plain space or quote." if odd else None
+    if re.search("\r(?!\n)", text):
+        remedy = "Save it with LF or CRLF line ends: TOML doesn't allow a carriage return alone."
     message = f"{CONFIG_FILE} is not valid TOML: {reason}."
     return error("config", CONFIG_FILE, message, remedy or f"Correct line {line} of {CONFIG_FILE}.", line)
 

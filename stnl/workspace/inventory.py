@@ -3,6 +3,7 @@
 import os
 from functools import cache
 
+from stnl.evidence.paths import upwards
 from stnl.result import Blocked, error
 from stnl.targets.base import Target
 from stnl.workspace import agent_file, disk
@@ -49,12 +50,15 @@ class Inventory:
             try:
                 self.contents[path] = disk.read(self.location(path))
             except (IsADirectoryError, NotADirectoryError):
-                message = f"stnl needs to write the file {path}, but a folder or a file of yours is in the way."
-                raise Blocked(
-                    "BLOCKED_UNMANAGED_CONFLICT",
-                    error("unmanaged-conflict", path, message, f"Move or rename what is at or above {path}."),
-                ) from None
+                raise self._in_the_way(path) from None
         return self.contents[path]
+
+    def _in_the_way(self, path: str) -> Blocked:
+        blocker = next((each for each in upwards(path) if os.path.isfile(os.path.join(self.root, each))), path)
+        found, needed = ("folder", "file") if blocker == path else ("file", "folder")
+        message = f"{blocker} is a {found}, and stnl needs a {needed} of that name."
+        finding = error("unmanaged-conflict", blocker, message, f"Move, rename or delete {blocker}.")
+        return Blocked("BLOCKED_UNMANAGED_CONFLICT", finding)
 
     def agent(self, target: Target, path: str) -> AgentFile | None:
         """The file's parts if it is managed for this target."""

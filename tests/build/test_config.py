@@ -85,6 +85,7 @@ def test_a_bare_gate_follows_the_flags_of_the_last_build(repo):
         ("[evidence]\nexclude = ['docs\\']", 4, ".gitignore"),
         ("reference\xa0= 'x'", 3, "U+00A0"),
         ("reference = “x”", 3, "U+201C"),
+        ("[team]\rprefix = 'x'", 3, "line ends"),
     ],
 )
 def test_a_mistake_gets_its_line_and_a_suggestion(repo, lines, line, remedy):

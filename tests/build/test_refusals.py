@@ -62,6 +62,13 @@ def test_a_folder_in_the_way(repo):
     assert refused(repo)["blocked_reason"] == "BLOCKED_UNMANAGED_CONFLICT"
 
 
+def test_a_file_where_a_clients_folder_goes_is_named(repo):
+    write(repo, {".codex": ""})
+    result = refused(repo)
+    assert result["blocked_reason"] == "BLOCKED_UNMANAGED_CONFLICT"
+    assert result["findings"][0]["message"].startswith(".codex is a file")
+
+
 def test_a_broken_config_or_template_leaves_the_last_good_output(built):
     stnl(built, "init", "--reference", "bundle")
     write(built, {"stnl.toml": "targets = [\n"})
