@@ -35,6 +35,6 @@ def place_of(path: str, bundle_folder: str | None) -> Place | None:
         return Place("live", True)
     if under("historical_folders") or re.search(known["historical_name"], name):
         return Place("historical", False)
-    if name in known["instruction_names"] or (is_prose and under("instruction_folders")):
+    if name in known["instruction_names"] or (is_prose and re.search(known["instruction_folder"], path.lower())):
         return Place("live", True)
     return Place("live", False) if is_prose else None
