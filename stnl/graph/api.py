@@ -33,13 +33,13 @@ def specialize(options: Options) -> Result:
     return run(new_graph(options), ["cleanup"]).outcome
 
 
-def gate(options: Options) -> Result:
-    return run(new_graph(options), ["gate"]).outcome
+def gate(options: Options, listing: list[str] | None = None) -> Result:
+    return run(new_graph(options, listing), ["gate"]).outcome
 
 
-def analyse(options: Options) -> Build:
+def analyse(options: Options, listing: list[str] | None = None) -> Build:
     """The team and its facts, with nothing rendered. It needs no choice of model."""
-    return run(new_graph(options), ["briefings"])
+    return run(new_graph(options, listing), ["briefings"])
 
 
 def clean(options: Options) -> Result:
@@ -51,8 +51,12 @@ def clean(options: Options) -> Result:
         return publish.clean(options.root, clients, options.force, options.dry_run)
 
 
-def new_graph(options: Options) -> Graph:
-    return Graph(options, _halt)
+def new_graph(options: Options, listing: list[str] | None = None) -> Graph:
+    """A caller that has listed the repository's files saves the graph from doing it again."""
+    graph = Graph(options, _halt)
+    if listing is not None:
+        graph.build.listing = listing
+    return graph
 
 
 def run(graph: Graph, goals: Sequence[str]) -> Build:

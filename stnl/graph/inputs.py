@@ -39,7 +39,7 @@ class Inputs:
         The settings and the bundle stay, because they gave the graph its shape.
         """
         kept = {"options", "root", "_config_bytes", "_config", "settings", "bundle", "catalog"}
-        kept |= set() if evidence_too else {"tree", "listing_digest", "doc_paths", "docs"}
+        kept |= set() if evidence_too else {"listing", "tree", "listing_digest", "doc_paths", "docs"}
         self.__dict__ = {name: value for name, value in vars(self).items() if name in kept}
         self.cache = Cache(self.root)
         self.inventory = Inventory(self.root)
@@ -96,6 +96,10 @@ class Inputs:
             raise
 
     @cached_property
+    def listing(self) -> list[str]:
+        return list_files(self.root)
+
+    @cached_property
     def tree(self) -> Tree:
         """Whether or not stnl has run before, the tree is the same: its output and its setup files are left out."""
         clients = [targets.target(name) for name in targets.NAMES]
@@ -106,7 +110,7 @@ class Inputs:
         user_parts = dict(self._user_part(client.block_file) for client in clients if client.block_file)
         hidden = {CONFIG_FILE, "dodo.py", *(client.config_file for client in clients)}
         hidden |= {path for path, text in user_parts.items() if not text}
-        tree = Tree(self.root, [p for p in list_files(self.root) if not p.startswith(prefixes) and p not in hidden])
+        tree = Tree(self.root, [p for p in self.listing if not p.startswith(prefixes) and p not in hidden])
         tree.contents |= {path: text for path, text in user_parts.items() if path in tree.file_set}
         return tree
 

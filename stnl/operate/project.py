@@ -42,15 +42,9 @@ class Project:
     def team(self) -> Team:
         from stnl.graph.api import analyse
 
-        analysis = analyse(self.inputs.options)
+        analysis = analyse(self.inputs.options, self.inputs.listing)
         left_out = {decision["id"]: decision["reason"] for decision in analysis.decisions if not decision["included"]}
         return Team(next(iter(analysis.specs.values()))["team"], left_out)
-
-    @cached_property
-    def files(self) -> list[str]:
-        from stnl.evidence.listing import list_files
-
-        return list_files(self.root)
 
     def reuse_team(self, runtime: str) -> None:
         """Keep to the team last found while these agents were installed, so that a prompt never waits for a build."""

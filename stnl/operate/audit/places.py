@@ -16,16 +16,16 @@ class Place(NamedTuple):
 def place_of(path: str, bundle_folder: str | None) -> Place | None:
     """None for a file that is no part of the agent setup, such as the product's own code and config."""
     known = vocabulary("setup")["files"]
-    *parents, name = path.lower().split("/")
-    if not name.endswith((*known["prose"], *known["data"], *known["scripts"])):
+    is_loaded = path.startswith((*known["instruction_roots"], *([bundle_folder] if bundle_folder else ())))
+    if not path.lower().endswith((*known["prose"], *known["data"], *(known["scripts"] if is_loaded else ()))):
         return None
+    *parents, name = path.lower().split("/")
+    is_prose = name.endswith(tuple(known["prose"]))
 
     def under(folders: str) -> bool:
         return any(folder in known[folders] for folder in parents)
 
-    roots = (*known["instruction_roots"], *([bundle_folder] if bundle_folder else ()))
-    is_loaded, is_prose = path.startswith(roots), name.endswith(tuple(known["prose"]))
-    if under("vendored_folders") or (name.endswith(tuple(known["scripts"])) and not is_loaded):
+    if under("vendored_folders"):
         return None
     if under("fixture_folders") or (
         not is_loaded and (under("test_folders") or re.search(known["fixture_name"], name))

@@ -24,7 +24,7 @@ Reference = TypedDict(
 
 def scan(project: Project) -> Iterator[tuple[Reference, Finding | None]]:
     """Each reference, with a finding if it is live and not allowed."""
-    tree, settings = Tree(project.root, project.files), project.inputs.settings
+    tree, settings = Tree(project.root, project.inputs.listing), project.inputs.settings
     bundle = f"{os.path.relpath(project.inputs.bundle_folder, project.root)}/".replace(os.sep, "/")
     chosen = {model for choice in settings.models.values() for model in (*choice.allowed, *choice.policy.values())}
     clients = [targets.target(name) for name in targets.NAMES]

@@ -84,7 +84,7 @@ def _parity(project: Project, runtime: str) -> Iterator[Parity]:
 
 def _content_drift(project: Project) -> list[Finding]:
     """The installed files that are not what a build gives today. The gate decides that."""
-    verdict = api.gate(project.inputs.options)
+    verdict = api.gate(project.inputs.options, project.inputs.listing)
     return [finding for finding in verdict["findings"] if finding["rule"] in (DRIFT_OUTDATED.id, DRIFT_EDITED.id)]
 
 

@@ -39,7 +39,7 @@ class Plan(TypedDict):
 def make_plan(project: Project, request: str, asked: Delegation, runtime: str | None) -> Plan:
     task = without_hotword(request)
     if asked.mode == "required" and not asked.roles:
-        task = with_full_paths(task, project.root, lambda: project.files)
+        task = with_full_paths(task, project.root, lambda: project.inputs.listing)
     reading = read(task)
     stated, risks = stated_kind(reading), risk_tracks(reading)
     kind = stated or ("analysis" if request.rstrip().endswith("?") else "feature")
