@@ -15,6 +15,7 @@ from stnl.evidence.wordlists import words
 MAX_MENTIONS = 500
 
 _MAX_BLOCK_LINES = 500
+_MAX_LISTED = 20
 _SCRIPT_FOLDERS = ("bin/", "script/", "scripts/")
 _BANNING = (
     r"(?:(?:\bnot|n't|n’t|\bnever|\bavoid|\bnão|\bnunca|\bevite|\bjamais)(?: deve| ever)?"
@@ -126,13 +127,18 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool]]:
         if not (first in ("cd", "(cd") or "=" in first or _is_command(first)):
             continue
         listed_under_ban = index == 1 and not before and block.lead_in.endswith(":") and _bans(block.lead_in)
-        continues_ban = banned and before.strip(", ") in ("", "or", "nor", "and", "ou", "nem", "/")
+        continues_ban = banned and _joins(before)
         banned = listed_under_ban or continues_ban or _bans(before) or _is_called_broken(after)
-        if banned and (_has_condition(after) or _is_a_choice("`".join(pieces[max(index - 3, 0) : index]))):
+        after_list = next((text for text in pieces[index + 1 : index + 2 * _MAX_LISTED : 2] if not _joins(text)), "")
+        if banned and (_has_condition(after_list) or _is_a_choice("`".join(pieces[max(index - 3, 0) : index]))):
             continue
         # A lone word in prose names a tool more often than it gives a command.
         if banned or " " in code or "/" in code or before.lower().endswith(("run ", "rode ", "execute ")):
             yield from ((step, banned) for step in split_steps(code))
+
+
+def _joins(between: str) -> bool:
+    return between.strip(", ") in ("", "or", "nor", "and", "ou", "nem", "/")
 
 
 def _bans(before: str) -> bool:

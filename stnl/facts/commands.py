@@ -97,7 +97,7 @@ def _filling_gaps(
     for_surfaces, for_parts = [], []
     for group in (group for group in rest if not group[0]["is_suite"]):
         parts, names = reach.of(group[0]) - covered, set(reach.served(group[0]) or PRODUCT)
-        is_fair = group[0]["merit"] >= _FAIR_MERIT
+        is_fair = group[0]["merit"] >= _FAIR_MERIT and any(each["source"] != "passing" for each in group)
         if parts and names - served and (is_fair or group[0]["kind"] == "test"):
             for_surfaces.append(group)
         elif is_fair and reach.has_own_product(parts) and _score(group, reach) >= _WORTH_ADDING:

@@ -155,12 +155,21 @@ def test_an_example_for_the_product_s_users_is_no_command(tmp_path):
         ("Never commit without running `make test`.", False),
         ("Never run `make test` against a shared database.", False),
         ("Avoid `make test` between edits.", False),
+        ("Avoid `make test`, `make lint` and `make all` between edits.", False),
         ("You can run `make quick` instead of `make test`.", False),
     ],
 )
 def test_forbidden_commands(tmp_path, sentence, is_banned):
     files = {**GO, "Makefile": "test:\n\tgo test ./...\n", "AGENTS.md": f"# Rules\n\n{sentence}\n"}
     assert look(tmp_path, files).runs("test") == ["go test ./..." if is_banned else "make test"]
+
+
+def test_a_passing_mention_fills_no_gap_for_another_surface(tmp_path):
+    web = {"web/package.json": package("react react-dom", scripts={"build": "bun build a.tsx"}), "web/index.html": ""}
+    api = {"api/package.json": package("express"), **several("api/src/a#.js")}
+    notes = {"docs/pipeline.md": "# Jobs\n\nThe job compiles it with `bun build --compile`.\n"}
+    files = web | api | notes | several("web/src/a#.tsx") | {"web/bun.lock": "", "api/bun.lock": ""}
+    assert look(tmp_path, files).runs("build") == ["bun run build @ web"]
 
 
 def test_a_ban_on_the_bare_command_spares_the_documented_longer_one(tmp_path):
