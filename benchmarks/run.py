@@ -173,7 +173,8 @@ def soak(ours: Ours, saves: int) -> str:
         memory = [(timer(), measure.resident_mib(process))[1] for _ in range(saves)]
     shutil.rmtree(ours.root / ".stnl-cache")
     ours.run("gate")
-    return f"Watch held {memory[saves // 10]:.0f} MiB after {saves // 10} saves and {memory[-1]:.0f} MiB after {saves}."
+    readings = (f"{memory[count - 1]:.0f} MiB after {count:,}" for count in (saves // 10, saves // 2, saves))
+    return f"Watch held {', '.join(readings)} saves."
 
 
 def main() -> None:
