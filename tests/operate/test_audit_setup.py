@@ -131,6 +131,18 @@ def test_every_model_of_a_list_and_one_in_jsonc_settings_is_a_pin(repo):
     assert result["counts"]["model_pin_count_live_config"] == 3
 
 
+@pytest.mark.parametrize(
+    ("code", "status"),
+    [
+        ('llm = Chat(model="gpt-5.4")', "PASS_WITH_WARNINGS"),
+        ('spawn_agent(\n    agent_type="reviewer",\n    model="gpt-5.4",\n)', "BLOCKED"),
+    ],
+)
+def test_a_model_in_a_sample_program_is_pinned_only_for_an_agent(repo, code, status):
+    result = stnl(write(repo, {"skills/chat/SKILL.md": f"# Chat\n\n```python\n{code}\n```\n"}), "audit")
+    assert (result["status"], rules(result)) == (status, {"model-pinned"})
+
+
 def test_the_products_own_code_and_ignored_files_are_not_the_agent_setup(repo):
     files = {"api/app/llm.py": f'model = "gpt-5.4"\n{SPAWN}', ".gitignore": "*.local.md\n", ".claude/x.local.md": SPAWN}
     assert stnl(write(repo, files), "audit")["references"] == []

@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Literal, TypedDict
 
 from stnl import targets
+from stnl.evidence.markdown import parse_blocks
 from stnl.evidence.sanitize import redact
 from stnl.evidence.tree import Tree
 from stnl.operate.audit.places import Place, Standing, place_of
@@ -36,6 +38,7 @@ def scan(project: Project) -> Iterator[tuple[Reference, Finding | None]]:
             continue
         text = tree.text(path)
         tree.contents.clear()
+        samples = cache(partial(_sample_lines, path, text))
         for number, line in enumerate(text.split("\n") if clue.search(text.lower()) else (), 1):
             if not clue.search(line.lower()):
                 continue
@@ -49,7 +52,7 @@ def scan(project: Project) -> Iterator[tuple[Reference, Finding | None]]:
                 if is_binding or path not in managed:
                     is_chosen = name in chosen and not path.startswith(bundle)
                     pin = _reference("model", name, path, number, place, is_excepted or is_chosen)
-                    yield pin, _model_finding(pin, place.is_instruction and is_binding)
+                    yield pin, _model_finding(pin, place.is_instruction and is_binding and number not in samples())
 
 
 def _reference(
@@ -81,6 +84,14 @@ def _models(line: str, is_agent_file: bool) -> dict[str, bool]:
         is_binding = bool(re.search(data["binding"], line[max(match.start() - 80, 0) : match.start()]))
         found[match[0]] = found.get(match[0]) or is_binding
     return found
+
+
+def _sample_lines(path: str, text: str) -> set[int]:
+    """The lines of a doc's sample programs that start no agent. A model there is the product's, and not a client's."""
+    known = vocabulary("setup")
+    blocks = parse_blocks(text) if path.lower().endswith(tuple(known["files"]["prose"])) else []
+    samples = (block for block in blocks if block.language in known["models"]["sample_languages"])
+    return {n for block in samples if not _spawned(block.text) for n in range(block.line, block.end_line + 1)}
 
 
 def _spawn_finding(project: Project, spawn: Reference, place: Place) -> Finding | None:
