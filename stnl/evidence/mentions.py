@@ -129,12 +129,18 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool]]:
         listed_under_ban = index == 1 and not before and block.lead_in.endswith(":") and _bans(block.lead_in)
         continues_ban = banned and _joins(before)
         banned = listed_under_ban or continues_ban or _bans(before) or _is_called_broken(after)
-        after_list = next((text for text in pieces[index + 1 : index + 2 * _MAX_LISTED : 2] if not _joins(text)), "")
-        if banned and (_has_condition(after_list) or _is_a_choice("`".join(pieces[max(index - 3, 0) : index]))):
+        if banned and (
+            _has_condition(_after_list(pieces, index)) or _is_a_choice("`".join(pieces[max(index - 3, 0) : index]))
+        ):
             continue
         # A lone word in prose names a tool more often than it gives a command.
         if banned or " " in code or "/" in code or before.lower().endswith(("run ", "rode ", "execute ")):
             yield from ((step, banned) for step in split_steps(code))
+
+
+def _after_list(pieces: list[str], index: int) -> str:
+    """The text that follows this code span and any that are listed with it."""
+    return next((text for text in pieces[index + 1 : index + 2 * _MAX_LISTED : 2] if not _joins(text)), "")
 
 
 def _joins(between: str) -> bool:

@@ -7,7 +7,6 @@ from functools import cache, partial
 from typing import Literal, TypedDict
 
 from stnl import targets
-from stnl.evidence.markdown import parse_blocks
 from stnl.evidence.sanitize import redact
 from stnl.evidence.tree import Tree
 from stnl.operate.audit.places import Place, Standing, place_of
@@ -88,6 +87,8 @@ def _models(line: str, is_agent_file: bool) -> dict[str, bool]:
 
 def _sample_lines(path: str, text: str) -> set[int]:
     """The lines of a doc's sample programs that start no agent. A model there is the product's, and not a client's."""
+    from stnl.evidence.markdown import parse_blocks
+
     known = vocabulary("setup")
     blocks = parse_blocks(text) if path.lower().endswith(tuple(known["files"]["prose"])) else []
     samples = (block for block in blocks if block.language in known["models"]["sample_languages"])
