@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from stnl.cli.main import main
-from stnl.evidence.listing import list_files
-from stnl.evidence.tree import Tree
+from stnl.repo.listing import list_files
+from stnl.repo.tree import Tree
 
 CHECKOUT = Path(__file__).parent.parent
 

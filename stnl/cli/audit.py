@@ -20,10 +20,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from stnl.cli.options import options_from
-from stnl.cli.report import count, printable
 from stnl.config.options import split_names
 from stnl.operate.project import Project
 from stnl.result import Result, UsageError, did_you_mean, error
+from stnl.text.terminal import count, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from stnl import targets
-from stnl.cli.report import count, paint, printable
 from stnl.result import Result
+from stnl.text.terminal import count, paint, printable
 
 _WOULD = {"created": "would create", "updated": "would update", "deleted": "would delete", "kept": "would keep"}
 

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 
 from stnl import targets
 from stnl.cli.options import options_from
-from stnl.cli.report import count, printable
 from stnl.config.starter import init
 from stnl.result import Result
+from stnl.text.terminal import count, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,10 +11,10 @@ import os
 from collections.abc import Iterator
 
 from stnl.cli.options import options_from
-from stnl.cli.report import count, printable
 from stnl.operate.board.limits import MAX_FILES, State
 from stnl.operate.board.pick import next_task
 from stnl.result import Result
+from stnl.text.terminal import count, printable
 
 DEFAULT_BOARD = ".project/tasks.json"
 _SHOWN = 10

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 
 from stnl.result import EXIT_CODES, Finding, Result, Stop, io_failure
+from stnl.text.terminal import count, paint, printable
 
 Describe = Callable[[Result], Iterable[str]]
 
 _SHOWN = {"error": 20, "warning": 5}
-_COLOURS = {"red": 31, "green": 32, "yellow": 33, "dim": 2, "bold": 1}
 _STATUS_COLOURS = {"PASS": "green", "PASS_WITH_WARNINGS": "green", "NEEDS_FIX": "yellow"}
 
 
@@ -73,17 +73,3 @@ def verdict(outcome: Result) -> Iterator[str]:
 def place(finding: Finding) -> str:
     line = f":{finding['line']}" if finding["line"] else ""
     return f"{printable(finding['path'])}{line}: " if finding["path"] else ""
-
-
-def printable(text: str) -> str:
-    """A file's name may hold anything, such as a terminal's control codes."""
-    return text if text.isprintable() else "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def paint(text: str, colour: str) -> str:
-    wanted = sys.stdout and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if wanted else text

@@ -17,6 +17,7 @@ from stnl.cli.options import options_from
 from stnl.config.options import Options
 from stnl.graph.watch import Rebuild, Watcher
 from stnl.result import Result, errors_in
+from stnl.text.terminal import paint, printable
 
 _NAMES_SHOWN = 3
 
@@ -55,8 +56,8 @@ def _is_news(rebuild: Rebuild, last: Result) -> bool:
 
 def _lines(rebuild: Rebuild, last: Result | None) -> list[str]:
     outcome = rebuild.outcome
-    cause = report.printable(_some(rebuild.saved)) or "files changed"
-    opening = f"{report.paint(time.strftime('%H:%M:%S'), 'dim')} {cause}:"
+    cause = printable(_some(rebuild.saved)) or "files changed"
+    opening = f"{paint(time.strftime('%H:%M:%S'), 'dim')} {cause}:"
     if errors := errors_in(outcome["findings"]):
         status, *next_action = report.verdict(outcome)
         return [f"{opening} {status}", *report.findings(errors), *next_action]

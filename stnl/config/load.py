@@ -8,9 +8,9 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from stnl.config.key_lines import mistake
 from stnl.config.model import Config
 from stnl.config.options import CONFIG_FILE
-from stnl.config.places import mistake
 from stnl.result import Finding, UsageError, did_you_mean, error
 
 _PREFIX = re.compile(r"(?:[a-z][a-z0-9-]{0,23})?")
@@ -52,7 +52,7 @@ def _fault(keys: tuple[str, ...], value: str) -> tuple[str, str] | None:
         remedy = 'Use up to 24 lowercase letters, digits and hyphens, starting with a letter: `prefix = "stnl-"`.'
         return "is not a name that every client accepts.", remedy
     if keys[0] == "evidence":
-        from stnl.evidence.patterns import is_valid
+        from stnl.repo.patterns import is_valid
 
         if not is_valid(value):
             return f"holds `{value}`, which is no pattern.", "Write it as in a .gitignore, with `/` between folders."

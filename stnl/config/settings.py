@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from stnl import targets
+from stnl.config.key_lines import mistake
 from stnl.config.options import TARGET_ALIASES, Options, target_names
-from stnl.config.places import mistake
 from stnl.evidence.records import CommandKind
 from stnl.result import Finding, UsageError, did_you_mean
 from stnl.team.models import INHERIT, ModelChoice

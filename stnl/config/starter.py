@@ -8,7 +8,7 @@ import tomlkit
 from stnl import shipped, targets
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.config.settings import DEFAULT_TARGETS
-from stnl.evidence.filenames import from_system
+from stnl.repo.filenames import from_system
 from stnl.result import Result, UsageError, error, result, warning
 from stnl.team.bundle import read_bundle
 from stnl.team.models import INHERIT

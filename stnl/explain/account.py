@@ -5,10 +5,10 @@ import posixpath
 from typing import Any
 
 from stnl.config.options import CONFIG_FILE
-from stnl.evidence.filenames import from_system
-from stnl.evidence.sources import why_not_evidence
+from stnl.evidence.docs.sources import why_not_evidence
 from stnl.graph import shards
 from stnl.graph.build import Build
+from stnl.repo.filenames import from_system
 from stnl.result import Blocked, Finding, Result, UsageError, did_you_mean, error, result
 from stnl.targets.base import Target
 from stnl.team.classes import CLASSES

@@ -8,8 +8,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from stnl.explain.account import Record
 from stnl.explain.text import place
-from stnl.render.facts import LABELS
 from stnl.result import Result
+from stnl.team.section import LABELS
 
 # Lets `explain --html` replace its own page, and no other file.
 SIGNATURE = '<meta name="generator" content="stnl">'

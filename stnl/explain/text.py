@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from stnl.cli.report import count, paint, printable
 from stnl.explain.account import Record
 from stnl.result import Result
+from stnl.text.terminal import count, paint, printable
 
 
 def describe(account: Result) -> Iterator[str]:

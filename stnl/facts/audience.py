@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from stnl.evidence.records import ClaimClass
 
 if TYPE_CHECKING:
-    from stnl.facts.places import Surfaces
+    from stnl.facts.scoping import Surfaces
     from stnl.team.records import Role
 
 RULES: tuple[ClaimClass, ...] = ("confirmed_fact", "scoped_pattern")

@@ -6,16 +6,16 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from stnl.evidence.records import Ref, Statement
-from stnl.evidence.sanitize import quotable
-from stnl.evidence.tree import Tree
 from stnl.facts.audience import Subject, needs
 from stnl.facts.model import Claim
-from stnl.facts.places import Owners, Paths, Surfaces
 from stnl.facts.relations import Draft, demote_paraphrases, link_exceptions, merge_repeats
+from stnl.facts.scoping import Owners, Paths, Surfaces
+from stnl.repo.tree import Tree
 from stnl.result import Finding, warning
+from stnl.text.sanitize import quotable
 
 if TYPE_CHECKING:
-    from stnl.evidence.document import Doc
+    from stnl.evidence.docs.document import Doc
     from stnl.facts.surfaces import Layout
     from stnl.team.records import Role
 

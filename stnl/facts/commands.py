@@ -2,21 +2,21 @@
 
 from typing import get_args
 
-from stnl.evidence.document import Doc
-from stnl.evidence.inventory import Candidate, Project
-from stnl.evidence.paths import depth, join
+from stnl.evidence.docs.document import Doc
+from stnl.evidence.project.commands.vetting import holds_secret
+from stnl.evidence.project.records import Candidate, Project
 from stnl.evidence.records import CommandKind
-from stnl.evidence.shell.steps import split_steps
-from stnl.evidence.shell.tools import GENERAL
-from stnl.evidence.shell.vetting import holds_secret
-from stnl.evidence.tree import Tree
-from stnl.evidence.wordlists import words
+from stnl.facts.command_coverage import Reach
 from stnl.facts.documented import Documented
 from stnl.facts.model import Command
-from stnl.facts.reach import Reach
 from stnl.facts.surface_set import PRODUCT, ref_to
 from stnl.facts.surfaces import Layout
+from stnl.repo.paths import depth, join
+from stnl.repo.tree import Tree
 from stnl.result import Finding, UsageError, error
+from stnl.shell.steps import split_steps
+from stnl.shell.tools import GENERAL
+from stnl.text.wordlists import words
 
 # How far each source is trusted. A command's merit, at most 20, is added to that of its best source.
 _TRUST = {"kit": 1000, "guide": 30, "doc": 18, "ci": 16, "task": 10, "implied": 8, "passing": 2, "script": -6}

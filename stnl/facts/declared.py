@@ -2,14 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-from stnl.evidence.document import Doc
-from stnl.evidence.inventory import Project
-from stnl.evidence.paths import basename, parent, within
+from stnl.evidence.docs.document import Doc
+from stnl.evidence.project.records import Project
 from stnl.evidence.records import SurfaceName
-from stnl.evidence.sanitize import quotable
 from stnl.facts.model import EvidenceRef, Surface
 from stnl.facts.surface_set import APPS, LABELS, Surfaces, outermost, present, ref_to, take_from_code
+from stnl.repo.paths import basename, parent, within
 from stnl.result import Finding, error, warning
+from stnl.text.sanitize import quotable
 
 ProjectType = Literal["APP", "FE", "FS", "BE"]
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from stnl.evidence.document import Doc
-from stnl.evidence.inventory import Candidate, Project
-from stnl.evidence.mentions import Mention
-from stnl.evidence.paths import basename, depth, join, parent, upwards, within
-from stnl.evidence.sanitize import quotable
-from stnl.evidence.shell.calls import Interpreter
-from stnl.evidence.shell.names import name_words
-from stnl.evidence.shell.steps import Step, split_steps
-from stnl.evidence.shell.tools import GENERAL, listed, program_of
-from stnl.evidence.shell.vetting import Place, Refusal, Vetter, holds_secret
-from stnl.evidence.tree import Tree
-from stnl.evidence.wordlists import words
+from stnl.evidence.docs.document import Doc
+from stnl.evidence.docs.mentions import Mention
+from stnl.evidence.project.commands.calls import Interpreter
+from stnl.evidence.project.commands.vetting import Place, Refusal, Vetter, holds_secret
+from stnl.evidence.project.records import Candidate, Project
 from stnl.facts.surfaces import Layout
+from stnl.repo.paths import basename, depth, join, parent, upwards, within
+from stnl.repo.tree import Tree
 from stnl.result import Finding, warning
+from stnl.shell.names import name_words
+from stnl.shell.steps import Step, split_steps
+from stnl.shell.tools import GENERAL, listed, program_of
+from stnl.text.sanitize import quotable
+from stnl.text.wordlists import words
 
 _MAX_FOLDERS = 40
 _MAX_DISTINCT = 2000

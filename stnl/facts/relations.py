@@ -6,7 +6,7 @@ from itertools import chain
 
 from stnl.evidence.records import ClaimClass, Ref, Statement
 from stnl.facts.audience import RULES
-from stnl.facts.places import Surfaces
+from stnl.facts.scoping import Surfaces
 
 # A word in more exceptions than this links nothing, and a rule with more exceptions fits in no briefing anyway.
 _COMMON = 40

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from stnl.evidence.records import Ref
-from stnl.evidence.sanitize import quotable
+from stnl.text.sanitize import quotable
 
 if TYPE_CHECKING:
-    from stnl.evidence.document import Doc
+    from stnl.evidence.docs.document import Doc
 
 
 def doc_signals(docs: "list[Doc]") -> dict[str, Ref]:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from stnl.evidence.paths import parent, upwards, within
 from stnl.evidence.records import SurfaceName
-from stnl.evidence.sanitize import quotable
 from stnl.facts.model import EvidenceRef, Surface
+from stnl.repo.paths import parent, upwards, within
+from stnl.text.sanitize import quotable
 
 Surfaces = dict[SurfaceName, Surface]
 

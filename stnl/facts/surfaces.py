@@ -2,15 +2,15 @@
 
 from typing import Literal, NamedTuple
 
-from stnl.evidence.document import Doc
-from stnl.evidence.inventory import Part, Project
-from stnl.evidence.paths import basename, within
+from stnl.evidence.docs.document import Doc
+from stnl.evidence.project.records import Part, Project
 from stnl.evidence.records import SurfaceName
-from stnl.evidence.sanitize import quotable
 from stnl.facts.declared import ProjectType, declarations, declared_type, reconcile
 from stnl.facts.model import Surface, Unit
 from stnl.facts.surface_set import APPS, LABELS, PRODUCT, Surfaces, absent, present, ref_to, shorten, take_from_code
+from stnl.repo.paths import basename, within
 from stnl.result import Blocked, Finding, errors_in
+from stnl.text.sanitize import quotable
 
 _MAX_REFS = 5
 

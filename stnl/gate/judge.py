@@ -7,12 +7,12 @@ from functools import partial
 from xxhash import xxh3_128_hexdigest
 
 from stnl import __version__, targets
-from stnl.evidence.sanitize import redact, visible
 from stnl.gate import fidelity, models, protocol, references, rules, safety, shape, tools
 from stnl.gate.subjects import Agent, Basis, Claim, Evidence, Instructions, Team
 from stnl.result import Finding
 from stnl.targets.base import ParseError, Target
 from stnl.team.records import AgentSpec
+from stnl.text.sanitize import redact, visible
 
 __all__ = ["Basis", "judge"]
 

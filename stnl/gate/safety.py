@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from stnl.evidence.sanitize import find_invisible, find_secret
 from stnl.gate import rules
 from stnl.gate.subjects import Agent, Instructions
 from stnl.gate.text import Section, per_text
 from stnl.result import Finding
+from stnl.text.sanitize import find_invisible, find_secret
 
 
 def check(agent: Agent) -> Iterator[Finding]:

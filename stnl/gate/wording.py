@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stnl.evidence import wordlists
 from stnl.gate.text import Paragraph, folded, paragraphs, per_text, unstyled
+from stnl.text import wordlists
 
 # How many characters away a word still bears on a name. It keeps the work linear in an endless sentence.
 _REACH = 400
@@ -44,7 +44,7 @@ class Sentence(NamedTuple):
 
 
 def vocabulary(name: str) -> frozenset[str]:
-    return wordlists.words("../gate/words", name)
+    return wordlists.words("../../gate/words", name)
 
 
 def sentences(text: str, clues: tuple[str, ...]) -> Iterator[Sentence]:

@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from stnl.digest import digest
-from stnl.evidence.filenames import to_system
-from stnl.evidence.tree import Tree
 from stnl.graph import outputs, shards
 from stnl.graph.inputs import SHARDS
 from stnl.graph.outputs import Outputs, briefing_file
 from stnl.graph.stage import Stage
+from stnl.repo.filenames import to_system
+from stnl.repo.tree import Tree
 
 if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess
@@ -92,7 +92,7 @@ class Compiler(Outputs):
         return self.listing_digest, {path: digest(self.tree.read(path)) for path in self.traced(stage)}
 
     def _scan_project(self) -> None:
-        from stnl.evidence.project import scan_project
+        from stnl.evidence.project.scan import scan_project
 
         view = _TracingTree(self.tree)
         self.cache.store(outputs.PROJECT, scan_project(view))

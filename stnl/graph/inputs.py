@@ -10,10 +10,10 @@ from stnl import shipped, targets
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.config.settings import Settings, check_agent_ids, resolve
 from stnl.digest import digest
-from stnl.evidence.filenames import from_system
-from stnl.evidence.listing import list_files
-from stnl.evidence.tree import Tree
 from stnl.graph.cache import CACHE_FOLDER, Cache
+from stnl.repo.filenames import from_system
+from stnl.repo.listing import list_files
+from stnl.repo.tree import Tree
 from stnl.result import Blocked, Stop, error
 from stnl.team.bundle import CATALOG, read_bundle
 from stnl.team.records import Catalog
@@ -130,7 +130,7 @@ class Inputs:
         """The paths that are docs, in shards that depend on the path alone."""
 
         def select() -> list[list[str]]:
-            from stnl.evidence.sources import select_docs
+            from stnl.evidence.docs.sources import select_docs
 
             paths = select_docs(self.tree.files, self.settings.include, self.settings.exclude)
             if len(paths) > MAX_DOCS:

@@ -14,7 +14,7 @@ from stnl.digest import digest
 from stnl.graph.inputs import SHARDS, Inputs
 
 if TYPE_CHECKING:
-    from stnl.evidence.document import Doc
+    from stnl.evidence.docs.document import Doc
 
 # Every briefing together shows a few hundred statements. Ranking more than this would cost time and change nothing
 # that matters, since the docs left out are those that rank last.
@@ -94,7 +94,7 @@ def _entries(inputs: Inputs, number: int) -> list[tuple[Doc, int, bytes]]:
 
 
 def _extract_doc(path: str, data: bytes) -> tuple[Doc, int, bytes]:
-    from stnl.evidence.document import read_doc
+    from stnl.evidence.docs.document import read_doc
 
     doc = read_doc(path, data)
     return {**doc, "statements": []}, len(doc["statements"]), json.dumps(doc["statements"]).encode()

@@ -10,12 +10,12 @@ from watchfiles import Change
 
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.digest import digest
-from stnl.evidence.filenames import from_system, to_system
-from stnl.evidence.listing import GIT_EXCLUDE, list_folders
 from stnl.graph import api
 from stnl.graph.build import DELETIONS_HELD, Build
 from stnl.graph.cache import CACHE_FOLDER
 from stnl.graph.events import LOST, Batch, Events
+from stnl.repo.filenames import from_system, to_system
+from stnl.repo.listing import GIT_EXCLUDE, list_folders
 from stnl.result import Result, Stop
 from stnl.workspace import disk
 

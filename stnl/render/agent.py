@@ -1,8 +1,8 @@
 """Puts an agent's project facts into its frame."""
 
-from stnl.render.facts import facts_section
 from stnl.targets.base import Target
 from stnl.team.records import Briefing
+from stnl.team.section import facts_section
 
 FACTS_SLOT = "FACTS"
 

@@ -16,5 +16,5 @@ NAMES = (
 
 def target(name: str) -> Target:
     """The client called `name`, one of NAMES. Its module is imported on first use."""
-    client: Target = import_module(f"{__name__}.{name}").TARGET
+    client: Target = import_module(f"{__name__}.{name}.target").TARGET
     return client

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from stnl.evidence.records import ClaimClass
 from stnl.facts.audience import FOCUS, RULES, is_etiquette
-from stnl.render.facts import LABELS, claim_line, command_line, facts_section, path_line
 from stnl.team.records import BriefedClaim, BriefedCommand, Briefing, Role
+from stnl.team.section import LABELS, claim_line, command_line, facts_section, path_line
 
 if TYPE_CHECKING:
     from stnl.facts.model import Claim, Command, FactModel

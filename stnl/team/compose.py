@@ -3,15 +3,15 @@
 import posixpath
 
 from stnl.config.settings import Settings
-from stnl.evidence.document import Doc
-from stnl.evidence.inventory import Project
+from stnl.evidence.docs.document import Doc
+from stnl.evidence.project.records import Project
 from stnl.evidence.records import SurfaceName
-from stnl.evidence.tree import Tree
 from stnl.facts.claims import build_claims
 from stnl.facts.commands import resolve_commands
 from stnl.facts.model import FactModel
 from stnl.facts.signals import doc_signals
 from stnl.facts.surfaces import resolve_layout
+from stnl.repo.tree import Tree
 from stnl.result import Blocked, Finding, error, errors_in
 from stnl.team import roster, signals
 from stnl.team.briefing import brief

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator
 
-from stnl.evidence.sanitize import redact, visible
+from stnl.text.sanitize import redact, visible
 from stnl.workspace.plan import Change
 
 

@@ -3,7 +3,7 @@
 import os
 from functools import cache
 
-from stnl.evidence.paths import upwards
+from stnl.repo.paths import upwards
 from stnl.result import Blocked, error
 from stnl.targets.base import Target
 from stnl.workspace import agent_file, disk

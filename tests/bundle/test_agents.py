@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 
 from stnl import targets
-from stnl.render.facts import facts_section
 from stnl.render.shared import render_block
+from stnl.team.section import facts_section
 from tests.bundle.repository import FULL_STACK
 from tests.bundle.specs import CATALOG, NO_FACTS, SOURCES, rendered, spec_of, team_of
 from tests.support import stnl, write

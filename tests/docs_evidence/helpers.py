@@ -1,4 +1,4 @@
-from stnl.evidence.document import read_doc
+from stnl.evidence.docs.document import read_doc
 from tests.support import stnl, write
 
 FULL_STACK = {

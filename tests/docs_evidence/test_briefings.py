@@ -1,9 +1,9 @@
 import random
 import re
 
-from stnl.evidence.document import read_doc
+from stnl.evidence.docs.document import read_doc
 from stnl.facts.signals import doc_signals
-from stnl.render.facts import LABELS
+from stnl.team.section import LABELS
 from tests.docs_evidence.helpers import FULL_STACK, LIBRARY, build, bullets, claims
 from tests.support import example, rules, stnl, write
 

@@ -1,7 +1,7 @@
 import pytest
 
-from stnl.evidence import kit_forms
-from stnl.evidence.document import read_doc
+from stnl.evidence.docs import kit_forms
+from stnl.evidence.docs.document import read_doc
 from tests.docs_evidence.helpers import FULL_STACK, build, bullets, claims, read
 from tests.support import stnl, write
 

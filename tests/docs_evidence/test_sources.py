@@ -1,6 +1,6 @@
 import pytest
 
-from stnl.evidence.sources import select_docs, why_not_evidence
+from stnl.evidence.docs.sources import select_docs, why_not_evidence
 
 READ = [
     ".claude/rules/api.md",

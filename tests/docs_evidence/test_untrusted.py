@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stnl.evidence.document import read_doc
-from stnl.evidence.sanitize import find_invisible, find_secret, redact
-from stnl.evidence.tree import MAX_BYTES
+from stnl.evidence.docs.document import read_doc
+from stnl.repo.tree import MAX_BYTES
+from stnl.text.sanitize import find_invisible, find_secret, redact
 from tests.docs_evidence.helpers import FULL_STACK, build, bullets, read
 from tests.support import stnl, write
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from stnl.operate.logs import read_run
+from stnl.operate.audit.logs import read_run
 from stnl.result import UsageError
 from tests.operate.runs import CASES, LOGS, PRIVATE, main_log, recording, restore, scenarios
 from tests.support import append, rules, shell, stnl, write

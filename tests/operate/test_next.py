@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stnl.operate.board.tasks import parse_board, with_task_claimed
+from stnl.operate.board.board_file import parse_board, with_task_claimed
 from tests.support import shell, stnl, write
 
 BOARD = ".project/tasks.json"

@@ -3,9 +3,9 @@
 import json
 from typing import NamedTuple
 
-from stnl.evidence.document import read_doc
-from stnl.evidence.project import scan_project
-from stnl.evidence.sources import select_docs
+from stnl.evidence.docs.document import read_doc
+from stnl.evidence.docs.sources import select_docs
+from stnl.evidence.project.scan import scan_project
 from stnl.facts.commands import resolve_commands
 from stnl.facts.surfaces import Layout, resolve_layout
 from tests.support import tree_of

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from stnl.evidence.markdown import parse_blocks
-from stnl.evidence.mentions import find_mentions
-from stnl.evidence.project import scan_project
-from stnl.evidence.shell.steps import split_steps
-from stnl.evidence.tree import Tree
+from stnl.evidence.docs.markdown import parse_blocks
+from stnl.evidence.docs.mentions import find_mentions
+from stnl.evidence.project.scan import scan_project
+from stnl.repo.tree import Tree
+from stnl.shell.steps import split_steps
 from tests.project.support import GO, NODE, PYTHON, guide, look, package, workflow
 
 words = str.split

@@ -93,5 +93,5 @@ def test_the_start_hint_names_the_orchestrator(client):
 def test_loading_the_clients_imports_no_writer_or_parser():
     code = "import sys; from stnl.targets import *; [target(n) for n in NAMES]; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "stnl.targets.cursor" in loaded
+    assert "stnl.targets.cursor.target" in loaded
     assert not {"ruamel.yaml", "tomlkit", "tomllib"} & set(loaded)

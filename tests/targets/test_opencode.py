@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stnl.targets import target
-from stnl.targets.opencode_rules import ACTIONS, decide, flatten
+from stnl.targets.opencode.permissions import ACTIONS, decide, flatten
 from tests.targets.specs import header, spec
 
 READ = {"*": "allow", "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"}

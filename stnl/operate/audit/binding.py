@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any, NamedTuple, TypedDict
 
-from stnl.evidence.sanitize import redact, visible
 from stnl.operate import codes
+from stnl.operate.audit.logs import BUILT_IN_AGENTS
 from stnl.operate.audit.turns import Turn
-from stnl.operate.logs import BUILT_IN_AGENTS
-from stnl.operate.logs.records import Event, Run
 from stnl.operate.project import Project
 from stnl.operate.routing import journal
 from stnl.operate.routing.delegation import find_delegation
 from stnl.operate.routing.plan import make_plan
 from stnl.result import Finding, error, warning
+from stnl.targets.log_records import Event, Run
+from stnl.text.sanitize import redact, visible
 
 _RATES = {
     "exact_custom_role_execution_rate": codes.EXACT_MATCH,

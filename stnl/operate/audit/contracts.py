@@ -6,9 +6,9 @@ from math import inf
 
 from stnl.operate.audit import shell
 from stnl.operate.audit.turns import Turn
-from stnl.operate.logs.records import REFUSED, Event, Run
 from stnl.operate.words import words_of
 from stnl.result import Finding, error, warning
+from stnl.targets.log_records import REFUSED, Event, Run
 
 Check = Callable[[Run, list[Turn]], Iterator[Finding]]
 

@@ -7,12 +7,12 @@ from functools import cache, partial
 from typing import Literal, TypedDict
 
 from stnl import targets
-from stnl.evidence.sanitize import redact
-from stnl.evidence.tree import Tree
-from stnl.operate.audit.places import Place, Standing, place_of
+from stnl.operate.audit.live_files import Place, Standing, place_of
 from stnl.operate.project import Project
 from stnl.operate.words import clause_words, negated, vocabulary
+from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning
+from stnl.text.sanitize import redact
 
 EXCEPTION_MARK = "stnl-audit: allow"
 
@@ -87,7 +87,7 @@ def _models(line: str, is_agent_file: bool) -> dict[str, bool]:
 
 def _sample_lines(path: str, text: str) -> set[int]:
     """The lines of a doc's sample programs that start no agent. A model there is the product's, and not a client's."""
-    from stnl.evidence.markdown import parse_blocks
+    from stnl.evidence.docs.markdown import parse_blocks
 
     known = vocabulary("setup")
     blocks = parse_blocks(text) if path.lower().endswith(tuple(known["files"]["prose"])) else []

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from stnl.operate.audit import binding
 from stnl.operate.audit.contracts import CHECKS
+from stnl.operate.audit.logs import read_run
 from stnl.operate.audit.turns import turns_of
-from stnl.operate.logs import read_run
 from stnl.operate.project import Project
 from stnl.result import Finding, Result, errors_in, result, warning
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stnl.operate.audit.reply import Reply
-from stnl.operate.logs.records import Event, Run, Thread
+from stnl.targets.log_records import Event, Run, Thread
 from stnl.team.records import Role
 
 

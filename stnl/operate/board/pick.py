@@ -4,9 +4,16 @@ import contextlib
 import os
 
 from stnl.graph.cache import Cache
+from stnl.operate.board.board_file import (
+    Task,
+    invalid,
+    merge_marker_line,
+    parse_board,
+    unread_values,
+    with_task_claimed,
+)
 from stnl.operate.board.limits import Halt, State, board_halts, lane, run_halts
 from stnl.operate.board.selection import Selection, select
-from stnl.operate.board.tasks import Task, invalid, merge_marker_line, parse_board, unread_values, with_task_claimed
 from stnl.result import Result, UsageError, error, result
 from stnl.workspace import disk
 from stnl.workspace.lock import locked

@@ -5,7 +5,7 @@ from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from stnl.operate.board.tasks import BLOCKED, CANCELLED, COMPLETED, IN_PROGRESS, PLANNED, Task
+from stnl.operate.board.board_file import BLOCKED, CANCELLED, COMPLETED, IN_PROGRESS, PLANNED, Task
 from stnl.operate.words import clause_words, fold, phrases, vocabulary
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from stnl import targets
 from stnl.config.options import TARGET_ALIASES
-from stnl.evidence.sanitize import redact
 from stnl.operate import codes
 from stnl.operate.project import Project
 from stnl.operate.routing.delegation import find_delegation
 from stnl.operate.routing.plan import Plan, make_plan
 from stnl.result import Finding, Result, Stop, did_you_mean, error, errors_in, result, warning
+from stnl.text.sanitize import redact
 
 
 def route(project: Project, request: str, runtime: str | None) -> Result:

@@ -1,0 +1,1 @@
+"""Which docs count, and what each says."""

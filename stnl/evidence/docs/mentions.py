@@ -1,0 +1,170 @@
+"""Finds the shell commands that a doc gives, and those that it forbids."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NotRequired, TypedDict
+
+from stnl.evidence.docs.markdown import Block
+from stnl.evidence.records import CommandKind, SurfaceName
+from stnl.shell.names import name_kind, name_words
+from stnl.shell.steps import Step, split_steps
+from stnl.shell.tools import GENERAL, is_known, listed, matching, program_of
+from stnl.text.sanitize import REDACTED
+from stnl.text.wordlists import words
+
+MAX_MENTIONS = 500
+
+_MAX_BLOCK_LINES = 500
+_MAX_LISTED = 20
+_SCRIPT_FOLDERS = ("bin/", "script/", "scripts/")
+_BANNING = (
+    r"(?:(?:\bnot|n't|n’t|\bnever|\bavoid|\bnão|\bnunca|\bevite|\bjamais)(?: deve| ever)?"
+    r" (?:us|run|call|invok|execut|rod|utiliz)\w*(?: (?:the|a|o|bare|plain|raw|just|command|comando))*"
+    r"|\b(?:avoid|evite|never|nunca|instead of|rather than|em vez de|ao invés de)|[,(—] ?(?:not|não)|❌|🚫):? ?$"
+)
+_BROKEN = (
+    r" (?:is not supported|is unsupported|is deprecated|is forbidden|is broken|is not allowed|does not work"
+    r"|doesn't work|won't work|will not work|must not be|should not be|não funciona|é proibido|não deve ser)"
+)
+_FOLDER = (
+    r"(?i)\b(?:in|from|inside|under|within|to|into|em|de) (?:the )?"
+    r"(?:`([\w./-]+/)`|`?([\w./-]+)`? (?:directory|folder))"
+    r"|(?:pasta|diretório) `?([\w./-]+)"
+)
+
+
+class Mention(TypedDict):
+    """A shell command as a doc gives it. `kind` is set only where the doc itself labels it, as a kit does.
+
+    `cwd` is the folder that the doc changes to, as written. `guide` says that a heading above is for contributors.
+    `hint` is a folder that the text points to, as in "from `web/`"; `headings` are the words that might name one.
+    """
+
+    run: str
+    cwd: str | None
+    kind: CommandKind | None
+    forbidden: bool
+    line: int
+    surface: NotRequired[SurfaceName | None]
+    guide: NotRequired[bool]
+    hint: NotRequired[str]
+    headings: NotRequired[list[str]]
+
+
+def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
+    """Each distinct command once, at its first place. A doc yields at most MAX_MENTIONS."""
+    found: dict[tuple[str, str | None, bool], Mention] = {}
+    for block in blocks:
+        if block.kind == "code" or "`" in block.text:
+            for step, forbidden in _in_code(block) if block.kind == "code" else _in_prose(block):
+                if REDACTED in step.text or not _is_command(step.words[0]) or (not forbidden and _is_chore(step)):
+                    continue
+                line = block.line + step.line
+                cwd = step.folder or None
+                new = Mention(run=step.text, cwd=cwd, kind=None, forbidden=forbidden, line=line, guide=False)
+                if cwd is None and not forbidden:
+                    new["hint"] = _folder_hint(block, step)
+                    new["headings"] = [word for heading in block.headings[-2:] for word in name_words(heading)][:12]
+                mention = found.setdefault((step.text, cwd or new.get("hint"), forbidden), new)
+                mention["guide"] = mention["guide"] or _is_for_contributors(block.headings)
+                if len(found) == MAX_MENTIONS:
+                    return list(found.values())
+    return list(found.values())
+
+
+def _is_command(word: str) -> bool:
+    program = program_of(word)
+    if is_known(program) and not listed(program, "inert"):
+        return True
+    is_script = word.endswith(".sh") or word.startswith("./") or (word.startswith(_SCRIPT_FOLDERS) and "." not in word)
+    return is_script and name_kind(word) is not None
+
+
+def _is_chore(step: Step) -> bool:
+    """Whether it is surely no check, as with `git clone` or `pip install`."""
+    found = matching(program_of(step.words[0]), step.words[1:])
+    return bool(found) and all(phrase.role in ("chore", "serves", "deploys") for phrase in found)
+
+
+def _is_for_contributors(headings: Iterable[str]) -> bool:
+    return any(not words(GENERAL, "doc.guide").isdisjoint(name_words(heading)) for heading in headings)
+
+
+def _folder_hint(block: Block, step: Step) -> str:
+    """From the command's own comment, or else from the sentence that leads to it."""
+    remark = block.text.split("\n", step.line + 1)[step.line].partition("#")[2] if block.kind == "code" else ""
+    if remark.split()[:1] in (["in"], ["from"]):
+        return "".join(remark.split()[1:2]).strip("`,.:;/")
+    text = (block.lead_in if block.kind == "code" else block.text)[-300:]
+    is_possible = "/`" in text or any(noun in text for noun in ("director", "folder", "pasta", "diretório"))
+    found = re.findall(_FOLDER, text) if is_possible else []
+    return "".join(found[-1]).strip("/") if found else ""
+
+
+def _in_code(block: Block) -> Iterator[tuple[Step, bool]]:
+    if block.language and block.language not in words(GENERAL, "doc.languages"):
+        return
+    lines = block.text.split("\n", _MAX_BLOCK_LINES)[:_MAX_BLOCK_LINES]
+    prompted = any(line.lstrip().startswith("$ ") for line in lines)
+    commands, continued = [], False
+    for line in map(str.strip, lines):
+        is_output = prompted and not continued and not line.startswith("$ ")
+        commands.append("" if is_output else line[2:] if line[:2] in ("$ ", "> ", "% ", "❯ ") else line)
+        continued = line.endswith("\\")
+    all_banned = block.lead_in.endswith(":") and _bans(block.lead_in)
+    for step in split_steps("\n".join(commands)):
+        above = lines[step.line - 1] if step.line else ""
+        remark = lines[step.line].partition("#")[2] or (above.partition("#")[2] if above.startswith("#") else "")
+        yield step, all_banned or remark.strip().lower().startswith(tuple(words(GENERAL, "doc.wrong")))
+
+
+def _in_prose(block: Block) -> Iterator[tuple[Step, bool]]:
+    pieces = block.text.split("`")
+    banned = False
+    for index in range(1, len(pieces) - 1, 2):
+        before, code, after = pieces[index - 1], pieces[index].removeprefix("$ "), pieces[index + 1]
+        first = code.partition(" ")[0]
+        if not (first in ("cd", "(cd") or "=" in first or _is_command(first)):
+            continue
+        listed_under_ban = index == 1 and not before and block.lead_in.endswith(":") and _bans(block.lead_in)
+        continues_ban = banned and _joins(before)
+        banned = listed_under_ban or continues_ban or _bans(before) or _is_called_broken(after)
+        if banned and (
+            _has_condition(_after_list(pieces, index)) or _is_a_choice("`".join(pieces[max(index - 3, 0) : index]))
+        ):
+            continue
+        # A lone word in prose names a tool more often than it gives a command.
+        if banned or " " in code or "/" in code or before.lower().endswith(("run ", "rode ", "execute ")):
+            yield from ((step, banned) for step in split_steps(code))
+
+
+def _after_list(pieces: list[str], index: int) -> str:
+    """The text that follows this code span and any that are listed with it."""
+    return next((text for text in pieces[index + 1 : index + 2 * _MAX_LISTED : 2] if not _joins(text)), "")
+
+
+def _joins(between: str) -> bool:
+    return between.strip(", ") in ("", "or", "nor", "and", "ou", "nem", "/")
+
+
+def _bans(before: str) -> bool:
+    text = before[-80:].lower()
+    return any(clue in text for clue in words(GENERAL, "doc.ban_clues")) and bool(re.search(_BANNING, text))
+
+
+def _is_a_choice(sentence: str) -> bool:
+    """Saying that one can run this instead of that forbids nothing."""
+    said = sentence[-200:].lower().rpartition(". ")[2].split()
+    return said[-1:] in (["of"], ["than"], ["de"]) and not words(GENERAL, "doc.choices").isdisjoint(said)
+
+
+def _is_called_broken(after: str) -> bool:
+    return after.startswith((" is ", " do", " w", " must", " should", " não", " é")) and bool(re.match(_BROKEN, after))
+
+
+def _has_condition(after: str) -> bool:
+    """Whether the ban holds only sometimes, as in "never run it against production"."""
+    clause = re.split(r"[.;:,(—]", after[:200], maxsplit=1)[0].lower().split()
+    return not words(GENERAL, "doc.conditions").isdisjoint(clause) and words(GENERAL, "doc.on_request").isdisjoint(
+        clause
+    )

@@ -1,0 +1,52 @@
+"""The signs in one doc that bear on the roster and the risk tracks."""
+
+from collections.abc import Iterator
+
+from stnl.evidence.docs.markdown import Block
+from stnl.evidence.docs.vocabulary import words_of
+from stnl.evidence.records import Statement
+
+_SIGN_OF_TOPIC = {
+    "boundary": "boundaries",
+    "contract": "boundaries",
+    "security": "risk:security",
+    "performance": "risk:performance",
+    "data": "risk:migration/schema",
+    "observability": "risk:observability/release safety",
+}
+_UI = frozenset({"ui", "interface", "frontend", "front", "screens", "telas"})
+
+
+def find_signs(path: str, statements: list[Statement], blocks: list[Block], teaches: bool) -> list[str]:
+    """The signs' names, sorted. `blocks` holds no template text."""
+    signs = {sign for statement in statements for sign in _signs(statement, teaches)}
+    if statements and (level := _level(path.lower())):
+        signs.add(level)
+    if any(block.kind != "code" and "utilit" in block.text and _calls_ui_utilitarian(block.text) for block in blocks):
+        signs.add("utilitarian_ui")
+    return sorted(signs)
+
+
+def _level(path: str) -> str:
+    is_central = path.startswith(("docs/", "doc/"))
+    if is_central and not any(folder in path for folder in ("/units/", "/features/", "/funcionalidades/")):
+        return "shared_docs"
+    return "local_docs" if is_central or "/docs/" in path else ""
+
+
+def _signs(statement: Statement, teaches: bool) -> Iterator[str]:
+    if statement["claim_class"] == "open_tbd" or (statement["unsure"] and teaches):
+        return
+    topics = statement["topics"]
+    if "design-system" in topics and "non-goal" not in topics and not statement["terms"].startswith("not design"):
+        yield "design_system"
+    if statement["weight"] >= (3 if statement["unsure"] else 2) and "non-goal" not in topics:
+        yield from (_SIGN_OF_TOPIC[topic] for topic in topics if topic in _SIGN_OF_TOPIC)
+
+
+def _calls_ui_utilitarian(text: str) -> bool:
+    words = words_of(text)
+    at = next((at for at, word in enumerate(words) if word in ("utilitarian", "utilitaria")), None)
+    if at is None or {"not", "nao", "never"} & set(words[max(at - 3, 0) : at]):
+        return False
+    return not _UI.isdisjoint(words[max(at - 7, 0) : at + 3])

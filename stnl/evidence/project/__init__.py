@@ -1,0 +1,1 @@
+"""What manifests, task runners, CI and the file tree show."""

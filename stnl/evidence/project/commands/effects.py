@@ -1,0 +1,73 @@
+"""Builds and combines effects."""
+
+from collections.abc import Iterable
+
+from stnl.evidence.project.records import Effect
+from stnl.shell.names import as_kind, name_hazard, name_kind, name_words
+from stnl.shell.tools import GENERAL, HAZARDS, KINDS, listed, matching
+from stnl.text.wordlists import words
+
+
+def nothing(hazard: str = "", opaque: bool = False) -> Effect:
+    return Effect(kinds=[], hazard=hazard, once="", fixes=False, opaque=opaque, tools=[], reach=[])
+
+
+def by_name(name: str) -> Effect:
+    """The best guess for a task whose steps cannot be read."""
+    effect, kind = nothing(name_hazard(name), opaque=True), name_kind(name)
+    effect["kinds"] = [as_kind(kind)] if kind in KINDS else []
+    return effect
+
+
+def of_tool(program: str, args: list[str], folder: str) -> Effect:
+    found = matching(program, args)
+    roles = [phrase.role for phrase in found]
+    effect = nothing(next((role for role in roles if role in HAZARDS), ""), opaque=not found)
+    kinds = ["build" if role == "test" and "skips_tests" in roles else role for role in roles]
+    if found and words(GENERAL, "flag.idle").isdisjoint(args):
+        effect["kinds"] = [as_kind(kind) for kind in KINDS if kind in kinds]
+    if effect["kinds"]:
+        effect["tools"] = [program]
+        effect["reach"] = [[folder, found[0].ecosystem]] if found[0].ecosystem else []
+    effect["fixes"] = "fixes" in roles
+    effect["once"] = next((once[-1] for once in listed(program, "once") if args[: len(once) - 1] == once[:-1]), "")
+    return effect
+
+
+def with_arguments(effect: Effect, args: list[str]) -> Effect:
+    """The effect once flags such as `--watch`, `--fix` or `--run` are added."""
+    changed = effect.copy()
+    if not words(GENERAL, "flag.once").isdisjoint(args):
+        changed["once"] = ""
+    if not words(GENERAL, "flag.fixes").isdisjoint(args):
+        changed["fixes"] = True
+    if effect["kinds"] and not effect["hazard"]:
+        flagged = (hazard for hazard in HAZARDS if not words(GENERAL, f"flag.{hazard}").isdisjoint(args))
+        changed["hazard"] = next(flagged, _test_hazard(args) if "test" in effect["kinds"] else "")
+    return changed
+
+
+def _test_hazard(args: list[str]) -> str:
+    """A test must not be told to accept new results, or be given the address of a public host."""
+    options = (word for arg in args if arg.startswith("-") and "=none" not in arg for word in name_words(arg))
+    if not words(GENERAL, "option.snapshots").isdisjoint(options):
+        return "snapshots"
+    hosts = (arg.partition("://")[2].partition("/")[0].rpartition("@")[2].partition(":")[0] for arg in args)
+    local = tuple(words(GENERAL, "hosts.local"))
+    return "production" if any("." in host and not host.endswith(local) for host in hosts) else ""
+
+
+def combined(effects: Iterable[Effect]) -> Effect:
+    """The effect of steps run together. Building the docs beside the product's own steps does no harm."""
+    steps = list(effects)
+    kinds = [as_kind(kind) for kind in KINDS if any(kind in step["kinds"] for step in steps if not step["hazard"])]
+    hazards = {step["hazard"] for step in steps} - {"stub", "docs" if kinds else ""}
+    return Effect(
+        kinds=kinds or [as_kind(kind) for kind in KINDS if any(kind in step["kinds"] for step in steps)],
+        hazard=next((hazard for hazard in HAZARDS if hazard in hazards), ""),
+        once=next((step["once"] for step in steps if step["once"]), ""),
+        fixes=any(step["fixes"] for step in steps),
+        opaque=any(step["opaque"] for step in steps),
+        tools=sorted({tool for step in steps for tool in step["tools"]}),
+        reach=[list(pair) for pair in sorted({tuple(pair) for step in steps for pair in step["reach"]})],
+    )

@@ -1,0 +1,108 @@
+"""Which kind of command a call is, and how well it would serve as the first of that kind."""
+
+from stnl.evidence.project.commands.calls import Call
+from stnl.evidence.records import CommandKind
+from stnl.shell.names import as_kind, name_has, name_kind, name_words, task_words
+from stnl.shell.tools import GENERAL, KINDS, matching, operands
+from stnl.text.wordlists import words
+
+_USUAL_NAME, _PLAIN, _QUALIFIED = 20, 12, 6
+_NARROW, _SLOW, _FIXES, _CONTAINED = -24, -10, -9, -14
+
+
+def kind_of(call: Call) -> CommandKind | None:
+    """A task's name decides, unless all its steps are known and say otherwise."""
+    done, name = call.effect["kinds"], _main_name(call)
+    if not call.names:
+        return done[0] if done else None
+    named = name_kind(name)
+    if name_has(name, "chore"):
+        return None
+    if named is None:
+        is_default = name in ("", "all")
+        return done[0] if done and (is_default or (len(done) == 1 and not call.effect["opaque"])) else None
+    if named == "check":
+        return ("lint" if done == ["format"] and not call.effect["fixes"] else done[0]) if done else None
+    if "test" in done and name_has(name, "test"):
+        return "test"
+    is_believed = call.effect["opaque"] and (named == "test" or not _strange_words(name, named))
+    if named in done or is_believed or (named != "test" and _is_usual(name)):
+        return as_kind(named)
+    return done[0] if done else None
+
+
+def merit_of(call: Call, kind: CommandKind) -> int:
+    """Highest for the task with the usual name; lower for each thing that makes a command partial or surprising."""
+    name = _main_name(call)
+    merit = _name_merit(name, kind) if call.names else _PLAIN
+    merit += _SLOW if kind not in call.effect["kinds"] and not _is_usual(name) else 0
+    merit += _SLOW if kind == "test" and merit >= _PLAIN and is_suite(call) else 0
+    merit += _NARROW if _is_narrow(call) else -min(len(call.args), 4)
+    merit += _FIXES if kind == "lint" and (call.effect["fixes"] or name_has(name, "fixes")) else 0
+    merit += _SLOW if any(arg.partition("=")[0] in words(GENERAL, "flag.for_ci") for arg in call.args) else 0
+    return merit + (_CONTAINED if call.contained else 0)
+
+
+def is_suite(call: Call) -> bool:
+    """Whether its tests need a browser, a device or other services. The usual task counts as the main tests."""
+    name, tools = _main_name(call), call.effect["tools"]
+    given = [word for arg in (name, *call.args) for word in name_words(arg)]
+    by_tool = bool(tools) and not _is_usual(name) and words(GENERAL, "programs.suites").issuperset(tools)
+    return by_tool or not words(GENERAL, "name.suite").isdisjoint(given)
+
+
+def _is_narrow(call: Call) -> bool:
+    """Whether the call picks out some files, tests or packages."""
+    if any(arg.partition("=")[0] in words(GENERAL, "flag.narrows") for arg in call.args):
+        return True
+    if call.names:
+        return any(arg[:1] != "-" and arg not in words(GENERAL, "flag.once") for arg in call.args)
+    if any(phrase.role == "narrows" for phrase in matching(call.program, call.args)):
+        return True
+    return any(path.strip("./").count("/") >= 1 for path in paths_given(call))
+
+
+def picks_one_file(call: Call) -> bool:
+    """Such a command shows how to run one test; it is not a check of the project."""
+    endings = tuple(words(GENERAL, "files.one_test"))
+    given = [*call.args, *call.names[1:]]
+    return any("::" in arg or (arg.endswith(endings) and "*" not in arg and "conf" not in arg) for arg in given)
+
+
+def paths_given(call: Call) -> list[str]:
+    """The operands that are surely paths. One after a long option may be a file that is yet to be written."""
+    free = operands(call.program, call.args)
+    return [
+        arg.removesuffix("...")
+        for before, arg in zip(["", *call.args], call.args, strict=False)
+        if arg in free and "/" in arg and not before.startswith("--") and set(arg).isdisjoint("*{=:@,")
+    ]
+
+
+def _main_name(call: Call) -> str:
+    """Of several tasks called at once, the one whose kind comes first."""
+    order = [*KINDS, "check", None]
+    return min(call.names, key=lambda name: order.index(name_kind(name)), default="")
+
+
+def _is_usual(name: str) -> bool:
+    return " ".join(task_words(name)) in words(GENERAL, "name.usual")
+
+
+def _strange_words(name: str, kind: str) -> list[str]:
+    """The words of a name that say neither its kind nor which part of the repository it covers."""
+    plain = words(GENERAL, f"name.{kind}") | words(GENERAL, "name.scope") | words(GENERAL, "name.check")
+    return [word for word in task_words(name) if word not in plain]
+
+
+def _name_merit(name: str, kind: CommandKind) -> int:
+    if name_kind(name) is None:
+        return -_QUALIFIED
+    if _is_usual(name) and name_kind(name) == kind:
+        return _USUAL_NAME
+    extra = _strange_words(name, kind)
+    if name_has(name, "slow") or (kind == "test" and name_has(name, "suite")):
+        return _PLAIN + _SLOW - 2 * len(extra)
+    if name_kind(name) == "check" and kind == "test":
+        return -4 * len(extra)
+    return _QUALIFIED - 4 * len(extra) if extra else _PLAIN + 2 - len(task_words(name))

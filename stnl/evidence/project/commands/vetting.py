@@ -1,0 +1,161 @@
+"""Decides whether a command may be offered to an agent, wherever it was found."""
+
+from typing import NamedTuple
+
+from stnl.evidence.project.commands.calls import Call, Interpreter
+from stnl.evidence.project.commands.effects import with_arguments
+from stnl.evidence.project.commands.suitability import is_suite, kind_of, merit_of, paths_given, picks_one_file
+from stnl.evidence.project.records import Candidate, Part, Project
+from stnl.evidence.records import CommandKind
+from stnl.repo.paths import join, upwards
+from stnl.shell.names import name_hazard, name_words
+from stnl.shell.steps import Step
+from stnl.shell.tools import GENERAL, HAZARDS, ecosystem_of, listed
+from stnl.text.sanitize import REDACTED, find_invisible, find_secret, quotable
+from stnl.text.wordlists import words
+
+MAX_LENGTH = 240
+
+
+class Place(NamedTuple):
+    """Where a command was found. `source` is one of kit, guide, doc, passing, ci, task, implied and script."""
+
+    source: str
+    path: str
+    line: int
+
+
+class Refusal(NamedTuple):
+    """`missing` is set where the command might exist in another folder, `certain` where a task or script is named."""
+
+    reason: str
+    missing: bool = False
+    certain: bool = False
+
+
+class Vetter:
+    def __init__(self, interpreter: Interpreter, project: Project) -> None:
+        self.interpreter = interpreter
+        self.aside = frozenset(project["aside"])
+        self.homes = {(part["folder"], part["ecosystem"]): part for part in project["parts"]}
+
+    def vet(
+        self, step: Step, cwd: str, place: Place, label: CommandKind | None = None, planned: bool = False
+    ) -> Candidate | Refusal | None:
+        """None for a command that is no check at all.
+
+        With a `label`, an unknown program is taken at its word. A `planned` command need not exist yet.
+        """
+        call = self.interpreter.call(step.words, cwd)
+        call = call._replace(effect=with_arguments(call.effect, step.settings))
+        kind = label or kind_of(call)
+        if kind is None or (not label and (_has_blanks(step.text) or picks_one_file(call))):
+            return None
+        refusal = self._refusal(step, cwd, call, kind)
+        if refusal and not (planned and refusal.missing):
+            return refusal
+        run = step.text if label else self._launched(step, call)
+        if once := call.effect["once"]:
+            run += f" -- {once}" if _needs_separator(call, step) else f" {once}"
+        merit = merit_of(call, kind) - 2 * len(step.settings)
+        reach = call.effect["reach"]
+        if not reach or (call.effect["opaque"] and ecosystem_of(call.program)):
+            reach = [*reach, [call.folder, ecosystem_of(call.program)]]
+        return Candidate(
+            kind=kind,
+            run=run,
+            cwd=cwd,
+            key=key_of(call),
+            source=place.source,
+            merit=merit,
+            is_suite=kind == "test" and is_suite(call),
+            fixes=call.effect["fixes"],
+            tools=[tool for tool in call.effect["tools"] if listed(tool, kind)],
+            reach=reach,
+            path=place.path,
+            line=place.line,
+        )
+
+    def _has_loose(self, ecosystem: str) -> bool:
+        """Whether the ecosystem has code but no manifest anywhere, as a folder of Python scripts does."""
+        loose = self.homes.get((".", "other"))
+        return bool(loose and loose["manifest"].endswith(tuple(words(f"ecosystems/{ecosystem}", "sources")))) and all(
+            each != ecosystem for _, each in self.homes
+        )
+
+    def _launched(self, step: Step, call: Call) -> str:
+        """A bare `vitest` is found only through the package manager."""
+        is_bare = step.words[0] == call.program and not call.names and call.program not in words(GENERAL, "on_path")
+        parts = (self.part_at(folder, ecosystem) for folder, ecosystem in call.effect["reach"] if is_bare)
+        launcher = next((part["launcher"] for part in parts if part), "")
+        return step.text.replace(call.program, f"{launcher} {call.program}", 1) if launcher else step.text
+
+    def part_at(self, folder: str, ecosystem: str) -> Part | None:
+        return next((self.homes[home, ecosystem] for home in upwards(folder) if (home, ecosystem) in self.homes), None)
+
+    def _refusal(self, step: Step, cwd: str, call: Call, kind: CommandKind) -> Refusal | None:
+        if holds_secret(step) or quotable(cwd) != cwd or "{{" in cwd:
+            return Refusal("it holds a secret or a character that cannot be shown")
+        if len(step.text) > MAX_LENGTH:
+            return Refusal(f"it is over {MAX_LENGTH} characters long")
+        if not self.aside.isdisjoint([*upwards(cwd), *upwards(call.folder)]):
+            return Refusal("it belongs to an example or to the docs site")
+        hazard = call.effect["hazard"] or next(filter(None, map(name_hazard, call.names)), "")
+        if hazard:
+            return Refusal(f"it {HAZARDS[hazard]}")
+        if missing := call.missing or self._lacking(call, kind):
+            return Refusal(missing, missing=True, certain=bool(call.names))
+        return None
+
+    def _lacking(self, call: Call, kind: CommandKind) -> str:
+        """What a tool that is called directly needs: its ecosystem's manifest, and the paths that it is given."""
+        if call.names or call.contained:
+            return ""
+        paths = [join(call.folder, path) for path in paths_given(call)] if kind != "build" else []
+        pairs = zip(call.args, call.args[1:], strict=False)
+        paths += [join(call.folder, path) for option, path in pairs if option in words(GENERAL, "flag.paths")]
+        if absent := next((path for path in paths if not self.interpreter.exists(path)), ""):
+            return f"there is no `{absent}`"
+        places = [call.folder, *(join(call.folder, arg) for arg in call.args if arg[:1] != "/")]
+        for _, ecosystem in call.effect["reach"]:
+            if not any(self.part_at(place, ecosystem) for place in places) and not self._has_loose(ecosystem):
+                return f"there is no project for `{call.program}` there"
+        shadowed = self.interpreter.tables.get("package", {}).get(call.folder, {}).get("".join(call.args[:1]))
+        if shadowed and listed(call.program, "runner") and call.program not in shadowed["effect"]["tools"]:
+            return f"it is not the `{shadowed['name']}` script, which `{shadowed['run']}` runs"
+        return ""
+
+
+def key_of(call: Call) -> str:
+    """The same for every spelling of a command."""
+    args = [arg for arg in call.args if arg not in words(GENERAL, "flag.once")]
+    runner = call.task["runner"] if call.task else call.program
+    home = "." if call.program == "script" else call.folder
+    fanned = "*" if call.task and call.program != "script" and call.task["folder"] != call.folder else ""
+    return " ".join([home + fanned, runner, *call.names, *args])
+
+
+def holds_secret(step: Step) -> bool:
+    """Any value given to a variable or option with a secret's name counts, however harmless it looks."""
+    given = (word.partition("=") for word in [*step.settings, *step.words] if "=" in word)
+    named = any(
+        value[:1] not in ("", "$") and not words(GENERAL, "settings.secret").isdisjoint(name_words(name))
+        for name, _, value in given
+    )
+    by_option = any(
+        word[:2] == "--" and word.rpartition("-")[2] in words(GENERAL, "settings.secret") for word in step.words
+    )
+    text = step.text
+    return named or by_option or REDACTED in text or find_secret(text) is not None or find_invisible(text) is not None
+
+
+def _has_blanks(text: str) -> bool:
+    """Whether the reader or a CI system is to fill something in."""
+    is_glob = "," in text.partition("{")[2].partition("}")[0]
+    return any(mark in text for mark in ("$", "`", "<", " [", " ...", "…", "path/to", "%")) or (
+        "{" in text and not is_glob
+    )
+
+
+def _needs_separator(call: Call, step: Step) -> bool:
+    return bool(call.task and listed(call.program, "separator")) and "--" not in step.words

@@ -1,0 +1,187 @@
+"""What an ecosystem or a task runner reports, and the steps that ecosystems share."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from stnl.evidence.project.file_index import Code, Survey
+from stnl.evidence.project.records import Sign
+from stnl.evidence.records import SurfaceName
+from stnl.repo.paths import basename, join, parent, relative
+from stnl.shell.names import name_words
+from stnl.text.wordlists import fits, sections, words
+
+_MAX_ENTRY_FILES = 40
+_MIN_PAGES = 3
+_MAX_PAGE_FOLDERS = 5
+
+
+class Recipe(NamedTuple):
+    """A task as its file defines it. Each text of `body` starts in `cwd`; `run` is the command that calls the task.
+
+    `forwards` says that arguments given to the task are added to the end of its last text.
+    """
+
+    runner: str
+    folder: str
+    name: str
+    run: str
+    body: list[str]
+    path: str
+    line: int
+    cwd: str
+    forwards: bool = False
+
+
+@dataclass(eq=False)
+class Draft:
+    """One manifest's findings. `needs` are its dependencies' names; `implied` the commands that need no task.
+
+    A `standalone` draft is a product in itself, such as a CLI or a published library, and no part of an app beside it.
+    """
+
+    survey: Survey
+    ecosystem: str
+    folder: str
+    manifest: str
+    code: Code
+    name: str = ""
+    needs: list[str] = field(default_factory=list)
+    stack: list[str] = field(default_factory=list)
+    signs: dict[SurfaceName, Sign] = field(default_factory=dict)
+    implied: list[str] = field(default_factory=list)
+    recipes: list[Recipe] = field(default_factory=list)
+    standalone: bool = False
+    mobile: bool = False
+    docs_site: bool = False
+    is_shared: bool = False
+    design_system: str = ""
+    launcher: str = ""
+
+    def listed(self, section: str) -> list[str]:
+        return sections(f"ecosystems/{self.ecosystem}").get(section, [])
+
+    def uses(self, section: str, among: Iterable[str] | None = None) -> str:
+        """The first entry of the ecosystem's word list that is a dependency, or ""."""
+        names = dict.fromkeys(self.needs if among is None else among)
+        for entry in self.listed(section):
+            if entry in names:
+                return entry
+            if "*" in entry and (found := next((name for name in names if fits(name, entry)), "")):
+                return found
+        return ""
+
+    def implies(self, among: Iterable[str], section: str = "implies") -> list[str]:
+        """The commands that the word list pairs with these dependencies."""
+        names = set(among)
+        pairs = (entry.partition(": ") for entry in self.listed(section))
+        return list(dict.fromkeys(command for name, _, command in pairs if name in names))
+
+    def show(self, surface: SurfaceName, reason: str, path: str, folders: Iterable[str] = (), line: int = 1) -> None:
+        """Record a surface. The first evidence for it stands."""
+        self.signs.setdefault(surface, Sign(reason=reason, path=path, line=line, folders=[*folders] or [self.folder]))
+
+    def show_dependency(self, surface: SurfaceName, name: str, folders: Iterable[str] = ()) -> None:
+        if name:
+            line = line_of(self.survey.text(self.manifest), f'"{name}"', name)
+            self.show(surface, f"{self.manifest} depends on {name}", self.manifest, folders, line)
+            self.stack.append(name)
+
+    def find_in_code(self, section: str, clues: str = "code") -> tuple[str, int] | None:
+        """Where one of `section`.`clues` stands in the shallowest of the source files named in `section`.entries."""
+        if not (entries := self.listed(f"{section}.entries")):
+            return None
+        exact, patterns = set(entries), [entry for entry in entries if "*" in entry]
+        paths = [
+            path
+            for path in self.code.sources
+            if (name := basename(path)) in exact or any(fits(name, pattern) for pattern in patterns)
+        ]
+        for path in sorted(paths, key=lambda path: (path.endswith("__.py"), path.count("/")))[:_MAX_ENTRY_FILES]:
+            text = self.survey.text(path)
+            if clue := next((clue for clue in self.listed(f"{section}.{clues}") if clue in text), ""):
+                return path, line_of(text, clue)
+        return None
+
+    def source_folders(self) -> list[str]:
+        """The folders, two levels down at most, that hold the sources."""
+        inner = {relative(parent(path), self.folder) for path in self.code.sources}
+        return sorted({join(self.folder, "/".join(folder.split("/")[:2])) for folder in inner if folder != "."})
+
+    def is_deployed(self) -> bool:
+        """Whether a container or a platform file runs it as a service."""
+        dockerfile = self.survey.above(self.folder, "Dockerfile", "docker/Dockerfile", "Containerfile")
+        exposes = bool(dockerfile) and "EXPOSE" in self.survey.text(dockerfile)
+        return exposes or bool(self.survey.has(self.folder, *sorted(words("layout", "deployed"))))
+
+    def show_storage(self) -> None:
+        """A store's driver, or migrations. A cache or a search index counts on a server only."""
+        is_server = "server" in self.signs
+        self.show_dependency("persistence", self.uses("persistence") or self.uses("persistence.server") * is_server)
+        if hosted := self.survey.above(self.folder, *sections("layout")["hosted_database"]):
+            self.show("persistence", f"{hosted} defines a hosted database", [*self.survey.under(hosted), hosted][0])
+        if "persistence" not in self.signs and (found := self.find_in_code("persistence")):
+            self.show("persistence", f"{found[0]} uses a database", found[0], line=found[1])
+        for path in self.survey.under(self.folder) if is_server and "persistence" not in self.signs else ():
+            folder = parent(path)
+            is_schema = basename(path) in words("layout", "migrations.schemas")
+            is_migration = basename(folder).lower() in words("layout", "migrations") and path.endswith(".sql")
+            if (is_schema or is_migration) and self.survey.source_zone(folder, self.folder) == "product":
+                self.show("persistence", f"{folder} holds a database schema", path, [folder])
+                return
+
+    def show_pages(self) -> None:
+        """A server with several page templates has a web UI."""
+        if "server" not in self.signs:
+            return
+        pages = [path for path in self.survey.under(self.folder) if self._is_page(path)]
+        if len(pages) >= _MIN_PAGES:
+            folders = [folder for folder, _ in Counter(map(self._page_folder, pages)).most_common(_MAX_PAGE_FOLDERS)]
+            first = next(page for page in pages if page.startswith(folders[0]))
+            reason = f"{folders[0]} holds the server's page templates"
+            self.show("web_ui", reason, first, [*dict.fromkeys([*folders, *self._assets_beside(folders)])])
+
+    def _assets_beside(self, page_folders: list[str]) -> list[str]:
+        """The neighbouring folders that hold the pages' scripts and styles."""
+        endings = (*words("layout", "styles"), ".js", ".ts")
+        names = sections("layout")["templates.assets"]
+        folders = (join(parent(folder), name) for folder in page_folders for name in names)
+        return [folder for folder in folders if any(path.endswith(endings) for path in self.survey.under(folder))]
+
+    def _is_page(self, path: str) -> bool:
+        if path[path.rfind(".") :] not in words("layout", "templates") and not path.endswith(".blade.php"):
+            return False
+        inner = relative(path, self.folder)
+        zone = self.survey.source_zone(parent(path), self.folder)
+        is_html = (
+            not path.endswith((".tmpl", ".j2", ".jinja", ".erb", ".mustache")) or ".html" in path or "/views/" in path
+        )
+        return (
+            is_html
+            and (zone == "product" or (zone == "aside" and inner.startswith(("templates/", "template/"))))
+            and bool(self._page_folder(path))
+            and words("layout", "templates.not_pages").union(self.listed("not_pages")).isdisjoint(name_words(inner))
+        )
+
+    def _page_folder(self, path: str) -> str:
+        """The outermost folder above a template, inside this draft, that is named for pages."""
+        names = path.split("/")[:-1]
+        start = 0 if self.folder == "." else self.folder.count("/") + 1
+        ends = (end for end in range(start, len(names)) if names[end].lower() in words("layout", "templates.folders"))
+        return "/".join(names[: next(ends, -1) + 1])
+
+
+def line_of(text: str, *clues: str) -> int:
+    """The line of the first clue that is there, or 1."""
+    offset = next((found for clue in clues if (found := text.find(clue)) >= 0), 0)
+    return text.count("\n", 0, offset) + 1
+
+
+def drafts_for(survey: Survey, ecosystem: str, manifests: Iterable[str]) -> list[Draft]:
+    """A draft for each folder of the product or its tests with one of these manifests, of which the first wins."""
+    homes: dict[str, str] = {}
+    for path in manifests:
+        homes.setdefault(parent(path), path)
+    shares = survey.share_out(ecosystem, homes)
+    return [Draft(survey, ecosystem, home, homes[home], code) for home, code in shares.items()]

@@ -1,0 +1,172 @@
+"""The file tree, indexed for the ecosystems: which files are the product's, and which manifest each belongs to."""
+
+import json
+import re
+import tomllib
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from stnl.repo.paths import basename, parent, relative, upwards
+from stnl.repo.tree import MAX_BYTES, Tree
+from stnl.result import Finding, warning
+from stnl.shell.names import name_words
+from stnl.text.sanitize import quotable
+from stnl.text.wordlists import fits, words
+
+Zone = Literal["product", "tests", "aside", "foreign"]
+
+_TEST_NAME = re.compile(
+    r"^tests?[._-]|[._-](?:tests?|spec|cy|e2e-spec)\.\w+$|[a-z\d](?:Tests?|Spec|IT)\.(?![jt]sx?$)\w+$"
+)
+
+
+@dataclass
+class Code:
+    """The files of one manifest."""
+
+    sources: list[str] = field(default_factory=list)
+    tests: list[str] = field(default_factory=list)
+
+
+class Survey:
+    """Folders in `admitted` count as product whatever their names."""
+
+    def __init__(self, tree: Tree, admitted: Iterable[str] = ()) -> None:
+        self.tree = tree
+        self.findings: list[Finding] = []
+        self.claimed: set[str] = set()
+        self.shells: set[str] = set()
+        self._admitted = frozenset(admitted)
+        self._zones: dict[str, Zone] = {".": "product"}
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._by_suffix: dict[str, list[str]] = defaultdict(list)
+        for path in tree.files:
+            folder, _, name = path.rpartition("/")
+            if self.zone(folder or ".") != "foreign":
+                self._by_name[name].append(path)
+                self._by_suffix[name[name.rfind(".") :]].append(path)
+
+    def zone(self, folder: str) -> Zone:
+        """What a manifest in this folder would be part of."""
+        if folder not in self._zones:
+            zone: Zone = "product"
+            for each in reversed(list(upwards(folder))):
+                if each not in self._zones:
+                    own = "product" if each in self._admitted else _zone_of_name(basename(each))
+                    self._zones[each] = own if zone == "product" or own == "foreign" else zone
+                zone = self._zones[each]
+        return self._zones[folder]
+
+    def named(self, *names: str) -> list[str]:
+        return self._own(path for name in names for path in self._by_name.get(name, ()))
+
+    def ending(self, *suffixes: str) -> list[str]:
+        return self._own(path for suffix in suffixes for path in self._by_suffix.get(suffix, ()))
+
+    def _own(self, paths: Iterable[str]) -> list[str]:
+        shells = self.shells
+        return sorted(path for path in paths if not shells or shells.isdisjoint(upwards(parent(path))))
+
+    def under(self, folder: str) -> list[str]:
+        files = self.tree.files
+        return files if folder == "." else files[bisect_left(files, folder + "/") : bisect_left(files, folder + "0")]
+
+    def has(self, folder: str, *names: str) -> str:
+        """The path of the first of these files or folders that is there, or ""."""
+        paths = (name if folder == "." else f"{folder}/{name}" for name in names)
+        return next((path for path in paths if path in self.tree.file_set or path in self.tree.folders), "")
+
+    def above(self, folder: str, *names: str) -> str:
+        """Like `has`, in this folder or the nearest above."""
+        return next(filter(None, (self.has(each, *names) for each in upwards(folder))), "")
+
+    def share_out(self, ecosystem: str, homes: Iterable[str]) -> dict[str, Code]:
+        """Give each source file to the nearest of `homes`. Only the homes of the product and its tests come back."""
+        shares = {home: Code() for home in sorted(set(homes))}
+        owners: dict[str, tuple[str, Zone]] = {}
+        for path in self.ending(*words(f"ecosystems/{ecosystem}", "sources")):
+            folder = path.rpartition("/")[0]
+            if folder not in owners:
+                home = next((each for each in upwards(folder or ".") if each in shares), "")
+                owners[folder] = home, self.source_zone(folder or ".", home or ".")
+            home, zone = owners[folder]
+            if home:
+                self.claimed.add(path)
+                self.file_under(shares[home], path, zone, at_top=(folder or ".") == home)
+        return {home: code for home, code in shares.items() if self.zone(home) in ("product", "tests")}
+
+    def file_under(self, code: Code, path: str, zone: Zone, at_top: bool) -> None:
+        name = basename(path)
+        if zone == "tests" or (zone == "product" and _TEST_NAME.search(name) and not name.endswith(("sh", ".ps1"))):
+            if name.lower() not in words("layout", "tests.helpers"):
+                code.tests.append(path)
+        elif zone == "product" and not (
+            at_top and any(fits(name.lower(), each) for each in words("layout", "tooling"))
+        ):
+            code.sources.append(path)
+
+    def source_zone(self, folder: str, home: str) -> Zone:
+        """Deeper than the first level, a name such as `example` or `tools` is a package like any other."""
+        zone = self.zone(folder)
+        if zone != "aside" or self.zone(home) != "product":
+            return zone
+        first, *deeper = relative(folder, home).split("/")
+        if self.zone(first if home == "." else f"{home}/{first}") == "aside":
+            return "aside"
+        return "tests" if any(_zone_of_name(name) == "tests" for name in deeper) else "product"
+
+    def text(self, path: str) -> str:
+        return self.tree.text(path)
+
+    def json(self, path: str) -> dict[str, Any]:
+        return self.parsed(path, "JSON", json.loads)
+
+    def toml(self, path: str) -> dict[str, Any]:
+        return self.parsed(path, "TOML", tomllib.loads)
+
+    def parsed(self, path: str, language: str, parse: Callable[[str], Any]) -> dict[str, Any]:
+        """A manifest's top table, which is empty, with a finding, if the file is broken."""
+        text = self.text(path)
+        try:
+            return table(parse(text)) if text.strip() else {}
+        except (ValueError, RecursionError) as problem:
+            self.unreadable(path, language, getattr(problem, "lineno", None))
+            return {}
+
+    def unreadable(self, path: str, language: str, line: int | None) -> None:
+        data = self.tree.read(path)
+        cause = (
+            "is over 5 MB" if len(data) > MAX_BYTES else "is not UTF-8" if b"\0" in data else f"is not valid {language}"
+        )
+        shown = quotable(path)
+        message = f"{shown} {cause}, so its dependencies and commands were not read."
+        finding = warning("manifest-unreadable", shown, message, f"Fix {shown}.", line)
+        if finding not in self.findings:
+            self.findings.append(finding)
+
+
+def table(value: Any, *keys: str) -> dict[str, Any]:
+    """The table at these keys of a parsed manifest; empty if something else is there."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: Any) -> list[str]:
+    """A string, or the strings of a list."""
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+
+
+def _zone_of_name(name: str) -> Zone:
+    lower = name.lower()
+    if lower in words("layout", "foreign") or lower.startswith((".", "{{")):
+        return "foreign"
+    parts = name_words(name)
+    if lower in words("layout", "tests") or (parts and parts[-1] in ("test", "tests", "e2e")):
+        return "tests"
+    if lower.strip("_") in words("layout", "aside") or not words("layout", "aside.words").isdisjoint(parts):
+        return "aside"
+    return "product"

@@ -1,0 +1,46 @@
+"""justfiles, with the files that they import."""
+
+import re
+from collections.abc import Iterator
+
+from stnl.evidence.project.detection import Recipe
+from stnl.evidence.project.file_index import Survey
+from stnl.repo.paths import join, parent
+from stnl.shell.steps import MAX_LINE
+
+_HEADER = re.compile(r"""@?([A-Za-z_][\w-]*+)((?:"[^"]*+"|'[^']*+'|[^:"'])*+):(?!=)([^#]*)""")
+_VARIABLE = re.compile(r"""(?m)^(?:export )?([\w-]++) *+:= *+["']([^"'\n]*+)["']""")
+_IMPORT = re.compile(r"""(?m)^import\?? ["']([^"'\n]++)""")
+
+
+def scan(survey: Survey, folders: list[str]) -> Iterator[Recipe]:
+    for folder in folders:
+        if path := survey.has(folder, "justfile", "Justfile", ".justfile"):
+            imported = [join(parent(path), name) for name in _IMPORT.findall(survey.text(path))]
+            for each in dict.fromkeys([path, *imported]):
+                yield from _recipes(survey.text(each), each, folder)
+
+
+def _recipes(text: str, path: str, folder: str) -> list[Recipe]:
+    variables = dict(_VARIABLE.findall(text))
+    recipes: list[Recipe] = []
+    body: list[str] = []
+    cwd = folder
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line[:MAX_LINE]
+        if line[:1] in (" ", "\t"):
+            step = re.sub(r"\{\{ ?([\w-]+) ?\}\}", lambda name: variables.get(name[1], ""), line)
+            body.append(step.strip().lstrip("@-"))
+        elif moved := re.match(r"""\[working-directory[:(] ?["']([^"']+)""", line):
+            cwd = join(folder, moved[1])
+        elif alias := re.match(r"alias ([\w-]+) *:= *([\w-]+)", line):
+            recipes.append(Recipe("just", folder, alias[1], "", [f"just {alias[2]}"], path, number, folder))
+        elif header := _HEADER.match(line):
+            name, parameters, needed = header.groups()
+            body = [f"just {each}" for each in re.findall(r"(?<![\w\"'-])[A-Za-z_][\w-]*", needed)]
+            # A recipe that is private or needs an argument is not offered, though others may call it.
+            first = "".join(parameters.split()[:1])
+            is_offered = name[0] != "_" and (not first or "=" in first or first[0] == "*")
+            recipes.append(Recipe("just", folder, name, f"just {name}" * is_offered, body, path, number, cwd))
+            cwd = folder
+    return recipes

@@ -1,0 +1,108 @@
+"""Makefiles, with the files that they include."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from stnl.evidence.project.detection import Recipe
+from stnl.evidence.project.file_index import Survey
+from stnl.repo.paths import join, parent
+from stnl.shell.steps import MAX_LINE
+
+_ASSIGNMENT = re.compile(r"(?:export |override )?\s*+([\w.-]++)\s*+([:?+!]{0,3})=\s*+(.*)")
+_RULE = re.compile(r"([^\s:=#][^:=#]*+)::?(?!=)([^#;]*+)(?:;(.*))?")
+_REFERENCE = re.compile(r"(?<!\$)\$(?:\(([^()]*+)\)|\{([^{}]*+)\})")
+_MAX_FILES = 100
+_MAX_ROUNDS = 6
+
+
+def scan(survey: Survey, folders: list[str]) -> Iterator[Recipe]:
+    for folder in folders:
+        if path := survey.has(folder, "GNUmakefile", "makefile", "Makefile"):
+            yield from _Makefile(survey, folder, path).recipes()
+
+
+class _Makefile:
+    """Both branches of a conditional are read, and a variable keeps its first value."""
+
+    def __init__(self, survey: Survey, folder: str, path: str) -> None:
+        self.survey, self.folder = survey, folder
+        self.variables = {"MAKE": "make", "CURDIR": ".", "PWD": "."}
+        self.rules: dict[str, tuple[str, int, list[str], list[str]]] = {}
+        self.files = [path]
+        self._read(path)
+
+    def recipes(self) -> Iterator[Recipe]:
+        for name, (path, line, needed, steps) in self.rules.items():
+            calls = [f"make {target}" for target in self._expanded(" ".join(needed)).split() if target in self.rules]
+            body = [*calls, *(self._expanded(step.replace("$@", name)).lstrip("@-+ \t") for step in steps)]
+            # A target with only files as prerequisites does something, though nothing here shows what.
+            body = body or ["prerequisites"] * any(map(str.strip, needed))
+            yield Recipe("make", self.folder, name, f"make {name}", body, path, line, self.folder)
+        default = self.variables.get(".DEFAULT_GOAL") or next(iter(self.rules), "")
+        yield Recipe("make", self.folder, "", "make", [f"make {default}"], self.files[0], 1, self.folder)
+
+    def _read(self, path: str) -> None:
+        open_rules: list[str] = []
+        macro = ""
+        for number, line in _joined_lines(self.survey.text(path)):
+            if macro or line.startswith("define "):
+                macro = self._in_macro(macro, line)
+            elif line.startswith("\t"):
+                for name in open_rules:
+                    self.rules[name][3].append(line)
+            elif line.startswith(("include ", "-include ", "sinclude ")):
+                self._include(line.partition(" ")[2])
+            elif assignment := _ASSIGNMENT.match(line):
+                self.variables.setdefault(assignment[1], assignment[3].partition(" #")[0].strip())
+            elif (rule := _RULE.match(line)) and "=" not in rule[2]:
+                names = self._expanded(rule[1]).split()[:_MAX_FILES]
+                open_rules = [name for name in names if name[0] != "." and "%" not in name]
+                for name in open_rules:
+                    _, _, needed, steps = self.rules.setdefault(name, (path, number, [], []))
+                    needed.append(rule[2])
+                    steps += [rule[3]] if rule[3] else []
+
+    def _in_macro(self, macro: str, line: str) -> str:
+        """Add a line to the `define` that is open, and return the name of the one that is open after it."""
+        if not macro:
+            return line[7:].strip(" =:") or "unnamed"
+        if line.strip() == "endef":
+            return ""
+        self.variables[macro] = (self.variables.get(macro, "") + line.lstrip("@-+ \t") + "\n")[:MAX_LINE]
+        return macro
+
+    def _include(self, patterns: str) -> None:
+        for pattern in self._expanded(patterns).split()[:_MAX_FILES]:
+            wanted = join(self.folder, pattern)
+            paths = self.survey.under(parent(wanted)) if "*" in wanted else [wanted]
+            for path in paths:
+                is_new = path not in self.files and len(self.files) < _MAX_FILES
+                if is_new and path in self.survey.tree.file_set and fnmatchcase(path, wanted):
+                    self.files.append(path)
+                    self._read(path)
+
+    def _expanded(self, text: str) -> str:
+        for _ in range(_MAX_ROUNDS):
+            if "$" not in text:
+                break
+            text = _REFERENCE.sub(self._value, text)[:MAX_LINE]
+        return text
+
+    def _value(self, reference: re.Match[str]) -> str:
+        """A macro that is called wraps its arguments, which are the command that matters."""
+        name = reference[1] or reference[2] or ""
+        function, _, argument = name.partition(" ")
+        if function == "call":
+            macro, _, given = argument.partition(",")
+            return given if " " in given.strip() else self.variables.get(macro, "")
+        return argument if function == "wildcard" else self.variables.get(name, "")
+
+
+def _joined_lines(text: str) -> Iterator[tuple[int, str]]:
+    pending: list[str] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        pending.append(line.removesuffix("\\"))
+        if not line.endswith("\\"):
+            yield number + 1 - len(pending), " ".join(pending)[:MAX_LINE]
+            pending = []

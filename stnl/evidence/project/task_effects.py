@@ -1,0 +1,73 @@
+"""Works out the effect of every task from its steps."""
+
+from itertools import islice
+
+from stnl.evidence.project.commands.calls import Call, Interpreter
+from stnl.evidence.project.commands.effects import combined, nothing, with_arguments
+from stnl.evidence.project.detection import Recipe
+from stnl.evidence.project.records import Effect, Task
+from stnl.repo.paths import join
+from stnl.repo.tree import Tree
+from stnl.shell.steps import Step, split_steps
+from stnl.shell.tools import listed
+
+_MAX_DEPTH = 24
+_MAX_STEPS = 1000
+_MAX_SETTINGS = 20
+
+
+class TaskReader(Interpreter):
+    """An interpreter that reads a task's steps when it is first called. The steps themselves are never stored."""
+
+    def __init__(self, tree: Tree, recipes: list[Recipe], packages: dict[str, str]) -> None:
+        self.recipes = {(each.runner, each.folder, each.name): each for each in reversed(recipes)}
+        self.tasks = [_task(each) for each in recipes if self.recipes[each.runner, each.folder, each.name] is each]
+        self.depth = 0
+        super().__init__(tree, self.tasks, packages)
+
+    def effect_of(self, task: Task) -> Effect:
+        """A task that is being read, as in a cycle, still has its first effect: unknown."""
+        key = task["runner"], task["folder"], task["name"]
+        if key in self.recipes and self.depth < _MAX_DEPTH:
+            self.depth += 1
+            task["effect"] = self._read(self.recipes.pop(key))
+            self.depth -= 1
+        return task["effect"]
+
+    def _read(self, recipe: Recipe) -> Effect:
+        steps = list(islice((step for text in recipe.body for step in split_steps(text)), _MAX_STEPS))
+        calls = [self.call(step.words, self._folder(recipe, step)) for step in steps]
+        if all(listed(call.program, "inert") for call in calls):
+            return nothing("stub")
+        settings = [word for step in steps for word in (*step.settings, *step.words[1:] * (step.words[0] == "export"))]
+        settings = [word for word in dict.fromkeys(settings) if "://" in word or word.startswith("CI=")][:_MAX_SETTINGS]
+        effects = [_in_task(step, call, recipe, settings) for step, call in zip(steps, calls, strict=True)]
+        effect = combined(effects)
+        if effect["once"] and not _takes_flag(recipe, steps, calls, effects):
+            effect["hazard"], effect["once"] = effect["hazard"] or "watches", ""
+        return effect
+
+    def _folder(self, recipe: Recipe, step: Step) -> str:
+        """A script often changes to a folder that only running it would show."""
+        folder = join(recipe.cwd, step.folder)
+        return folder if self.exists(folder) else recipe.cwd
+
+
+def _task(recipe: Recipe) -> Task:
+    runner, folder, name, run, _, path, line, *_ = recipe
+    return Task(runner=runner, folder=folder, name=name, run=run, path=path, line=line, effect=nothing(opaque=True))
+
+
+def _in_task(step: Step, call: Call, recipe: Recipe, settings: list[str]) -> Effect:
+    """A step that runs in the background, or only in one of a script's modes, does not hold the task up."""
+    effect = with_arguments(call.effect, settings)
+    is_optional = step.conditional and recipe.runner == "script"
+    if (step.background or is_optional) and effect["hazard"] != "deploys":
+        effect["hazard"], effect["once"] = "", ""
+    return effect
+
+
+def _takes_flag(recipe: Recipe, steps: list[Step], calls: list[Call], effects: list[Effect]) -> bool:
+    """Whether a flag that is added to the task's command reaches the one step that watches."""
+    is_swallowed = calls[-1].task and listed(calls[-1].program, "separator") and "--" not in steps[-1].words
+    return recipe.forwards and not is_swallowed and not any(effect["once"] for effect in effects[:-1])

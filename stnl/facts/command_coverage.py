@@ -1,0 +1,88 @@
+"""Which parts of the product, and so which surfaces, a command works on."""
+
+from stnl.evidence.project.records import Candidate, Project
+from stnl.evidence.records import SurfaceName
+from stnl.facts.surface_set import APPS, PRODUCT
+from stnl.facts.surfaces import Layout, surfaces_of
+from stnl.repo.paths import upwards, within
+
+# A library this many times smaller than the largest part gets no commands of its own.
+_TINY = 25
+
+
+class Reach:
+    """Parts go by their index in `parts`."""
+
+    def __init__(self, project: Project, layout: Layout) -> None:
+        self.layout = layout
+        self.parts = [part for part in project["parts"] if part["signs"]]
+        self.surfaces = [surfaces_of(part, layout.surfaces) for part in self.parts]
+        self.present = [name for name in PRODUCT if layout.surfaces[name].present]
+        self._largest = max((part["size"] for part in self.parts), default=0)
+        self._tested = {(part["folder"], part["ecosystem"]) for part in self.parts if "tests" in part["signs"]}
+        self._at: dict[tuple[str, str], list[int]] = {}
+        self._below: dict[tuple[str, str], list[int]] = {}
+        for index, part in enumerate(self.parts):
+            for ecosystem in (part["ecosystem"], ""):
+                self._at.setdefault((part["folder"], ecosystem), []).append(index)
+                for folder in upwards(part["folder"]):
+                    self._below.setdefault((folder, ecosystem), []).append(index)
+
+    def of(self, candidate: Candidate) -> set[int]:
+        return {index for folder, ecosystem in candidate["reach"] for index in self._parts(folder, ecosystem)}
+
+    def _parts(self, folder: str, ecosystem: str) -> list[int]:
+        """A tool works on the parts of its ecosystem in and below its folder, or else on the nearest one above.
+
+        A Node app's tools stay out of the packages below it, unlike those of a workspace's root.
+        """
+        here = self._at.get((folder, ecosystem), [])
+        if ecosystem == "node" and any(name in APPS for index in here for name in self.surfaces[index]):
+            return here
+        above = (self._at[each, ecosystem] for each in upwards(folder) if (each, ecosystem) in self._at)
+        return self._below.get((folder, ecosystem)) or next(above, [])
+
+    def size(self, candidate: Candidate) -> int:
+        """The order of magnitude of the code reached, so that adding a file seldom reorders the commands."""
+        return len(str(sum(self.parts[index]["size"] for index in self.of(candidate))))
+
+    def touched(self, candidate: Candidate) -> list[SurfaceName]:
+        names = {name for index in self.of(candidate) for name in self.surfaces[index]}
+        return [name for name in self.present if name in names]
+
+    def served(self, candidate: Candidate) -> list[SurfaceName]:
+        """Empty where a command at the root serves every surface, or none that is known."""
+        if candidate.get("surface") in self.present:
+            return [candidate["surface"]]
+        names, cwd = self.touched(candidate), candidate["cwd"]
+        if cwd == ".":
+            return [] if names == self.present else names
+        return names or [name for name in self.present if self.is_in(cwd, name)]
+
+    def is_in(self, folder: str, name: SurfaceName) -> bool:
+        return any(path != "." and within(folder, path) for path in self.layout.surfaces[name].paths)
+
+    def has_own_product(self, indexes: set[int]) -> bool:
+        """Whether one of these parts is a product in itself: no workspace's root, module of an app or tiny extra."""
+        own = (i for i in indexes if not self.parts[i]["shared"] and not set(PRODUCT).isdisjoint(self.surfaces[i]))
+        return any(self.parts[i]["size"] * _TINY >= self._largest or self.surfaces[i][0] in APPS for i in own)
+
+    def is_off_product(self, candidate: Candidate) -> bool:
+        """Whether it runs below the root, on parts that are only tests."""
+        return candidate["cwd"] != "." and bool(self.of(candidate)) and not self.touched(candidate)
+
+    def has_tests(self, candidate: Candidate) -> bool:
+        """Whether there is anything for a test command to run. CI is believed, and so is a correction."""
+        if not self.layout.surfaces["tests"].present:
+            return False
+        if (
+            candidate["source"] == "ci"
+            or not self._tested
+            or any("tests" in self.surfaces[i] for i in self.of(candidate))
+        ):
+            return True
+        if candidate["source"] == "implied":
+            return False
+        # A task may run tests that lie at the root, beside its folder or with no manifest of their own.
+        at_root = {ecosystem for folder, ecosystem in self._tested if folder == "."}
+        return "other" in at_root or any(not ecosystem or ecosystem in at_root for _, ecosystem in candidate["reach"])

@@ -1,0 +1,104 @@
+"""Finds and reads the logs that clients write. A new client is one module with `header`, `read` and BUILT_IN_AGENTS."""
+
+import contextlib
+import os
+import sqlite3
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from stnl.result import UsageError, error
+from stnl.targets.claude import log as claude
+from stnl.targets.codex import log as codex
+from stnl.targets.gemini import log as gemini
+from stnl.targets.log_records import Header, Run, json_lines, unreadable
+from stnl.targets.opencode import log as opencode
+from stnl.targets.vscode import log as copilot
+
+BUILT_IN_AGENTS = {
+    "claude": claude.BUILT_IN_AGENTS,
+    "codex": codex.BUILT_IN_AGENTS,
+    "vscode": copilot.BUILT_IN_AGENTS,
+    "gemini": gemini.BUILT_IN_AGENTS,
+    "opencode": opencode.BUILT_IN_AGENTS,
+}
+
+_JSON_READERS = (codex, copilot, gemini, claude)
+_LOG_NAMES = ("*.jsonl", "opencode.db")
+# What a log raises that begins like a known one and goes on differently, as one from another version may.
+_ODD_SHAPE = (LookupError, TypeError, AttributeError, ValueError, StopIteration, RecursionError, sqlite3.DatabaseError)
+
+
+class _Session(NamedTuple):
+    log: Path
+    head: Header
+    read: Callable[[Path, Header], Run]
+
+
+def read_run(path: Path, root: str, session: str | None = None) -> Run:
+    """The session in a log. Of several in a folder or database, the one asked for, or else the latest in `root`."""
+    if not (path.is_file() or path.is_dir()):
+        raise unreadable(path, "The log does not exist.", "Give a session's log; `stnl audit --help` says where.")
+    path = path.resolve()
+    found = _sessions_in(file for name in _LOG_NAMES for file in path.rglob(name)) if path.is_dir() else _sessions(path)
+    mains = [entry for entry in found if not entry.head.is_subagent] or [_parent(entry) for entry in found[:1]]
+    if not mains:
+        raise _unknown_format(path)
+    chosen = _chosen(mains, root, session, path)
+    with contextlib.suppress(*_ODD_SHAPE):
+        run = chosen.read(chosen.log, chosen.head)
+        events = [event for thread in (run.main, *run.subagents) for event in thread.events]
+        if any(event.kind == "prompt" for event in run.main.events) and all(isinstance(e.text, str) for e in events):
+            return run
+    raise _unknown_format(chosen.log)
+
+
+def _sessions(log: Path) -> list[_Session]:
+    """No session, if the file is not a known log."""
+    with contextlib.suppress(UsageError, *_ODD_SHAPE):
+        with log.open("rb") as file:
+            if file.read(len(opencode.SIGNATURE)) == opencode.SIGNATURE:
+                return [_Session(log, head, opencode.read) for head in opencode.headers(log)]
+        for reader in _JSON_READERS:
+            head = reader.header(log, (record for _, record in json_lines(log)))
+            if head and isinstance(head.session, str) and isinstance(head.folder, str):
+                return [_Session(log, head, reader.read)]
+    return []
+
+
+def _sessions_in(files: Iterable[Path]) -> list[_Session]:
+    """Latest first."""
+    logs = sorted(filter(Path.is_file, files), key=lambda log: (log.stat().st_mtime_ns, log), reverse=True)
+    return [entry for log in logs for entry in _sessions(log)]
+
+
+def _parent(subagent: _Session) -> _Session:
+    """The session that a subagent belongs to. Its log is in the same folder, or at most two above."""
+    for folder in subagent.log.parents[:3]:
+        for entry in _sessions_in(folder.glob("*.jsonl")):
+            if entry.head.session == subagent.head.session and not entry.head.is_subagent:
+                return entry
+    raise unreadable(subagent.log, "This is the log of one subagent.", "Give the log of the session that started it.")
+
+
+def _chosen(sessions: list[_Session], root: str, session: str | None, path: Path) -> _Session:
+    if session:
+        sessions = [entry for entry in sessions if entry.head.session == session]
+    elif len(sessions) > 1:
+        sessions = [entry for entry in sessions if _ran_in(entry.head.folder, root)]
+    if not sessions:
+        message = "It holds no session with that id." if session else "None of its sessions ran in this repository."
+        raise UsageError(error("log-no-session", path.name, message, "Give `--session ID`, or the run's `--repo`."))
+    return sessions[0]
+
+
+def _ran_in(folder: str, root: str) -> bool:
+    return bool(folder) and Path(os.path.realpath(folder)).is_relative_to(root)
+
+
+def _unknown_format(path: Path) -> UsageError:
+    message = (
+        "No prompt is found here in a known log format of Claude Code, Codex, Copilot CLI, Gemini CLI or OpenCode."
+    )
+    remedy = "Give the log that the client saved, not what it printed; `stnl audit --help` says where each keeps it."
+    return UsageError(error("log-unknown-format", path.name, message, remedy))

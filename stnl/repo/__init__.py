@@ -1,0 +1,1 @@
+"""The repository's files: which there are, and their content."""

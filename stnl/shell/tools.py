@@ -1,0 +1,113 @@
+"""The programs that stnl knows, from the `[run.ROLE]` sections of every ecosystem's and runner's word list."""
+
+import os
+from functools import cache
+from typing import NamedTuple
+
+from stnl.text.wordlists import FOLDER, fits, sections
+
+GENERAL = "runners/general"
+
+
+class Phrase(NamedTuple):
+    """`words` follow the program: options may stand anywhere, the others lead its operands in order."""
+
+    role: str
+    words: list[str]
+    ecosystem: str
+
+
+@cache
+def _index() -> dict[str, list[tuple[str, str, str]]]:
+    found: dict[str, list[tuple[str, str, str]]] = {}
+    for package in ("ecosystems", "runners"):
+        for name in sorted(name[:-4] for name in os.listdir(os.path.join(FOLDER, package)) if name.endswith(".txt")):
+            ecosystem = name if package == "ecosystems" else ""
+            for section, entries in sections(f"{package}/{name}").items():
+                if section.startswith("run."):
+                    for entry in entries:
+                        program, _, rest = entry.partition(" ")
+                        found.setdefault(program, []).append((section[4:], rest, ecosystem))
+    return found
+
+
+@cache
+def phrases(program: str) -> list[Phrase]:
+    return [Phrase(role, rest.split(), ecosystem) for role, rest, ecosystem in _index().get(program, ())]
+
+
+def is_known(program: str) -> bool:
+    return program in _index()
+
+
+def listed(program: str, role: str) -> list[list[str]]:
+    """What follows `program` in each of its entries under a role."""
+    return [phrase.words for phrase in phrases(program) if phrase.role == role] if is_known(program) else []
+
+
+def ecosystem_of(program: str) -> str:
+    return phrases(program)[0].ecosystem if is_known(program) else ""
+
+
+def program_of(word: str) -> str:
+    """The name under which a command's first word is listed: `./gradlew` is `gradle`, `python3.12` is `python`."""
+    name = word.replace("\\", "/").rpartition("/")[2].rpartition("}")[2]
+    if not is_known(name):
+        name = (
+            name.partition("@")[0].removesuffix(".exe").removesuffix(".bat").removesuffix(".cmd").rstrip("0123456789.")
+        )
+    return next((alias[0] for alias in listed(name, "alias")), name)
+
+
+def operands(program: str, args: list[str]) -> list[str]:
+    """The arguments that are neither options nor the values of options."""
+    valued = {option for options in listed(program, "option") for option in options}
+    return [
+        arg
+        for before, arg in zip(["", *args], args, strict=False)
+        if arg and arg[0] not in "-+" and before not in valued
+    ]
+
+
+def matching(program: str, args: list[str]) -> list[Phrase]:
+    """The entries that describe this call, the most specific first. Each operand of a `goals` program counts alone."""
+    if not is_known(program):
+        return []
+    found = operands(program, args)
+    readings = [[goal] for goal in found] if found and listed(program, "goals") else [found]
+    matches = []
+    for reading in readings:
+        fitting = [phrase for phrase in phrases(program) if _describes(phrase, reading, args)]
+        matches.append(sorted(fitting, key=lambda phrase: -len("".join(phrase.words).replace("*", ""))))
+    return [phrase for fitting in matches for phrase in _one_meaning(fitting)]
+
+
+def _describes(phrase: Phrase, found: list[str], args: list[str]) -> bool:
+    if phrase.role not in _MEANINGS and phrase.role not in _MARKS:
+        return False
+    leading = [word for word in phrase.words if word[0] != "-"]
+    return (
+        len(leading) <= len(found)
+        and all(fits(arg.lower().rpartition("/")[2] or "/", word) for arg, word in zip(found, leading, strict=False))
+        and all(any(fits(arg, word) for arg in args) for word in phrase.words if word[0] == "-")
+    )
+
+
+def _one_meaning(fitting: list[Phrase]) -> list[Phrase]:
+    """The most specific meaning, then every mark."""
+    return [phrase for phrase in fitting if phrase.role in _MEANINGS][:1] + [p for p in fitting if p.role in _MARKS]
+
+
+KINDS = ("test", "lint", "typecheck", "build", "format")
+HAZARDS = {
+    "watches": "watches for changes and never ends",
+    "serves": "starts a server or an app and never ends",
+    "interactive": "opens a shell or a window",
+    "deploys": "deploys, publishes or changes something outside the repository",
+    "production": "reaches a live system",
+    "snapshots": "rewrites the expected results",
+    "docs": "belongs to the docs site",
+    "stub": "does nothing",
+}
+_MEANINGS = frozenset({*KINDS, *HAZARDS, "chore", "inert", "wrapper", "container", "named"})
+_MARKS = frozenset({"fixes", "skips_tests", "narrows"})

@@ -1,0 +1,1 @@
+"""Text from any source: secrets, word lists and printing."""
