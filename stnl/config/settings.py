@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from stnl import targets
 from stnl.config.key_lines import mistake
 from stnl.config.options import TARGET_ALIASES, Options, target_names
-from stnl.evidence.records import CommandKind
 from stnl.result import Finding, UsageError, did_you_mean
+from stnl.team.corrections import Corrections
 from stnl.team.models import INHERIT, ModelChoice
 from stnl.team.records import Catalog
 
@@ -21,10 +21,7 @@ class Settings(NamedTuple):
     reference: str | None
     include: list[str]
     exclude: list[str]
-    surfaces: dict[str, bool]
-    commands: dict[CommandKind, list[str]]
-    team_include: list[str]
-    team_exclude: list[str]
+    corrections: Corrections
     prefix: str
 
 
@@ -40,10 +37,12 @@ def resolve(config: dict[str, Any], options: Options, installed: Callable[[], di
         reference=config.get("reference"),
         include=evidence.get("include", []),
         exclude=evidence.get("exclude", []),
-        surfaces=config.get("surfaces", {}),
-        commands={kind: [run] if isinstance(run, str) else run for kind, run in config.get("commands", {}).items()},
-        team_include=team.get("include", []),
-        team_exclude=team.get("exclude", []),
+        corrections=Corrections(
+            surfaces=config.get("surfaces", {}),
+            commands={kind: [run] if isinstance(run, str) else run for kind, run in config.get("commands", {}).items()},
+            team_include=team.get("include", []),
+            team_exclude=team.get("exclude", []),
+        ),
         prefix=team.get("prefix", ""),
     )
 

@@ -71,7 +71,9 @@ class Compiler(Outputs):
         from stnl.team.compose import build_facts
 
         docs, unranked = shards.load_docs(self, limit)
-        return build_facts(docs, unranked, self.cache.load(outputs.PROJECT), tree, self.catalog, self.settings)
+        return build_facts(
+            docs, unranked, self.cache.load(outputs.PROJECT), tree, self.catalog, self.settings.corrections
+        )
 
     @cached_property
     def _helpers(self) -> dict[int, BaseProcess]:
@@ -99,9 +101,7 @@ class Compiler(Outputs):
         self.cache.keep("project-reads", sorted(view.paths_read))
 
     def _facts_key(self) -> object:
-        settings = self.settings
-        corrections = settings.surfaces, settings.commands, settings.team_include, settings.team_exclude
-        return self._traced_key("facts"), self.catalog, corrections
+        return self._traced_key("facts"), self.catalog, self.settings.corrections
 
     def _merge_facts(self) -> None:
         view = _TracingTree(self.tree)

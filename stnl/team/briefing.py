@@ -1,25 +1,22 @@
 """One agent's share of the fact model, ranked for its role and held to its budget."""
 
 from collections import Counter
-from itertools import accumulate
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from stnl.evidence.records import ClaimClass
 from stnl.facts.audience import FOCUS, RULES, is_etiquette
-from stnl.team.records import BriefedClaim, BriefedCommand, Briefing, Role
-from stnl.team.section import LABELS, claim_line, command_line, facts_section, path_line
+from stnl.team.assignment import commands_of, fitting, owned_paths
+from stnl.team.records import BriefedClaim, Briefing, Role
+from stnl.team.section import LABELS, claim_line, facts_section, size
 
 if TYPE_CHECKING:
-    from stnl.facts.model import Claim, Command, FactModel
+    from stnl.facts.model import Claim, FactModel
 
-_T = TypeVar("_T")
 
 _ROUTER_BUDGET = 1200
 # The most of the room that statements of less than high confidence may take. A few sure lines beat a full page.
 _WEAK_SHARE = 0.25
 _MAX_SOURCES, _SOURCES_ROOM = 5, 220
-# The commands of one kind and folder that a class is given.
-_COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "proof-execution": 3}
 # When not everything fits, the part of the room that is kept for each class of claim, and the most it may take.
 _SHARES: dict[ClaimClass, tuple[float, float]] = {
     "documented_exception": (0.12, 0.35),
@@ -31,11 +28,11 @@ _SHARES: dict[ClaimClass, tuple[float, float]] = {
 
 def brief(role: Role, facts: "FactModel") -> Briefing:
     budget = role["facts_budget"]
-    owned = _owned_paths(role, facts, budget // 6)
+    owned = owned_paths(role, facts, budget // 6)
     briefing: Briefing = {
         "base": facts.base,
         "owned_paths": owned,
-        "commands": _commands(role, facts, owned, budget // 3),
+        "commands": commands_of(role, facts, owned, budget // 3),
         "claims": [],
         "overflow": 0,
         "overflow_sources": [],
@@ -63,11 +60,6 @@ def brief(role: Role, facts: "FactModel") -> Briefing:
     briefing["overflow"] = len({claim.claim for claim in left} - {claim.claim for claim in shown})
     briefing["overflow_sources"] = _sources(left) if briefing["overflow"] else []
     return briefing
-
-
-def size(text: str) -> int:
-    """Characters in the client that needs the most: TOML escapes some text, and others rewrite placeholders."""
-    return len(text) + text.count("\\") + 3 * text.count('"""') + 2 * (text.count("{{") + text.count("${"))
 
 
 def _ranked(role: Role, facts: "FactModel") -> list[int]:
@@ -135,61 +127,4 @@ def _briefed(claim: "Claim") -> BriefedClaim:
 def _sources(left: "list[Claim]") -> list[str]:
     """The docs that hold the best of what is not shown."""
     paths = list(dict.fromkeys(claim.evidence_refs[0].path for claim in left))[:_MAX_SOURCES]
-    return _fitting(paths, [size(path) + 4 for path in paths], _SOURCES_ROOM)
-
-
-def _owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
-    """The outermost folders of the role's surfaces. If they are too many, their parents stand for them."""
-    paths = {path for name in role["owns"] if facts.surfaces[name].present for path in facts.surfaces[name].paths}
-    while True:
-        outermost = sorted(path for path in paths if paths.isdisjoint(_parents(path)))
-        if sum(size(path_line(path)) for path in outermost) <= room or outermost == ["."]:
-            return outermost
-        depth = max(path.count("/") for path in outermost)
-        if depth == 0:
-            return _fitting(outermost, [size(path_line(path)) for path in outermost], room)
-        paths = {path.rpartition("/")[0] if path.count("/") == depth else path for path in outermost}
-
-
-def _parents(path: str) -> list[str]:
-    parts = path.split("/")
-    return [] if path == "." else [".", *("/".join(parts[:end]) for end in range(1, len(parts)))]
-
-
-def _commands(role: Role, facts: "FactModel", owned: list[str], room: int) -> list[BriefedCommand]:
-    """The best of each kind first, then the best of each folder, then alternatives; shown in the model's order."""
-    most = _COMMANDS.get(role["role_class"], 0)
-    seen: Counter[tuple[str, str]] = Counter()
-    wanted: list[tuple[tuple[bool, int, int], int, BriefedCommand]] = []
-    for index, command in enumerate(facts.commands):
-        # Whoever validates should leave the files as they are, but can't do without the project's main linter.
-        is_main = role["role_class"].startswith("proof") and command.kind != "format" and not seen[command.kind, ""]
-        if (is_main or _is_for(role, command, owned)) and seen[command.kind, command.cwd] < most:
-            rank = (seen[command.kind, ""] > 0, seen[command.kind, command.cwd], seen[command.kind, ""])
-            briefed = BriefedCommand(kind=command.kind, run=command.run, cwd=command.cwd, writes=command.writes)
-            wanted.append((rank, index, briefed))
-            seen.update([(command.kind, command.cwd), (command.kind, "")])
-    wanted.sort(key=lambda entry: entry[:2])
-    firsts = sum(not entry[0][0] for entry in wanted)
-    costs = [size(command_line(entry[2])) for entry in wanted]
-    kept = _fitting(wanted, costs, max(room, sum(costs[:firsts])))
-    return [entry[2] for entry in sorted(kept, key=lambda entry: entry[1])]
-
-
-def _is_for(role: Role, command: "Command", owned: list[str]) -> bool:
-    """A coder runs the commands of its own surfaces, and the repository-wide ones of its folders or those above."""
-    if role["role_class"].startswith("proof"):
-        return not command.writes
-    if role["role_class"] != "executor" or not role["owns"]:
-        return True
-    if command.surfaces:
-        return not set(role["owns"]).isdisjoint(command.surfaces)
-    return (
-        any(path == command.cwd or path in _parents(command.cwd) or command.cwd in _parents(path) for path in owned)
-        or command.cwd == "."
-    )
-
-
-def _fitting(items: list[_T], costs: list[int], room: int) -> list[_T]:
-    """The items from the start that fit."""
-    return [item for item, total in zip(items, accumulate(costs), strict=True) if total <= room]
+    return fitting(paths, [size(path) + 4 for path in paths], _SOURCES_ROOM)

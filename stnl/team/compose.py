@@ -2,7 +2,6 @@
 
 import posixpath
 
-from stnl.config.settings import Settings
 from stnl.evidence.docs.document import Doc
 from stnl.evidence.project.records import Project
 from stnl.evidence.records import SurfaceName
@@ -15,6 +14,7 @@ from stnl.repo.tree import Tree
 from stnl.result import Blocked, Finding, error, errors_in
 from stnl.team import roster, signals
 from stnl.team.briefing import brief
+from stnl.team.corrections import Corrections
 from stnl.team.records import AgentSpec, Briefing, Catalog, Decision, Guardrail, Member, Role, Roster
 
 _INSUFFICIENT = "BLOCKED_INSUFFICIENT_EVIDENCE"
@@ -22,7 +22,7 @@ _POINTER_ROOM = 120
 
 
 def build_facts(
-    docs: list[Doc], unranked: dict[str, int], project: Project, tree: Tree, catalog: Catalog, settings: Settings
+    docs: list[Doc], unranked: dict[str, int], project: Project, tree: Tree, catalog: Catalog, corrections: Corrections
 ) -> tuple[FactModel, Roster]:
     """`unranked` counts the statements of the docs that were too many to load."""
     findings: list[Finding] = [finding for doc in docs for finding in doc["findings"]] + project["findings"]
@@ -32,16 +32,16 @@ def build_facts(
         message = "There is no Markdown to build from: no README, CONTRIBUTING or docs/ that git doesn't ignore."
         remedy = "Write a README.md that says how the project is tested and what its rules are."
         raise Blocked(_INSUFFICIENT, error("no-evidence", "README.md", message, remedy))
-    layout = resolve_layout(project, docs, settings.surfaces)
+    layout = resolve_layout(project, docs, corrections.surfaces)
     if not any(layout.surfaces[name].present for name in signals.PRODUCT_SURFACES):
         message = "No surface and no product code: neither the manifests, the files nor a filled-in docs kit show any."
         remedy = "Add the code, fill in the kit's surfaces, or set `code = true` under `[surfaces]` in stnl.toml."
         raise Blocked(_INSUFFICIENT, error("no-evidence", ".", message, remedy), *findings)
     documented = doc_signals(docs)
     decisions = roster.choose(
-        catalog, signals.signals(layout, documented), settings.team_include, settings.team_exclude
+        catalog, signals.signals(layout, documented), corrections.team_include, corrections.team_exclude
     )
-    commands, command_findings = resolve_commands(project, docs, layout, tree, settings.commands)
+    commands, command_findings = resolve_commands(project, docs, layout, tree, corrections.commands)
     claims, claim_findings = build_claims(docs, layout, tree, _included(catalog, decisions))
     facts = FactModel(
         base=layout.base,

@@ -56,3 +56,8 @@ def _overflow_line(briefing: Briefing) -> str:
     count, sources = briefing["overflow"], ", ".join(map(code_span, briefing["overflow_sources"]))
     statements = "1 more statement applies" if count == 1 else f"{count} more statements apply"
     return f"{statements} to this role. When the work touches their subject, start with {sources or 'the docs'}.\n"
+
+
+def size(text: str) -> int:
+    """Characters in the client that needs the most: TOML escapes some text, and others rewrite placeholders."""
+    return len(text) + text.count("\\") + 3 * text.count('"""') + 2 * (text.count("{{") + text.count("${"))

@@ -1,0 +1,72 @@
+"""The paths that each role owns, and the commands that it is given."""
+
+from collections import Counter
+from itertools import accumulate
+from typing import TYPE_CHECKING, TypeVar
+
+from stnl.team.records import BriefedCommand, Role
+from stnl.team.section import command_line, path_line, size
+
+if TYPE_CHECKING:
+    from stnl.facts.model import Command, FactModel
+
+_T = TypeVar("_T")
+# The commands of one kind and folder that a class is given.
+_COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "proof-execution": 3}
+
+
+def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
+    """The outermost folders of the role's surfaces. If they are too many, their parents stand for them."""
+    paths = {path for name in role["owns"] if facts.surfaces[name].present for path in facts.surfaces[name].paths}
+    while True:
+        outermost = sorted(path for path in paths if paths.isdisjoint(_parents(path)))
+        if sum(size(path_line(path)) for path in outermost) <= room or outermost == ["."]:
+            return outermost
+        depth = max(path.count("/") for path in outermost)
+        if depth == 0:
+            return fitting(outermost, [size(path_line(path)) for path in outermost], room)
+        paths = {path.rpartition("/")[0] if path.count("/") == depth else path for path in outermost}
+
+
+def _parents(path: str) -> list[str]:
+    parts = path.split("/")
+    return [] if path == "." else [".", *("/".join(parts[:end]) for end in range(1, len(parts)))]
+
+
+def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> list[BriefedCommand]:
+    """The best of each kind first, then the best of each folder, then alternatives; shown in the model's order."""
+    most = _COMMANDS.get(role["role_class"], 0)
+    seen: Counter[tuple[str, str]] = Counter()
+    wanted: list[tuple[tuple[bool, int, int], int, BriefedCommand]] = []
+    for index, command in enumerate(facts.commands):
+        # Whoever validates should leave the files as they are, but can't do without the project's main linter.
+        is_main = role["role_class"].startswith("proof") and command.kind != "format" and not seen[command.kind, ""]
+        if (is_main or _is_for(role, command, owned)) and seen[command.kind, command.cwd] < most:
+            rank = (seen[command.kind, ""] > 0, seen[command.kind, command.cwd], seen[command.kind, ""])
+            briefed = BriefedCommand(kind=command.kind, run=command.run, cwd=command.cwd, writes=command.writes)
+            wanted.append((rank, index, briefed))
+            seen.update([(command.kind, command.cwd), (command.kind, "")])
+    wanted.sort(key=lambda entry: entry[:2])
+    firsts = sum(not entry[0][0] for entry in wanted)
+    costs = [size(command_line(entry[2])) for entry in wanted]
+    kept = fitting(wanted, costs, max(room, sum(costs[:firsts])))
+    return [entry[2] for entry in sorted(kept, key=lambda entry: entry[1])]
+
+
+def _is_for(role: Role, command: "Command", owned: list[str]) -> bool:
+    """A coder runs the commands of its own surfaces, and the repository-wide ones of its folders or those above."""
+    if role["role_class"].startswith("proof"):
+        return not command.writes
+    if role["role_class"] != "executor" or not role["owns"]:
+        return True
+    if command.surfaces:
+        return not set(role["owns"]).isdisjoint(command.surfaces)
+    return (
+        any(path == command.cwd or path in _parents(command.cwd) or command.cwd in _parents(path) for path in owned)
+        or command.cwd == "."
+    )
+
+
+def fitting(items: list[_T], costs: list[int], room: int) -> list[_T]:
+    """The items from the start that fit."""
+    return [item for item, total in zip(items, accumulate(costs), strict=True) if total <= room]
