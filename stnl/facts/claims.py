@@ -1,12 +1,11 @@
 """The statements of all docs become claims: scoped, checked against the tree, ranked and addressed to agents."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from stnl.evidence.records import Ref, Statement
-from stnl.facts.audience import Subject, needs
+from stnl.evidence.records import ClaimClass, Ref, Statement
 from stnl.facts.model import Claim
 from stnl.facts.relations import Draft, demote_paraphrases, link_exceptions, merge_repeats
 from stnl.facts.scoping import Owners, Paths, Surfaces
@@ -17,7 +16,6 @@ from stnl.text.sanitize import quotable
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
     from stnl.facts.surfaces import Layout
-    from stnl.team.records import Role
 
 # By Doc.rank and by Statement.weight. No feature rule passes a rule of the core or a unit.
 _PRIORITY_OF_RANK = (34, 30, 27, 22, 6, 0)
@@ -27,11 +25,25 @@ _UNSURE_PENALTY = 4
 _OUTLYING_PENALTY = 7
 
 
+class Subject(NamedTuple):
+    """All that decides who needs a claim."""
+
+    claim_class: ClaimClass
+    topics: frozenset[str]
+    surfaces: Surfaces
+    rank: int
+    weight: int
+
+
+# The readers who need a claim.
+Audience = Callable[[Subject], list[str]]
+
+
 def build_claims(
-    docs: "list[Doc]", layout: "Layout", tree: Tree, roles: "dict[str, Role]"
+    docs: "list[Doc]", layout: "Layout", tree: Tree, audience: Audience
 ) -> tuple[list[Claim], list[Finding]]:
     """The claims, best first. Neither they nor their order depend on where in its doc a statement stands."""
-    builder = _Builder(docs, layout, tree, roles)
+    builder = _Builder(docs, layout, tree, audience)
     drafts = [draft for doc in docs if doc["statements"] for draft in builder.drafts(doc)]
     drafts.sort(key=_order)
     link_exceptions(drafts)
@@ -44,8 +56,7 @@ def build_claims(
         for exception in draft.exceptions:
             exception.agents |= draft.agents
     position = {draft: index for index, draft in enumerate(drafts)}
-    listed = cache(lambda agents: [name for name in roles if name in agents])
-    claims = [_claim(draft, listed(draft.agents), position) for draft in drafts]
+    claims = [_claim(draft, sorted(draft.agents), position) for draft in drafts]
     return claims, sorted(builder.findings, key=lambda finding: (finding["path"], finding["line"]))
 
 
@@ -54,12 +65,12 @@ def _order(draft: Draft) -> tuple[int, str, str, str]:
 
 
 class _Builder:
-    def __init__(self, docs: "list[Doc]", layout: "Layout", tree: Tree, roles: "dict[str, Role]") -> None:
+    def __init__(self, docs: "list[Doc]", layout: "Layout", tree: Tree, audience: Audience) -> None:
         self.owners, self.paths = Owners(layout, docs, tree), Paths(tree)
         self.is_observed = layout.base == "observed"
         self.findings: list[Finding] = []
         self.resolved = {name for doc in docs if doc["kit"] for name in doc["kit"]["resolved"]}
-        self.agents = cache(lambda subject: frozenset(name for name, role in roles.items() if needs(role, subject)))
+        self.agents = cache(lambda subject: frozenset(audience(subject)))
 
     def drafts(self, doc: "Doc") -> Iterator[Draft]:
         path, rank, of_doc = quotable(doc["path"]), doc["rank"], self.owners.of_doc(doc)

@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import chain
 
-from stnl.evidence.records import ClaimClass, Ref, Statement
-from stnl.facts.audience import RULES
+from stnl.evidence.records import RULES, ClaimClass, Ref, Statement
 from stnl.facts.scoping import Surfaces
 
 # A word in more exceptions than this links nothing, and a rule with more exceptions fits in no briefing anyway.

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from stnl.evidence.records import ClaimClass
-from stnl.facts.audience import FOCUS, RULES, is_etiquette
+from stnl.evidence.records import RULES, ClaimClass
 from stnl.team.assignment import commands_of, fitting, owned_paths
+from stnl.team.audience import FOCUS, is_etiquette
 from stnl.team.records import BriefedClaim, Briefing, Role
 from stnl.team.section import LABELS, claim_line, facts_section, size
 

@@ -13,6 +13,7 @@ from stnl.facts.surfaces import resolve_layout
 from stnl.repo.tree import Tree
 from stnl.result import Blocked, Finding, error, errors_in
 from stnl.team import roster, signals
+from stnl.team.audience import needs
 from stnl.team.briefing import brief
 from stnl.team.corrections import Corrections
 from stnl.team.records import AgentSpec, Briefing, Catalog, Decision, Guardrail, Member, Role, Roster
@@ -42,7 +43,12 @@ def build_facts(
         catalog, signals.signals(layout, documented), corrections.team_include, corrections.team_exclude
     )
     commands, command_findings = resolve_commands(project, docs, layout, tree, corrections.commands)
-    claims, claim_findings = build_claims(docs, layout, tree, _included(catalog, decisions))
+    roles = _included(catalog, decisions)
+    claims, claim_findings = build_claims(
+        docs, layout, tree, lambda subject: [name for name, role in roles.items() if needs(role, subject)]
+    )
+    for claim in claims:
+        claim.affected_agents = [name for name in roles if name in claim.affected_agents]
     facts = FactModel(
         base=layout.base,
         project_type=layout.project_type,

@@ -1,14 +1,8 @@
 """Which claims each role class needs. A role's briefing follows from its class and the surfaces that it owns."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
-from stnl.evidence.records import ClaimClass
-
-if TYPE_CHECKING:
-    from stnl.facts.scoping import Surfaces
-    from stnl.team.records import Role
-
-RULES: tuple[ClaimClass, ...] = ("confirmed_fact", "scoped_pattern")
+from stnl.evidence.records import RULES
+from stnl.facts.claims import Subject
+from stnl.team.records import Role
 
 _ARCHITECTURE = frozenset({"boundary", "contract", "data", "security"})
 _PROOF = frozenset({"testing", "checks"})
@@ -30,16 +24,6 @@ FOCUS: dict[str, frozenset[str]] = {
 }
 
 
-class Subject(NamedTuple):
-    """All that decides who needs a claim."""
-
-    claim_class: ClaimClass
-    topics: frozenset[str]
-    surfaces: "Surfaces"
-    rank: int
-    weight: int
-
-
 def is_etiquette(topics: "frozenset[str] | list[str]") -> bool:
     """Whether a claim is about commits, pull requests, releases or the style of the docs, and not about the code."""
     if "releasing" in topics or "prose" in topics:
@@ -47,7 +31,7 @@ def is_etiquette(topics: "frozenset[str] | list[str]") -> bool:
     return ("process" in topics or "release" in topics) and _OF_CODE.isdisjoint(topics)
 
 
-def needs(role: "Role", subject: Subject) -> bool:
+def needs(role: Role, subject: Subject) -> bool:
     if role["owns"] and subject.surfaces and subject.surfaces.isdisjoint(_owned(role)):
         return False
     role_class, topics = role["role_class"], subject.topics
@@ -73,7 +57,7 @@ def needs(role: "Role", subject: Subject) -> bool:
     return _needs_rule(role_class, subject)
 
 
-def _owned(role: "Role") -> list[str]:
+def _owned(role: Role) -> list[str]:
     """Stored data lies with the server. Tests lie everywhere."""
     owns: list[str] = ["server" if name == "persistence" else name for name in role["owns"]]
     return ["server", "web_ui", "ios", "code"] if "tests" in owns else owns
