@@ -1,10 +1,13 @@
 """The paths that each role owns, and the commands that it is given."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, TypeVar
 
-from stnl.team.records import BriefedCommand, Role
+from stnl.facts.owners import owner_among
+from stnl.repo.paths import upwards
+from stnl.team.records import BriefedCommand, Member, Role
 from stnl.team.section import command_line, path_line, size
 
 if TYPE_CHECKING:
@@ -13,6 +16,25 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 # The commands of one kind and folder that a class is given.
 _COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "proof-execution": 3}
+
+
+def owner_of(path: str, team: Mapping[str, Member]) -> str | None:
+    """The id of the coder that owns a file or folder, or None for a doc or another file that is open to all."""
+    return owner_among(path, owners_by_path(team))
+
+
+def owners_by_path(team: Mapping[str, Member]) -> dict[str, str]:
+    """Each path that a coder owns, with that coder's id. Of two with the same path, the team's first has it."""
+    coders = [(agent, member) for agent, member in team.items() if member["role_class"] == "executor"]
+    return {path: agent for agent, member in reversed(coders) for path in member["paths"]}
+
+
+def commands_for(path: str, commands: Iterable[BriefedCommand]) -> list[BriefedCommand]:
+    """The commands that check a file or folder: of each kind, those of the nearest folder that has any, best first."""
+    distance = {folder: steps for steps, folder in enumerate(upwards(path))}
+    above = [command for command in commands if command["cwd"] in distance]
+    nearest = {each["kind"]: each["cwd"] for each in sorted(above, key=lambda each: -distance[each["cwd"]])}
+    return [command for command in above if command["cwd"] == nearest[command["kind"]]]
 
 
 def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
