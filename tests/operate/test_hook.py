@@ -66,15 +66,17 @@ def test_a_missing_role_is_reported_and_no_other_is_named(hook, repo):
 
 
 @pytest.mark.parametrize(
-    ("prompt", "more"),
+    ("runtime", "prompt", "more"),
     [
-        ("fix the bug that the reviewer found", {}),
-        ("use the reviewer", {"agentId": "a", "agentType": "planner"}),
-        ("<task-notification>\nuse the reviewer\n</task-notification>", {}),
+        ("gemini", "fix the bug that the reviewer found", {}),
+        ("copilot", "use the reviewer", {"agentId": "a", "agentType": "planner"}),
+        ("codex", "use the reviewer", {"agent_id": "a", "agent_type": "planner"}),
+        ("claude", "use the reviewer", {"agent_id": "a", "agent_type": "planner"}),
+        ("claude", "<task-notification>\nuse the reviewer\n</task-notification>", {}),
     ],
 )
-def test_it_is_silent_unless_a_person_asks_for_delegation(hook, repo, prompt, more):
-    assert hook(payload(repo, prompt, **more), "claude") == ""
+def test_it_is_silent_unless_a_person_asks_for_delegation(hook, repo, runtime, prompt, more):
+    assert hook(payload(repo, prompt, **more), runtime) == ""
     assert list(repo.glob(".stnl-cache/route-*")) == []
 
 

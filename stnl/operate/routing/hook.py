@@ -4,7 +4,8 @@ import contextlib
 import json
 import os
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from importlib import import_module
+from typing import Any, Protocol, cast
 
 from stnl.config.options import Options, find_root
 from stnl.operate.project import Project
@@ -14,17 +15,17 @@ from stnl.operate.routing.plan import Plan, make_plan
 from stnl.result import Stop
 
 
-class Client(NamedTuple):
-    event: str | None  # None where the reply is flat
-    spawn_key: str
+class PromptHook(Protocol):
+    """A client's `prompt_hook` module."""
 
+    SESSION_KEY: str  # of the payload
+    SPAWN_KEY: str  # the argument that names the agent to start
 
-CLIENTS = {
-    "claude": Client("UserPromptSubmit", "subagent_type"),
-    "codex": Client("UserPromptSubmit", "agent_type"),
-    "vscode": Client(None, "agent_type"),
-    "gemini": Client("BeforeAgent", "agent_name"),
-}
+    def is_from_a_person(self, payload: dict[str, Any]) -> bool: ...
+
+    def reply(self, context: str) -> dict[str, Any]:
+        """What adds `context` to the prompt."""
+
 
 _GATE_ADVICE = {
     "enrich": "The request leaves its scope open. Infer it from the repository and state it, then ask the user whether "
@@ -36,8 +37,8 @@ _GATE_ADVICE = {
 
 def answer(runtime: str, payload: dict[str, Any], repo: str | None) -> str:
     """What to print for this payload: nothing unless a person's prompt asks for delegation."""
-    client, prompt = CLIENTS[runtime], payload["prompt"]
-    if "agentId" in payload or "agent_id" in payload or prompt.startswith("<task-notification>"):
+    client, prompt = cast(PromptHook, import_module(f"stnl.targets.{runtime}.prompt_hook")), payload["prompt"]
+    if not client.is_from_a_person(payload):
         return ""
     project = Project(Options(find_root(repo, payload.get("cwd") or os.getcwd())))
     asked = find_delegation(prompt, lambda: project.names)
@@ -47,12 +48,11 @@ def answer(runtime: str, payload: dict[str, Any], repo: str | None) -> str:
         project.reuse_team(runtime)
     plan = make_plan(project, prompt, asked, runtime)
     with contextlib.suppress(OSError, Stop):  # a cache that cannot be written costs the record, not the plan
-        journal.record(project.inputs.cache, str(payload.get("session_id") or payload.get("sessionId")), plan)
-    context = {"additionalContext": " ".join(_advice(project, plan, client))}
-    return json.dumps({"hookSpecificOutput": {"hookEventName": client.event, **context}} if client.event else context)
+        journal.record(project.inputs.cache, str(payload.get(client.SESSION_KEY)), plan)
+    return json.dumps(client.reply(" ".join(_advice(project, plan, client))))
 
 
-def _advice(project: Project, plan: Plan, client: Client) -> Iterator[str]:
+def _advice(project: Project, plan: Plan, client: PromptHook) -> Iterator[str]:
     def named(agents: list[str]) -> str:
         return ", ".join(f"`{project.installed_name(agent)}`" for agent in agents)
 
@@ -72,6 +72,6 @@ def _advice(project: Project, plan: Plan, client: Client) -> Iterator[str]:
         if plan["slices"]:
             yield f"The work crosses layers: plan {len(plan['slices'])} or more vertical slices, never layer by layer."
         yield f"Unless you are that agent, start {named(plan['pipeline'][:1])} and give it this plan,"
-    yield f"with `{client.spawn_key}` set to the exact name. Never substitute a generic or similar agent."
+    yield f"with `{client.SPAWN_KEY}` set to the exact name. Never substitute a generic or similar agent."
     if plan["risk_tracks"]:
         yield f"Risk tracks: {', '.join(plan['risk_tracks'])}."
