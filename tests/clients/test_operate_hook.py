@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.clients.script import MAIN, Spawn
-from tests.clients.session import run_session
+from tests.clients.session import SYSTEM_PATH, run_session
 from tests.operate.runs import main_log
 from tests.support import CHECKOUT, stnl, write
 
@@ -31,9 +31,9 @@ def target(request):
 def ask(target, built, modules, tmp_path):
     manual = (CHECKOUT / "docs/route.md").read_text("utf-8")
     config = re.search(rf"`{re.escape(HOOK_FILES[target])}`.*?```json\n(.*?)```", manual, re.DOTALL)[1]
-    hook = {HOOK_FILES[target]: config.replace('"stnl route', f'"{sys.executable} -m stnl route')}
 
-    def session(prompt, *steps, files=()):
+    def session(prompt, *steps, files=(), program=f"{sys.executable} -m stnl"):
+        hook = {HOOK_FILES[target]: config.replace('"stnl route', f'"{program} route')}
         repo = write(shutil.copytree(built(), tmp_path / "source"), {**hook, **dict(files)})
         arguments = ARGUMENTS.get(target, ())
         outcome = run_session(target, repo, steps, modules=modules, work=tmp_path, prompt=prompt, arguments=arguments)
@@ -64,3 +64,11 @@ def test_an_ordinary_prompt_gets_nothing_added(ask):
 def test_a_broken_setup_lets_the_prompt_through(ask):
     outcome = ask("use the reviewer now", files={"stnl.toml": "targets = ["})
     assert "stnl route:" not in outcome.requests[MAIN][0].text
+
+
+def test_a_teammate_who_has_no_stnl_is_not_locked_out(ask):
+    if shutil.which("stnl", path=SYSTEM_PATH):
+        pytest.skip("stnl is installed for the whole system")
+    outcome = ask("!agents fix the totals", program="stnl")
+    assert "stnl route:" not in outcome.requests[MAIN][0].text
+    assert "not found" not in outcome.stderr
