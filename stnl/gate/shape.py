@@ -7,6 +7,7 @@ from stnl.gate import rules
 from stnl.gate.subjects import FACTS_HEADING, NOTES_HEADING, Agent
 from stnl.result import Finding
 from stnl.targets.base import Target
+from stnl.text.markers import block_markers
 
 AGENT_BUDGET = 14_000
 BLOCK_LIMIT = 4096
@@ -81,11 +82,11 @@ def _size(agent: Agent) -> Iterator[Finding]:
 
 def find_block(target: Target, path: str, text: str) -> tuple[tuple[str, int] | None, list[Finding]]:
     """The text inside stnl's block with its first line, and what is wrong with the block as a whole."""
-    marks = list(re.finditer(rf"^<!-- stnl:(begin|end) {target.name} -->[ \t]*$", text, re.MULTILINE))
+    marks = block_markers(text, target.name)
     if not marks:
         return None, [rules.ROUTING.at(path, "stnl's routing block is missing.", 1, "Run `stnl specialize`.")]
     line = text.count("\n", 0, marks[0].start()) + 1
-    if [mark[1] for mark in marks] != ["begin", "end"]:
+    if [mark[2] for mark in marks] != ["begin", "end"]:
         return None, [rules.BLOCK_MARKERS.at(path, "The block needs one begin marker and then one end marker.", line)]
     begin, end = marks
     found = []

@@ -5,8 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from stnl.team.classes import CLASSES, Tool
 from stnl.team.records import AgentSpec
-
-MARKER_COMMENT = "# Sentinel managed artifact: true"
+from stnl.text.markers import MARKER_COMMENT
 
 Header = dict[str, Any]
 # The client's own names for each of our tools.

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from stnl.text.markers import block_marker, block_markers, without_blocks
 from stnl.workspace import checksum
 
-_MARKER = re.compile(r"^\ufeff?(<!-- stnl:(begin|end) (\S+) -->)[ \t]*(?=\r?$)", re.MULTILINE)
 # On a line of its own, so that the markers never take part in a merge conflict.
 _CHECKSUM = re.compile(r"<!-- stnl checksum: (\w*) -->")
 # The original Sentinel skill owned the whole file, and said so in a comment under the title.
@@ -29,12 +29,12 @@ class BrokenMarkers(ValueError):
 
 def wrap(inner: str, target: str) -> str:
     inner = inner.strip("\n")
-    opening = f"<!-- stnl:begin {target} -->\n<!-- stnl checksum: {checksum.checksum(inner)} -->"
-    return f"{opening}\n\n{inner}\n\n<!-- stnl:end {target} -->"
+    opening = f"{block_marker('begin', target)}\n<!-- stnl checksum: {checksum.checksum(inner)} -->"
+    return f"{opening}\n\n{inner}\n\n{block_marker('end', target)}"
 
 
 def find(text: str, target: str) -> Block | None:
-    markers = [marker for marker in _MARKER.finditer(text) if marker[3] == target]
+    markers = block_markers(text, target)
     if not markers:
         return None
     if [marker[2] for marker in markers] != ["begin", "end"]:
@@ -75,17 +75,10 @@ def notes_of(text: str) -> str | None:
 
 
 def user_part(text: str) -> str:
-    """What is left for evidence. Blocks turn into blank lines, so that line numbers stay true."""
+    """What is left for evidence."""
     if is_whole_file_managed(text):
         return (notes_of(text) or "").rstrip()
-    kept, position, opened = [], 0, None
-    for marker in _MARKER.finditer(text):
-        if marker[2] == "begin":
-            opened = marker.start(1) if opened is None else opened
-        elif opened is not None:
-            kept += [text[position:opened], "\n" * text.count("\n", opened, marker.end())]
-            position, opened = marker.end(), None
-    return "".join([*kept, text[position:]]).rstrip()
+    return without_blocks(text).rstrip()
 
 
 def newline_of(text: str) -> str:

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from stnl.targets.base import MARKER_COMMENT
+from stnl.text.markers import MARKER_COMMENT
 from stnl.workspace.block import newline_of
 
 Keys = Mapping[str, Mapping[str, int]]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from stnl.targets import base
 from stnl.targets.base import Access, Enforcement, Header, Parsed, ParseError, Target
 from stnl.team.records import AgentSpec
+from stnl.text.markers import MARKER_COMMENT
 
 _BODY_KEY = "developer_instructions"
 
@@ -40,9 +41,7 @@ class Codex(Target):
         import tomlkit
 
         keys = tomlkit.dumps({key: value for key, value in self.header(spec).items() if value is not None})
-        return "\n".join(
-            [base.MARKER_COMMENT, f'{keys}{_BODY_KEY} = """', self.quote(body.removesuffix("\n")), '"""\n']
-        )
+        return "\n".join([MARKER_COMMENT, f'{keys}{_BODY_KEY} = """', self.quote(body.removesuffix("\n")), '"""\n'])
 
     def quote(self, text: str) -> str:
         return "\n".join(map(_escaped, text.split("\n")))
