@@ -1,75 +1,150 @@
-"""Lists a repository's files, leaving out those that git ignores."""
+"""Which files the repository has: those that git tracks, so that one commit gives one answer on every machine."""
 
 import os
-import subprocess
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterable
+from typing import NamedTuple, TypedDict
 
-from stnl.repo.filenames import as_utf8, to_system
+from stnl.repo.filenames import from_system, to_system
+from stnl.repo.git import Git, git_at
+from stnl.repo.paths import parent, within
+from stnl.repo.walk import GIT_EXCLUDE, NEVER_WALKED, list_folders, walk_files
 from stnl.result import Blocked, error
 
-# The file monitor is off because a repository's config can name any program as one.
-_GIT_LIST = ("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "-t", "-cdo", "--exclude-standard")
-GIT_EXCLUDE = ".git/info/exclude"
-_NEVER_WALKED = frozenset(
-    {".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", ".stnl-cache", ".stnl-backup"}
-)
+__all__ = ["GIT_EXCLUDE", "list_folders"]
+
+_LIST = ("ls-files", "-z", "-v", "--stage", "-cdo", "--exclude-standard", *(f"-x{name}/" for name in NEVER_WALKED))
+_SUBMODULE = "160000"
+
+
+class Listing(TypedDict):
+    """Sorted, relative, `/`-separated paths. It can be stored as JSON.
+
+    `files` are the evidence: what is in git's index and not deleted, even if a pattern ignores it or it was added with
+    `git add -N`. Where nothing is tracked, they are all that is not ignored. `untracked` are the other files that are
+    not ignored. `stored` gives the mode and object of each file whose working copy git does not follow: a sparse
+    checkout lacks it, or its local edits are hidden from git. `in_git` is false where no work tree holds the folder.
+    """
+
+    files: list[str]
+    untracked: list[str]
+    submodules: list[str]
+    stored: dict[str, str]
+    in_git: bool
+
+
+class Ignore(NamedTuple):
+    """A line of an ignore file."""
+
+    pattern: str
+    source: str
+    line: int
+
+
+def list_repository(root: str) -> Listing:
+    """One call of git, unless nothing is tracked."""
+    if git := git_at(root):
+        listing = _parse(git.ask(*_LIST))
+        if listing["files"] or listing["submodules"]:
+            return listing
+        _refuse_lost_index(git)
+        if listing["untracked"] or not _disowns_root(git):
+            return {**listing, "files": listing["untracked"], "untracked": []}
+    return Listing(files=walk_files(root), untracked=[], submodules=[], stored={}, in_git=False)
 
 
 def list_files(root: str) -> list[str]:
-    """Sorted, relative, `/`-separated paths. Git decides where it knows the folder; elsewhere .gitignore files do."""
-    return sorted(_ask_git(root) or _walk(root, "", _rules_in(root, "", GIT_EXCLUDE), files=True))
+    listing = list_repository(root)
+    return sorted(listing["files"] + listing["untracked"])
 
 
-def list_folders(root: str) -> set[str]:
-    """The folders that no .gitignore file excludes, empty ones too."""
-    return set(_walk(root, "", _rules_in(root, "", GIT_EXCLUDE), files=False))
+def without(listing: Listing, prefixes: tuple[str, ...], paths: Collection[str]) -> Listing:
+    """The listing as if these files were not there, whether or not git tracks them."""
+
+    def kept(files: Iterable[str]) -> list[str]:
+        return [path for path in files if not path.startswith(prefixes) and path not in paths]
+
+    stored = {path: listing["stored"][path] for path in kept(listing["stored"])}
+    return {**listing, "files": kept(listing["files"]), "untracked": kept(listing["untracked"]), "stored": stored}
 
 
-def _ask_git(root: str) -> list[str]:
-    try:
-        run = subprocess.run(_GIT_LIST, cwd=root, stdin=subprocess.DEVNULL, capture_output=True)
-    except FileNotFoundError:
-        return []
-    if b"safe.directory" in run.stderr:
-        message = "Git refuses this repository, which another user owns, so stnl cannot tell which files it ignores."
-        remedy = 'If you trust it, run `git config --global --add safe.directory "$PWD"` in its top folder.'
+def require_on_disk(root: str, listing: Listing, prefixes: tuple[str, ...], paths: Collection[str]) -> None:
+    """Block if a sparse checkout lacks one of these tracked files, which would otherwise be taken for deleted."""
+    for path in listing["stored"]:
+        if (path.startswith(prefixes) or path in paths) and not os.path.lexists(to_system(root, path)):
+            raise not_checked_out(path)
+
+
+def not_checked_out(path: str) -> Blocked:
+    message = "Git tracks this file, but the sparse checkout leaves it out."
+    remedy = f"Run `git sparse-checkout add {parent(path) if '/' in path else '/' + path}`."
+    return Blocked("BLOCKED_IO", error("sparse-checkout", path, message, remedy))
+
+
+def ignoring(root: str, listing: Listing, paths: Iterable[str]) -> dict[str, Ignore]:
+    """The line that keeps each path out of commits, where one does. Git is not asked about a path that is listed."""
+    real_root, listed = os.path.realpath(root), {*listing["files"], *listing["untracked"]}
+    real = {path: from_system(real_root, os.path.realpath(to_system(root, path))) for path in set(paths) - listed}
+    elsewhere = ["..", *listing["submodules"]]
+    asked = {path for path in real.values() if path not in listed and not any(within(path, e) for e in elsewhere)}
+    git = git_at(root) if asked and listing["in_git"] else None
+    found = _check_ignore(git, asked) if git else {}
+    return {path: found[target] for path, target in sorted(real.items()) if target in found}
+
+
+def git_state_files(root: str) -> list[str]:
+    """Where git keeps the index and its private ignore file. They need not exist, and git replaces the index whole."""
+    git = git_at(root)
+    asked = ("rev-parse", "--git-path", "index", "--git-path", "info/exclude")
+    paths = git.ask(*asked).splitlines() if git else [".git/index", GIT_EXCLUDE]
+    return [os.path.realpath(os.path.join(root, path)) for path in paths]
+
+
+def _parse(printed: str) -> Listing:
+    """An entry is `? path`, or `tag mode object stage<tab>path`. A deleted or conflicted file has several."""
+    files: dict[str, None] = {}
+    untracked, submodules, stored = [], set(), {}
+    for entry in printed.split("\0")[:-1]:
+        tag = entry[0]
+        if tag == "?":
+            if entry[-1] != "/":  # Another repository.
+                untracked.append(entry[2:])
+            continue
+        about, _, path = entry.partition("\t")
+        if about.startswith(_SUBMODULE, 2):
+            submodules.add(path)
+        elif tag in "HM":
+            files[path] = None
+        elif tag == "R":
+            files.pop(path, None)
+        else:
+            files[path], stored[path] = None, about[2:-2]
+    return Listing(
+        files=sorted(files), untracked=sorted(untracked), submodules=sorted(submodules), stored=stored, in_git=True
+    )
+
+
+def _refuse_lost_index(git: Git) -> None:
+    if git.ask("ls-tree", "HEAD", allowed=(0, 128)):
+        message = "The last commit has files here, but git's index or the folder has none of them."
+        remedy = "Run `git status`. If the index was lost, `git reset` rebuilds it."
         raise Blocked("BLOCKED_IO", error("io", ".", message, remedy))
-    entries = run.stdout.decode("utf-8", "surrogateescape").split("\0")[:-1]
-    removed = {entry[2:] for entry in entries if entry[0] == "R"}
-    # Git's order is nearly sorted already. A file in a merge conflict is listed once for each side.
-    return [path for path in dict.fromkeys(entry[2:] for entry in entries) if path not in removed]
 
 
-def _rules_in(root: str, folder: str, name: str) -> list[tuple[str, Any]]:
-    """The patterns of an ignore file, if it exists, with the folder that they are relative to."""
-    location = to_system(root, folder + name)
-    if not os.path.isfile(location):
-        return []
-    from stnl.repo.patterns import spec_of
-
-    with open(location, encoding="utf-8-sig", errors="replace") as file:
-        return [(folder, spec_of(file.read().splitlines()))]
+def _disowns_root(git: Git) -> bool:
+    """A folder that the work tree around it ignores is a project of its own."""
+    return git.root != git.top and bool(_check_ignore(git, [f"../{os.path.basename(git.root)}"]))
 
 
-def _walk(root: str, folder: str, rules: list[tuple[str, Any]], files: bool) -> Iterator[str]:
-    """The files below `folder`, or else the folders."""
-    try:
-        with os.scandir(to_system(root, folder)) as found:
-            entries = {as_utf8(entry.name): entry for entry in found if entry.name not in _NEVER_WALKED}
-    except (FileNotFoundError, PermissionError):  # As git does, pass over a folder that is gone or closed.
-        return
-    if ".gitignore" in entries:
-        rules = _rules_in(root, folder, ".gitignore") + rules
-    for name, entry in entries.items():
-        is_folder = entry.is_dir(follow_symlinks=False)
-        if not (is_folder or files):
-            continue
-        path = f"{folder}{name}/" if is_folder else folder + name
-        verdicts = (spec.check_file(path[len(base) :]).include for base, spec in rules)
-        if next((verdict for verdict in verdicts if verdict is not None), False):
-            continue
-        if is_folder != files:
-            yield path.rstrip("/")
-        if is_folder:
-            yield from _walk(root, path, rules, files)
+def _check_ignore(git: Git, paths: Iterable[str]) -> dict[str, Ignore]:
+    given = "".join(f"./{path}\0" for path in paths)
+    fields = git.ask("check-ignore", "-z", "-v", "--stdin", given=given, allowed=(0, 1)).split("\0")
+    rows = (fields[start : start + 4] for start in range(0, len(fields) - 1, 4))
+    return {
+        path[2:]: Ignore(pattern, _as_seen_from_root(git, source), int(line))
+        for source, line, pattern, path in rows
+        if not pattern.startswith("!")
+    }
+
+
+def _as_seen_from_root(git: Git, source: str) -> str:
+    return source if os.path.isabs(source) else from_system(git.root, to_system(git.top, source))

@@ -2,23 +2,38 @@
 
 import os
 from functools import cached_property
+from typing import Self
 
 from stnl.repo.filenames import from_system, to_system
+from stnl.repo.git import Git, git_at
+from stnl.repo.listing import Listing, not_checked_out
+from stnl.repo.paths import join, parent
+from stnl.result import Blocked
+from stnl.text.decoding import MAX_BYTES, decode, read_text
 
-MAX_BYTES = 5_000_000
+__all__ = ["MAX_BYTES", "Tree"]
 
 _FIRST_READ = 65_536
+_LINK_MODE = "120000"
 _NO_LINKS = getattr(os, "O_NOFOLLOW", 0)
 _READ_ONLY = os.O_RDONLY | _NO_LINKS | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 class Tree:
-    """`files` holds sorted, relative, `/`-separated paths, with no git-ignored file and none of stnl's own output."""
+    """`files` holds sorted, relative, `/`-separated paths: tracked files, and none of stnl's own output."""
 
     def __init__(self, root: str, files: list[str]) -> None:
         self.root = root
         self.files = files
+        self.submodules: list[str] = []
         self.contents: dict[str, bytes] = {}
+        self._stored: dict[str, str] = {}
+
+    @classmethod
+    def of(cls, root: str, listing: Listing) -> Self:
+        tree = cls(root, listing["files"])
+        tree.submodules, tree._stored = listing["submodules"], listing["stored"]
+        return tree
 
     @cached_property
     def file_set(self) -> frozenset[str]:
@@ -41,10 +56,35 @@ class Tree:
         return self.contents[path]
 
     def text(self, path: str) -> str:
-        """A manifest or source file as text. Docs go through `read`, because a wrong encoding is a finding there."""
-        return self.read(path).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        """A source file as text, to search in. Whatever its encoding, the ASCII in it can be found."""
+        data = self.read(path)
+        return decode(data) or data.decode("utf-8", "replace")
+
+    def manifest(self, path: str) -> str:
+        """A manifest, task file or workflow as text. One that cannot be read whole blocks the build."""
+        text = read_text(path, self.read(path), "manifest")
+        if isinstance(text, str):
+            return text
+        raise Blocked("BLOCKED_UNREADABLE_EVIDENCE", text)
+
+    @cached_property
+    def _git(self) -> Git | None:
+        return git_at(self.root)
 
     def _load(self, path: str) -> bytes:
+        return self._from_git(path) if path in self._stored else self._from_disk(path)
+
+    def _from_git(self, path: str) -> bytes:
+        mode, name = self._stored[path].split()
+        data = self._git.blob(name) if self._git else None
+        if data is None:
+            raise not_checked_out(path)
+        if mode != _LINK_MODE:
+            return data[: MAX_BYTES + 1]
+        self.contents[path] = b""  # Ends a circle of links.
+        return self.read(join(parent(path), data.decode("utf-8", "surrogateescape")))
+
+    def _from_disk(self, path: str) -> bytes:
         location = to_system(self.root, path)
         try:
             if _NO_LINKS or not os.path.islink(location):
@@ -55,7 +95,7 @@ class Tree:
             if not os.path.islink(location):
                 raise
         target = from_system(self.root, os.path.realpath(location))
-        return self.read(target) if os.path.isfile(location) else b""
+        return self.read(target) if os.path.isfile(location) or target in self._stored else b""
 
 
 def _head(location: str) -> bytes:

@@ -1,0 +1,23 @@
+"""Finds the markers that git leaves where a merge did not resolve."""
+
+import re
+
+_TEACHES = r"(?i)confli[ct]|<{7} SEARCH"
+
+
+def conflict_line(text: str) -> int | None:
+    """The line of the first conflict. One in a code block is a sample if the text speaks of conflicts."""
+    if "<<<<<<<" not in text:
+        return None
+    teaches, in_fence = bool(re.search(_TEACHES, text)), False
+    opened, divided = 0, False
+    for number, line in enumerate(text.split("\n"), 1):
+        if re.match(r"<{7,}(?: |$)", line) and not (in_fence and teaches):
+            opened, divided = number, False
+        elif opened and re.fullmatch(r"={7,}\s*", line):
+            divided = True
+        elif divided and re.match(r">{7,}(?: |$)", line):
+            return opened
+        elif line.lstrip().startswith(("```", "~~~")):
+            in_fence = not in_fence
+    return None

@@ -1,0 +1,47 @@
+"""A saved file's bytes as text, or the reason that a person must look at the file."""
+
+from stnl.result import Finding, error
+from stnl.text.conflicts import conflict_line
+from stnl.text.quoting import quotable
+
+MAX_BYTES = 5_000_000
+
+_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+def decode(data: bytes) -> str | None:
+    """The text, with `\\n` line ends. None unless it is wholly in one of UTF-8, UTF-16, UTF-32 and Windows-1252."""
+    as_utf8 = data.decode("utf-8", "ignore")
+    text = as_utf8 if b"\0" not in data and as_utf8.encode() == data else _decode_other(data)
+    return text and text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: str, data: bytes, kind: str = "doc") -> str | Finding:
+    """The text of a doc or manifest, or an error that must block the build."""
+    if len(data) > MAX_BYTES:
+        message = f"The {kind} is over the limit of {MAX_BYTES // 1_000_000} MB."
+        return _problem(f"{kind}-too-large", path, message, "Split `{}`")
+    text = decode(data)
+    if text is None:
+        message = f"The {kind} is not wholly in UTF-8, UTF-16 or Windows-1252, so stnl would have to guess its text."
+        line = data.decode("utf-8", "replace").replace("\0", "\ufffd").partition("\ufffd")[0].count("\n") + 1
+        return _problem(f"{kind}-encoding", path, message, "Save `{}` as UTF-8", line)
+    if opened := conflict_line(text):
+        message = f"The {kind} has an unresolved merge conflict."
+        return _problem(f"{kind}-conflict", path, message, "Resolve the conflict in `{}`", opened)
+    return text
+
+
+def _problem(rule: str, path: str, message: str, remedy: str, line: int | None = None) -> Finding:
+    shown = quotable(path)
+    way_out = ", or list it in `exclude` under [evidence] in stnl.toml." if rule.startswith("doc") else "."
+    return error(rule, shown, message, remedy.format(shown) + way_out, line)
+
+
+def _decode_other(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    # UTF-8 with one stray byte is valid Windows-1252 too, in which its other accents come out wrong.
+    is_mixed = best is not None and best.encoding == "cp1252" and not data.decode("utf-8", "ignore").isascii()
+    return None if best is None or is_mixed or "\0" in str(best) else str(best)
