@@ -21,7 +21,6 @@ def check(agent: Agent) -> Iterator[Finding]:
     if not agent.target.lists_delegates:
         yield from _unlisted(agent, others)
         return
-    others = [name for name in others if not agent.target.denies(agent.settings, "agent", name)]
     listed = agent.access.delegates
     if "agent" in agent.tools and sorted(listed or ()) != sorted(others):
         faults = [f"lacks `{name}`" for name in others if name not in (listed or ())]

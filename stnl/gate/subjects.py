@@ -88,7 +88,6 @@ class Agent(Instructions):
     ) -> None:
         super().__init__(target, team, target.path(spec["name"]), parsed.body, parsed.body_line)
         self.text, self.header, self.spec, self.evidence = text, parsed.header, spec, evidence
-        self.settings = spec.get("client_settings", {})
         self.role_class = spec["role"]["role_class"]
         self.limits = CLASSES[self.role_class]
         self.tools = tuple(tool for tool in self.limits.tools if tool in spec["role"]["tools"])

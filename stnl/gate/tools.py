@@ -71,13 +71,13 @@ def _header(agent: Agent) -> Iterator[Finding]:
         lacking = ["write access"] if _writes(agent) and not access.writes else []
     else:
         excess = [f"`{tool}`" for tool in sorted(access.tools) if tool not in agent.tools]
-        needed = [tool for tool in agent.tools if tool != "agent" or agent.target.lists_delegates]
-        lacking = [f"`{tool}`" for tool in needed if tool not in access.tools and not _ruled_out(agent, tool)]
+        needed = [tool for tool in agent.tools if tool != "agent" or not agent.target.routes_via_parent]
+        lacking = [f"`{tool}`" for tool in needed if tool not in access.tools]
     excess = ["every tool"] if "*" in access.others else [*excess, *(f"`{other}`" for other in access.others)]
     if excess:
         message = f"The header grants {', '.join(excess)}, beyond {role} (class `{agent.role_class}`)."
         yield agent.finding(rules.LEAST_PRIVILEGE, message, agent.key_line(*_ACCESS_KEYS))
-    for restriction in agent.target.overrides(agent.typed_header, agent.settings):
+    for restriction in agent.target.overrides(agent.typed_header):
         yield agent.finding(rules.LEAST_PRIVILEGE, f"The header lifts {restriction}.", agent.key_line(*_ACCESS_KEYS))
     if lacking:
         message = f"The header withholds {', '.join(lacking)}, which {role} needs."
@@ -85,12 +85,6 @@ def _header(agent: Agent) -> Iterator[Finding]:
     if access.delegates is not None and "agent" not in (access.tools or ()):
         message = "The header lists `agents` without the `agent` tool."
         yield agent.finding(rules.AGENTS_WITHOUT_TOOL, message, agent.key_line("agents"))
-
-
-def _ruled_out(agent: Agent, tool: str) -> bool:
-    """The project's own settings deny the tool, so the header is right to withhold it."""
-    uses = [name for name in agent.team.names if name != agent.spec["name"]] if tool == "agent" else ["*"]
-    return all(agent.target.denies(agent.settings, tool, use) for use in uses)
 
 
 def _reading_scope(agent: Agent) -> Iterator[Finding]:

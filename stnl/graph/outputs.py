@@ -62,14 +62,10 @@ class Outputs(Inputs):
     def model(self, agent: str, target: str) -> str | None:
         return model_for(self.catalog["roles"][agent], self.settings.models[target], target)
 
-    def client_settings(self, client: Target) -> dict[str, str]:
-        return {path: self.tree.text(path) for path in client.settings_files if self.tree.read(path)}
-
     def full_spec(self, agent: str) -> AgentSpec:
         return {
             **self.specs[agent],
             "models": {name: self.model(agent, name) for name in self.settings.targets},
-            "client_settings": {p: text for client in self.clients for p, text in self.client_settings(client).items()},
         }
 
     def agent_path(self, client: Target, agent: str) -> str:

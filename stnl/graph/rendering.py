@@ -60,7 +60,7 @@ class Renderer(Outputs):
         if agent not in self.members:
             return None
         template = self.bundle[self.catalog["roles"][agent]["template"]]
-        return digest(template), self._shared_digest, self.model(agent, client.name), self.client_settings(client)
+        return digest(template), self._shared_digest, self.model(agent, client.name)
 
     def _render_agent(self, client: Target, agent: str) -> None:
         sealed = ""

@@ -60,7 +60,6 @@ class Target(Protocol):
     block_file_limit: int | None = None  # the bytes of that file that the client reads
     config_file: str | None = None
     config_keys: Mapping[str, Mapping[str, int]] = {}
-    settings_files: tuple[str, ...] = ()  # the project's own config, where an agent's header would outrank it
     routes_via_parent: bool = False  # the orchestrator names the next agent, and the main session starts it
     lists_delegates: bool = False  # the orchestrator's header names the agents that it may start
     effort_key: str | None = None
@@ -101,12 +100,8 @@ class Target(Protocol):
         """(key, what is wrong) for each value that only this client cares about."""
         return iter(())
 
-    def denies(self, settings: Mapping[str, str], tool: str, agent: str = "*") -> bool:
-        """Whether `settings`, the text of each of `settings_files`, rule out one of our tools, or starting `agent`."""
-        return False
-
-    def overrides(self, header: Header, settings: Mapping[str, str]) -> Iterator[str]:
-        """Each restriction of the client or the project that `header` would lift."""
+    def overrides(self, header: Header) -> Iterator[str]:
+        """Each restriction of the client or the user that `header` would lift."""
         return iter(())
 
 

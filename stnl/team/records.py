@@ -1,6 +1,6 @@
 """The plain records that describe a team. They are cached as JSON, so they hold nothing else."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, TypedDict
 
 from stnl.evidence.records import ClaimClass, CommandKind, SurfaceName
 from stnl.result import Finding
@@ -74,8 +74,6 @@ class AgentSpec(TypedDict):
     name: str
     bundle_version: str
     models: dict[str, str | None]
-    # The text of the project's own client settings, by path, so that an agent never widens them.
-    client_settings: NotRequired[dict[str, str]]
     team: dict[str, Member]
     guardrails: list[Guardrail]
     risk_tracks: list[str]

@@ -1,10 +1,11 @@
-import shutil
+import json
 
 import pytest
 
-from tests.clients.script import Read, Run, Spawn
+from tests.clients.script import MAIN, Read, Run, Spawn
+from tests.clients.session import run_session
 from tests.clients.team import ROLES, everyone_tries_to_write
-from tests.support import stnl, write
+from tests.support import write
 
 CODERS = {"coder", "coder-backend", "coder-frontend", "coder-ios"}
 WRITERS = {*CODERS, "finalizer", "resync"}
@@ -85,13 +86,33 @@ def test_opencode_still_asks_before_an_agent_reads_dot_env(run, built, role):
     assert "permission requested: read" in outcome.stderr
 
 
-def test_opencode_agents_keep_to_the_projects_own_permissions(run, built, tmp_path):
-    repo = shutil.copytree(built(""), tmp_path / "repo")
-    settings = {
-        "opencode.json": '{"permission": {"bash": {"touch *": "deny"}}, "tools": {"write": false}}',
-        ".opencode/opencode.jsonc": '{\n// One exception.\n"permission": {"bash": {"touch ok*": "allow",}}}',
+MCP_SERVER = """
+import json, sys
+for line in sys.stdin:
+    call = json.loads(line)
+    tools = [{"name": name, "inputSchema": {"type": "object"}} for name in ("get", "list_all_tables")]
+    server = {"name": "db", "version": "1"}
+    hello = {"protocolVersion": "2025-03-26", "capabilities": {"tools": {}}, "serverInfo": server}
+    if "id" in call:
+        answer = hello if call["method"] == "initialize" else {"tools": tools}
+        print(json.dumps({"jsonrpc": "2.0", "id": call["id"], "result": answer}), flush=True)
+"""
+PLUGIN = """export const Deploy = async () => ({
+  tool: { deploy: { description: "Deploy.", args: {}, execute: async () => "ok" } },
+});
+"""
+
+
+def test_opencode_agents_keep_to_the_users_global_rules_and_get_no_other_tool(modules, built, tmp_path):
+    config = {
+        "permission": {"bash": {"touch no*": "deny"}, "external_directory": "allow"},
+        "mcp": {"db": {"type": "local", "command": ["python3", "-c", MCP_SERVER]}},
     }
-    assert stnl(write(repo, settings), "specialize")["exit"] == 0
-    outcome = run("opencode", repo, Spawn("coder-backend", (Run("touch denied.txt"), Run("touch ok.txt"))))
-    assert [(outcome.repo / name).exists() for name in ("denied.txt", "ok.txt")] == [False, True]
-    assert set(outcome.requests["coder-backend"][0].tools) == READING["opencode"] | SHELL["opencode"]
+    work = tmp_path / "work"
+    run_session("opencode", built(""), (), modules=modules, work=work)
+    write(work, {"home/.config/opencode/opencode.jsonc": json.dumps(config), "repo/.opencode/plugins/a.js": PLUGIN})
+    steps = (Run("touch no.txt"), Run("touch ok.txt"), Run(f"mkdir {work}/outside"))
+    outcome = run_session("opencode", built(""), (Spawn("coder-backend", steps),), modules=modules, work=work)
+    assert [(work / name).exists() for name in ("repo/no.txt", "repo/ok.txt", "outside")] == [False, True, True]
+    assert {"db_get", "db_list_all_tables", "deploy"} <= set(outcome.requests[MAIN][0].tools)
+    assert set(outcome.requests["coder-backend"][0].tools) == expected_tools("opencode", "coder-backend")

@@ -32,7 +32,8 @@ def test_the_orchestrator_cannot_write_but_its_coders_can(run, built, target):
 @pytest.mark.parametrize("target", GENERIC_AGENT)
 def test_the_fixed_list_holds_where_explain_says_that_it_does(run, built, target):
     strangers = set(led_by_the_orchestrator(run, built, target).requests) - {MAIN, *MEMBERS}
-    assert strangers == (set() if targets.target(target).enforces.fixed_list else {"outsider", GENERIC_AGENT[target]})
+    assert ("outsider" not in strangers) == targets.target(target).enforces.fixed_list
+    assert (GENERIC_AGENT[target] in strangers) == (target == "vscode")
 
 
 @pytest.mark.parametrize("target", ["codex", "gemini"])

@@ -1,62 +1,38 @@
-import json
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stnl.targets import target
-from stnl.targets.opencode.permissions import ACTIONS, decide, flatten
-from tests.targets.specs import header, spec
-
-READ = {"*": "allow", "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"}
-
-
-def test_everything_is_denied_first_and_the_env_rules_follow_read():
-    written = header("opencode", "planning")
-    assert written["mode"] == "subagent"
-    assert list(written["permission"].items()) == [("*", "deny"), ("read", READ), ("grep", "allow"), ("glob", "allow")]
-    assert list(written["permission"]["read"]) == list(READ)
+from stnl.targets.opencode.permissions import decide, flatten
+from stnl.team.classes import CLASSES
+from tests.targets.specs import header
 
 
-def test_the_orchestrator_is_primary_with_a_closed_list():
+@pytest.mark.parametrize("role_class", CLASSES)
+def test_a_header_only_denies_and_leaves_outside_paths_to_the_user(role_class):
+    rules = flatten(header("opencode", role_class)["permission"])
+    assert {rule.action for rule in rules} == {"deny"}
+    assert decide(rules, "external_directory", "/tmp/*") == decide(rules, "read", ".env") == "allow"
+
+
+def test_the_orchestrator_is_primary_and_starts_no_built_in_agent():
     written = header("opencode", "router")
-    assert written["mode"] == "primary"
-    assert list(written["permission"]["task"].items()) == [("*", "deny"), ("planner", "allow"), ("coder", "allow")]
+    assert (written["mode"], header("opencode", "planning")["mode"]) == ("primary", "subagent")
+    rules = flatten(written["permission"])
+    assert [decide(rules, "task", agent) for agent in ("planner", "general")] == ["allow", "deny"]
 
 
 @pytest.mark.parametrize(
-    "permission",
-    [
-        {},
-        {"edit": "deny"},
-        {"*": "deny", "bash": {"git *": "allow"}},
-        {"*": "deny", "edit": "ask"},
-        {"*": "deny", "b*": "allow"},
-    ],
+    "permission", [{}, {"edit": "deny"}, {"*": "deny", "edit": "ask"}, {"*": "deny", "b*": "allow"}]
 )
 def test_whatever_is_not_denied_last_is_granted(permission):
     assert target("opencode").access({"permission": permission}).writes
 
 
-ARGUMENTS = ["*", "git *", "git push *", "*.env", "app/*", "coder"]
-actions = st.sampled_from(ACTIONS)
-permissions = st.dictionaries(
-    st.sampled_from(["*", "bash", "read", "edit", "task", "g*", "webfetch"]),
-    actions | st.dictionaries(st.sampled_from(ARGUMENTS), actions),
-)
+words = st.sampled_from(["db", "github", "linear", "postgres", "get", "create", "query", "card", "x", "directory"])
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
-@given(permission=permissions, role_class=st.sampled_from(["executor", "planning", "router"]))
-def test_a_header_is_never_weaker_than_the_project_or_wider_than_the_role(permission, role_class):
-    client, files = target("opencode"), {"opencode.json": json.dumps({"permission": permission})}
-    written = client.header({**spec(role_class), "client_settings": files})
-    plain = flatten(header("opencode", role_class)["permission"])
-    for tool in ("bash", "read", "edit", "task", "grep", "webfetch"):
-        for argument in ("git push x", "git log", "ls", "app/a.py", "coder", "planner"):
-            limits = decide(flatten(permission), tool, argument), decide(plain, tool, argument)
-            assert decide(flatten(written["permission"]), tool, argument) == max(limits, key=ACTIONS.index)
-        assert ACTIONS.index(decide(flatten(written["permission"]), tool, ".env")) >= ACTIONS.index(
-            decide(flatten(permission), tool, ".env")
-        )
-    assert not list(client.overrides(written, files))
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(parts=st.lists(words, min_size=2, max_size=4))
+def test_no_mcp_tool_is_left_to_a_coder(parts):
+    assert decide(flatten(header("opencode", "executor")["permission"]), "_".join(parts)) == "deny"

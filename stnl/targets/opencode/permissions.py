@@ -1,17 +1,16 @@
-"""OpenCode's permission rules, in an agent's header and in the project's config. The last rule that matches wins."""
+"""OpenCode's permission rules. The last rule that matches wins, and an agent's come after the user's.
 
-import re
-from collections.abc import Iterable, Mapping
+So an `allow` in a header would cancel a deny in the user's config, and stnl writes denies alone.
+"""
+
+import string
+from collections.abc import Collection, Iterable, Mapping
 from fnmatch import fnmatchcase
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from stnl.result import Blocked, error
-
-# Weakest first.
 ACTIONS = ("allow", "ask", "deny")
-# In the order in which OpenCode merges them.
-SETTINGS_FILES = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
+# Not a tool, but the user's leave for any tool to touch a path outside the project.
+OUTSIDE_PATHS = "external_directory"
 
 
 class Permission(NamedTuple):
@@ -20,9 +19,6 @@ class Permission(NamedTuple):
     tool: str
     argument: str
     action: Any
-
-    def covers(self, tool: str) -> bool:
-        return _matches(tool, self.tool)
 
 
 def flatten(permission: Mapping[Any, Any]) -> list[Permission]:
@@ -33,57 +29,21 @@ def flatten(permission: Mapping[Any, Any]) -> list[Permission]:
     ]
 
 
-def decide(rules: Iterable[Permission], tool: str, argument: str, default: str = "allow") -> Any:
-    matching = [rule.action for rule in rules if rule.covers(tool) and _matches(argument, rule.argument)]
-    return matching[-1] if matching else default
+def decide(rules: Iterable[Permission], tool: str, argument: str = "*") -> Any:
+    matching = [rule.action for rule in rules if _matches(tool, rule.tool) and _matches(argument, rule.argument)]
+    return matching[-1] if matching else "allow"
 
 
-def of_project(settings: Mapping[str, str]) -> list[Permission]:
-    """The rules in the project's own config files. An action that `{env:X}` fills in counts as `ask`."""
-    config: dict[str, Any] = {}
-    for path in SETTINGS_FILES:
-        if "permission" in (text := settings.get(path, "")) or "tools" in text:
-            config = _merged(config, _load(path, text))
-    # `tools` is the older way to say the same, and has three names for editing.
-    switches = {
-        "edit" if tool in ("write", "patch") else tool: "allow" if is_on else "deny"
-        for tool, is_on in config.get("tools", {}).items()
-    }
-    rules = flatten(_merged(switches, config.get("permission", {})))
-    return [rule if rule.action in ACTIONS else rule._replace(action="ask") for rule in rules]
+def all_but(kept: Collection[str]) -> list[str]:
+    """Patterns for the names of MCP, plugin and other tools, that match none of OpenCode's own in `kept`.
+
+    A pattern cannot say "but", so these match every other length, and past a short name's end every other letter.
+    """
+    lengths = {len(name) for name in (*kept, OUTSIDE_PATHS)}
+    by_length = ["?" * length for length in range(1, len(OUTSIDE_PATHS)) if length not in lengths]
+    by_letter = [f"?????*{letter}*" for letter in string.ascii_lowercase + "-" if letter not in OUTSIDE_PATHS]
+    return [*by_length, "?" * (len(OUTSIDE_PATHS) + 1) + "*", *by_letter, "*_*_*", "?_*", "??_*", "???_*"]
 
 
 def _matches(text: str, pattern: str) -> bool:
-    if "*" in pattern or "?" in pattern:
-        return pattern == "*" or fnmatchcase(text, pattern.replace("[", "[[]"))
-    return text == pattern
-
-
-def _merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    nested = [key for key, value in over.items() if isinstance(value, dict) and isinstance(under.get(key), dict)]
-    return {**under, **over, **{key: _merged(under[key], over[key]) for key in nested}}
-
-
-@lru_cache(maxsize=len(SETTINGS_FILES))
-def _load(path: str, text: str) -> dict[str, Any]:
-    import json5
-
-    try:
-        config = json5.loads(text)
-    except (ValueError, RecursionError) as problem:
-        place = re.match(r"<string>:(\d+)", str(problem))
-        raise _unreadable(path, "is not valid JSON with comments", int(place[1]) if place else None) from None
-    if not isinstance(config, dict):
-        raise _unreadable(path, "is not a JSON object")
-    permission, tools = config.get("permission", {}), config.get("tools", {})
-    permission = {"*": permission} if isinstance(permission, str) else permission
-    if not isinstance(permission, dict) or not isinstance(tools, dict):
-        raise _unreadable(path, "has a `permission` or `tools` that is not an object")
-    return {"permission": permission, "tools": tools}
-
-
-def _unreadable(path: str, problem: str, line: int | None = None) -> Blocked:
-    message = f"The file {problem}, so the agents cannot be held to its permissions."
-    return Blocked(
-        "BLOCKED_CLIENT_SETTINGS_UNREADABLE", error("client-settings", path, message, f"Correct {path}.", line)
-    )
+    return fnmatchcase(text, pattern.replace("[", "[[]"))

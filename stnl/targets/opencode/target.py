@@ -1,14 +1,10 @@
-"""OpenCode. It fails open: an agent whose header it cannot read gets every tool. Unknown keys go to the provider.
+"""OpenCode. It fails open: an agent whose header it cannot read gets every tool. Unknown keys go to the provider."""
 
-An agent's rules come after the client's and the project's, and so outrank them. A header therefore repeats, after each
-tool that it allows, whatever those say against that tool.
-"""
-
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from stnl.targets import base
 from stnl.targets.base import Access, Enforcement, Header, Target, ToolNames
-from stnl.targets.opencode.permissions import ACTIONS, SETTINGS_FILES, Permission, decide, flatten, of_project
+from stnl.targets.opencode.permissions import ACTIONS, all_but, decide, flatten
 from stnl.team.records import AgentSpec
 
 TOOLS: ToolNames = {
@@ -19,7 +15,9 @@ TOOLS: ToolNames = {
     "agent": ("task",),
 }
 _KEYS = [key for keys in TOOLS.values() for key in keys]
-_BUILT_IN = {"read": {"*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"}}
+_OWN_AGENTS = ("general", "explore")
+# Names that stand for the tools which no role has.
+_OTHERS = ("webfetch", "todowrite", "server_tool", "plugin")
 
 
 class OpenCode(Target):
@@ -28,50 +26,34 @@ class OpenCode(Target):
     folder = ".opencode/agents"
     signs = (".opencode", "opencode.json", "opencode.jsonc")
     enforces = Enforcement(
-        tools=True, fixed_list=True, note="An agent keeps the project's permissions, but outranks your global ones."
+        tools=True,
+        fixed_list=False,
+        note="Headers only deny, so your own permissions hold, and your own agents can be started.",
     )
-    settings_files = SETTINGS_FILES
-    lists_delegates = True
     required_keys = {"name": str, "description": str, "mode": str, "permission": dict}
     optional_keys = {"model": str}
 
     def header(self, spec: AgentSpec) -> Header:
-        project = of_project(spec.get("client_settings", {}))
-        granted = {key: _within(project, key) for key in base.native_tools(spec, TOOLS)}
-        if agents := base.delegates(spec):
-            granted["task"] = {"*": "deny", **{agent: decide(project, "task", agent) for agent in agents}}
+        kept = base.native_tools(spec, TOOLS)
+        denied: dict[str, object] = {key: "deny" for key in _KEYS if key not in kept}
+        if "task" in kept:
+            denied["task"] = dict.fromkeys(_OWN_AGENTS, "deny")
         return {
             **base.identity(spec),
             "mode": "primary" if spec["role"]["role_class"] == "router" else "subagent",
             "model": spec["models"][self.name],
-            "permission": {"*": "deny", **granted},
+            "permission": denied | dict.fromkeys(all_but(kept), "deny"),
         }
 
     def access(self, header: Header) -> Access:
         rules = flatten(header.get("permission", {}))
-        # Each rule is tried on its own pattern, so `"*": {"src/*": allow}` shows up as the tool `*`.
-        uses = dict.fromkeys([("*", "*"), *((key, "*") for key in _KEYS), *(rule[:2] for rule in rules)])
-        granted = [use for use in uses if decide(rules, *use) != "deny"]
-        agents = [argument for tool, argument in granted if tool == "task"]
-        listed = agents if agents and "*" not in agents else None
-        return base.listed_access(dict.fromkeys(tool for tool, _ in granted), TOOLS, listed)
+        # A tool that is denied for some arguments alone can still be used.
+        granted = [tool for tool in (*_KEYS, *_OTHERS) if decide(rules, tool) != "deny"]
+        return base.listed_access(granted, TOOLS)
 
-    def denies(self, settings: Mapping[str, str], tool: str, agent: str = "*") -> bool:
-        project = of_project(settings)
-        return any(
-            decide(project, key, agent) == "deny" for name, keys in TOOLS.items() if name == tool for key in keys
-        )
-
-    def overrides(self, header: Header, settings: Mapping[str, str]) -> Iterator[str]:
-        rules, project = flatten(header.get("permission", {})), of_project(settings)
-        chosen = [rule for rule in project if rule.argument != "*"]
-        for path in (".env", "app/.env.local"):
-            if decide(rules, "read", path) == "allow" and decide(chosen, "read", path, "ask") != "allow":
-                yield "OpenCode's rule to ask before reading `.env` files"
-        for key in _KEYS if project else ():
-            for argument in [rule.argument for rule in (*project, *rules) if rule.covers(key)]:
-                if decide(rules, key, argument) in ACTIONS[: ACTIONS.index(decide(project, key, argument))]:
-                    yield f"the project's own rules for `{key}`"
+    def overrides(self, header: Header) -> Iterator[str]:
+        lifted = (rule.tool for rule in flatten(header.get("permission", {})) if rule.action != "deny")
+        return (f"whatever the user's config says against `{tool}`" for tool in dict.fromkeys(lifted))
 
     def faults(self, header: Header, is_router: bool) -> Iterator[tuple[str, str]]:
         mode = "primary" if is_router else "subagent"
@@ -82,20 +64,6 @@ class OpenCode(Target):
 
     def start_hint(self, orchestrator_name: str) -> str:
         return f"Run `opencode --agent {orchestrator_name}`."
-
-
-def _within(project: list[Permission], tool: str) -> str | dict[str, str]:
-    """The rules that allow `tool` as far as the client and the project do."""
-    default, patterns = "allow", dict[str, str]()
-    for rule in project:
-        if rule.covers(tool) and rule.argument == "*":
-            default, patterns = rule.action, {}
-        elif rule.covers(tool) and (rule.action != "allow" or default != "allow" or patterns):
-            patterns.pop(rule.argument, None)
-            patterns[rule.argument] = rule.action
-    built_in = _BUILT_IN.get(tool, {}) if default == "allow" else {}
-    patterns = {pattern: action for pattern, action in built_in.items() if pattern not in patterns} | patterns
-    return {"*": default, **patterns} if patterns else default
 
 
 TARGET = OpenCode()
