@@ -10,16 +10,16 @@ from stnl.repo.paths import upwards, within
 _TINY = 25
 
 
-class Reach:
+class Coverage:
     """Parts go by their index in `parts`."""
 
     def __init__(self, project: Project, layout: Layout) -> None:
         self.layout = layout
-        self.parts = [part for part in project["parts"] if part["signs"]]
+        self.parts = [part for part in project["parts"] if part["surfaces"]]
         self.surfaces = [surfaces_of(part, layout.surfaces) for part in self.parts]
         self.present = [name for name in PRODUCT if layout.surfaces[name].present]
         self._largest = max((part["size"] for part in self.parts), default=0)
-        self._tested = {(part["folder"], part["ecosystem"]) for part in self.parts if "tests" in part["signs"]}
+        self._tested = {(part["folder"], part["ecosystem"]) for part in self.parts if "tests" in part["surfaces"]}
         self._at: dict[tuple[str, str], list[int]] = {}
         self._below: dict[tuple[str, str], list[int]] = {}
         for index, part in enumerate(self.parts):
@@ -29,7 +29,7 @@ class Reach:
                     self._below.setdefault((folder, ecosystem), []).append(index)
 
     def of(self, candidate: Candidate) -> set[int]:
-        return {index for folder, ecosystem in candidate["reach"] for index in self._parts(folder, ecosystem)}
+        return {index for folder, ecosystem in candidate["works_on"] for index in self._parts(folder, ecosystem)}
 
     def _parts(self, folder: str, ecosystem: str) -> list[int]:
         """A tool works on the parts of its ecosystem in and below its folder, or else on the nearest one above.
@@ -85,4 +85,6 @@ class Reach:
             return False
         # A task may run tests that lie at the root, beside its folder or with no manifest of their own.
         at_root = {ecosystem for folder, ecosystem in self._tested if folder == "."}
-        return "other" in at_root or any(not ecosystem or ecosystem in at_root for _, ecosystem in candidate["reach"])
+        return "other" in at_root or any(
+            not ecosystem or ecosystem in at_root for _, ecosystem in candidate["works_on"]
+        )

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 from stnl.evidence.docs.document import Doc
 from stnl.evidence.docs.mentions import Mention
+from stnl.evidence.programs.known import WORDS, listed, program_of
+from stnl.evidence.programs.task_names import name_words
+from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.calls import Interpreter
-from stnl.evidence.project.commands.vetting import Place, Refusal, Vetter, holds_secret
+from stnl.evidence.project.commands.vetting import Origin, Refusal, Vetter, holds_secret
 from stnl.evidence.project.records import Candidate, Project
 from stnl.facts.surfaces import Layout
 from stnl.repo.paths import basename, depth, join, parent, upwards, within
 from stnl.repo.tree import Tree
 from stnl.result import Finding, warning
-from stnl.shell.names import name_words
-from stnl.shell.steps import Step, split_steps
-from stnl.shell.tools import GENERAL, listed, program_of
+from stnl.shell.steps import Step
 from stnl.text.sanitize import quotable
 from stnl.text.wordlists import words
 
@@ -41,13 +42,13 @@ class Documented:
         for doc in sorted((doc for doc in docs if doc["mentions"]), key=lambda doc: (doc["rank"], depth(doc["path"]))):
             home = self._home_of(doc["path"])
             for mention in doc["mentions"]:
-                place = Place(_source(doc, mention, home), quotable(doc["path"]), mention["line"])
-                key = (home, place.source, *map(mention.get, ("run", "cwd", "kind", "surface", "hint")))
+                origin = Origin(_source(doc, mention, home), quotable(doc["path"]), mention["line"])
+                key = (home, origin.source, *map(mention.get, ("run", "cwd", "kind", "surface", "hint")))
                 if mention["forbidden"]:
-                    self._ban(mention, home, place)
+                    self._ban(mention, home, origin)
                 elif key not in seen and len(seen) < _MAX_DISTINCT:
                     seen.add(key)
-                    self._add(mention, home, place)
+                    self._add(mention, home, origin)
         del self.findings[_MAX_WARNINGS:]
 
     def forbids(self, candidate: Candidate) -> bool:
@@ -59,8 +60,8 @@ class Documented:
         ends = [len(spelled)] if is_documented else range(1, len(spelled) + 1)
         return any((home, spelled[:end]) in self.bans for end in ends for home in upwards(candidate["cwd"]))
 
-    def _ban(self, mention: Mention, home: str, place: Place) -> None:
-        if place.source != "passing":
+    def _ban(self, mention: Mention, home: str, origin: Origin) -> None:
+        if origin.source != "passing":
             self.bans.add((join(home, mention["cwd"] or "."), _plain_words(mention["run"])))
 
     def _home_of(self, path: str) -> str:
@@ -70,16 +71,16 @@ class Documented:
             return next((each.path for each in self.layout.units if unit in (each.name, basename(each.path))), ".")
         return next(folder for folder in upwards(parent(path)) if folder in self.homes)
 
-    def _add(self, mention: Mention, home: str, place: Place) -> None:
-        steps = list(split_steps(mention["run"]))
+    def _add(self, mention: Mention, home: str, origin: Origin) -> None:
+        steps = list(written_steps(mention["run"]))
         if not steps:
             return
         refusal: Refusal | None = None
         for folders in self._folders(mention, home):
-            results = [self._vet(mention, steps, folder, place) for folder in folders]
+            results = [self._vet(mention, steps, folder, origin) for folder in folders]
             if found := [each for each in results if isinstance(each, dict) and self._is_backed(each)]:
                 # The same words may fit several units, or an earlier `cd` may have led to a folder that is none.
-                is_guess = place.source != "kit" and (len(found) > 1 or found[0]["cwd"] not in self.homes)
+                is_guess = origin.source != "kit" and (len(found) > 1 or found[0]["cwd"] not in self.homes)
                 self.candidates += [{**each, "source": "passing"} if is_guess else each for each in found]
                 return
             refusals = [each for each in results if each is not None and not isinstance(each, dict)]
@@ -88,8 +89,8 @@ class Documented:
             refusal = next((each for each in refusals if not each.missing), refusal or next(iter(refusals), None))
             if refusal and not refusal.missing:
                 break
-        if refusal and (place.source == "kit" or (place.source == "guide" and refusal.missing and refusal.certain)):
-            self._warn(mention, steps, refusal, place)
+        if refusal and (origin.source == "kit" or (origin.source == "guide" and refusal.missing and refusal.certain)):
+            self._warn(mention, steps, refusal, origin)
 
     def _is_backed(self, candidate: Candidate) -> bool:
         """Outside a guide, a tool that the repository itself never runs is an example for the product's users."""
@@ -126,11 +127,11 @@ class Documented:
         yield [folder for folder in below if basename(folder).lower() in mention.get("headings", ())][:_MAX_FOLDERS]
         yield below[:_MAX_FOLDERS]
 
-    def _vet(self, mention: Mention, steps: list[Step], folder: str, place: Place) -> Candidate | Refusal | None:
+    def _vet(self, mention: Mention, steps: list[Step], folder: str, origin: Origin) -> Candidate | Refusal | None:
         """A kit's chain of commands stays whole, and stands or falls with each of its steps."""
         label = mention["kind"]
         is_trusted = label is not None and self.layout.base == "declared"
-        results = [self.vetter.vet(step, join(folder, step.folder), place, label, is_trusted) for step in steps]
+        results = [self.vetter.vet(step, join(folder, step.folder), origin, label, is_trusted) for step in steps]
         if refusal := next((each for each in results if not isinstance(each, dict)), None):
             return refusal
         last = results[-1]
@@ -141,12 +142,12 @@ class Documented:
                 last["surface"] = surface
         return last
 
-    def _warn(self, mention: Mention, steps: list[Step], refusal: Refusal, place: Place) -> None:
+    def _warn(self, mention: Mention, steps: list[Step], refusal: Refusal, origin: Origin) -> None:
         shown = "A command" if any(map(holds_secret, steps)) else f"`{quotable(mention['run'][:120])}`"
         message = f"{shown} was left out: {refusal.reason}."
         if all(finding["message"] != message for finding in self.findings):
-            remedy = f"Correct the command in {place.path}."
-            self.findings.append(warning("command-left-out", place.path, message, remedy, place.line))
+            remedy = f"Correct the command in {origin.path}."
+            self.findings.append(warning("command-left-out", origin.path, message, remedy, origin.line))
 
 
 def _source(doc: Doc, mention: Mention, home: str) -> str:
@@ -154,7 +155,7 @@ def _source(doc: Doc, mention: Mention, home: str) -> str:
     if mention["kind"]:
         return "kit"
     named = name_words(basename(doc["path"]))
-    if doc["rank"] > 1 and (doc["rank"] > 3 or words(GENERAL, "doc.for_contributors").isdisjoint(named)):
+    if doc["rank"] > 1 and (doc["rank"] > 3 or words(WORDS, "doc.for_contributors").isdisjoint(named)):
         return "passing"
     is_near = depth(parent(doc["path"])) - depth(home) <= (1 if doc["rank"] > 1 else 2)
     if not is_near or ("readme" in named and parent(doc["path"]) not in (home, "docs", "doc", ".github")):
@@ -164,7 +165,7 @@ def _source(doc: Doc, mention: Mention, home: str) -> str:
 
 def _plain_words(run: str) -> tuple[str, ...]:
     """`npm run test -- --run` as npm, test."""
-    step = next(split_steps(run), None)
+    step = next(written_steps(run), None)
     if step is None:
         return ()
     program, args = program_of(step.words[0]), step.words[1:]

@@ -9,6 +9,7 @@ from stnl.facts.declared import ProjectType, declarations, declared_type, reconc
 from stnl.facts.model import Surface, Unit
 from stnl.facts.surface_set import APPS, LABELS, PRODUCT, Surfaces, absent, present, ref_to, shorten, take_from_code
 from stnl.repo.paths import basename, within
+from stnl.repo.tree import Tree
 from stnl.result import Blocked, Finding, errors_in
 from stnl.text.sanitize import quotable
 
@@ -26,10 +27,10 @@ class Layout(NamedTuple):
     findings: list[Finding]
 
 
-def resolve_layout(project: Project, docs: list[Doc], overrides: dict[str, bool]) -> Layout:
+def resolve_layout(project: Project, docs: list[Doc], overrides: dict[str, bool], tree: Tree | None = None) -> Layout:
     has_kit = any(doc["kit"] for doc in docs)
     # A setup script beside a kit is not yet the code that the kit describes.
-    parts = [part for part in project["parts"] if part["signs"] and not (has_kit and part["slight"])]
+    parts = [part for part in project["parts"] if part["surfaces"] and not (has_kit and part["only_scripts"])]
     surfaces = {name: _observed(name, parts) for name in LABELS}
     has_code = any(surfaces[name].present for name in PRODUCT)
     unowned = surfaces["code"].paths
@@ -57,12 +58,12 @@ def resolve_layout(project: Project, docs: list[Doc], overrides: dict[str, bool]
 
 def _observed(name: SurfaceName, parts: list[Part]) -> Surface:
     # An app that is there for this surface alone is better evidence than a server's pages or a shared package.
-    ordered = sorted(parts, key=lambda part: (part["shared"], name == "web_ui" and "server" in part["signs"]))
-    signs = [part["signs"][name] for part in ordered if name in part["signs"]]
-    if not signs:
+    ordered = sorted(parts, key=lambda part: (part["shared"], name == "web_ui" and "server" in part["surfaces"]))
+    evidence = [part["surfaces"][name] for part in ordered if name in part["surfaces"]]
+    if not evidence:
         return absent(f"the manifests and the code show no {LABELS[name]}")
-    refs = [ref_to(sign["path"], sign["line"]) for sign in signs[:_MAX_REFS]]
-    return present(signs[0]["reason"], [folder for sign in signs for folder in sign["folders"]], refs)
+    refs = [ref_to(each["path"], each["line"]) for each in evidence[:_MAX_REFS]]
+    return present(evidence[0]["reason"], [folder for each in evidence for folder in each["folders"]], refs)
 
 
 def _correct(surfaces: Surfaces, overrides: dict[str, bool]) -> None:
@@ -84,7 +85,7 @@ def _correct(surfaces: Surfaces, overrides: dict[str, bool]) -> None:
 
 def _derived_type(surfaces: Surfaces, parts: list[Part]) -> ProjectType | None:
     server, web_ui, ios, code = (surfaces[name].present for name in PRODUCT)
-    if ios or (code and any(part["mobile"] and "code" in part["signs"] for part in parts)):
+    if ios or (code and any(part["mobile"] and "code" in part["surfaces"] for part in parts)):
         return "APP"
     return ("FS" if server else "FE") if web_ui else "BE" if server else None
 
@@ -108,7 +109,7 @@ def _units(parts: list[Part], surfaces: Surfaces) -> list[Unit]:
 
 def surfaces_of(part: Part, surfaces: Surfaces) -> list[SurfaceName]:
     """A part's surfaces once the kit and the config have had their say."""
-    names = [name for name in LABELS if name in part["signs"] and surfaces[name].present]
-    if any(name in part["signs"] for name in PRODUCT) and not any(name in names for name in PRODUCT):
+    names = [name for name in LABELS if name in part["surfaces"] and surfaces[name].present]
+    if any(name in part["surfaces"] for name in PRODUCT) and not any(name in names for name in PRODUCT):
         return [name for name in PRODUCT if any(within(part["folder"], p) for p in surfaces[name].paths)] + names
     return names

@@ -44,7 +44,7 @@ class Sentence(NamedTuple):
 
 
 def vocabulary(name: str) -> frozenset[str]:
-    return wordlists.words("../../gate/words", name)
+    return wordlists.words("gate/words", name)
 
 
 def sentences(text: str, clues: tuple[str, ...]) -> Iterator[Sentence]:

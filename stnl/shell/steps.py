@@ -1,59 +1,116 @@
-"""Splits shell text into simple commands.
-
-shlex is of no use here: a command must keep its author's exact quoting, and shlex gives no offsets.
-"""
+"""Splits shell text into its simple commands, with tree-sitter's Bash grammar."""
 
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
 
 MAX_LINE = 4000
 
-_TOKEN = (
-    r"(?P<end>&&|\|\||[;|()]|&(?!>))|(?P<comment>#.*)|(?P<placeholder><[\w /.:-]++>\S*+)"
-    r"""|\d?[<>&]++\s*+[^\s;&|()]*+|(?P<word>(?:"(?:\\.|[^"\\])*+"|'[^']*+'|\$\([^()]*+\)|\\.|[^\s;&|()<>])++)"""
-)
-_KEYWORDS = frozenset({"if", "then", "else", "elif", "do", "while", "until", "{", "!"})
+# What a reader or a template fills in. To a shell, `<file>` would be two redirections.
+_BLANK = rb"<[\w /.:-]++>|\$?\{\{[^{}\n]*+\}\}"
+_HEREDOC = r"""(?<!<)<<-? ?["']?([A-Za-z_]\w*)"""
+_SIMPLE = ("command", "declaration_command", "unset_command", "test_command")
+_CHAINS = ("list", "pipeline", "negated_command")
+_SUBSTITUTIONS = ("command_substitution", "process_substitution")
+_BRANCHING = ("if_statement", "case_statement", "for_statement", "c_style_for_statement", "while_statement")
 
 
 class Step(NamedTuple):
-    """`words` are unquoted, and come after the `settings` (NAME=value). `folder` is where earlier `cd`s lead, or "".
+    """One simple command. `words` are unquoted but not expanded, and empty for a redirection alone.
 
-    A step is `conditional` when it is indented or follows `||`, `then` or `else`.
+    `settings` are the NAME=value before it, and `exported` those that earlier steps exported. `text` is how it is
+    written, without redirections. `folder` is where earlier `cd`s lead, or "". `line` counts from 0.
+    `outputs` are the files that it is redirected to, and `stdin` the text of its here-document.
+    It is `conditional` in a branch, loop or function and after `||`, and `substituted` inside `$(...)`.
+    `wrappers` holds the words that `commands_in` took off its front.
     """
 
     words: list[str]
     settings: list[str]
+    exported: tuple[str, ...]
     text: str
     folder: str
     line: int
+    outputs: list[str]
+    stdin: str
     background: bool
     conditional: bool
+    substituted: bool
+    wrappers: tuple[str, ...] = ()
 
 
-def split_steps(text: str) -> Iterator[Step]:
-    """Each simple command, without comments and redirections. `line` counts from 0."""
-    folders = [""]
+class _Shell:
+    """What one command leaves for the next. A subshell gets a copy."""
+
+    def __init__(self, parent: "_Shell | None" = None) -> None:
+        self.folder: str = parent.folder if parent else ""
+        self.exported: tuple[str, ...] = parent.exported if parent else ()
+        self.pushed: list[str] = []
+
+    def moves(self, words: list[str]) -> bool:
+        """Follow the command if it is one that changes the folder."""
+        if words[:1] == ["popd"] or words == ["cd", "-"]:
+            self.folder = self.pushed.pop() if self.pushed else ""
+        elif words[:1] in (["cd"], ["pushd"]):
+            self.pushed.append(self.folder)
+            self.folder = located(words[-1].replace("\\", "/") if words[1:] else "~", self.folder)[:MAX_LINE]
+        else:
+            return False
+        return True
+
+
+class _Context(NamedTuple):
+    shell: _Shell
+    redirects: tuple[Node, ...] = ()
+    background: bool = False
+    conditional: bool = False
+    substituted: bool = False
+
+
+def split_steps(text: str, blanks: bool = False) -> Iterator[Step]:
+    """The simple commands in the order written, without `cd`. With `blanks`, `<file>` and `{{ x }}` are words.
+
+    Text that is not valid shell is read line by line, so that one bad line doesn't hide the others.
+    """
+    source, shell = text.encode(errors="replace"), _Shell()
+    root = _parse(source, blanks)
+    if not root.has_error:
+        yield from _walk(root, source, shell, 0)
+        return
     for number, line in _logical_lines(text):
-        conditional = line[0] in " \t"
-        for tokens, ending in _commands(line):
-            while tokens and tokens[0] in _KEYWORDS:
-                tokens, conditional = tokens[1:], True
-            words = [_unquoted(token) for token in tokens]
-            first = next((index for index, word in enumerate(words) if not _is_setting(word)), len(words))
-            if words[:1] in (["cd"], ["pushd"]):
-                folders[-1] = _moved(folders[-1], words[-1]) if words[1:] else folders[-1]
-            elif words == ["popd"]:
-                folders[-1] = ""
-            elif words[first:]:
-                spelled = " ".join(tokens)
-                yield Step(words[first:], words[:first], spelled, folders[-1], number, ending == "&", conditional)
-            if ending == "(":
-                folders.append(folders[-1])
-            elif ending == ")" and folders[1:]:
-                folders.pop()
-            conditional = conditional or ending == "||"
+        source = line.encode(errors="replace")
+        yield from _walk(_parse(source, blanks), source, shell, number)
+
+
+def is_valid(text: str) -> bool:
+    return not _parse(text.encode(errors="replace"), blanks=False).has_error
+
+
+def located(path: str, folder: str) -> str:
+    """`path` as seen from where the text starts. One that begins with a variable or `~` stays as it is."""
+    return path if path.startswith(("$", "~", "`")) else posixpath.normpath(posixpath.join(folder, path))
+
+
+def is_setting(word: str) -> bool:
+    return "=" in word and word.partition("=")[0].isidentifier()
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_bash.language()))
+
+
+def _parse(source: bytes, blanks: bool) -> Node:
+    """What is replaced keeps its length, so that the tree's offsets hold for the source."""
+    if blanks and (b"<" in source or b"{{" in source):
+        source = re.sub(_BLANK, lambda blank: b"_" * len(blank[0]), source)
+    # The grammar takes a line that starts with a backslash, as in `\rm`, for more of the line before.
+    return _parser().parse(source.replace(b"\n\\", b"\n_") + b"\n").root_node
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -67,36 +124,103 @@ def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
             pending.append(line.rstrip()[:-1])
         else:
             whole = " ".join([*pending, line])
+            if "<<" in whole and (opening := re.search(_HEREDOC, whole)):
+                closer, whole = opening[1], whole[: opening.start()] + whole[opening.end() :].lstrip("\"'")
             if whole.strip() and len(whole) <= MAX_LINE:
                 yield number - len(pending), whole
-            if "<<" in whole and (opening := re.search(r"""(?<!<)<<-? ?["']?([A-Za-z_]\w*)""", whole)):
-                closer = opening[1]
             pending = []
 
 
-def _commands(line: str) -> Iterator[tuple[list[str], str]]:
-    """The tokens of each command, and the operator that ends it."""
-    tokens: list[str] = []
-    for match in re.finditer(_TOKEN, line):
-        if match.lastgroup == "end":
-            yield tokens, match[0]
-            tokens = []
-        elif match.lastgroup in ("word", "placeholder"):
-            tokens.append(match[0])
-    yield tokens, ""
+def _walk(root: Node, source: bytes, shell: _Shell, first_line: int) -> Iterator[Step]:
+    """Not recursive, since a long chain of `&&` is as deep as it is long."""
+    pending = [(root, _Context(shell))]
+    while pending:
+        node, context = pending.pop()
+        is_chain = node.type in _CHAINS or node.type == "redirected_statement"
+        if node.type in _SIMPLE or (context.redirects and not is_chain):
+            step = _step(node, context, source, first_line)
+            if context.shell.moves(step.words):
+                step = step._replace(words=[])
+            elif step.words[:1] == ["export"]:
+                context.shell.exported += tuple(filter(is_setting, step.words))
+            if step.words or step.outputs:
+                yield step
+            pending += [(each, context._replace(redirects=())) for each in reversed(context.redirects)]
+            context = context._replace(redirects=())
+        pending += reversed(list(_inside(node, context)))
 
 
-def _unquoted(token: str) -> str:
-    return token[1:-1] if token[0] in "\"'" and token[1:].endswith(token[0]) else token
+def _inside(node: Node, context: _Context) -> Iterator[tuple[Node, _Context]]:
+    """The nodes below one that may hold commands, each with what holds for it."""
+    kind, children = node.type, node.children
+    if kind == "redirected_statement":
+        redirects = (*(each for each in children if each.type.endswith("_redirect")), *context.redirects)
+        yield node.child_by_field_name("body") or children[0].children[0], context._replace(redirects=redirects)
+        return
+    if kind == "subshell" or kind in _SUBSTITUTIONS:
+        context = context._replace(shell=_Shell(context.shell), substituted=context.substituted or kind != "subshell")
+    elif kind in _BRANCHING or kind == "function_definition":
+        context = context._replace(conditional=True)
+    for child, following in zip(children, [*children[1:], None], strict=False):
+        if child.type == "||":
+            context = context._replace(conditional=True)
+        elif child.child_count and following is None:
+            yield child, context
+        elif child.child_count and following is not None:
+            # The grammar hangs a redirection on a whole chain, where the shell gives it to the last command.
+            yield child, context._replace(redirects=(), background=context.background or following.type == "&")
 
 
-def _is_setting(word: str) -> bool:
-    return "=" in word and word.partition("=")[0].isidentifier()
+def _step(node: Node, context: _Context, source: bytes, first_line: int) -> Step:
+    own = node.children if node.type in _SIMPLE else []
+    parts = [each for each in own if not each.type.endswith("_redirect") and each.type not in ("comment", "subshell")]
+    redirects = [*(each for each in own if each.type.endswith("_redirect")), *context.redirects]
+    redirects += [inner for each in redirects for inner in each.children_by_field_name("redirect")]
+    outputs, stdin = [], ""
+    for redirect in redirects:
+        targets = redirect.children_by_field_name("destination")
+        parts += [*targets[1:], *redirect.children_by_field_name("argument")]
+        if targets and _is_output(redirect, targets[0]):
+            outputs.append(_unquoted(targets[0], source))
+        for given in redirect.named_children:
+            if given.type == "heredoc_body" or redirect.type == "herestring_redirect":
+                stdin = _unquoted(given, source)
+    words = [_unquoted(part, source) for part in parts]
+    start = next((index for index, part in enumerate(parts) if part.type != "variable_assignment"), len(parts))
+    return Step(
+        words=words[start:],
+        settings=words[:start],
+        exported=context.shell.exported,
+        text=" ".join(_text(part, source) for part in parts),
+        folder=context.shell.folder,
+        line=first_line + node.start_point[0],
+        outputs=outputs,
+        stdin=stdin,
+        background=context.background,
+        conditional=context.conditional,
+        substituted=context.substituted,
+    )
 
 
-def _moved(folder: str, target: str) -> str:
-    if target == "-":
-        return ""
-    if "$" in target or "`" in target or len(folder) > MAX_LINE:
-        return folder
-    return posixpath.normpath(posixpath.join(folder, target.replace("\\", "/")))
+def _is_output(redirect: Node, target: Node) -> bool:
+    operator = next((each.type for each in redirect.children if not each.is_named), "")
+    is_file = target.type != "process_substitution" and not (operator == ">&" and target.type == "number")
+    return ">" in operator and is_file
+
+
+def _text(node: Node, source: bytes) -> str:
+    return source[node.start_byte : node.end_byte].decode(errors="replace")
+
+
+def _unquoted(node: Node, source: bytes) -> str:
+    """A backslash between letters stays, since it is far more often a Windows path than an escape."""
+    text = _text(node, source)
+    if node.type == "heredoc_body" or not any(mark in text for mark in "\\'\""):
+        return text
+    if node.type in ("command_name", "concatenation", "variable_assignment"):
+        return "".join(_unquoted(child, source) for child in node.children)
+    if node.type in ("raw_string", "ansi_c_string"):
+        return text.removeprefix("$")[1:-1]
+    if node.type == "string":
+        return re.sub(r'\\([$`"\\])|\\\n', r"\1", text[1:-1])
+    return re.sub(r"^\\|\\(\W)", r"\1", text) if node.type == "word" else text

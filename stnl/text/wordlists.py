@@ -1,31 +1,38 @@
-"""Word lists kept as data: `[section]` lines, each followed by entries that commas or line ends separate.
-
-The format is this plain because the lists are loaded on every doc edit, where parsing them as TOML costs 15 ms.
-"""
+"""Word lists, which are arrays of strings in TOML files inside the package."""
 
 import os
+import tomllib
 from functools import cache
+from typing import Any
 
-FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "evidence", "project")
-
-
-@cache
-def sections(name: str) -> dict[str, list[str]]:
-    """The lists of `name`.txt, a path from this folder."""
-    found: dict[str, list[str]] = {}
-    entries: list[str] = []
-    with open(os.path.join(FOLDER, f"{name}.txt"), encoding="utf-8") as file:
-        for line in file.read().splitlines():
-            if line.startswith("["):
-                entries = found.setdefault(line[1:-1], [])
-            elif line and line[0] != "#":
-                entries += line.split(", ")
-    return found
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
 @cache
-def words(name: str, section: str) -> frozenset[str]:
-    return frozenset(sections(name).get(section, ()))
+def load(name: str) -> dict[str, Any]:
+    """A whole file. Its name is its path from the package without the suffix, such as `gate/words`."""
+    with open(os.path.join(_PACKAGE, f"{name}.toml"), "rb") as file:
+        return tomllib.load(file)
+
+
+def names_in(folder: str) -> list[str]:
+    files = sorted(os.listdir(os.path.join(_PACKAGE, folder)))
+    return [f"{folder}/{file.removesuffix('.toml')}" for file in files if file.endswith(".toml")]
+
+
+@cache
+def entries(name: str, key: str) -> list[str]:
+    """The list at a dotted key, in order. It is empty if the file has none."""
+    *tables, last = key.split(".")
+    table = load(name)
+    for each in tables:
+        table = table.get(each, {})
+    return list(table.get(last, ()))
+
+
+@cache
+def words(name: str, key: str) -> frozenset[str]:
+    return frozenset(entries(name, key))
 
 
 def fits(word: str, pattern: str) -> bool:

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from stnl.evidence.docs.markdown import parse_blocks
 from stnl.evidence.docs.mentions import find_mentions
+from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.scan import scan_project
 from stnl.repo.tree import Tree
-from stnl.shell.steps import split_steps
 from tests.project.support import GO, NODE, PYTHON, guide, look, package, workflow
 
 words = str.split
@@ -131,4 +131,4 @@ def test_any_shape_of_manifest_scans(value):
 def test_a_mention_is_one_command_that_reads_back_as_itself(text):
     for mention in find_mentions("a.md", parse_blocks(guide("make test", text))):
         assert "\n" not in mention["run"]
-        assert next(split_steps(mention["run"])).words
+        assert next(written_steps(mention["run"])).words

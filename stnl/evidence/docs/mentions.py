@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import NotRequired, TypedDict
 
 from stnl.evidence.docs.markdown import Block
+from stnl.evidence.programs.known import WORDS, is_known, listed, matching, program_of
+from stnl.evidence.programs.task_names import name_kind, name_words
+from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.records import CommandKind, SurfaceName
-from stnl.shell.names import name_kind, name_words
-from stnl.shell.steps import Step, split_steps
-from stnl.shell.tools import GENERAL, is_known, listed, matching, program_of
+from stnl.shell.steps import Step
 from stnl.text.sanitize import REDACTED
 from stnl.text.wordlists import words
 
@@ -87,7 +88,7 @@ def _is_chore(step: Step) -> bool:
 
 
 def _is_for_contributors(headings: Iterable[str]) -> bool:
-    return any(not words(GENERAL, "doc.guide").isdisjoint(name_words(heading)) for heading in headings)
+    return any(not words(WORDS, "doc.guide").isdisjoint(name_words(heading)) for heading in headings)
 
 
 def _folder_hint(block: Block, step: Step) -> str:
@@ -102,7 +103,7 @@ def _folder_hint(block: Block, step: Step) -> str:
 
 
 def _in_code(block: Block) -> Iterator[tuple[Step, bool]]:
-    if block.language and block.language not in words(GENERAL, "doc.languages"):
+    if block.language and block.language not in words(WORDS, "doc.languages"):
         return
     lines = block.text.split("\n", _MAX_BLOCK_LINES)[:_MAX_BLOCK_LINES]
     prompted = any(line.lstrip().startswith("$ ") for line in lines)
@@ -112,10 +113,10 @@ def _in_code(block: Block) -> Iterator[tuple[Step, bool]]:
         commands.append("" if is_output else line[2:] if line[:2] in ("$ ", "> ", "% ", "❯ ") else line)
         continued = line.endswith("\\")
     all_banned = block.lead_in.endswith(":") and _bans(block.lead_in)
-    for step in split_steps("\n".join(commands)):
+    for step in written_steps("\n".join(commands)):
         above = lines[step.line - 1] if step.line else ""
         remark = lines[step.line].partition("#")[2] or (above.partition("#")[2] if above.startswith("#") else "")
-        yield step, all_banned or remark.strip().lower().startswith(tuple(words(GENERAL, "doc.wrong")))
+        yield step, all_banned or remark.strip().lower().startswith(tuple(words(WORDS, "doc.wrong")))
 
 
 def _in_prose(block: Block) -> Iterator[tuple[Step, bool]]:
@@ -135,7 +136,7 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool]]:
             continue
         # A lone word in prose names a tool more often than it gives a command.
         if banned or " " in code or "/" in code or before.lower().endswith(("run ", "rode ", "execute ")):
-            yield from ((step, banned) for step in split_steps(code))
+            yield from ((step, banned) for step in written_steps(code))
 
 
 def _after_list(pieces: list[str], index: int) -> str:
@@ -149,13 +150,13 @@ def _joins(between: str) -> bool:
 
 def _bans(before: str) -> bool:
     text = before[-80:].lower()
-    return any(clue in text for clue in words(GENERAL, "doc.ban_clues")) and bool(re.search(_BANNING, text))
+    return any(clue in text for clue in words(WORDS, "doc.ban_clues")) and bool(re.search(_BANNING, text))
 
 
 def _is_a_choice(sentence: str) -> bool:
     """Saying that one can run this instead of that forbids nothing."""
     said = sentence[-200:].lower().rpartition(". ")[2].split()
-    return said[-1:] in (["of"], ["than"], ["de"]) and not words(GENERAL, "doc.choices").isdisjoint(said)
+    return said[-1:] in (["of"], ["than"], ["de"]) and not words(WORDS, "doc.choices").isdisjoint(said)
 
 
 def _is_called_broken(after: str) -> bool:
@@ -165,6 +166,4 @@ def _is_called_broken(after: str) -> bool:
 def _has_condition(after: str) -> bool:
     """Whether the ban holds only sometimes, as in "never run it against production"."""
     clause = re.split(r"[.;:,(—]", after[:200], maxsplit=1)[0].lower().split()
-    return not words(GENERAL, "doc.conditions").isdisjoint(clause) and words(GENERAL, "doc.on_request").isdisjoint(
-        clause
-    )
+    return not words(WORDS, "doc.conditions").isdisjoint(clause) and words(WORDS, "doc.on_request").isdisjoint(clause)

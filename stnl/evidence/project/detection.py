@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from stnl.evidence.project.file_index import Code, Survey
-from stnl.evidence.project.records import Sign
+from stnl.evidence.programs.task_names import name_words
+from stnl.evidence.project.file_index import ECOSYSTEM_LISTS, LAYOUT, Code, FileIndex
+from stnl.evidence.project.records import SurfaceEvidence
 from stnl.evidence.records import SurfaceName
 from stnl.repo.paths import basename, join, parent, relative
-from stnl.shell.names import name_words
-from stnl.text.wordlists import fits, sections, words
+from stnl.text.wordlists import entries, fits, words
 
 _MAX_ENTRY_FILES = 40
 _MIN_PAGES = 3
@@ -35,13 +35,13 @@ class Recipe(NamedTuple):
 
 
 @dataclass(eq=False)
-class Draft:
+class ScannedPart:
     """One manifest's findings. `needs` are its dependencies' names; `implied` the commands that need no task.
 
-    A `standalone` draft is a product in itself, such as a CLI or a published library, and no part of an app beside it.
+    A `standalone` part is a product in itself, such as a CLI or a published library, and no part of an app beside it.
     """
 
-    survey: Survey
+    files: FileIndex
     ecosystem: str
     folder: str
     manifest: str
@@ -49,7 +49,7 @@ class Draft:
     name: str = ""
     needs: list[str] = field(default_factory=list)
     stack: list[str] = field(default_factory=list)
-    signs: dict[SurfaceName, Sign] = field(default_factory=dict)
+    surfaces: dict[SurfaceName, SurfaceEvidence] = field(default_factory=dict)
     implied: list[str] = field(default_factory=list)
     recipes: list[Recipe] = field(default_factory=list)
     standalone: bool = False
@@ -60,7 +60,7 @@ class Draft:
     launcher: str = ""
 
     def listed(self, section: str) -> list[str]:
-        return sections(f"ecosystems/{self.ecosystem}").get(section, [])
+        return entries(f"{ECOSYSTEM_LISTS}/{self.ecosystem}", section)
 
     def uses(self, section: str, among: Iterable[str] | None = None) -> str:
         """The first entry of the ecosystem's word list that is a dependency, or ""."""
@@ -78,29 +78,33 @@ class Draft:
         pairs = (entry.partition(": ") for entry in self.listed(section))
         return list(dict.fromkeys(command for name, _, command in pairs if name in names))
 
-    def show(self, surface: SurfaceName, reason: str, path: str, folders: Iterable[str] = (), line: int = 1) -> None:
+    def add_surface(
+        self, surface: SurfaceName, reason: str, path: str, folders: Iterable[str] = (), line: int = 1
+    ) -> None:
         """Record a surface. The first evidence for it stands."""
-        self.signs.setdefault(surface, Sign(reason=reason, path=path, line=line, folders=[*folders] or [self.folder]))
+        self.surfaces.setdefault(
+            surface, SurfaceEvidence(reason=reason, path=path, line=line, folders=[*folders] or [self.folder])
+        )
 
-    def show_dependency(self, surface: SurfaceName, name: str, folders: Iterable[str] = ()) -> None:
+    def add_surface_for(self, surface: SurfaceName, name: str, folders: Iterable[str] = ()) -> None:
         if name:
-            line = line_of(self.survey.text(self.manifest), f'"{name}"', name)
-            self.show(surface, f"{self.manifest} depends on {name}", self.manifest, folders, line)
+            line = line_of(self.files.text(self.manifest), f'"{name}"', name)
+            self.add_surface(surface, f"{self.manifest} depends on {name}", self.manifest, folders, line)
             self.stack.append(name)
 
     def find_in_code(self, section: str, clues: str = "code") -> tuple[str, int] | None:
-        """Where one of `section`.`clues` stands in the shallowest of the source files named in `section`.entries."""
-        if not (entries := self.listed(f"{section}.entries")):
+        """Where one of `section`_`clues` stands in the shallowest of the source files named in `section`_entries."""
+        if not (names := self.listed(f"{section}_entries")):
             return None
-        exact, patterns = set(entries), [entry for entry in entries if "*" in entry]
+        exact, patterns = set(names), [entry for entry in names if "*" in entry]
         paths = [
             path
             for path in self.code.sources
             if (name := basename(path)) in exact or any(fits(name, pattern) for pattern in patterns)
         ]
         for path in sorted(paths, key=lambda path: (path.endswith("__.py"), path.count("/")))[:_MAX_ENTRY_FILES]:
-            text = self.survey.text(path)
-            if clue := next((clue for clue in self.listed(f"{section}.{clues}") if clue in text), ""):
+            text = self.files.text(path)
+            if clue := next((clue for clue in self.listed(f"{section}_{clues}") if clue in text), ""):
                 return path, line_of(text, clue)
         return None
 
@@ -111,49 +115,51 @@ class Draft:
 
     def is_deployed(self) -> bool:
         """Whether a container or a platform file runs it as a service."""
-        dockerfile = self.survey.above(self.folder, "Dockerfile", "docker/Dockerfile", "Containerfile")
-        exposes = bool(dockerfile) and "EXPOSE" in self.survey.text(dockerfile)
-        return exposes or bool(self.survey.has(self.folder, *sorted(words("layout", "deployed"))))
+        dockerfile = self.files.above(self.folder, "Dockerfile", "docker/Dockerfile", "Containerfile")
+        exposes = bool(dockerfile) and "EXPOSE" in self.files.text(dockerfile)
+        return exposes or bool(self.files.has(self.folder, *sorted(words(LAYOUT, "deployed"))))
 
-    def show_storage(self) -> None:
+    def detect_storage(self) -> None:
         """A store's driver, or migrations. A cache or a search index counts on a server only."""
-        is_server = "server" in self.signs
-        self.show_dependency("persistence", self.uses("persistence") or self.uses("persistence.server") * is_server)
-        if hosted := self.survey.above(self.folder, *sections("layout")["hosted_database"]):
-            self.show("persistence", f"{hosted} defines a hosted database", [*self.survey.under(hosted), hosted][0])
-        if "persistence" not in self.signs and (found := self.find_in_code("persistence")):
-            self.show("persistence", f"{found[0]} uses a database", found[0], line=found[1])
-        for path in self.survey.under(self.folder) if is_server and "persistence" not in self.signs else ():
+        is_server = "server" in self.surfaces
+        self.add_surface_for("persistence", self.uses("persistence") or self.uses("persistence_server") * is_server)
+        if hosted := self.files.above(self.folder, *entries(LAYOUT, "hosted_database")):
+            self.add_surface(
+                "persistence", f"{hosted} defines a hosted database", [*self.files.under(hosted), hosted][0]
+            )
+        if "persistence" not in self.surfaces and (found := self.find_in_code("persistence")):
+            self.add_surface("persistence", f"{found[0]} uses a database", found[0], line=found[1])
+        for path in self.files.under(self.folder) if is_server and "persistence" not in self.surfaces else ():
             folder = parent(path)
-            is_schema = basename(path) in words("layout", "migrations.schemas")
-            is_migration = basename(folder).lower() in words("layout", "migrations") and path.endswith(".sql")
-            if (is_schema or is_migration) and self.survey.source_zone(folder, self.folder) == "product":
-                self.show("persistence", f"{folder} holds a database schema", path, [folder])
+            is_schema = basename(path) in words(LAYOUT, "migrations_schemas")
+            is_migration = basename(folder).lower() in words(LAYOUT, "migrations") and path.endswith(".sql")
+            if (is_schema or is_migration) and self.files.source_zone(folder, self.folder) == "product":
+                self.add_surface("persistence", f"{folder} holds a database schema", path, [folder])
                 return
 
-    def show_pages(self) -> None:
+    def detect_pages(self) -> None:
         """A server with several page templates has a web UI."""
-        if "server" not in self.signs:
+        if "server" not in self.surfaces:
             return
-        pages = [path for path in self.survey.under(self.folder) if self._is_page(path)]
+        pages = [path for path in self.files.under(self.folder) if self._is_page(path)]
         if len(pages) >= _MIN_PAGES:
             folders = [folder for folder, _ in Counter(map(self._page_folder, pages)).most_common(_MAX_PAGE_FOLDERS)]
             first = next(page for page in pages if page.startswith(folders[0]))
             reason = f"{folders[0]} holds the server's page templates"
-            self.show("web_ui", reason, first, [*dict.fromkeys([*folders, *self._assets_beside(folders)])])
+            self.add_surface("web_ui", reason, first, [*dict.fromkeys([*folders, *self._assets_beside(folders)])])
 
     def _assets_beside(self, page_folders: list[str]) -> list[str]:
         """The neighbouring folders that hold the pages' scripts and styles."""
-        endings = (*words("layout", "styles"), ".js", ".ts")
-        names = sections("layout")["templates.assets"]
+        endings = (*words(LAYOUT, "styles"), ".js", ".ts")
+        names = entries(LAYOUT, "templates_assets")
         folders = (join(parent(folder), name) for folder in page_folders for name in names)
-        return [folder for folder in folders if any(path.endswith(endings) for path in self.survey.under(folder))]
+        return [folder for folder in folders if any(path.endswith(endings) for path in self.files.under(folder))]
 
     def _is_page(self, path: str) -> bool:
-        if path[path.rfind(".") :] not in words("layout", "templates") and not path.endswith(".blade.php"):
+        if path[path.rfind(".") :] not in words(LAYOUT, "templates") and not path.endswith(".blade.php"):
             return False
         inner = relative(path, self.folder)
-        zone = self.survey.source_zone(parent(path), self.folder)
+        zone = self.files.source_zone(parent(path), self.folder)
         is_html = (
             not path.endswith((".tmpl", ".j2", ".jinja", ".erb", ".mustache")) or ".html" in path or "/views/" in path
         )
@@ -161,14 +167,14 @@ class Draft:
             is_html
             and (zone == "product" or (zone == "aside" and inner.startswith(("templates/", "template/"))))
             and bool(self._page_folder(path))
-            and words("layout", "templates.not_pages").union(self.listed("not_pages")).isdisjoint(name_words(inner))
+            and words(LAYOUT, "templates_not_pages").union(self.listed("not_pages")).isdisjoint(name_words(inner))
         )
 
     def _page_folder(self, path: str) -> str:
-        """The outermost folder above a template, inside this draft, that is named for pages."""
+        """The outermost folder above a template, inside this part, that is named for pages."""
         names = path.split("/")[:-1]
         start = 0 if self.folder == "." else self.folder.count("/") + 1
-        ends = (end for end in range(start, len(names)) if names[end].lower() in words("layout", "templates.folders"))
+        ends = (end for end in range(start, len(names)) if names[end].lower() in words(LAYOUT, "templates_folders"))
         return "/".join(names[: next(ends, -1) + 1])
 
 
@@ -178,10 +184,10 @@ def line_of(text: str, *clues: str) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def drafts_for(survey: Survey, ecosystem: str, manifests: Iterable[str]) -> list[Draft]:
-    """A draft for each folder of the product or its tests with one of these manifests, of which the first wins."""
+def parts_for(files: FileIndex, ecosystem: str, manifests: Iterable[str]) -> list[ScannedPart]:
+    """A part for each folder of the product or its tests with one of these manifests, of which the first wins."""
     homes: dict[str, str] = {}
     for path in manifests:
         homes.setdefault(parent(path), path)
-    shares = survey.share_out(ecosystem, homes)
-    return [Draft(survey, ecosystem, home, homes[home], code) for home, code in shares.items()]
+    shares = files.share_out(ecosystem, homes)
+    return [ScannedPart(files, ecosystem, home, homes[home], code) for home, code in shares.items()]

@@ -9,12 +9,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from stnl.evidence.programs.task_names import name_words
 from stnl.repo.paths import basename, parent, relative, upwards
 from stnl.repo.tree import MAX_BYTES, Tree
 from stnl.result import Finding, warning
-from stnl.shell.names import name_words
 from stnl.text.sanitize import quotable
 from stnl.text.wordlists import fits, words
+
+LAYOUT = "evidence/project/layout"
+ECOSYSTEM_LISTS = "evidence/project/ecosystems"
 
 Zone = Literal["product", "tests", "aside", "foreign"]
 
@@ -31,14 +34,14 @@ class Code:
     tests: list[str] = field(default_factory=list)
 
 
-class Survey:
+class FileIndex:
     """Folders in `admitted` count as product whatever their names."""
 
     def __init__(self, tree: Tree, admitted: Iterable[str] = ()) -> None:
         self.tree = tree
         self.findings: list[Finding] = []
         self.claimed: set[str] = set()
-        self.shells: set[str] = set()
+        self.native_shells: set[str] = set()
         self._admitted = frozenset(admitted)
         self._zones: dict[str, Zone] = {".": "product"}
         self._by_name: dict[str, list[str]] = defaultdict(list)
@@ -67,7 +70,7 @@ class Survey:
         return self._own(path for suffix in suffixes for path in self._by_suffix.get(suffix, ()))
 
     def _own(self, paths: Iterable[str]) -> list[str]:
-        shells = self.shells
+        shells = self.native_shells
         return sorted(path for path in paths if not shells or shells.isdisjoint(upwards(parent(path))))
 
     def under(self, folder: str) -> list[str]:
@@ -87,7 +90,7 @@ class Survey:
         """Give each source file to the nearest of `homes`. Only the homes of the product and its tests come back."""
         shares = {home: Code() for home in sorted(set(homes))}
         owners: dict[str, tuple[str, Zone]] = {}
-        for path in self.ending(*words(f"ecosystems/{ecosystem}", "sources")):
+        for path in self.ending(*words(f"{ECOSYSTEM_LISTS}/{ecosystem}", "sources")):
             folder = path.rpartition("/")[0]
             if folder not in owners:
                 home = next((each for each in upwards(folder or ".") if each in shares), "")
@@ -101,11 +104,9 @@ class Survey:
     def file_under(self, code: Code, path: str, zone: Zone, at_top: bool) -> None:
         name = basename(path)
         if zone == "tests" or (zone == "product" and _TEST_NAME.search(name) and not name.endswith(("sh", ".ps1"))):
-            if name.lower() not in words("layout", "tests.helpers"):
+            if name.lower() not in words(LAYOUT, "tests_helpers"):
                 code.tests.append(path)
-        elif zone == "product" and not (
-            at_top and any(fits(name.lower(), each) for each in words("layout", "tooling"))
-        ):
+        elif zone == "product" and not (at_top and any(fits(name.lower(), each) for each in words(LAYOUT, "tooling"))):
             code.sources.append(path)
 
     def source_zone(self, folder: str, home: str) -> Zone:
@@ -162,11 +163,11 @@ def strings(value: Any) -> list[str]:
 
 def _zone_of_name(name: str) -> Zone:
     lower = name.lower()
-    if lower in words("layout", "foreign") or lower.startswith((".", "{{")):
+    if lower in words(LAYOUT, "foreign") or lower.startswith((".", "{{")):
         return "foreign"
     parts = name_words(name)
-    if lower in words("layout", "tests") or (parts and parts[-1] in ("test", "tests", "e2e")):
+    if lower in words(LAYOUT, "tests") or (parts and parts[-1] in ("test", "tests", "e2e")):
         return "tests"
-    if lower.strip("_") in words("layout", "aside") or not words("layout", "aside.words").isdisjoint(parts):
+    if lower.strip("_") in words(LAYOUT, "aside") or not words(LAYOUT, "aside_words").isdisjoint(parts):
         return "aside"
     return "product"

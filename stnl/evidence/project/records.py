@@ -6,7 +6,7 @@ from stnl.evidence.records import CommandKind, SurfaceName
 from stnl.result import Finding
 
 
-class Sign(TypedDict):
+class SurfaceEvidence(TypedDict):
     """The evidence for one surface: why, the file and line that show it, and the folders that hold it."""
 
     reason: str
@@ -16,10 +16,10 @@ class Sign(TypedDict):
 
 
 class Part(TypedDict):
-    """The product code of one ecosystem in one folder. `signs` is empty for a workspace's bare root.
+    """The product code of one ecosystem in one folder. `surfaces` is empty for a workspace's bare root.
 
     A `shared` part is no app itself: it has the surfaces of the apps that it serves. `launcher` runs a tool that is
-    installed with the dependencies and so is not on the path. A `slight` part is only a few loose scripts.
+    installed with the dependencies and so is not on the path. A `only_scripts` part is only a few loose scripts.
     `size` counts its source files.
     """
 
@@ -28,10 +28,10 @@ class Part(TypedDict):
     name: str
     manifest: str
     stack: list[str]
-    signs: dict[SurfaceName, Sign]
+    surfaces: dict[SurfaceName, SurfaceEvidence]
     mobile: bool
     shared: bool
-    slight: bool
+    only_scripts: bool
     size: int
     launcher: str
 
@@ -40,7 +40,7 @@ class Effect(TypedDict):
     """What running a command comes to, with every task that it calls.
 
     `hazard` names the reason that an agent must not run it. `once` is the flag that would keep it from watching.
-    `reach` holds [folder, ecosystem] pairs. `opaque` says that it also runs something unknown.
+    `works_on` holds [folder, ecosystem] pairs. `opaque` says that it also runs something unknown.
     """
 
     kinds: list[CommandKind]
@@ -49,7 +49,7 @@ class Effect(TypedDict):
     fixes: bool
     opaque: bool
     tools: list[str]
-    reach: list[list[str]]
+    works_on: list[list[str]]
 
 
 class Task(TypedDict):
@@ -72,11 +72,11 @@ class Candidate(TypedDict):
     cwd: str
     key: str
     source: str
-    merit: int
+    suitability: int
     is_suite: bool
     fixes: bool
     tools: list[str]
-    reach: list[list[str]]
+    works_on: list[list[str]]
     path: str
     line: int
     surface: NotRequired[SurfaceName]

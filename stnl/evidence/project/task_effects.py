@@ -2,14 +2,15 @@
 
 from itertools import islice
 
+from stnl.evidence.programs.known import listed
+from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.calls import Call, Interpreter
 from stnl.evidence.project.commands.effects import combined, nothing, with_arguments
 from stnl.evidence.project.detection import Recipe
 from stnl.evidence.project.records import Effect, Task
 from stnl.repo.paths import join
 from stnl.repo.tree import Tree
-from stnl.shell.steps import Step, split_steps
-from stnl.shell.tools import listed
+from stnl.shell.steps import Step
 
 _MAX_DEPTH = 24
 _MAX_STEPS = 1000
@@ -35,7 +36,7 @@ class TaskReader(Interpreter):
         return task["effect"]
 
     def _read(self, recipe: Recipe) -> Effect:
-        steps = list(islice((step for text in recipe.body for step in split_steps(text)), _MAX_STEPS))
+        steps = list(islice((step for text in recipe.body for step in written_steps(text)), _MAX_STEPS))
         calls = [self.call(step.words, self._folder(recipe, step)) for step in steps]
         if all(listed(call.program, "inert") for call in calls):
             return nothing("stub")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.file_index import FileIndex
 
 _MAX_DEPTH = 40
 _MAX_SLOW_LENGTH = 50_000
@@ -17,11 +17,11 @@ class Leaf(NamedTuple):
     line: int
 
 
-def read_leaves(survey: Survey, path: str) -> list[Leaf]:
+def read_leaves(files: FileIndex, path: str) -> list[Leaf]:
     """Aliases are not followed, so no file can expand to more than its size. A broken file has no leaves."""
     from ruamel.yaml.error import YAMLError
 
-    text, line = survey.text(path), None
+    text, line = files.text(path), None
     # The quick parser knows only YAML 1.1, and so refuses a URL in a `[list]`.
     for pure in (False, True) if len(text) <= _MAX_SLOW_LENGTH else (False,):
         try:
@@ -29,7 +29,7 @@ def read_leaves(survey: Survey, path: str) -> list[Leaf]:
         except (YAMLError, ValueError, AssertionError) as problem:
             mark = getattr(problem, "problem_mark", None)
             line = mark and mark.line + 1
-    survey.unreadable(path, "YAML", line)
+    files.unreadable(path, "YAML", line)
     return []
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from stnl.evidence.programs.invocation import Invocation, parse_invocation
+from stnl.evidence.programs.known import WORDS, Phrase, is_known, listed, matching, operands, program_of
+from stnl.evidence.programs.task_names import name_hazard
+from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.effects import by_name, combined, nothing, of_tool, with_arguments
 from stnl.evidence.project.records import Effect, Task
 from stnl.repo.paths import basename, join, within
 from stnl.repo.tree import Tree
-from stnl.shell.invocation import Invocation, parse_invocation
-from stnl.shell.names import name_hazard
-from stnl.shell.steps import split_steps
-from stnl.shell.tools import GENERAL, Phrase, is_known, listed, matching, operands, program_of
 from stnl.text.wordlists import words
 
 _MAX_WRAPPERS = 8
@@ -56,7 +56,7 @@ class Interpreter:
         if not is_known(program) or (listed(program, "inert") and "/" in word):
             return self._script(word, args, folder)
         call = self._known(program, args, folder, depth)
-        is_ours = "/" in word or word in words(GENERAL, "programs.in_repository")
+        is_ours = "/" in word or word in words(WORDS, "programs_in_repository")
         if is_ours and not _is_installed(word) and not self.exists(join(folder, word)):
             return call._replace(missing=f"there is no `{word}`")
         return call
@@ -81,7 +81,7 @@ class Interpreter:
         free = operands(program, args)[len(phrase.words) :]
         for index, arg in enumerate(args):
             before = args[index - 1] if index else ""
-            if before in words(GENERAL, "flag.folder"):
+            if before in words(WORDS, "flag.folder"):
                 folder = join(folder, arg)
             elif before in ("-c", "-lc") and " " in arg:
                 return Call(self._sequence(arg, folder, depth), program, args, folder, contained=contained)
@@ -90,7 +90,7 @@ class Interpreter:
                 if not contained:
                     return inner._replace(effect=with_arguments(inner.effect, args[:index]))
                 return inner._replace(contained=True, missing="")
-        is_shell = not args and program in words(GENERAL, "programs.shells")
+        is_shell = not args and program in words(WORDS, "programs_shells")
         return Call(nothing("interactive" if is_shell else "", opaque=True), program, args, folder)
 
     def _starts_command(self, word: str, folder: str, contained: bool) -> bool:
@@ -103,7 +103,7 @@ class Interpreter:
 
     def _sequence(self, text: str, folder: str, depth: int) -> Effect:
         return combined(
-            self.call(step.words, join(folder, step.folder), depth + 1).effect for step in split_steps(text)
+            self.call(step.words, join(folder, step.folder), depth + 1).effect for step in written_steps(text)
         )
 
     def _parallel(self, args: list[str], folder: str, depth: int) -> Effect:
@@ -175,4 +175,4 @@ def _fanned_out(effects: list[Effect], program: str) -> list[Effect]:
 
 def _is_installed(word: str) -> bool:
     """Whether a path leads to something that installing dependencies creates."""
-    return "$" in word or not words(GENERAL, "installed").isdisjoint(word.split("/"))
+    return "$" in word or not words(WORDS, "installed").isdisjoint(word.split("/"))

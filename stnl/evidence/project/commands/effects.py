@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
+from stnl.evidence.programs.known import HAZARDS, KINDS, WORDS, listed, matching
+from stnl.evidence.programs.task_names import as_kind, name_hazard, name_kind, name_words
 from stnl.evidence.project.records import Effect
-from stnl.shell.names import as_kind, name_hazard, name_kind, name_words
-from stnl.shell.tools import GENERAL, HAZARDS, KINDS, listed, matching
 from stnl.text.wordlists import words
 
 
 def nothing(hazard: str = "", opaque: bool = False) -> Effect:
-    return Effect(kinds=[], hazard=hazard, once="", fixes=False, opaque=opaque, tools=[], reach=[])
+    return Effect(kinds=[], hazard=hazard, once="", fixes=False, opaque=opaque, tools=[], works_on=[])
 
 
 def by_name(name: str) -> Effect:
@@ -24,11 +24,11 @@ def of_tool(program: str, args: list[str], folder: str) -> Effect:
     roles = [phrase.role for phrase in found]
     effect = nothing(next((role for role in roles if role in HAZARDS), ""), opaque=not found)
     kinds = ["build" if role == "test" and "skips_tests" in roles else role for role in roles]
-    if found and words(GENERAL, "flag.idle").isdisjoint(args):
+    if found and words(WORDS, "flag.idle").isdisjoint(args):
         effect["kinds"] = [as_kind(kind) for kind in KINDS if kind in kinds]
     if effect["kinds"]:
         effect["tools"] = [program]
-        effect["reach"] = [[folder, found[0].ecosystem]] if found[0].ecosystem else []
+        effect["works_on"] = [[folder, found[0].ecosystem]] if found[0].ecosystem else []
     effect["fixes"] = "fixes" in roles
     effect["once"] = next((once[-1] for once in listed(program, "once") if args[: len(once) - 1] == once[:-1]), "")
     return effect
@@ -37,12 +37,12 @@ def of_tool(program: str, args: list[str], folder: str) -> Effect:
 def with_arguments(effect: Effect, args: list[str]) -> Effect:
     """The effect once flags such as `--watch`, `--fix` or `--run` are added."""
     changed = effect.copy()
-    if not words(GENERAL, "flag.once").isdisjoint(args):
+    if not words(WORDS, "flag.once").isdisjoint(args):
         changed["once"] = ""
-    if not words(GENERAL, "flag.fixes").isdisjoint(args):
+    if not words(WORDS, "flag.fixes").isdisjoint(args):
         changed["fixes"] = True
     if effect["kinds"] and not effect["hazard"]:
-        flagged = (hazard for hazard in HAZARDS if not words(GENERAL, f"flag.{hazard}").isdisjoint(args))
+        flagged = (hazard for hazard in HAZARDS if not words(WORDS, f"flag.{hazard}").isdisjoint(args))
         changed["hazard"] = next(flagged, _test_hazard(args) if "test" in effect["kinds"] else "")
     return changed
 
@@ -50,10 +50,10 @@ def with_arguments(effect: Effect, args: list[str]) -> Effect:
 def _test_hazard(args: list[str]) -> str:
     """A test must not be told to accept new results, or be given the address of a public host."""
     options = (word for arg in args if arg.startswith("-") and "=none" not in arg for word in name_words(arg))
-    if not words(GENERAL, "option.snapshots").isdisjoint(options):
+    if not words(WORDS, "option_snapshots").isdisjoint(options):
         return "snapshots"
     hosts = (arg.partition("://")[2].partition("/")[0].rpartition("@")[2].partition(":")[0] for arg in args)
-    local = tuple(words(GENERAL, "hosts.local"))
+    local = tuple(words(WORDS, "hosts_local"))
     return "production" if any("." in host and not host.endswith(local) for host in hosts) else ""
 
 
@@ -69,5 +69,5 @@ def combined(effects: Iterable[Effect]) -> Effect:
         fixes=any(step["fixes"] for step in steps),
         opaque=any(step["opaque"] for step in steps),
         tools=sorted({tool for step in steps for tool in step["tools"]}),
-        reach=[list(pair) for pair in sorted({tuple(pair) for step in steps for pair in step["reach"]})],
+        works_on=[list(pair) for pair in sorted({tuple(pair) for step in steps for pair in step["works_on"]})],
     )

@@ -1,9 +1,9 @@
 """Which kind of command a call is, and how well it would serve as the first of that kind."""
 
+from stnl.evidence.programs.known import KINDS, WORDS, matching, operands
+from stnl.evidence.programs.task_names import as_kind, name_has, name_kind, name_words, task_words
 from stnl.evidence.project.commands.calls import Call
 from stnl.evidence.records import CommandKind
-from stnl.shell.names import as_kind, name_has, name_kind, name_words, task_words
-from stnl.shell.tools import GENERAL, KINDS, matching, operands
 from stnl.text.wordlists import words
 
 _USUAL_NAME, _PLAIN, _QUALIFIED = 20, 12, 6
@@ -31,32 +31,32 @@ def kind_of(call: Call) -> CommandKind | None:
     return done[0] if done else None
 
 
-def merit_of(call: Call, kind: CommandKind) -> int:
+def suitability_of(call: Call, kind: CommandKind) -> int:
     """Highest for the task with the usual name; lower for each thing that makes a command partial or surprising."""
     name = _main_name(call)
-    merit = _name_merit(name, kind) if call.names else _PLAIN
-    merit += _SLOW if kind not in call.effect["kinds"] and not _is_usual(name) else 0
-    merit += _SLOW if kind == "test" and merit >= _PLAIN and is_suite(call) else 0
-    merit += _NARROW if _is_narrow(call) else -min(len(call.args), 4)
-    merit += _FIXES if kind == "lint" and (call.effect["fixes"] or name_has(name, "fixes")) else 0
-    merit += _SLOW if any(arg.partition("=")[0] in words(GENERAL, "flag.for_ci") for arg in call.args) else 0
-    return merit + (_CONTAINED if call.contained else 0)
+    suitability = _name_suitability(name, kind) if call.names else _PLAIN
+    suitability += _SLOW if kind not in call.effect["kinds"] and not _is_usual(name) else 0
+    suitability += _SLOW if kind == "test" and suitability >= _PLAIN and is_suite(call) else 0
+    suitability += _NARROW if _is_narrow(call) else -min(len(call.args), 4)
+    suitability += _FIXES if kind == "lint" and (call.effect["fixes"] or name_has(name, "fixes")) else 0
+    suitability += _SLOW if any(arg.partition("=")[0] in words(WORDS, "flag.for_ci") for arg in call.args) else 0
+    return suitability + (_CONTAINED if call.contained else 0)
 
 
 def is_suite(call: Call) -> bool:
     """Whether its tests need a browser, a device or other services. The usual task counts as the main tests."""
     name, tools = _main_name(call), call.effect["tools"]
     given = [word for arg in (name, *call.args) for word in name_words(arg)]
-    by_tool = bool(tools) and not _is_usual(name) and words(GENERAL, "programs.suites").issuperset(tools)
-    return by_tool or not words(GENERAL, "name.suite").isdisjoint(given)
+    by_tool = bool(tools) and not _is_usual(name) and words(WORDS, "programs_suites").issuperset(tools)
+    return by_tool or not words(WORDS, "name.suite").isdisjoint(given)
 
 
 def _is_narrow(call: Call) -> bool:
     """Whether the call picks out some files, tests or packages."""
-    if any(arg.partition("=")[0] in words(GENERAL, "flag.narrows") for arg in call.args):
+    if any(arg.partition("=")[0] in words(WORDS, "flag.narrows") for arg in call.args):
         return True
     if call.names:
-        return any(arg[:1] != "-" and arg not in words(GENERAL, "flag.once") for arg in call.args)
+        return any(arg[:1] != "-" and arg not in words(WORDS, "flag.once") for arg in call.args)
     if any(phrase.role == "narrows" for phrase in matching(call.program, call.args)):
         return True
     return any(path.strip("./").count("/") >= 1 for path in paths_given(call))
@@ -64,7 +64,7 @@ def _is_narrow(call: Call) -> bool:
 
 def picks_one_file(call: Call) -> bool:
     """Such a command shows how to run one test; it is not a check of the project."""
-    endings = tuple(words(GENERAL, "files.one_test"))
+    endings = tuple(words(WORDS, "files_one_test"))
     given = [*call.args, *call.names[1:]]
     return any("::" in arg or (arg.endswith(endings) and "*" not in arg and "conf" not in arg) for arg in given)
 
@@ -86,16 +86,16 @@ def _main_name(call: Call) -> str:
 
 
 def _is_usual(name: str) -> bool:
-    return " ".join(task_words(name)) in words(GENERAL, "name.usual")
+    return " ".join(task_words(name)) in words(WORDS, "name.usual")
 
 
 def _strange_words(name: str, kind: str) -> list[str]:
     """The words of a name that say neither its kind nor which part of the repository it covers."""
-    plain = words(GENERAL, f"name.{kind}") | words(GENERAL, "name.scope") | words(GENERAL, "name.check")
+    plain = words(WORDS, f"name.{kind}") | words(WORDS, "name.scope") | words(WORDS, "name.check")
     return [word for word in task_words(name) if word not in plain]
 
 
-def _name_merit(name: str, kind: CommandKind) -> int:
+def _name_suitability(name: str, kind: CommandKind) -> int:
     if name_kind(name) is None:
         return -_QUALIFIED
     if _is_usual(name) and name_kind(name) == kind:

@@ -2,22 +2,23 @@
 
 from typing import NamedTuple
 
+from stnl.evidence.programs.known import HAZARDS, WORDS, ecosystem_of, listed
+from stnl.evidence.programs.task_names import name_hazard, name_words
 from stnl.evidence.project.commands.calls import Call, Interpreter
 from stnl.evidence.project.commands.effects import with_arguments
-from stnl.evidence.project.commands.suitability import is_suite, kind_of, merit_of, paths_given, picks_one_file
+from stnl.evidence.project.commands.suitability import is_suite, kind_of, paths_given, picks_one_file, suitability_of
+from stnl.evidence.project.file_index import ECOSYSTEM_LISTS
 from stnl.evidence.project.records import Candidate, Part, Project
 from stnl.evidence.records import CommandKind
 from stnl.repo.paths import join, upwards
-from stnl.shell.names import name_hazard, name_words
 from stnl.shell.steps import Step
-from stnl.shell.tools import GENERAL, HAZARDS, ecosystem_of, listed
 from stnl.text.sanitize import REDACTED, find_invisible, find_secret, quotable
 from stnl.text.wordlists import words
 
 MAX_LENGTH = 240
 
 
-class Place(NamedTuple):
+class Origin(NamedTuple):
     """Where a command was found. `source` is one of kit, guide, doc, passing, ci, task, implied and script."""
 
     source: str
@@ -40,7 +41,7 @@ class Vetter:
         self.homes = {(part["folder"], part["ecosystem"]): part for part in project["parts"]}
 
     def vet(
-        self, step: Step, cwd: str, place: Place, label: CommandKind | None = None, planned: bool = False
+        self, step: Step, cwd: str, origin: Origin, label: CommandKind | None = None, planned: bool = False
     ) -> Candidate | Refusal | None:
         """None for a command that is no check at all.
 
@@ -57,36 +58,36 @@ class Vetter:
         run = step.text if label else self._launched(step, call)
         if once := call.effect["once"]:
             run += f" -- {once}" if _needs_separator(call, step) else f" {once}"
-        merit = merit_of(call, kind) - 2 * len(step.settings)
-        reach = call.effect["reach"]
-        if not reach or (call.effect["opaque"] and ecosystem_of(call.program)):
-            reach = [*reach, [call.folder, ecosystem_of(call.program)]]
+        suitability = suitability_of(call, kind) - 2 * len(step.settings)
+        works_on = call.effect["works_on"]
+        if not works_on or (call.effect["opaque"] and ecosystem_of(call.program)):
+            works_on = [*works_on, [call.folder, ecosystem_of(call.program)]]
         return Candidate(
             kind=kind,
             run=run,
             cwd=cwd,
             key=key_of(call),
-            source=place.source,
-            merit=merit,
+            source=origin.source,
+            suitability=suitability,
             is_suite=kind == "test" and is_suite(call),
             fixes=call.effect["fixes"],
             tools=[tool for tool in call.effect["tools"] if listed(tool, kind)],
-            reach=reach,
-            path=place.path,
-            line=place.line,
+            works_on=works_on,
+            path=origin.path,
+            line=origin.line,
         )
 
     def _has_loose(self, ecosystem: str) -> bool:
         """Whether the ecosystem has code but no manifest anywhere, as a folder of Python scripts does."""
         loose = self.homes.get((".", "other"))
-        return bool(loose and loose["manifest"].endswith(tuple(words(f"ecosystems/{ecosystem}", "sources")))) and all(
-            each != ecosystem for _, each in self.homes
-        )
+        return bool(
+            loose and loose["manifest"].endswith(tuple(words(f"{ECOSYSTEM_LISTS}/{ecosystem}", "sources")))
+        ) and all(each != ecosystem for _, each in self.homes)
 
     def _launched(self, step: Step, call: Call) -> str:
         """A bare `vitest` is found only through the package manager."""
-        is_bare = step.words[0] == call.program and not call.names and call.program not in words(GENERAL, "on_path")
-        parts = (self.part_at(folder, ecosystem) for folder, ecosystem in call.effect["reach"] if is_bare)
+        is_bare = step.words[0] == call.program and not call.names and call.program not in words(WORDS, "on_path")
+        parts = (self.part_at(folder, ecosystem) for folder, ecosystem in call.effect["works_on"] if is_bare)
         launcher = next((part["launcher"] for part in parts if part), "")
         return step.text.replace(call.program, f"{launcher} {call.program}", 1) if launcher else step.text
 
@@ -113,11 +114,11 @@ class Vetter:
             return ""
         paths = [join(call.folder, path) for path in paths_given(call)] if kind != "build" else []
         pairs = zip(call.args, call.args[1:], strict=False)
-        paths += [join(call.folder, path) for option, path in pairs if option in words(GENERAL, "flag.paths")]
+        paths += [join(call.folder, path) for option, path in pairs if option in words(WORDS, "flag.paths")]
         if absent := next((path for path in paths if not self.interpreter.exists(path)), ""):
             return f"there is no `{absent}`"
         places = [call.folder, *(join(call.folder, arg) for arg in call.args if arg[:1] != "/")]
-        for _, ecosystem in call.effect["reach"]:
+        for _, ecosystem in call.effect["works_on"]:
             if not any(self.part_at(place, ecosystem) for place in places) and not self._has_loose(ecosystem):
                 return f"there is no project for `{call.program}` there"
         shadowed = self.interpreter.tables.get("package", {}).get(call.folder, {}).get("".join(call.args[:1]))
@@ -128,7 +129,7 @@ class Vetter:
 
 def key_of(call: Call) -> str:
     """The same for every spelling of a command."""
-    args = [arg for arg in call.args if arg not in words(GENERAL, "flag.once")]
+    args = [arg for arg in call.args if arg not in words(WORDS, "flag.once")]
     runner = call.task["runner"] if call.task else call.program
     home = "." if call.program == "script" else call.folder
     fanned = "*" if call.task and call.program != "script" and call.task["folder"] != call.folder else ""
@@ -139,11 +140,11 @@ def holds_secret(step: Step) -> bool:
     """Any value given to a variable or option with a secret's name counts, however harmless it looks."""
     given = (word.partition("=") for word in [*step.settings, *step.words] if "=" in word)
     named = any(
-        value[:1] not in ("", "$") and not words(GENERAL, "settings.secret").isdisjoint(name_words(name))
+        value[:1] not in ("", "$") and not words(WORDS, "settings_secret").isdisjoint(name_words(name))
         for name, _, value in given
     )
     by_option = any(
-        word[:2] == "--" and word.rpartition("-")[2] in words(GENERAL, "settings.secret") for word in step.words
+        word[:2] == "--" and word.rpartition("-")[2] in words(WORDS, "settings_secret") for word in step.words
     )
     text = step.text
     return named or by_option or REDACTED in text or find_secret(text) is not None or find_invisible(text) is not None

@@ -1,13 +1,13 @@
-"""One module per ecosystem. Each has `scan(survey) -> Iterable[Draft]` and a word list of the same name beside it."""
+"""One module per ecosystem. Each has `scan(files) -> Iterable[ScannedPart]` and a word list of its name."""
 
 from collections.abc import Callable, Iterable
 
-from stnl.evidence.project.detection import Draft
+from stnl.evidence.project.detection import ScannedPart
 from stnl.evidence.project.ecosystems import dart, dotnet, elixir, go, jvm, node, other, php, python, ruby, rust, swift
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.file_index import FileIndex
 
 # Cross-platform ecosystems come first, to set their native shells aside; `other` takes what is left.
-ECOSYSTEMS: tuple[Callable[[Survey], Iterable[Draft]], ...] = (
+ECOSYSTEMS: tuple[Callable[[FileIndex], Iterable[ScannedPart]], ...] = (
     node.scan,
     dart.scan,
     jvm.scan,

@@ -3,40 +3,40 @@
 import re
 from collections.abc import Iterator
 
-from stnl.evidence.project.detection import Draft, drafts_for
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.detection import ScannedPart, parts_for
+from stnl.evidence.project.file_index import FileIndex
 from stnl.repo.paths import basename, parent
 
 
-def scan(survey: Survey) -> Iterator[Draft]:
-    projects, solutions = survey.ending(".csproj", ".fsproj", ".vbproj"), survey.ending(".sln", ".slnx")
-    for draft in drafts_for(survey, "dotnet", [*projects, *solutions]):
-        text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", survey.text(draft.manifest))
+def scan(files: FileIndex) -> Iterator[ScannedPart]:
+    projects, solutions = files.ending(".csproj", ".fsproj", ".vbproj"), files.ending(".sln", ".slnx")
+    for part in parts_for(files, "dotnet", [*projects, *solutions]):
+        text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", files.text(part.manifest))
         included = re.findall(r'(?:Sdk|Reference\s+Include)="([^"]+)"', text)
-        draft.needs = [basename(name.replace("\\", "/")).removesuffix(".csproj") for name in included]
-        draft.name = basename(draft.manifest).rpartition(".")[0]
-        draft.stack = [".NET"]
-        draft.standalone = "Exe</OutputType>" in text
-        draft.mobile = "<UseMaui>true" in text and draft.standalone
-        if draft.uses("tests"):
-            draft.code.tests += draft.code.sources
-        if draft.uses("tests") or draft.uses("tooling"):
-            draft.code.sources = []
-        if draft.code.sources:
-            _show_surfaces(draft)
-        here = [path for path in solutions if parent(path) == draft.folder]
+        part.needs = [basename(name.replace("\\", "/")).removesuffix(".csproj") for name in included]
+        part.name = basename(part.manifest).rpartition(".")[0]
+        part.stack = [".NET"]
+        part.standalone = "Exe</OutputType>" in text
+        part.mobile = "<UseMaui>true" in text and part.standalone
+        if part.uses("tests"):
+            part.code.tests += part.code.sources
+        if part.uses("tests") or part.uses("tooling"):
+            part.code.sources = []
+        if part.code.sources:
+            _detect_surfaces(part)
+        here = [path for path in solutions if parent(path) == part.folder]
         if here or not solutions:
             # With several projects or solutions in its folder, dotnet must be told which one.
-            is_ambiguous = len(here) + sum(parent(path) == draft.folder for path in projects) > 1
+            is_ambiguous = len(here) + sum(parent(path) == part.folder for path in projects) > 1
             target = f" {basename(min(here, key=len))}" if here and is_ambiguous else ""
-            verbs = ("test", "build", "format") if here or draft.code.tests else ("build",)
-            draft.implied = [f"dotnet {verb}{target}" for verb in verbs]
-        yield draft
+            verbs = ("test", "build", "format") if here or part.code.tests else ("build",)
+            part.implied = [f"dotnet {verb}{target}" for verb in verbs]
+        yield part
 
 
-def _show_surfaces(draft: Draft) -> None:
-    draft.show_dependency("server", draft.uses("server"))
-    if "server" not in draft.signs:
-        draft.show_dependency("web_ui", draft.uses("web"))
-    draft.show_pages()
-    draft.show_storage()
+def _detect_surfaces(part: ScannedPart) -> None:
+    part.add_surface_for("server", part.uses("server"))
+    if "server" not in part.surfaces:
+        part.add_surface_for("web_ui", part.uses("web"))
+    part.detect_pages()
+    part.detect_storage()

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from stnl.evidence.project.detection import Draft, drafts_for
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.detection import ScannedPart, parts_for
+from stnl.evidence.project.file_index import FileIndex
 
 
-def scan(survey: Survey) -> Iterator[Draft]:
-    for draft in drafts_for(survey, "elixir", survey.named("mix.exs")):
-        draft.needs = re.findall(r"\{:(\w+),(?![^}]{0,200}(?:only|optional):)", survey.text(draft.manifest))
-        draft.stack = ["Elixir"]
-        if any(path.endswith(("/endpoint.ex", "/router.ex")) for path in draft.code.sources):
-            draft.show_dependency("server", draft.uses("server"))
-        draft.show_pages()
-        draft.show_storage()
-        draft.implied = ["mix test", "mix compile", "mix format"]
-        yield draft
+def scan(files: FileIndex) -> Iterator[ScannedPart]:
+    for part in parts_for(files, "elixir", files.named("mix.exs")):
+        part.needs = re.findall(r"\{:(\w+),(?![^}]{0,200}(?:only|optional):)", files.text(part.manifest))
+        part.stack = ["Elixir"]
+        if any(path.endswith(("/endpoint.ex", "/router.ex")) for path in part.code.sources):
+            part.add_surface_for("server", part.uses("server"))
+        part.detect_pages()
+        part.detect_storage()
+        part.implied = ["mix test", "mix compile", "mix format"]
+        yield part

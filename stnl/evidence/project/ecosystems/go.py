@@ -3,43 +3,43 @@
 import re
 from collections.abc import Iterator
 
-from stnl.evidence.project.detection import Draft, drafts_for
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.detection import ScannedPart, parts_for
+from stnl.evidence.project.file_index import FileIndex
 from stnl.repo.paths import basename, parent, relative
 
 
-def scan(survey: Survey) -> Iterator[Draft]:
-    for draft in drafts_for(survey, "go", survey.named("go.mod")):
-        text = survey.text(draft.manifest)
+def scan(files: FileIndex) -> Iterator[ScannedPart]:
+    for part in parts_for(files, "go", files.named("go.mod")):
+        text = files.text(part.manifest)
         direct = (line for line in text.split("\n") if "// indirect" not in line)
-        draft.needs = [found[1] for line in direct if (found := re.match(r"\s*+(?:require )?(\S+) v\d", line))]
-        draft.name = "".join(re.findall(r"(?m)^module (\S+)", text)[:1])
-        draft.stack = ["Go"]
-        draft.standalone = _has_program(draft)
-        if draft.standalone:
-            _show_server(draft)
-        draft.show_pages()
-        draft.show_storage()
-        draft.implied = ["go test ./...", "go vet ./...", "go build ./..."]
-        if survey.above(draft.folder, ".golangci.yml", ".golangci.yaml", ".golangci.toml"):
-            draft.implied.insert(1, "golangci-lint run")
-        yield draft
+        part.needs = [found[1] for line in direct if (found := re.match(r"\s*+(?:require )?(\S+) v\d", line))]
+        part.name = "".join(re.findall(r"(?m)^module (\S+)", text)[:1])
+        part.stack = ["Go"]
+        part.standalone = _has_program(part)
+        if part.standalone:
+            _detect_server(part)
+        part.detect_pages()
+        part.detect_storage()
+        part.implied = ["go test ./...", "go vet ./...", "go build ./..."]
+        if files.above(part.folder, ".golangci.yml", ".golangci.yaml", ".golangci.toml"):
+            part.implied.insert(1, "golangci-lint run")
+        yield part
 
 
-def _has_program(draft: Draft) -> bool:
+def _has_program(part: ScannedPart) -> bool:
     """A library may keep a generator under `internal/`, which is no program of the product."""
-    inner = [relative(path, draft.folder) for path in draft.code.sources]
+    inner = [relative(path, part.folder) for path in part.code.sources]
     if any(path.startswith("cmd/") or (basename(path) == "main.go" and "internal/" not in path) for path in inner):
         return True
-    at_top = [path for path in draft.code.sources if parent(path) == draft.folder]
-    return any("\npackage main\n" in "\n" + draft.survey.text(path) for path in at_top[:2])
+    at_top = [path for path in part.code.sources if parent(path) == part.folder]
+    return any("\npackage main\n" in "\n" + part.files.text(path) for path in at_top[:2])
 
 
-def _show_server(draft: Draft) -> None:
+def _detect_server(part: ScannedPart) -> None:
     """A terminal program may listen just for a login or a preview, so it must also be deployed or keep a database."""
-    is_terminal = bool(draft.uses("terminal"))
-    if is_terminal and not draft.is_deployed() and not draft.uses("persistence"):
+    is_terminal = bool(part.uses("terminal"))
+    if is_terminal and not part.is_deployed() and not part.uses("persistence"):
         return
-    draft.show_dependency("server", draft.uses("server"))
-    if "server" not in draft.signs and (found := draft.find_in_code("server")):
-        draft.show("server", f"{found[0]} starts a server", found[0], line=found[1])
+    part.add_surface_for("server", part.uses("server"))
+    if "server" not in part.surfaces and (found := part.find_in_code("server")):
+        part.add_surface("server", f"{found[0]} starts a server", found[0], line=found[1])

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from stnl.evidence.project.detection import Draft, drafts_for, line_of
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.detection import ScannedPart, line_of, parts_for
+from stnl.evidence.project.file_index import FileIndex
 from stnl.evidence.records import SurfaceName
 from stnl.repo.paths import basename, join, parent, within
 
@@ -17,61 +17,59 @@ _NOT_THE_PRODUCT = (
 )
 
 
-def scan(survey: Survey) -> Iterator[Draft]:
-    for draft in drafts_for(survey, "jvm", [path for name in _MANIFESTS for path in survey.named(name)]):
-        text = re.sub(_NOT_THE_PRODUCT, "", survey.text(draft.manifest)).lower().replace("-", ".").replace(":", ".")
+def scan(files: FileIndex) -> Iterator[ScannedPart]:
+    for part in parts_for(files, "jvm", [path for name in _MANIFESTS for path in files.named(name)]):
+        text = re.sub(_NOT_THE_PRODUCT, "", files.text(part.manifest)).lower().replace("-", ".").replace(":", ".")
         if "multiplatform" in text:
-            survey.shells.add(join(parent(draft.folder), "iosApp"))
-        is_android = bool(
-            _mentioned(draft, "android", text) or survey.has(draft.folder, "src/main/AndroidManifest.xml")
-        )
-        is_kotlin = any(path.endswith(".kt") for path in draft.code.sources)
-        draft.name = basename(draft.folder) * (draft.folder != ".")
-        draft.stack = ["Kotlin" if is_kotlin else "Java", "Maven" if draft.manifest.endswith(".xml") else "Gradle"]
-        if is_android and draft.code.sources:
-            draft.stack.append("Android")
-            draft.mobile = draft.standalone = "application" in text
-        elif draft.code.sources:
-            _show_server(draft, text)
-        if draft.code.sources:
-            _show(draft, "persistence", _mentioned(draft, "persistence", text))
-            draft.show_pages()
-            draft.show_storage()
-        draft.implied = _implied(draft)
-        yield draft
+            files.native_shells.add(join(parent(part.folder), "iosApp"))
+        is_android = bool(_mentioned(part, "android", text) or files.has(part.folder, "src/main/AndroidManifest.xml"))
+        is_kotlin = any(path.endswith(".kt") for path in part.code.sources)
+        part.name = basename(part.folder) * (part.folder != ".")
+        part.stack = ["Kotlin" if is_kotlin else "Java", "Maven" if part.manifest.endswith(".xml") else "Gradle"]
+        if is_android and part.code.sources:
+            part.stack.append("Android")
+            part.mobile = part.standalone = "application" in text
+        elif part.code.sources:
+            _detect_server(part, text)
+        if part.code.sources:
+            _add_named(part, "persistence", _mentioned(part, "persistence", text))
+            part.detect_pages()
+            part.detect_storage()
+        part.implied = _implied(part)
+        yield part
 
 
-def _mentioned(draft: Draft, section: str, text: str) -> str:
-    return next((entry for entry in draft.listed(section) if entry in text), "")
+def _mentioned(part: ScannedPart, section: str, text: str) -> str:
+    return next((entry for entry in part.listed(section) if entry in text), "")
 
 
-def _show(draft: Draft, surface: SurfaceName, entry: str) -> None:
+def _add_named(part: ScannedPart, surface: SurfaceName, entry: str) -> None:
     if entry:
-        text = draft.survey.text(draft.manifest).lower().replace("-", ".").replace(":", ".")
+        text = part.files.text(part.manifest).lower().replace("-", ".").replace(":", ".")
         name = entry.replace(".", " ").replace("<packaging>", "packaging as ")
-        draft.show(surface, f"{draft.manifest} names {name}", draft.manifest, line=line_of(text, entry))
+        part.add_surface(surface, f"{part.manifest} names {name}", part.manifest, line=line_of(text, entry))
 
 
-def _show_server(draft: Draft, text: str) -> None:
+def _detect_server(part: ScannedPart, text: str) -> None:
     """A library may build on a web framework too, so a server also needs an entry point or settings of its own."""
-    if found := draft.find_in_code("server"):
-        draft.show("server", f"{found[0]} starts a server", found[0], line=found[1])
-    elif draft.survey.has(draft.folder, *draft.listed("server.settings")) or draft.is_deployed():
-        _show(draft, "server", _mentioned(draft, "server", text))
+    if found := part.find_in_code("server"):
+        part.add_surface("server", f"{found[0]} starts a server", found[0], line=found[1])
+    elif part.files.has(part.folder, *part.listed("server_settings")) or part.is_deployed():
+        _add_named(part, "server", _mentioned(part, "server", text))
 
 
-def _implied(draft: Draft) -> list[str]:
+def _implied(part: ScannedPart) -> list[str]:
     """The commands of a build's top folder."""
-    survey, folder = draft.survey, draft.folder
-    if folder != "." and survey.above(parent(folder), *_MANIFESTS) and not survey.has(folder, "gradlew", "mvnw"):
+    files, folder = part.files, part.folder
+    if folder != "." and files.above(parent(folder), *_MANIFESTS) and not files.has(folder, "gradlew", "mvnw"):
         return []
-    if draft.manifest.endswith(".sbt"):
+    if part.manifest.endswith(".sbt"):
         return ["sbt test", "sbt compile"]
-    if draft.manifest.endswith(".xml"):
-        maven = "./mvnw" if survey.has(folder, "mvnw") else "mvn"
+    if part.manifest.endswith(".xml"):
+        maven = "./mvnw" if files.has(folder, "mvnw") else "mvn"
         return [f"{maven} test", f"{maven} package"]
-    gradle = "./gradlew" if survey.has(folder, "gradlew") else "gradle"
-    manifests = (path for path in survey.named("AndroidManifest.xml") if within(path, folder))
-    if any(survey.zone(parent(path)) == "product" for path in manifests):
+    gradle = "./gradlew" if files.has(folder, "gradlew") else "gradle"
+    manifests = (path for path in files.named("AndroidManifest.xml") if within(path, folder))
+    if any(files.zone(parent(path)) == "product" for path in manifests):
         return [f"{gradle} test", f"{gradle} lint", f"{gradle} assembleDebug"]
     return [f"{gradle} test", f"{gradle} build"]

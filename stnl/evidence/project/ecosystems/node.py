@@ -3,33 +3,33 @@
 from collections.abc import Iterator
 from typing import Any
 
-from stnl.evidence.project.detection import Draft, Recipe, drafts_for, line_of
-from stnl.evidence.project.file_index import Survey, strings, table
+from stnl.evidence.project.detection import Recipe, ScannedPart, line_of, parts_for
+from stnl.evidence.project.file_index import FileIndex, strings, table
 from stnl.repo.paths import basename, join, upwards
 from stnl.text.wordlists import fits
 
 _MIN_LIBRARY_COMPONENTS = 5
 
 
-def scan(survey: Survey) -> Iterator[Draft]:
-    for draft in drafts_for(survey, "node", survey.named("package.json")):
-        package = survey.json(draft.manifest)
+def scan(files: FileIndex) -> Iterator[ScannedPart]:
+    for part in parts_for(files, "node", files.named("package.json")):
+        package = files.json(part.manifest)
         runtime = list(table(package, "dependencies"))
-        draft.needs = [*runtime, *table(package, "devDependencies"), *table(package, "peerDependencies")]
-        draft.name = "".join(strings(package.get("name")))
+        part.needs = [*runtime, *table(package, "devDependencies"), *table(package, "peerDependencies")]
+        part.name = "".join(strings(package.get("name")))
         is_library = _is_library(package)
-        draft.standalone = "bin" in package or (is_library and not package.get("private"))
-        draft.docs_site = not is_library and _is_docs_site(draft)
-        manager = _manager(draft)
-        draft.stack = ["TypeScript" if "typescript" in draft.needs else "JavaScript", manager]
-        draft.recipes = list(_scripts(draft, table(package, "scripts"), manager))
-        draft.launcher = dict(entry.split(" ", 1) for entry in draft.listed("exec"))[manager]
-        draft.implied = _implied(draft)
-        if draft.code.sources:
-            _show_client(draft, package, is_library)
-            _show_server(draft, package, runtime, is_library)
-            _show_storage(draft, runtime, is_library)
-        yield draft
+        part.standalone = "bin" in package or (is_library and not package.get("private"))
+        part.docs_site = not is_library and _is_docs_site(part)
+        manager = _manager(part)
+        part.stack = ["TypeScript" if "typescript" in part.needs else "JavaScript", manager]
+        part.recipes = list(_scripts(part, table(package, "scripts"), manager))
+        part.launcher = dict(entry.split(" ", 1) for entry in part.listed("exec"))[manager]
+        part.implied = _implied(part)
+        if part.code.sources:
+            _detect_client(part, package, is_library)
+            _detect_server(part, package, runtime, is_library)
+            _detect_storage(part, runtime, is_library)
+        yield part
 
 
 def _is_library(package: dict[str, Any]) -> bool:
@@ -37,93 +37,95 @@ def _is_library(package: dict[str, Any]) -> bool:
     return any(key in package for key in ("exports", "types", "typings", "module", "files", "peerDependencies"))
 
 
-def _is_docs_site(draft: Draft) -> bool:
+def _is_docs_site(part: ScannedPart) -> bool:
     """A generator among the dependencies of a product's root builds its `docs/`; the root is still the product."""
-    is_root_of_more = draft.folder == "." and draft.survey.has(".", "docs", "doc", "packages")
-    return bool(draft.uses("docs_site")) and not is_root_of_more and not draft.uses("persistence.driver")
+    is_root_of_more = part.folder == "." and part.files.has(".", "docs", "doc", "packages")
+    return bool(part.uses("docs_site")) and not is_root_of_more and not part.uses("persistence_driver")
 
 
-def _show_client(draft: Draft, package: dict[str, Any], is_library: bool) -> None:
-    survey = draft.survey
-    components = [path for path in draft.code.sources if path.endswith(tuple(draft.listed("components")))]
-    if draft.uses("mobile") or draft.uses("native_shells"):
-        survey.shells.update(join(draft.folder, name) for name in ("ios", "android", "macos", "windows", "platforms"))
-    if draft.uses("mobile") and not draft.uses("web.app") and not (is_library and "react-dom" in draft.needs):
-        draft.stack.append(draft.uses("mobile"))
-        draft.mobile = not is_library
-        draft.standalone |= draft.mobile
+def _detect_client(part: ScannedPart, package: dict[str, Any], is_library: bool) -> None:
+    files = part.files
+    components = [path for path in part.code.sources if path.endswith(tuple(part.listed("components")))]
+    if part.uses("mobile") or part.uses("native_shells"):
+        files.native_shells.update(
+            join(part.folder, name) for name in ("ios", "android", "macos", "windows", "platforms")
+        )
+    if part.uses("mobile") and not part.uses("web_app") and not (is_library and "react-dom" in part.needs):
+        part.stack.append(part.uses("mobile"))
+        part.mobile = not is_library
+        part.standalone |= part.mobile
         return
-    page = survey.has(draft.folder, "index.html", "public/index.html", "src/index.html", "src/app.html", "angular.json")
-    framework = draft.uses("web.app") * (not is_library or bool(components)) or draft.uses("web")
-    is_app = bool(page or draft.uses("web.app")) and not (is_library and len(components) < 2)
-    if draft.uses("not_web") and not is_app:
+    page = files.has(part.folder, "index.html", "public/index.html", "src/index.html", "src/app.html", "angular.json")
+    framework = part.uses("web_app") * (not is_library or bool(components)) or part.uses("web")
+    is_app = bool(page or part.uses("web_app")) and not (is_library and len(components) < 2)
+    if part.uses("not_web") and not is_app:
         return
     if framework and (is_app or len(components) >= (_MIN_LIBRARY_COMPONENTS if is_library else 2)):
         # Beside another ecosystem's manifest, the client is only the folders that hold the scripts.
-        is_guest = survey.has(draft.folder, *draft.listed("host_manifests"))
-        draft.show_dependency("web_ui", framework, draft.source_folders() if is_guest else ())
-        if draft.uses("design_system"):
-            draft.design_system = f"{draft.manifest} depends on {draft.uses('design_system')}"
+        is_guest = files.has(part.folder, *part.listed("host_manifests"))
+        part.add_surface_for("web_ui", framework, part.source_folders() if is_guest else ())
+        if part.uses("design_system"):
+            part.design_system = f"{part.manifest} depends on {part.uses('design_system')}"
         elif is_library and "peerDependencies" in package:
-            draft.design_system = f"{draft.manifest} is a library of UI components"
+            part.design_system = f"{part.manifest} is a library of UI components"
     elif page and not is_library:
-        draft.show("web_ui", f"{page} is a web page", page)
+        part.add_surface("web_ui", f"{page} is a web page", page)
 
 
-def _show_server(draft: Draft, package: dict[str, Any], runtime: list[str], is_library: bool) -> None:
+def _detect_server(part: ScannedPart, package: dict[str, Any], runtime: list[str], is_library: bool) -> None:
     scripts = table(package, "scripts")
     is_started = any(name in scripts for name in ("start", "serve", "start:prod", "deploy"))
-    is_product = not draft.standalone and not is_library
-    if is_product or (is_started and (draft.is_deployed() or draft.uses("persistence.driver", runtime))):
-        draft.show_dependency("server", draft.uses("server", runtime) or draft.uses("server.platform"))
-        draft.show_pages()
-    if draft.uses("web.app") and "web_ui" in draft.signs:
-        routes = [path for name in draft.listed("web.server_folders") if (path := draft.survey.has(draft.folder, name))]
-        patterns = draft.listed("web.server_files")
-        handlers = [path for path in draft.code.sources if any(fits(basename(path), each) for each in patterns)]
+    is_product = not part.standalone and not is_library
+    if is_product or (is_started and (part.is_deployed() or part.uses("persistence_driver", runtime))):
+        part.add_surface_for("server", part.uses("server", runtime) or part.uses("server_platform"))
+        part.detect_pages()
+    if part.uses("web_app") and "web_ui" in part.surfaces:
+        routes = [path for name in part.listed("web_server_folders") if (path := part.files.has(part.folder, name))]
+        patterns = part.listed("web_server_files")
+        handlers = [path for path in part.code.sources if any(fits(basename(path), each) for each in patterns)]
         handlers = [path for path in handlers if not basename(path).startswith("route.") or "/app/" in f"/{path}"]
-        in_routes = [path for path in draft.code.sources if path.startswith(tuple(f"{route}/" for route in routes))]
+        in_routes = [path for path in part.code.sources if path.startswith(tuple(f"{route}/" for route in routes))]
         if found := in_routes or handlers:
-            draft.show("server", f"{found[0]} runs on the server", found[0], routes)
-        draft.show_dependency("server", draft.uses("persistence.driver"))
+            part.add_surface("server", f"{found[0]} runs on the server", found[0], routes)
+        part.add_surface_for("server", part.uses("persistence_driver"))
 
 
-def _show_storage(draft: Draft, runtime: list[str], is_library: bool) -> None:
+def _detect_storage(part: ScannedPart, runtime: list[str], is_library: bool) -> None:
     """A library's development dependencies are what it is tested against."""
-    needs = draft.needs
-    draft.needs = runtime if is_library and "server" not in draft.signs else needs
-    draft.show_dependency("persistence", draft.uses("persistence.driver"))
-    draft.show_storage()
-    draft.needs = needs
+    needs = part.needs
+    part.needs = runtime if is_library and "server" not in part.surfaces else needs
+    part.add_surface_for("persistence", part.uses("persistence_driver"))
+    part.detect_storage()
+    part.needs = needs
 
 
-def _manager(draft: Draft) -> str:
+def _manager(part: ScannedPart) -> str:
     """The nearest `packageManager` field or lock file decides."""
-    locks = dict(entry.split() for entry in draft.listed("locks"))
-    for folder in upwards(draft.folder):
-        manifest = draft.survey.has(folder, "package.json")
-        named = "".join(strings(draft.survey.json(manifest).get("packageManager"))) if manifest else ""
+    locks = dict(entry.split() for entry in part.listed("locks"))
+    for folder in upwards(part.folder):
+        manifest = part.files.has(folder, "package.json")
+        named = "".join(strings(part.files.json(manifest).get("packageManager"))) if manifest else ""
         if named.partition("@")[0] in locks.values():
             return named.partition("@")[0]
-        if lock := draft.survey.has(folder, *locks):
+        if lock := part.files.has(folder, *locks):
             return locks[basename(lock)]
     return "npm"
 
 
-def _scripts(draft: Draft, scripts: dict[str, Any], manager: str) -> Iterator[Recipe]:
-    text = draft.survey.text(draft.manifest)
+def _scripts(part: ScannedPart, scripts: dict[str, Any], manager: str) -> Iterator[Recipe]:
+    text = part.files.text(part.manifest)
     start = max(text.find('"scripts"'), 0)
     first_line, text = text.count("\n", 0, start), text[start:]
     for name, script in scripts.items():
         before, after = (strings(scripts.get(hook + name)) for hook in ("pre", "post"))
-        has_verb = manager == "bun" or (manager == "npm" and name != "test") or name in draft.listed("builtins")
+        has_verb = manager == "bun" or (manager == "npm" and name != "test") or name in part.listed("builtins")
         run = f"{manager} run {name}" if has_verb else f"{manager} {name}"
         body, line = [*before, *after, *strings(script)], first_line + line_of(text[:20_000], f'"{name}"')
-        yield Recipe("package", draft.folder, name, run, body, draft.manifest, line, draft.folder, forwards=True)
+        yield Recipe("package", part.folder, name, run, body, part.manifest, line, part.folder, forwards=True)
 
 
-def _implied(draft: Draft) -> list[str]:
+def _implied(part: ScannedPart) -> list[str]:
     """With project references, or with components that it cannot read, a bare tsc would check nothing."""
-    config = draft.survey.has(draft.folder, "tsconfig.json") if "typescript" in draft.needs else ""
-    is_plain = config and '"references"' not in draft.survey.text(config) and not draft.uses("own_type_checker")
-    return draft.implies(draft.needs) + (["tsc --noEmit"] if is_plain and draft.code.sources else [])
+    config = part.files.has(part.folder, "tsconfig.json") if "typescript" in part.needs else ""
+    is_plain = config and '"references"' not in part.files.text(config) and not part.uses("own_type_checker")
+    return part.implies(part.needs) + (["tsc --noEmit"] if is_plain and part.code.sources else [])

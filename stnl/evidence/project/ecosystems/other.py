@@ -1,33 +1,31 @@
 """Code that no manifest accounts for: other languages, loose scripts and plain web pages."""
 
-import os
 from collections.abc import Iterator
 
-from stnl.evidence.project.detection import Draft
-from stnl.evidence.project.file_index import Code, Survey
+from stnl.evidence.project.detection import ScannedPart
+from stnl.evidence.project.file_index import ECOSYSTEM_LISTS, Code, FileIndex
 from stnl.repo.paths import parent
-from stnl.text.wordlists import FOLDER, words
+from stnl.text.wordlists import names_in, words
 
 
-def scan(survey: Survey) -> Iterator[Draft]:
-    lists = (name[:-4] for name in os.listdir(os.path.join(FOLDER, "ecosystems")) if name.endswith(".txt"))
-    suffixes = {suffix for name in lists for suffix in words(f"ecosystems/{name}", "sources")}
+def scan(files: FileIndex) -> Iterator[ScannedPart]:
+    suffixes = {suffix for name in names_in(ECOSYSTEM_LISTS) for suffix in words(name, "sources")}
     code = Code()
-    for path in survey.ending(*suffixes):
-        if path not in survey.claimed:
-            survey.file_under(code, path, survey.source_zone(parent(path), "."), at_top="/" not in path)
-    draft = Draft(survey, "other", ".", "".join([*code.sources, *code.tests][:1]), code)
-    page = survey.has(".", *draft.listed("pages"))
-    if page and not survey.claimed:
-        draft.manifest = page
-        draft.show("web_ui", f"{page} is a web page", page)
-    for page in filter(survey.tree.file_set.__contains__, draft.listed("client_pages")):
+    for path in files.ending(*suffixes):
+        if path not in files.claimed:
+            files.file_under(code, path, files.source_zone(parent(path), "."), at_top="/" not in path)
+    part = ScannedPart(files, "other", ".", "".join([*code.sources, *code.tests][:1]), code)
+    page = files.has(".", *part.listed("pages"))
+    if page and not files.claimed:
+        part.manifest = page
+        part.add_surface("web_ui", f"{page} is a web page", page)
+    for page in filter(files.tree.file_set.__contains__, part.listed("client_pages")):
         if any(path.startswith(f"{parent(page)}/") and path.endswith(".js") for path in code.sources):
-            draft.show("web_ui", f"{page} is a web page", page, [parent(page)])
-    if for_web := [path for path in code.sources if path.endswith(tuple(draft.listed("web_sources")))]:
-        draft.show("web_ui", f"{for_web[0]} is code for a browser", for_web[0], {parent(min(for_web, key=len))})
-    entry = survey.has(".", "index.php", "public/index.php")
-    if entry and entry not in survey.claimed:
-        draft.show("server", f"{entry} answers web requests", entry)
-    if draft.manifest:
-        yield draft
+            part.add_surface("web_ui", f"{page} is a web page", page, [parent(page)])
+    if for_web := [path for path in code.sources if path.endswith(tuple(part.listed("web_sources")))]:
+        part.add_surface("web_ui", f"{for_web[0]} is code for a browser", for_web[0], {parent(min(for_web, key=len))})
+    entry = files.has(".", "index.php", "public/index.php")
+    if entry and entry not in files.claimed:
+        part.add_surface("server", f"{entry} answers web requests", entry)
+    if part.manifest:
+        yield part

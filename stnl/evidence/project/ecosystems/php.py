@@ -3,39 +3,39 @@
 from collections.abc import Iterator
 from typing import Any
 
-from stnl.evidence.project.detection import Draft, Recipe, drafts_for, line_of
-from stnl.evidence.project.file_index import Survey, strings, table
+from stnl.evidence.project.detection import Recipe, ScannedPart, line_of, parts_for
+from stnl.evidence.project.file_index import FileIndex, strings, table
 
 
-def scan(survey: Survey) -> Iterator[Draft]:
-    for draft in drafts_for(survey, "php", survey.named("composer.json")):
-        composer = survey.json(draft.manifest)
-        draft.name = "".join(strings(composer.get("name")))
-        draft.needs = list(table(composer, "require"))
-        draft.stack = ["PHP"]
+def scan(files: FileIndex) -> Iterator[ScannedPart]:
+    for part in parts_for(files, "php", files.named("composer.json")):
+        composer = files.json(part.manifest)
+        part.name = "".join(strings(composer.get("name")))
+        part.needs = list(table(composer, "require"))
+        part.stack = ["PHP"]
         # PHP has no server process of its own: an entry script is what tells an app from a package.
-        entry = survey.has(draft.folder, *draft.listed("server.entries"))
-        draft.standalone = not entry
+        entry = files.has(part.folder, *part.listed("server_entries"))
+        part.standalone = not entry
         if entry:
-            draft.show_dependency("server", draft.uses("server"))
+            part.add_surface_for("server", part.uses("server"))
             if entry.endswith(".php"):
-                draft.show("server", f"{entry} answers web requests", entry)
-            draft.show_pages()
-        draft.show_storage()
-        if entry and (migrations := survey.has(draft.folder, "database/migrations", "migrations", "config/Migrations")):
-            draft.show("persistence", f"{migrations} holds migrations", survey.under(migrations)[0], [migrations])
+                part.add_surface("server", f"{entry} answers web requests", entry)
+            part.detect_pages()
+        part.detect_storage()
+        if entry and (migrations := files.has(part.folder, "database/migrations", "migrations", "config/Migrations")):
+            part.add_surface("persistence", f"{migrations} holds migrations", files.under(migrations)[0], [migrations])
         tools = list(table(composer, "require-dev"))
-        tests = ["php artisan test"] if entry.endswith("artisan") else draft.implies(tools, "implies.test")[:1]
-        draft.implied = [*tests, *draft.implies(tools)]
-        draft.recipes = list(_scripts(draft, table(composer, "scripts")))
-        yield draft
+        tests = ["php artisan test"] if entry.endswith("artisan") else part.implies(tools, "implies_test")[:1]
+        part.implied = [*tests, *part.implies(tools)]
+        part.recipes = list(_scripts(part, table(composer, "scripts")))
+        yield part
 
 
-def _scripts(draft: Draft, scripts: dict[str, Any]) -> Iterator[Recipe]:
+def _scripts(part: ScannedPart, scripts: dict[str, Any]) -> Iterator[Recipe]:
     for name, script in scripts.items():
         body = [_as_shell(step) for step in strings(script)]
-        line = line_of(draft.survey.text(draft.manifest)[:50_000], f'"{name}"')
-        yield Recipe("composer", draft.folder, name, f"composer {name}", body, draft.manifest, line, draft.folder)
+        line = line_of(part.files.text(part.manifest)[:50_000], f'"{name}"')
+        yield Recipe("composer", part.folder, name, f"composer {name}", body, part.manifest, line, part.folder)
 
 
 def _as_shell(step: str) -> str:

@@ -3,70 +3,70 @@
 from collections.abc import Iterator
 from shlex import quote
 
-from stnl.evidence.project.detection import Draft, line_of
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.detection import ScannedPart, line_of
+from stnl.evidence.project.file_index import FileIndex
 from stnl.repo.paths import basename, parent, within
 
 _MAX_SETTINGS = 20
 
 
-def scan(survey: Survey) -> Iterator[Draft]:
-    homes = {parent(parent(path)): path for path in reversed(survey.named("project.pbxproj"))}
-    if survey.ending(".swift"):
+def scan(files: FileIndex) -> Iterator[ScannedPart]:
+    homes = {parent(parent(path)): path for path in reversed(files.named("project.pbxproj"))}
+    if files.ending(".swift"):
         # A source file may have a manifest's name.
-        written = [path for path in survey.named("Package.swift", "Project.swift") if _is_manifest(survey.text(path))]
-        homes = {parent(path): path for path in [*written, *survey.named("project.yml")]} | homes
-    drafts = [
-        Draft(survey, "swift", home, homes[home], code, stack=["Swift"])
-        for home, code in survey.share_out("swift", homes).items()
+        written = [path for path in files.named("Package.swift", "Project.swift") if _is_manifest(files.text(path))]
+        homes = {parent(path): path for path in [*written, *files.named("project.yml")]} | homes
+    parts = [
+        ScannedPart(files, "swift", home, homes[home], code, stack=["Swift"])
+        for home, code in files.share_out("swift", homes).items()
     ]
-    for draft in drafts:
-        _show_surfaces(draft)
-    has_app = any("ios" in draft.signs for draft in drafts)
-    for draft in drafts:
-        draft.implied = _implied(draft, has_app)
-        yield draft
+    for part in parts:
+        _detect_surfaces(part)
+    has_app = any("ios" in part.surfaces for part in parts)
+    for part in parts:
+        part.implied = _implied(part, has_app)
+        yield part
 
 
 def _is_manifest(text: str) -> bool:
     return "import PackageDescription" in text or "import ProjectDescription" in text
 
 
-def _show_surfaces(draft: Draft) -> None:
-    survey = draft.survey
-    project = survey.text(draft.manifest)
-    declared = "".join(survey.text(survey.has(draft.folder, name)) for name in ("Package.swift", "Podfile")) + project
-    draft.needs = [entry for entry in (*draft.listed("server"), *draft.listed("persistence")) if entry in declared]
-    settings = [path for path in survey.ending(".xcconfig") if within(path, draft.folder)][:_MAX_SETTINGS]
-    texts = [project, *map(survey.text, settings)]
-    platform = next((clue for clue in draft.listed("ios") if any(clue in text for text in texts)), "")
-    is_project = not draft.manifest.endswith("Package.swift")
-    if entry := is_project and (draft.find_in_code("app", "uikit") or (platform and draft.find_in_code("app"))):
-        reason = f"{draft.manifest} builds an iOS app, which starts in {entry[0]}"
-        draft.show("ios", reason, draft.manifest, line=line_of(project, platform))
-        draft.mobile = True
-    elif ".executable" in declared or survey.has(draft.folder, "Sources/App", "Sources/Run"):
-        draft.show_dependency("server", draft.uses("server"))
-        draft.show_pages()
-    draft.show_storage()
-    models = (path for path in survey.under(draft.folder) if ".xcdatamodel" in path)
-    if model := next((path for path in models if survey.zone(parent(path)) == "product"), ""):
-        draft.show("persistence", f"{model.partition('.xcdatamodel')[0]} is a Core Data model", model)
+def _detect_surfaces(part: ScannedPart) -> None:
+    files = part.files
+    project = files.text(part.manifest)
+    declared = "".join(files.text(files.has(part.folder, name)) for name in ("Package.swift", "Podfile")) + project
+    part.needs = [entry for entry in (*part.listed("server"), *part.listed("persistence")) if entry in declared]
+    settings = [path for path in files.ending(".xcconfig") if within(path, part.folder)][:_MAX_SETTINGS]
+    texts = [project, *map(files.text, settings)]
+    platform = next((clue for clue in part.listed("ios") if any(clue in text for text in texts)), "")
+    is_project = not part.manifest.endswith("Package.swift")
+    if entry := is_project and (part.find_in_code("app", "uikit") or (platform and part.find_in_code("app"))):
+        reason = f"{part.manifest} builds an iOS app, which starts in {entry[0]}"
+        part.add_surface("ios", reason, part.manifest, line=line_of(project, platform))
+        part.mobile = True
+    elif ".executable" in declared or files.has(part.folder, "Sources/App", "Sources/Run"):
+        part.add_surface_for("server", part.uses("server"))
+        part.detect_pages()
+    part.detect_storage()
+    models = (path for path in files.under(part.folder) if ".xcdatamodel" in path)
+    if model := next((path for path in models if files.zone(parent(path)) == "product"), ""):
+        part.add_surface("persistence", f"{model.partition('.xcdatamodel')[0]} is a Core Data model", model)
 
 
-def _implied(draft: Draft, has_app: bool) -> list[str]:
+def _implied(part: ScannedPart, has_app: bool) -> list[str]:
     """`swift test` builds for the host, so it cannot test the packages of an iOS app."""
-    survey = draft.survey
-    commands = ["swiftlint"] if survey.has(draft.folder, ".swiftlint.yml") else []
-    package = survey.text(survey.has(draft.folder, "Package.swift"))
+    files = part.files
+    commands = ["swiftlint"] if files.has(part.folder, ".swiftlint.yml") else []
+    package = files.text(files.has(part.folder, "Package.swift"))
     if package and not has_app and (".iOS" not in package or ".macOS" in package):
         return [*commands, "swift test", "swift build"]
-    if not draft.manifest.endswith(".pbxproj"):
+    if not part.manifest.endswith(".pbxproj"):
         return commands
-    project = parent(draft.manifest)
+    project = parent(part.manifest)
     name = basename(project).removesuffix(".xcodeproj")
-    schemes = [basename(path)[:-9] for path in survey.under(project) if "/xcshareddata/xcschemes/" in path]
+    schemes = [basename(path)[:-9] for path in files.under(project) if "/xcshareddata/xcschemes/" in path]
     scheme = name if name in schemes or not schemes else min(schemes, key=len)
-    has_workspace = survey.has(draft.folder, f"{name}.xcworkspace")
+    has_workspace = files.has(part.folder, f"{name}.xcworkspace")
     where = f"-workspace {quote(name + '.xcworkspace')}" if has_workspace else f"-project {quote(basename(project))}"
     return [*commands, *(f"xcodebuild {action} {where} -scheme {quote(scheme)}" for action in ("test", "build"))]

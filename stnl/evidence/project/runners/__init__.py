@@ -1,12 +1,12 @@
-"""One module per task runner. Each has `scan(survey, folders) -> Iterable[Recipe]`, for the folders worth a look."""
+"""One module per task runner. Each has `scan(files, folders) -> Iterable[Recipe]`, for the folders worth a look."""
 
 from collections.abc import Callable, Iterable
 
 from stnl.evidence.project.detection import Recipe
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.file_index import FileIndex
 from stnl.evidence.project.runners import just, make, scripts, taskfile, tox
 
-RUNNERS: tuple[Callable[[Survey, list[str]], Iterable[Recipe]], ...] = (
+RUNNERS: tuple[Callable[[FileIndex, list[str]], Iterable[Recipe]], ...] = (
     make.scan,
     just.scan,
     taskfile.scan,

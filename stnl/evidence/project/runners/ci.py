@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator
 
-from stnl.evidence.project.commands.vetting import Place
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.programs.task_names import name_hazard, name_kind, name_words
+from stnl.evidence.programs.written_steps import written_steps
+from stnl.evidence.project.commands.vetting import Origin
+from stnl.evidence.project.file_index import FileIndex
 from stnl.evidence.project.yamlfile import Leaf, read_leaves
 from stnl.repo.paths import basename, join
-from stnl.shell.names import name_hazard, name_kind, name_words
-from stnl.shell.steps import Step, split_steps
-from stnl.text.wordlists import sections, words
+from stnl.shell.steps import Step
+from stnl.text.wordlists import entries, words
 
-_LIST = "runners/ci"
+_LIST = "evidence/project/runners/ci"
 _MAX_FILES = 100
 
 
-def ci_steps(survey: Survey) -> Iterator[tuple[Step, str, Place]]:
+def ci_steps(files: FileIndex) -> Iterator[tuple[Step, str, Origin]]:
     """Each command with its folder, from the workflows and jobs that check the code rather than ship it."""
-    paths = [path for folder in sections(_LIST)["folders"] for path in survey.under(folder)]
-    paths += [path for path in sections(_LIST)["files"] if path in survey.tree.file_set]
+    paths = [path for folder in entries(_LIST, "folders") for path in files.under(folder)]
+    paths += [path for path in entries(_LIST, "files") if path in files.tree.file_set]
     checking = (path for path in paths if path.endswith((".yml", ".yaml")) and not _ships(basename(path)))
     for path in list(checking)[:_MAX_FILES]:
-        leaves = read_leaves(survey, path)
+        leaves = read_leaves(files, path)
         folders = {_scope(leaf): leaf.value for leaf in leaves if leaf.keys and leaf.keys[-1] in words(_LIST, "folder")}
         for leaf in leaves:
             named = [key for key in leaf.keys if not key.isdigit()]
@@ -28,9 +29,9 @@ def ci_steps(survey: Survey) -> Iterator[tuple[Step, str, Place]]:
                 continue
             scopes = (leaf.keys[:end] for end in range(len(leaf.keys), -1, -1))
             folder = next((folders[scope] for scope in scopes if scope in folders), ".")
-            for step in split_steps(leaf.value) if "$" not in folder else ():
+            for step in written_steps(leaf.value) if "$" not in folder else ():
                 cwd = join("." if folder.startswith(("~", "/")) else folder, step.folder)
-                yield step, cwd, Place("ci", path, leaf.line + step.line)
+                yield step, cwd, Origin("ci", path, leaf.line + step.line)
 
 
 def _scope(leaf: Leaf) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from stnl.evidence.project.detection import Recipe
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.file_index import FileIndex
 from stnl.repo.paths import join, parent
 from stnl.shell.steps import MAX_LINE
 
@@ -13,12 +13,12 @@ _VARIABLE = re.compile(r"""(?m)^(?:export )?([\w-]++) *+:= *+["']([^"'\n]*+)["']
 _IMPORT = re.compile(r"""(?m)^import\?? ["']([^"'\n]++)""")
 
 
-def scan(survey: Survey, folders: list[str]) -> Iterator[Recipe]:
+def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
     for folder in folders:
-        if path := survey.has(folder, "justfile", "Justfile", ".justfile"):
-            imported = [join(parent(path), name) for name in _IMPORT.findall(survey.text(path))]
+        if path := files.has(folder, "justfile", "Justfile", ".justfile"):
+            imported = [join(parent(path), name) for name in _IMPORT.findall(files.text(path))]
             for each in dict.fromkeys([path, *imported]):
-                yield from _recipes(survey.text(each), each, folder)
+                yield from _recipes(files.text(each), each, folder)
 
 
 def _recipes(text: str, path: str, folder: str) -> list[Recipe]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from stnl.evidence.project.detection import Recipe
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.file_index import FileIndex
 from stnl.repo.paths import join, parent
 from stnl.shell.steps import MAX_LINE
 
@@ -16,20 +16,20 @@ _MAX_FILES = 100
 _MAX_ROUNDS = 6
 
 
-def scan(survey: Survey, folders: list[str]) -> Iterator[Recipe]:
+def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
     for folder in folders:
-        if path := survey.has(folder, "GNUmakefile", "makefile", "Makefile"):
-            yield from _Makefile(survey, folder, path).recipes()
+        if path := files.has(folder, "GNUmakefile", "makefile", "Makefile"):
+            yield from _Makefile(files, folder, path).recipes()
 
 
 class _Makefile:
     """Both branches of a conditional are read, and a variable keeps its first value."""
 
-    def __init__(self, survey: Survey, folder: str, path: str) -> None:
-        self.survey, self.folder = survey, folder
+    def __init__(self, files: FileIndex, folder: str, path: str) -> None:
+        self.files, self.folder = files, folder
         self.variables = {"MAKE": "make", "CURDIR": ".", "PWD": "."}
         self.rules: dict[str, tuple[str, int, list[str], list[str]]] = {}
-        self.files = [path]
+        self.read = [path]
         self._read(path)
 
     def recipes(self) -> Iterator[Recipe]:
@@ -40,12 +40,12 @@ class _Makefile:
             body = body or ["prerequisites"] * any(map(str.strip, needed))
             yield Recipe("make", self.folder, name, f"make {name}", body, path, line, self.folder)
         default = self.variables.get(".DEFAULT_GOAL") or next(iter(self.rules), "")
-        yield Recipe("make", self.folder, "", "make", [f"make {default}"], self.files[0], 1, self.folder)
+        yield Recipe("make", self.folder, "", "make", [f"make {default}"], self.read[0], 1, self.folder)
 
     def _read(self, path: str) -> None:
         open_rules: list[str] = []
         macro = ""
-        for number, line in _joined_lines(self.survey.text(path)):
+        for number, line in _joined_lines(self.files.text(path)):
             if macro or line.startswith("define "):
                 macro = self._in_macro(macro, line)
             elif line.startswith("\t"):
@@ -75,11 +75,11 @@ class _Makefile:
     def _include(self, patterns: str) -> None:
         for pattern in self._expanded(patterns).split()[:_MAX_FILES]:
             wanted = join(self.folder, pattern)
-            paths = self.survey.under(parent(wanted)) if "*" in wanted else [wanted]
+            paths = self.files.under(parent(wanted)) if "*" in wanted else [wanted]
             for path in paths:
-                is_new = path not in self.files and len(self.files) < _MAX_FILES
-                if is_new and path in self.survey.tree.file_set and fnmatchcase(path, wanted):
-                    self.files.append(path)
+                is_new = path not in self.read and len(self.read) < _MAX_FILES
+                if is_new and path in self.files.tree.file_set and fnmatchcase(path, wanted):
+                    self.read.append(path)
                     self._read(path)
 
     def _expanded(self, text: str) -> str:

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 
+from stnl.evidence.programs.task_names import name_kind
 from stnl.evidence.project.detection import Recipe
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.file_index import FileIndex
 from stnl.repo.paths import basename, parent, relative
-from stnl.shell.names import name_kind
 
 _FOLDERS = ("scripts", "script", "bin", "tools", "ci", ".ci", "hack", "dev")
 _MAX_SCRIPTS = 200
 
 
-def scan(survey: Survey, folders: list[str]) -> Iterator[Recipe]:
-    homes = {path: folder for folder in folders for name in _FOLDERS if (path := survey.has(folder, name))}
+def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
+    homes = {path: folder for folder in folders for name in _FOLDERS if (path := files.has(folder, name))}
     homes |= {folder: folder for folder in folders}
-    shell_files = (path for path in survey.tree.files if path.endswith((".sh", ".bash")) or "." not in basename(path))
+    shell_files = (path for path in files.tree.files if path.endswith((".sh", ".bash")) or "." not in basename(path))
     paths = [path for path in shell_files if parent(path) in homes and name_kind(path)]
     for path in sorted(paths, key=len)[:_MAX_SCRIPTS]:
-        text, home = survey.text(path), homes[parent(path)]
+        text, home = files.text(path), homes[parent(path)]
         first_line = text.partition("\n")[0]
         is_shell = path.endswith("sh") or (first_line.startswith("#!") and "sh" in first_line)
         if is_shell or first_line.startswith("#!"):

@@ -3,26 +3,26 @@
 from collections.abc import Iterator
 
 from stnl.evidence.project.detection import Recipe
-from stnl.evidence.project.file_index import Survey
+from stnl.evidence.project.file_index import FileIndex
 from stnl.evidence.project.yamlfile import Leaf, read_leaves
 from stnl.repo.paths import join
 
 _NAMES = ("Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml")
 
 
-def scan(survey: Survey, folders: list[str]) -> Iterator[Recipe]:
+def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
     for folder in folders:
-        if not (path := survey.has(folder, *_NAMES)):
+        if not (path := files.has(folder, *_NAMES)):
             continue
-        leaves = read_leaves(survey, path)
+        leaves = read_leaves(files, path)
         yield from _recipes(leaves, path, folder, "", folder)
         values = {leaf.keys: leaf.value for leaf in leaves}
         for keys, value in values.items():
             if keys[:1] == ("includes",) and keys[1:] and keys[2:] in ((), ("taskfile",)):
-                included = survey.has(join(folder, value), *_NAMES) or join(folder, value)
+                included = files.has(join(folder, value), *_NAMES) or join(folder, value)
                 cwd = join(folder, values.get((*keys[:2], "dir"), "."))
                 prefix = "" if values.get((*keys[:2], "flatten")) == "true" else f"{keys[1]}:"
-                yield from _recipes(read_leaves(survey, included), included, folder, prefix, cwd)
+                yield from _recipes(read_leaves(files, included), included, folder, prefix, cwd)
 
 
 def _recipes(leaves: list[Leaf], path: str, folder: str, prefix: str, cwd: str) -> Iterator[Recipe]:

@@ -5,27 +5,27 @@ from collections.abc import Iterator
 from typing import Any
 
 from stnl.evidence.project.detection import Recipe, line_of
-from stnl.evidence.project.file_index import Survey, strings, table
+from stnl.evidence.project.file_index import FileIndex, strings, table
 
 
-def scan(survey: Survey, folders: list[str]) -> Iterator[Recipe]:
+def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
     for folder in folders:
-        path = survey.has(folder, "tox.ini", "tox.toml", "pyproject.toml")
-        environments = _environments(survey, path) if path else {}
+        path = files.has(folder, "tox.ini", "tox.toml", "pyproject.toml")
+        environments = _environments(files, path) if path else {}
         for name, commands in environments.items():
-            line = line_of(survey.text(path)[:50_000], f"{name}]")
+            line = line_of(files.text(path)[:50_000], f"{name}]")
             yield Recipe("tox", folder, name, f"tox -e {name}" * bool(name), commands, path, line, folder)
         if "" in environments:
             # Interpreters and factors make up further names, which all run the base commands.
             yield Recipe("tox", folder, "*", "", environments[""], path, 1, folder)
 
 
-def _environments(survey: Survey, path: str) -> dict[str, list[str]]:
+def _environments(files: FileIndex, path: str) -> dict[str, list[str]]:
     """Each environment's commands; the base environment's name is empty."""
     if path.endswith(".ini"):
-        sections = survey.parsed(path, "INI", _parse_ini)
+        sections = files.parsed(path, "INI", _parse_ini)
         return {name[8:]: [text] for name, text in sections.items() if name.partition(":")[0] == "testenv"}
-    config = survey.toml(path) if path.endswith("tox.toml") else table(survey.toml(path), "tool", "tox")
+    config = files.toml(path) if path.endswith("tox.toml") else table(files.toml(path), "tool", "tox")
     tables = {"": table(config, "env_run_base"), **table(config, "env")}
     lists = {name: table(settings).get("commands") for name, settings in tables.items()}
     return {

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import cast
 
+from stnl.evidence.programs.known import HAZARDS, WORDS
 from stnl.evidence.records import CommandKind
-from stnl.shell.tools import GENERAL, HAZARDS
 from stnl.text.wordlists import words
 
 # A name with words of two kinds, such as `test:types` or `build-tests`, takes the earlier one.
@@ -20,25 +20,25 @@ def name_words(name: str) -> tuple[str, ...]:
 
 def task_words(name: str) -> list[str]:
     """The words of a task's name or a script's file name that tell it from others."""
-    return [word for word in name_words(name.rpartition("/")[2]) if word not in words(GENERAL, "name.filler")]
+    return [word for word in name_words(name.rpartition("/")[2]) if word not in words(WORDS, "name.filler")]
 
 
 def name_kind(name: str) -> str | None:
     """A command kind, or `check` for a name such as `ci` or `verify`, which leaves the kind to the task's steps."""
     found = task_words(name)
-    return next((kind for kind in _PRECEDENCE if not words(GENERAL, f"name.{kind}").isdisjoint(found)), None)
+    return next((kind for kind in _PRECEDENCE if not words(WORDS, f"name.{kind}").isdisjoint(found)), None)
 
 
 def name_hazard(name: str) -> str:
     """Some words are harmless except in a test: a production build does no harm, where a production test does."""
     found = task_words(name)
-    hazards = (hazard for hazard in HAZARDS if not words(GENERAL, f"name.{hazard}").isdisjoint(found))
+    hazards = (hazard for hazard in HAZARDS if not words(WORDS, f"name.{hazard}").isdisjoint(found))
     is_test = name_kind(name) in ("test", "check") or name_has(name, "suite")
     return next((hazard for hazard in hazards if is_test or hazard not in ("production", "snapshots")), "")
 
 
 def name_has(name: str, section: str) -> bool:
-    return not words(GENERAL, f"name.{section}").isdisjoint(task_words(name))
+    return not words(WORDS, f"name.{section}").isdisjoint(task_words(name))
 
 
 def as_kind(word: str) -> CommandKind:

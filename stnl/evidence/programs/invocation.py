@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from stnl.shell.tools import GENERAL, listed
+from stnl.evidence.programs.known import WORDS, listed
 from stnl.text.wordlists import words
 
 
@@ -20,7 +20,7 @@ def parse_invocation(program: str, args: list[str]) -> Invocation:
     found = Invocation(everywhere=bool(listed(program, "everywhere")))
     verbs = {verb[0] for verb in listed(program, "verb")}
     valued = {option for options in listed(program, "option") for option in options}
-    selectors = words(GENERAL, "flag.package").union(*listed(program, "package_option"))
+    selectors = words(WORDS, "flag.package").union(*listed(program, "package_option"))
     # Some runners read their own options after the task's name too; the rest pass all of that on to the task.
     reads_on = bool(listed(program, "separator") or listed(program, "goals"))
     rest = iter(args)
@@ -28,11 +28,11 @@ def parse_invocation(program: str, args: list[str]) -> Invocation:
         option, equals, value = arg.partition("=")
         if arg == "--":
             break
-        if option in words(GENERAL, "flag.folder"):
+        if option in words(WORDS, "flag.folder"):
             found.folder = value if equals else next(rest, ".")
         elif option in selectors:
             found.package = value if equals else next(rest, "")
-        elif arg in words(GENERAL, "flag.everywhere"):
+        elif arg in words(WORDS, "flag.everywhere"):
             found.everywhere = True
         elif arg in valued:
             next(rest, "")

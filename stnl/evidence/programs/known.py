@@ -1,12 +1,11 @@
-"""The programs that stnl knows, from the `[run.ROLE]` sections of every ecosystem's and runner's word list."""
+"""The programs that stnl knows. The word lists in `ecosystems/` and `general/` give their commands by role."""
 
-import os
 from functools import cache
 from typing import NamedTuple
 
-from stnl.text.wordlists import FOLDER, fits, sections
+from stnl.text.wordlists import fits, load, names_in
 
-GENERAL = "runners/general"
+WORDS = "evidence/programs/words"
 
 
 class Phrase(NamedTuple):
@@ -20,14 +19,13 @@ class Phrase(NamedTuple):
 @cache
 def _index() -> dict[str, list[tuple[str, str, str]]]:
     found: dict[str, list[tuple[str, str, str]]] = {}
-    for package in ("ecosystems", "runners"):
-        for name in sorted(name[:-4] for name in os.listdir(os.path.join(FOLDER, package)) if name.endswith(".txt")):
-            ecosystem = name if package == "ecosystems" else ""
-            for section, entries in sections(f"{package}/{name}").items():
-                if section.startswith("run."):
-                    for entry in entries:
-                        program, _, rest = entry.partition(" ")
-                        found.setdefault(program, []).append((section[4:], rest, ecosystem))
+    for folder in ("ecosystems", "general"):
+        for name in names_in(f"evidence/programs/{folder}"):
+            ecosystem = name.rpartition("/")[2] if folder == "ecosystems" else ""
+            for role, listed_there in load(name).items():
+                for entry in listed_there:
+                    program, _, rest = entry.partition(" ")
+                    found.setdefault(program, []).append((role, rest, ecosystem))
     return found
 
 
