@@ -37,9 +37,14 @@ def commands_for(path: str, commands: Iterable[BriefedCommand]) -> list[BriefedC
     return [command for command in above if command["cwd"] == nearest[command["kind"]]]
 
 
+def paths_of(role: Role, facts: "FactModel") -> list[str]:
+    """All of a role's paths, for `Member`. One inside another counts, since another coder's may lie between."""
+    return sorted({path for name in role["owns"] for path in facts.surfaces[name].paths})
+
+
 def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
     """The outermost folders of the role's surfaces. If they are too many, their parents stand for them."""
-    paths = {path for name in role["owns"] if facts.surfaces[name].present for path in facts.surfaces[name].paths}
+    paths = set(paths_of(role, facts))
     while True:
         outermost = sorted(path for path in paths if paths.isdisjoint(_parents(path)))
         if sum(size(path_line(path)) for path in outermost) <= room or outermost == ["."]:
