@@ -1,11 +1,11 @@
-"""Blanks out what a rendered page doesn't show, and stnl's own block. Every line keeps its number."""
+"""Blanks out what a rendered page doesn't show. Every line keeps its number."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Callable
 
 _HIDING = (
-    rb"(?im)(?P<ours>^<!-- stnl:begin )|<!--|\{/\*|<(?P<inert>script|style|template)[ >]"
+    rb"(?im)<!--|\{/\*|<(?P<inert>script|style|template)[ >]"
     rb"|<(?P<hidden>\w+)\s[^<>]{0,200}?(?:(?<![\w-])hidden\b|display: ?none)"
 )
 
@@ -22,15 +22,14 @@ def without_hidden(source: bytes, code_edges: Callable[[bytes], list[int]]) -> b
     for opening in openings:
         tag = opening["inert"] or opening["hidden"]
         closer = b"</%b>" % tag if tag else b"*/}" if opening[0] == b"{/*" else b"-->"
-        closer = b"<!-- stnl:end " if opening["ours"] else closer
-        quoted = bisect_right(code, opening.start()) % 2 and not opening["ours"]
+        quoted = bisect_right(code, opening.start()) % 2
         if opening.start() < done or quoted or closer in unclosed:
             continue
         end = source.find(closer, opening.end())
         if end < 0:
             unclosed.add(closer)
             continue
-        end = source.find(b"\n", end) % (len(source) + 1) if opening["ours"] else end + len(closer)
+        end += len(closer)
         parts += [source[done : opening.start()], b"\n" * source.count(b"\n", opening.start(), end)]
         done = end
     return b"".join([*parts, source[done:]])

@@ -5,16 +5,17 @@ invisible character or front matter. Secrets are redacted, and stnl's own block 
 """
 
 import re
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import pyromark
 
+from stnl.evidence.docs.blocks import Block, Kind, Marker
 from stnl.evidence.docs.hidden import without_hidden
 from stnl.evidence.docs.vocabulary import word_set
+from stnl.text.markers import without_blocks
 from stnl.text.sanitize import code_span, find_secret, redact, visible
 
-Kind = Literal["heading", "paragraph", "item", "row", "code"]
-Marker = Literal["", "bullet", "number", "unchecked", "checked"]
+__all__ = ["Block", "Marker", "front_matter", "parse_blocks"]
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -26,32 +27,8 @@ _FRONT_MATTER = r"""---[ \t]*\n((?:#.*\n)*["']?[\w-]+["']?[ \t]*:.*\n(?:.*\n){0,
 _CODE_TAGS = frozenset({"code", "kbd", "samp", "tt"})
 
 
-class Block(NamedTuple):
-    """`text` is one clean line with its code spans; for code, the raw lines, of which the first is at `line`.
-
-    `headings` are those above the block, outermost first; a heading's own text is not among them. `lead_in` is the
-    text that introduces the block, and `parent` that text's index in the list: for an item, row or code block, the
-    enclosing item or the paragraph just before. A row's text is its `cells` joined by " | ".
-    """
-
-    kind: Kind
-    text: str
-    line: int
-    end_line: int
-    headings: tuple[str, ...] = ()
-    lead_in: str = ""
-    language: str = ""
-    parent: int = -1
-    marker: Marker = ""
-    cells: tuple[str, ...] = ()
-    columns: tuple[str, ...] = ()
-    bold: str = ""  # The strong text that the block opens with.
-    links: tuple[tuple[str, str], ...] = ()  # (text, destination); a destination is not redacted
-    level: int = 0  # Of a heading.
-
-
 def parse_blocks(text: str) -> list[Block]:
-    text = _tidy(text)
+    text = without_blocks(_tidy(text))
     if match := _front_matter(text):
         text = "\n" * match[0].count("\n") + text[match.end() :]
     blocks = _Reader(without_hidden(text.encode(), _code_edges)).read()
@@ -258,6 +235,7 @@ class _Reader:
                     self.bold,
                     tuple(self.links),
                     level,
+                    len(self.items) - (kind == "item"),
                 )
             )
         self.reset()
