@@ -1,22 +1,18 @@
 """Word lists, and matching them whatever the letter case and accents."""
 
-import os
 import re
-import tomllib
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
+from stnl.text.wordlists import load
+
 STOP = "."
 
-_DATA = os.path.join(os.path.dirname(__file__), "data")
 
-
-@cache
 def vocabulary(name: str) -> dict[str, Any]:
-    with open(os.path.join(_DATA, f"{name}.toml"), "rb") as file:
-        return tomllib.load(file)
+    return load(f"operate/data/{name}")
 
 
 def fold(text: str) -> str:
@@ -37,11 +33,11 @@ def clause_words(text: str) -> list[str]:
 
 
 class Phrases:
-    """Phrases from a data file: one string, with commas between phrases, already folded."""
+    """Phrases from a data file, already folded."""
 
-    def __init__(self, listed: str) -> None:
+    def __init__(self, listed: Iterable[str]) -> None:
         self._by_first: dict[str, list[list[str]]] = {}
-        for phrase in sorted(filter(None, map(str.split, listed.split(","))), key=len, reverse=True):
+        for phrase in sorted(map(str.split, listed), key=len, reverse=True):
             self._by_first.setdefault(phrase[0], []).append(phrase)
 
     def __contains__(self, word: str) -> bool:
@@ -80,7 +76,7 @@ def phrases(file: str, *keys: str) -> Phrases:
     value: Any = vocabulary(file)
     for key in keys:
         value = value[key]
-    return Phrases(value)
+    return Phrases(value.split(",") if isinstance(value, str) else value)
 
 
 def negated(words: Sequence[str]) -> bool:
