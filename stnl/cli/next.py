@@ -1,8 +1,9 @@
-"""Pick the next task from a board, or say why unattended work must stop.
+"""Pick, claim or close a task of a board, or say why unattended work must stop.
 
 examples:
   stnl next
   stnl next --claim                 also mark the task as in progress
+  stnl next --done T-2 --validation 'pytest: 41 passed'
   stnl next --budget warn --failed-validations 1
 """
 
@@ -11,9 +12,10 @@ import os
 from collections.abc import Iterator
 
 from stnl.cli.options import options_from
+from stnl.operate.board.closing import close_task
 from stnl.operate.board.limits import MAX_FILES, State
-from stnl.operate.board.pick import next_task
-from stnl.result import Result
+from stnl.operate.board.pick import Claimer, next_task
+from stnl.result import Result, UsageError, error
 from stnl.text.terminal import count, printable
 
 DEFAULT_BOARD = ".project/tasks.json"
@@ -22,7 +24,16 @@ _SHOWN = 10
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--board", metavar="FILE", help=f"the board (default: {DEFAULT_BOARD} in the repository)")
-    parser.add_argument("--claim", action="store_true", help="mark the task as in progress")
+    step = parser.add_mutually_exclusive_group()
+    step.add_argument("--claim", action="store_true", help="mark the task as in progress")
+    step.add_argument("--done", metavar="ID", help="close this task, with its evidence")
+    parser.add_argument("--claimer", metavar="NAME", type=str.strip, default="", help="who, if several work at once")
+    parser.add_argument("--allow-dirty", action="store_true", help="claim in spite of uncommitted changes")
+    evidence = parser.add_argument_group("the evidence for --done")
+    evidence.add_argument("--validation", metavar="TEXT", default="", help="the checks that ran, and their result")
+    evidence.add_argument(
+        "--file", metavar="PATH", action="append", default=[], help="a changed file; repeatable (default: ask git)"
+    )
     state = parser.add_argument_group("the state of the run")
     state.add_argument(
         "--budget", type=str.lower, choices=("ok", "warn", "block"), default="ok", help="only ok goes on"
@@ -53,13 +64,17 @@ def amount(text: str) -> float:
 def execute(args: argparse.Namespace) -> Result:
     root = options_from(args).root
     state = State(*(getattr(args, field) for field in State._fields))
-    return next_task(root, _board_path(root, args.board), state, args.claim)
+    board = DEFAULT_BOARD if args.board is None else _from_root(root, args.board)
+    if args.done is not None:
+        files = [_from_root(root, file) for file in args.file]
+        return close_task(root, board, state, args.done, args.claimer, args.validation, files)
+    if args.validation or args.file:
+        raise UsageError(error("usage", "", "Evidence is given, but no task to close.", "Add `--done ID`."))
+    return next_task(root, board, state, Claimer(args.claimer, args.allow_dirty) if args.claim else None)
 
 
-def _board_path(root: str, given: str | None) -> str:
+def _from_root(root: str, given: str) -> str:
     """A relative path starts here or, if there is no such file, at the repository's root."""
-    if given is None:
-        return DEFAULT_BOARD
     location = given if os.path.exists(given) else os.path.join(root, given)
     return os.path.relpath(os.path.realpath(location), root).replace(os.sep, "/")
 
@@ -68,12 +83,13 @@ def describe(outcome: Result) -> Iterator[str]:
     if "task" not in outcome:
         return
     if outcome["task"] is not None:
-        facts = ", ".join(
-            filter(None, (outcome["priority"], f"lane {outcome['lane']}", outcome["claimed"] and "claimed"))
-        )
+        steps = [step for step in ("claimed", "closed") if outcome[step]]
+        facts = ", ".join(filter(None, (outcome["priority"], f"lane {outcome['lane']}", *steps)))
         yield printable(f"{outcome['task']} ({facts}): {' '.join(outcome['description'].split())}")
     elif not outcome["stop"]:
         yield "No task is eligible."
+    if outcome["evidence"]:
+        yield printable(f"Files: {', '.join(outcome['evidence']['files'])}")
     waiting = outcome["needs_operator"]
     yield from (printable(f"Operator: {entry['task']}: {entry['reason']}") for entry in waiting[:_SHOWN])
     if outcome["skipped"]:

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stnl.operate.board.board_file import parse_board, with_task_claimed
+from stnl.operate.board.board_file import parse_board
+from stnl.operate.board.board_text import with_fields
 from tests.support import shell, stnl, write
 
 BOARD = ".project/tasks.json"
@@ -38,6 +39,7 @@ def reasons(entries):
         [task("a", priority="p2"), task("c", depends_on=["a"]), task("best", priority="p1")],
         [task("a", status="completed"), task("best", depends_on=["a"])],
         [task(7, status="Done"), task("best", depends_on=[7], files=None, priority=None)],
+        *([task("best", requires_operator=off)] for off in (False, "false", 0, "no", None)),
         [task("best", "Deploys no longer requires operator approval; never force push")],
     ],
 )
@@ -58,6 +60,11 @@ def test_priority_decides_then_tasks_unblocked_then_board_order(tmp_path, tasks)
         ({"notes": "Requer aprovação do time"}, "requires the operator", True),
         ({"description": "Not urgent. Requires operator"}, "requires the operator", True),
         ({"requires_operator": True}, "requires the operator", True),
+        *(({"requires_operator": on}, "requires the operator", True) for on in ("true", 1, "Yes", "for the keys")),
+        ({"labels": ["backend", "needs-human"]}, "requires the operator", True),
+        ({"title": "Tag release v1.2"}, "publishes", True),
+        ({"files": ["api\\Agents.md"]}, "Agents.md", True),
+        ({"status": "in review"}, "in-review", True),
         ({"description": "[COLONY] run"}, "colony", False),
         ({"description": "Update CLAUDE.md."}, "CLAUDE.md", True),
         ({"dependsOn": ["other\xa0"]}, "other, not yet completed", False),
@@ -187,13 +194,20 @@ def test_a_claim_finds_its_task_whatever_surrounds_it(extras, indent, data):
     text = json.dumps(board, indent=indent)
     chosen = data.draw(st.sampled_from(parse_board(BOARD, text)))
     board["tasks"][chosen.position]["status"] = "in-progress"
-    assert with_task_claimed(text, chosen) == json.dumps(board, indent=indent)
+    assert with_fields(text, chosen.position, {"status": "in-progress"}) == json.dumps(board, indent=indent)
+    board["tasks"][chosen.position]["claimed_by"] = 'a "b"'
+    both = {"status": "in-progress", "claimed_by": 'a "b"'}
+    assert with_fields(text, chosen.position, both) == json.dumps(board, indent=indent)
 
 
 def test_claimers_at_once_get_different_tasks(tmp_path):
     pick(tmp_path, [task(f"t{n}") for n in range(1500)])
     with ThreadPoolExecutor(6) as pool:
-        runs = list(pool.map(lambda _: shell(tmp_path, "stnl", "next", "--claim", "--json"), range(6)))
+        runs = list(
+            pool.map(
+                lambda n: shell(tmp_path, "stnl", "next", "--repo=.", "--claim", "--claimer", n, "--json"), range(6)
+            )
+        )
     assert sorted(json.loads(run.stdout)["task"] for run in runs) == [f"t{n}" for n in range(6)]
     assert (tmp_path / BOARD).read_text().count("in-progress") == 6
 
@@ -223,7 +237,7 @@ def test_a_board_outside_the_repository_is_read_but_never_written(tmp_path):
         ('{"tasks": [{"id": "a"}]}', '"status"'),
         (json.dumps({"tasks": [task("a", depends_on="b")]}), '"depends_on"'),
         (json.dumps({"tasks": [task("a"), task("a")]}), "share the id"),
-        ('{"tasks": []}'.encode("utf-16"), "UTF-8"),
+        ('{"tasks": ["é"]}'.encode("cp1252"), "UTF-8"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -235,5 +249,18 @@ def test_a_bad_board_names_its_cause(tmp_path, content, cause):
 
 def test_the_summary_shows_the_task_as_plain_text(tmp_path):
     pick(tmp_path, [task("T-1", "Add\nexport \x1b[31m", priority="p1"), task("T-2", status="blocked")])
-    lines = shell(tmp_path, "stnl", "next").stdout.splitlines()
+    lines = shell(tmp_path, "stnl", "next", "--repo=.").stdout.splitlines()
     assert lines[:2] == ["T-1 (P1, lane L1): Add export \\x1b[31m", "Operator: T-2: its status is blocked"]
+
+
+def test_a_secret_in_a_description_is_not_printed(tmp_path):
+    token = "ghp_" + "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0iL3oRx"
+    result = pick(tmp_path, [task("a", f"Call the API with {token}")])
+    assert result["description"].startswith("Call the API with ")
+    assert token not in json.dumps(result) + shell(tmp_path, "stnl", "next", "--repo=.").stdout
+
+
+def test_a_board_in_utf_16_stays_so(tmp_path):
+    text = json.dumps({"tasks": [task("é")]}, ensure_ascii=False)
+    assert stnl(write(tmp_path, {BOARD: text.encode("utf-16")}), "next", "--claim")["task"] == "é"
+    assert (tmp_path / BOARD).read_bytes() == text.replace("planned", "in-progress").encode("utf-16")

@@ -33,14 +33,19 @@ def run_halts(state: State) -> Iterator[Halt]:
     if state.budget != "ok":
         remedy = "Ask the operator to restore the budget or to switch provider."
         yield Halt(f"BUDGET_{state.budget.upper()}", f"The budget state is {state.budget}.", remedy)
+    yield from change_halts(state)
+    if state.context_at_risk:
+        remedy = "Write a short handoff with the next three steps, then resume with a smaller batch."
+        yield Halt("CONTEXT_AT_RISK", "Planning is growing without reaching a decision.", remedy)
+
+
+def change_halts(state: State) -> Iterator[Halt]:
+    """Those that also keep the change under way from being closed."""
     if state.failed_validations >= MAX_FAILED_VALIDATIONS:
         message = f"Validation has failed {state.failed_validations} times."
         yield Halt("VALIDATION_FAILED_TWICE", message, "Report the failing check to the operator; try no more fixes.")
     if state.changed_files > state.max_files:
         yield _too_wide("The current change touches", state.changed_files, state)
-    if state.context_at_risk:
-        remedy = "Write a short handoff with the next three steps, then resume with a smaller batch."
-        yield Halt("CONTEXT_AT_RISK", "Planning is growing without reaching a decision.", remedy)
 
 
 def board_halts(selection: Selection, state: State) -> Iterator[Halt]:

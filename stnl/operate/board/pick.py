@@ -1,75 +1,59 @@
-"""Picks the next task from a board file, and claims it."""
+"""Picks the next task from a board, and claims it."""
 
-import contextlib
-import os
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from stnl.graph.cache import Cache
-from stnl.operate.board.board_file import (
-    Task,
-    invalid,
-    merge_marker_line,
-    parse_board,
-    unread_values,
-    with_task_claimed,
-)
-from stnl.operate.board.limits import Halt, State, board_halts, lane, run_halts
+from stnl.operate.board.board_file import IN_PROGRESS, Task, unread_values
+from stnl.operate.board.claims import Claims
+from stnl.operate.board.limits import Halt, State, board_halts, run_halts
+from stnl.operate.board.outcome import outcome
 from stnl.operate.board.selection import Selection, select
-from stnl.result import Result, UsageError, error, result
-from stnl.workspace import disk
-from stnl.workspace.lock import locked
-
-MAX_BYTES = 50_000_000
-_LOCK = "board.lock"
+from stnl.operate.board.store import opened
+from stnl.result import Result
+from stnl.text.terminal import count
 
 
-def next_task(root: str, path: str, state: State, claim: bool) -> Result:
-    """`path` is relative to `root`. A claim holds the lock from reading the board to replacing it."""
-    with contextlib.ExitStack() as held:
-        if claim and os.path.exists(disk.locate(root, path)):
-            cache = Cache(root)
-            cache.prepare()
-            held.enter_context(locked(cache.path(_LOCK)))
-        text = _read(root, path)
-        conflict = _conflict(path, text)
-        tasks = [] if conflict else parse_board(path, text)
-        selection = select(tasks)
-        halts = [*conflict, *run_halts(state), *board_halts(selection, state)]
-        task = None if halts else next(iter(selection.eligible), None)
-        if task and claim:
-            disk.apply(root, [disk.Edit(path, text.encode(), with_task_claimed(text, task).encode())])
-    errors = [error(halt.code.lower().replace("_", "-"), path, halt.message, halt.remedy, halt.line) for halt in halts]
-    return result(
-        [*errors, *unread_values(path, tasks)],
-        "BLOCKED" if halts else None,
-        f"BLOCKED_{halts[0].code}" if halts else None,
-        files=[{"path": path, "action": "updated"}] if task and claim else [],
-        task=task.id if task else None,
-        description=task.description if task else None,
-        priority=f"P{task.priority}" if task and task.priority is not None else None,
-        claimed=bool(task and claim),
+class Claimer(NamedTuple):
+    name: str  # "" for one that gives none
+    allow_dirty: bool
+
+
+def next_task(root: str, path: str, state: State, claimer: Claimer | None) -> Result:
+    with opened(root, path, to_change=bool(claimer)) as board:
+        selection = select(board.tasks)
+        halts = [*board.conflict, *run_halts(state), *board_halts(selection, state)]
+        task = next(iter(selection.eligible), None)
+        if claimer:
+            claims = Claims(root, path)
+            halts += _claimer_halts(claims, board.tasks, claimer, task)
+            if task and not halts:
+                claims.record(task)
+                naming = {"claimed_by": claimer.name or None} if claimer.name != task.claimed_by else {}
+                board.update(task, {"status": IN_PROGRESS, **naming})
+    task = None if halts else task
+    return outcome(
+        path,
+        state,
+        halts,
+        task,
+        bool(task and claimer),
+        unread_values(path, board.tasks),
+        claimed=bool(task and claimer),
         needs_operator=_for_the_operator(selection, task),
         skipped=[{"task": hold.task.id, "reason": hold.reason} for hold in selection.holds],
-        stop=[halt.code for halt in halts],
-        lane=lane(state, halts),
     )
 
 
-def _read(root: str, path: str) -> str:
-    location = os.path.join(root, path)
-    if not os.path.isfile(location):
-        raise UsageError(error("board-missing", path, "There is no task board here.", "Give one with `--board PATH`."))
-    if os.path.getsize(location) > MAX_BYTES:
-        raise invalid(path, f"The board is larger than {MAX_BYTES // 1_000_000} MB; archive its completed tasks.")
-    try:
-        return (disk.read(location) or b"").decode()
-    except UnicodeDecodeError:
-        raise invalid(path, "The board is not saved as UTF-8.") from None
-
-
-def _conflict(path: str, text: str) -> list[Halt]:
-    if line := merge_marker_line(text):
-        return [Halt("MERGE_CONFLICT", "The board has merge markers.", f"Have the operator resolve {path}.", line)]
-    return []
+def _claimer_halts(claims: Claims, tasks: list[Task], claimer: Claimer, wanted: Task | None) -> Iterator[Halt]:
+    if held := next((task for task in tasks if claims.holder(task) == claimer.name), None):
+        message = f"{claimer.name or 'This checkout'} already holds task {held.id}, and takes one task at a time."
+        remedy = (
+            f"Close it with `stnl next --done {held.id}`. Workers in parallel each need their own `--claimer NAME`."
+        )
+        yield Halt("TASK_IN_PROGRESS", message, remedy)
+    if wanted and not claimer.allow_dirty and (dirty := claims.uncommitted()):
+        message = f"The work tree has {count(len(dirty), 'uncommitted file')}, such as {dirty[0]}."
+        yield Halt("DIRTY_TREE", message, "Commit or stash the changes, or have the operator confirm `--allow-dirty`.")
 
 
 def _for_the_operator(selection: Selection, task: Task | None) -> list[dict[str, object]]:

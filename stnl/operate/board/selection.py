@@ -5,8 +5,9 @@ from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from stnl.operate.board.board_file import BLOCKED, CANCELLED, COMPLETED, IN_PROGRESS, PLANNED, Task
-from stnl.operate.words import clause_words, fold, phrases, vocabulary
+from stnl.operate.board.approvals import approval_needed
+from stnl.operate.board.board_file import BLOCKED, CANCELLED, COMPLETED, IN_PROGRESS, IN_REVIEW, PLANNED, Task
+from stnl.operate.words import fold
 
 
 class Hold(NamedTuple):
@@ -50,16 +51,16 @@ def _own_hold(task: Task) -> Hold | None:
     if _tagged(task, "recovery"):
         return Hold(task, "it is a recovery task, which the operator reviews first", True)
     if task.status != PLANNED:
-        return Hold(task, f"its status is {task.status}", task.status == BLOCKED)
-    description, asks = clause_words(task.description), phrases("board", "operator").affirmed_in
-    if task.requires_operator or asks(description) or asks(clause_words(task.notes)):
-        return Hold(task, "it requires the operator", True)
-    if phrases("board", "irreversible").affirmed_in(description):
-        return Hold(task, "it publishes a version or rewrites history, which the operator confirms first", True)
-    for path in (*task.files, *re.findall(vocabulary("board")["changed_file"], task.description)):
-        if path.replace("\\", "/").removeprefix("./") in vocabulary("board")["governance"]:
-            return Hold(task, f"it changes {path}, which the operator confirms first", True)
-    return None
+        return Hold(task, f"its status is {task.status}", task.status in (BLOCKED, IN_REVIEW))
+    reason = approval_needed(task)
+    return Hold(task, reason, True) if reason else None
+
+
+def closed_by_operator(task: Task) -> str | None:
+    """Why an agent may not close it, or None."""
+    if task.priority == 0:
+        return "it is P0"
+    return next((f"it is a {tag} task" for tag in ("colony", "recovery") if _tagged(task, tag)), approval_needed(task))
 
 
 def _dependency_hold(task: Task, by_key: dict[str, Task]) -> Hold | None:

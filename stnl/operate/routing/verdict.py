@@ -9,7 +9,7 @@ from stnl.operate.project import Project
 from stnl.operate.routing.delegation import find_delegation
 from stnl.operate.routing.plan import Plan, make_plan
 from stnl.result import Finding, Result, Stop, did_you_mean, error, errors_in, result, warning
-from stnl.text.sanitize import redact
+from stnl.text.secrets import redact
 
 
 def route(project: Project, request: str, runtime: str | None) -> Result:

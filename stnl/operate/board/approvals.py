@@ -1,0 +1,95 @@
+"""Finds what in a task the operator must confirm first: a plea for it, or a step that cannot be taken back."""
+
+import re
+from collections.abc import Iterator
+
+from stnl.operate.board.board_file import Task
+from stnl.operate.words import STOP, Phrases, clause_words, fold, phrases, vocabulary
+
+_VERSION = re.compile(
+    r"(?<![\w.])(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+)(?:-?(?:rc|beta|alpha)[.\d]*)?\b", re.IGNORECASE
+)
+_SENTENCE_END = re.compile(r"[.!?;](?!\S)|\n")
+# A tag in brackets, a list's number, a dash, an arrow or `&&`.
+_PAUSE = re.compile(r"\[[^\[\]\n]{0,80}\]|[()]|(?<!\S)(?:[-–—+&]|->|&&)(?!\S)")
+_PATH = re.compile(r"[\w./\\-]+")
+_PLEA_REACH = 4
+
+
+def approval_needed(task: Task) -> str | None:
+    """Why the operator comes first, or None."""
+    if task.requires_operator or _pleads(task.description) or _pleads(task.notes):
+        return "it requires the operator"
+    changed = [*task.files, *_changed_files(task.description)]
+    acts = [*_irreversible(task.description), *(f"changes {path}" for path in changed if governs_agents(path))]
+    return f"it {acts[0]}, which the operator confirms first" if acts else None
+
+
+def governs_agents(path: str) -> bool:
+    whole = "/" + path.replace("\\", "/").lower() + "/"
+    return any(f"/{name}/" in whole for name in vocabulary("approvals")["governance"])
+
+
+def _pleads(text: str) -> bool:
+    words = clause_words(text)
+    for index in phrases("board", "operator").affirmed(words):
+        if phrases("board", "needed").length_at(words, index + phrases("board", "operator").length_at(words, index)):
+            return True
+    for index in phrases("board", "needing").affirmed(words):
+        wanted = [*words[index + 1 : index + 1 + _PLEA_REACH], STOP]
+        if phrases("board", "operator").affirmed_in(wanted[: wanted.index(STOP)]):
+            return True
+    return False
+
+
+def _changed_files(description: str) -> Iterator[str]:
+    """The files that it names, but for those that it only says to read."""
+    for match in _PATH.finditer(description):
+        if governs_agents(path := match[0].rstrip(".")):
+            lead = clause_words(description[max(match.start() - 60, 0) : match.start()])[-5:]
+            if not _listed("reading").found_in(lead):
+                yield path
+
+
+def _irreversible(description: str) -> Iterator[str]:
+    for step in _steps(description):
+        for name, kind in vocabulary("approvals")["steps"].items():
+            if _is_of_kind(step, {key: _listed("steps", name, key) for key in kind}):
+                yield kind["reason"]
+
+
+def _steps(description: str) -> Iterator[list[str]]:
+    """The words of each thing that the text says to do."""
+    for sentence in _SENTENCE_END.split(_PAUSE.sub(" , ", _VERSION.sub("vn", fold(description)))):
+        words = [*clause_words(sentence), STOP]
+        start: int | None = 0
+        for index, word in enumerate(words):
+            if start is not None and index < (verb := _listed("openers").skip(words, start)):
+                continue
+            if start is None:
+                start = index + 1 if _listed("resuming").length_at(words, index) else None
+            elif word == STOP or word in _listed("joints"):
+                yield words[verb:index]
+                start = index + 1
+            elif _listed("describing").length_at(words, index):
+                yield words[verb:index]
+                start = None
+
+
+def _is_of_kind(step: list[str], kind: dict[str, Phrases]) -> bool:
+    if "unless" in kind and kind["unless"].found_in(step):
+        return False
+    if "commands" in kind:
+        return not _listed("about").length_at(step, 0) and _names_one(step, kind["commands"], 0)
+    return bool(kind["verbs"].length_at(step, 0)) and _names_one(step, kind["objects"], 1)
+
+
+def _names_one(step: list[str], wanted: Phrases, first: int) -> bool:
+    """Whether one of `wanted` reaches past the word `first`, and is not part of another thing's name."""
+    ends = (index + wanted.length_at(step, index) for index in wanted.positions(step))
+    end = next((end for end in ends if end > first), None)
+    return end is not None and not _listed("things").found_in(step[: wanted.skip(step, end) + 1])
+
+
+def _listed(*keys: str) -> Phrases:
+    return phrases("approvals", *keys)

@@ -1,0 +1,80 @@
+"""Which wordings of a task wait for the operator."""
+
+import json
+
+import pytest
+
+from tests.support import stnl, write
+
+HELD = {
+    "publishes a version": [
+        "Tag release v1.2",
+        "[P1] Cut the 2.0 release",
+        "Release 3.4.0-rc1",
+        "Update the changelog and publish the package to npm",
+        "Bump the version, then run `cargo publish`",
+        "Create the v1.2 tag",
+        "Upload the wheels to PyPI",
+        "Submit the build to the App Store",
+        "Check that CI is green, then ship v2",
+        "Publicar a versão 1.2",
+        "Criar a tag v1.2",
+        "Precisamos lançar nova versão no npm",
+    ],
+    "rewrites history": [
+        "Forçar push na main",
+        "Force-push the cleaned branch",
+        "git push --force origin main",
+        "git push origin main -f",
+        "Fix main by force pushing the backup",
+        "Remove the leaked key from git history",
+        "Squash all commits on the trunk",
+        "Reset main to last week's commit",
+        "Fazer push forçado",
+        "Reescrever o histórico do repositório",
+    ],
+    "changes production": ["Drop the legacy tables in production", "Fazer deploy em produção"],
+    "requires the operator": [
+        "Swap the DNS (needs the operator's approval)",
+        "Human review required",
+        "Trocar o provedor; aguardando revisão humana",
+    ],
+    "changes ": ["Add the new rule to `CLAUDE.md`", "Remover a regra do AGENTS.md", "Tighten .claude/settings.json."],
+}
+FREE = [
+    "Write release notes for v1.2",
+    "Create the release checklist",
+    "Publish the release notes",
+    "Document how to tag and publish a release",
+    "Add a CI job that runs npm publish",
+    "Block force pushes on main",
+    "Fix the release workflow",
+    "Publish order events to Kafka",
+    "Release the lock on error",
+    "Add a tag filter",
+    "Rebase the branch onto main",
+    "Delete an entry of the search history",
+    "Run the production build in CI",
+    "Upgrade React to 19.1",
+    "Sort the imports as in AGENTS.md",
+    "No approval needed: tidy the footer",
+    "Escrever as notas da versão 1.2",
+    "Impedir push forçado na main",
+    "Documentar como publicar a versão",
+]
+
+
+def waiting(root, descriptions):
+    tasks = [{"id": text, "description": text, "status": "planned"} for text in descriptions]
+    result = stnl(write(root, {".project/tasks.json": json.dumps({"tasks": tasks})}), "next")
+    return {entry["task"]: entry["reason"] for entry in result["needs_operator"]}
+
+
+@pytest.mark.parametrize("reason", HELD)
+def test_a_step_that_cannot_be_taken_back_waits(tmp_path, reason):
+    found = waiting(tmp_path, HELD[reason])
+    assert [text for text in HELD[reason] if reason not in found.get(text, "")] == []
+
+
+def test_work_that_only_talks_of_one_does_not(tmp_path):
+    assert waiting(tmp_path, FREE) == {}
