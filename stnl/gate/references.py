@@ -9,8 +9,15 @@ from stnl.gate.text import code_words, per_text, unstyled
 from stnl.gate.wording import sentences, vocabulary
 from stnl.result import Finding
 from stnl.targets.base import Target
+from stnl.team.roster import absent_classes
 
 _PRODUCT_CODE = {"server": "server", "web_ui": "web UI", "ios": "iOS", "code": "product"}
+# The absence of any other class is reported as a missing file.
+_ABSENCES = {
+    "execution-package-design": (rules.PACKAGE_DESIGNER, "No agent designs this coder's work packages."),
+    "proof-design": (rules.VALIDATION_PAIR, "No agent designs the validation."),
+    "proof-execution": (rules.VALIDATION_PAIR, "No agent runs the validation."),
+}
 
 
 def check(agent: Agent) -> Iterator[Finding]:
@@ -42,12 +49,10 @@ def check_team(target: Target, files: Mapping[str, str], basis: Basis) -> Iterat
         return
     first = {spec["role"]["role_class"]: target.path(spec["name"]) for spec in reversed(present)}
     mend = "Run `stnl specialize`. If the role is still missing, restore it in `[team]` or in your bundle's catalog."
-    if "executor" in first and "execution-package-design" not in first:
-        yield rules.PACKAGE_DESIGNER.at(first["executor"], "No agent designs this coder's work packages.", 1, mend)
-    needs_pair = first.get("proof-design") or first.get("proof-execution") or first.get("executor")
-    for half, job in (("proof-design", "designs"), ("proof-execution", "runs")):
-        if needs_pair and half not in first:
-            yield rules.VALIDATION_PAIR.at(needs_pair, f"No agent {job} the validation.", 1, mend)
+    for role_class in absent_classes(basis["catalog"]["round"], first):
+        if role_class in _ABSENCES:
+            rule, message = _ABSENCES[role_class]
+            yield rule.at(first.get("executor") or target.path(present[0]["name"]), message, 1, mend)
     owned = {surface for spec in present for surface in spec["team"][spec["role"]["id"]]["owns"]}
     for surface, kind in _PRODUCT_CODE.items():
         if basis["facts"]["surfaces"][surface]["present"] and surface not in owned:

@@ -28,8 +28,18 @@ class Guardrail(TypedDict):
     surface: SurfaceName
 
 
+class Round(TypedDict):
+    """Role classes: their order, those that every team needs, those that a coder needs, and those of a quick round."""
+
+    order: list[str]
+    always: list[str]
+    with_coder: list[str]
+    quick: list[str]
+
+
 class Catalog(TypedDict):
     version: str
+    round: Round
     roles: dict[str, Role]
     guardrails: dict[str, Guardrail]
 

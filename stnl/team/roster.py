@@ -3,11 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from stnl.result import UsageError, error
-from stnl.team.records import Catalog, Decision, Role
+from stnl.team.records import Catalog, Decision, Role, Round
 from stnl.team.signals import PRODUCT_SURFACES, Signal
-
-_SPINE = ("router", "planning", "closure")
-_AROUND_CODERS = ("proof-design", "execution-package-design", "proof-execution")
 
 
 def choose(
@@ -38,6 +35,12 @@ def choose(
     return decisions
 
 
+def absent_classes(steps: Round, present: Collection[str]) -> list[str]:
+    """The classes that a team with those `present` still needs, to see a round through."""
+    needed = steps["always"] + (steps["with_coder"] if "executor" in present else [])
+    return [role_class for role_class in needed if role_class not in present]
+
+
 def _gaps(catalog: Catalog, team: list[Role], signals: Mapping[str, Signal]) -> Iterator[tuple[str, str]]:
     """What the team lacks, and the remedy."""
 
@@ -47,14 +50,9 @@ def _gaps(catalog: Catalog, team: list[Role], signals: Mapping[str, Signal]) -> 
         return f"Keep `{candidates[0]['id']}` on the team in `[team]`{otherwise}."
 
     roles = catalog["roles"].values()
-    classes = {role["role_class"] for role in team}
-    for needed in (*_SPINE, *(_AROUND_CODERS if "executor" in classes else ())):
-        if needed not in classes:
-            candidates = [role for role in roles if role["role_class"] == needed]
-            yield (
-                f"The team would have no {needed} role, and a round cannot finish without one.",
-                bring_back(candidates),
-            )
+    for needed in absent_classes(catalog["round"], {role["role_class"] for role in team}):
+        candidates = [role for role in roles if role["role_class"] == needed]
+        yield f"The team would have no {needed} role, and a round cannot finish without one.", bring_back(candidates)
     for surface in PRODUCT_SURFACES:
         if signals[surface].holds and not any(surface in role["owns"] for role in team):
             owners = [role for role in roles if surface in role["owns"]]

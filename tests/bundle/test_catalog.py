@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from typing import get_args
 
@@ -72,8 +73,8 @@ def test_no_class_can_be_given_another_tool(role_class, tool):
         ('when = ["sever"]', "Did you mean `server`?"),
         ('alias = ["audit"]', "Did you mean `aliases`?"),
         ('tools = ["web"]', "unknown value `web`"),
-        ("tools = []", "at least one tool"),
-        ('tools = "read"', "a list of strings"),
+        ("tools = []", "must not be empty"),
+        ('tools = "read"', "must be a list"),
         ('reading_scope_class = "targeted-local"', "beyond the class"),
         ('owns = ["server"]', "beyond the class"),
         ("facts_budget = 100", "at least 4000"),
@@ -102,7 +103,24 @@ def test_a_wrong_entry_is_refused(old, new, expected):
 
 def test_a_catalog_needs_a_role_that_closes_the_round():
     with pytest.raises(Blocked, match="no role of the class `closure`"):
-        parse_catalog({**SOURCES, "catalog.toml": SOURCES["catalog.toml"].replace('"closure"', '"sync"')})
+        parse_catalog({**SOURCES, "catalog.toml": SOURCES["catalog.toml"].replace('= "closure"', '= "sync"')})
+
+
+def test_a_catalog_may_add_to_the_round_but_not_take_from_it():
+    def with_quick(classes):
+        text = re.sub(r"(?m)^quick = .*", f"quick = {classes}", SOURCES["catalog.toml"])
+        return parse_catalog({**SOURCES, "catalog.toml": text})["round"]["quick"]
+
+    reviewed = [*CATALOG["round"]["quick"], "semantic-review"]
+    assert with_quick(reviewed) == reviewed
+    with pytest.raises(Blocked, match="lacks `proof-execution`"):
+        with_quick(["router", "executor"])
+
+
+def test_a_catalog_that_states_no_round_has_the_standard_one():
+    catalog = tomlkit.parse(SOURCES["catalog.toml"])
+    del catalog["round"]
+    assert parse_catalog({**SOURCES, "catalog.toml": tomlkit.dumps(catalog)}) == CATALOG
 
 
 VALUES = st.recursive(
