@@ -26,7 +26,12 @@ _MAX_PER_KIND, _MAX_VARIANTS, _MAX_REFS = 6, 2, 3
 
 
 def resolve_commands(
-    project: Project, docs: list[Doc], layout: Layout, tree: Tree, overrides: dict[CommandKind, list[str]]
+    project: Project,
+    docs: list[Doc],
+    layout: Layout,
+    tree: Tree,
+    overrides: dict[CommandKind, list[str]],
+    by_folder: dict[str, dict[CommandKind, list[str]]] | None = None,
 ) -> tuple[list[Command], list[Finding]]:
     documented = Documented(project, docs, layout, tree)
     coverage = Coverage(project, layout)

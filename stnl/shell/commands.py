@@ -84,6 +84,7 @@ def _run_by(outer: Step, inner: Step) -> Step:
         background=outer.background or inner.background,
         conditional=outer.conditional or inner.conditional,
         substituted=outer.substituted or inner.substituted,
+        masked=outer.masked or inner.masked,
         wrappers=(*outer.wrappers, outer.words[0]),
     )
 

@@ -17,7 +17,11 @@ _HEREDOC = r"""(?<!<)<<-? ?["']?([A-Za-z_]\w*)"""
 _SIMPLE = ("command", "declaration_command", "unset_command", "test_command")
 _CHAINS = ("list", "pipeline", "negated_command")
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
-_BRANCHING = ("if_statement", "case_statement", "for_statement", "c_style_for_statement", "while_statement")
+_LOOPS = ("for_statement", "c_style_for_statement", "while_statement")
+_BRANCHING = ("if_statement", "case_statement", "function_definition", *_LOOPS)
+_SEQUENCES = ("program", "compound_statement", "subshell", "if_statement", "elif_clause", "else_clause", "case_item")
+_NO_STATEMENTS = ("comment", "elif_clause", "else_clause")
+_GIVES_UP = rb"\b(?:exit|return)\b(?! 0)|\bfalse\b"
 
 
 class Step(NamedTuple):
@@ -27,20 +31,22 @@ class Step(NamedTuple):
     written, without redirections. `folder` is where earlier `cd`s lead, or "". `line` counts from 0.
     `outputs` are the files that it is redirected to, and `stdin` the text of its here-document.
     It is `conditional` in a branch, loop or function and after `||`, and `substituted` inside `$(...)`.
+    It is `masked` if the text can exit with 0 though it fails: before `;`, `|`, `&` or `|| true`, or in a loop.
     `wrappers` holds the words that `commands_in` took off its front.
     """
 
     words: list[str]
     settings: list[str]
-    exported: tuple[str, ...]
-    text: str
-    folder: str
-    line: int
     outputs: list[str]
-    stdin: str
-    background: bool
-    conditional: bool
-    substituted: bool
+    exported: tuple[str, ...] = ()
+    text: str = ""
+    folder: str = ""
+    line: int = 0
+    stdin: str = ""
+    background: bool = False
+    conditional: bool = False
+    substituted: bool = False
+    masked: bool = False
     wrappers: tuple[str, ...] = ()
 
 
@@ -50,7 +56,16 @@ class _Shell:
     def __init__(self, parent: "_Shell | None" = None) -> None:
         self.folder: str = parent.folder if parent else ""
         self.exported: tuple[str, ...] = parent.exported if parent else ()
+        self.options: frozenset[str] = parent.options if parent else frozenset()
         self.pushed: list[str] = []
+
+    def note(self, words: list[str]) -> None:
+        """Follow the command if it exports a variable or says which failures count."""
+        if words[:1] == ["export"]:
+            self.exported += tuple(filter(is_setting, words))
+        elif words[:1] == ["set"] and words[1:]:
+            named = {*words, *("errexit" for word in words if re.fullmatch("[-+][a-z]*e[a-z]*", word))}
+            self.options = self.options - named if words[1].startswith("+") else self.options | named
 
     def moves(self, words: list[str]) -> bool:
         """Follow the command if it is one that changes the folder."""
@@ -65,7 +80,10 @@ class _Shell:
 
 
 class _Context(NamedTuple):
+    """`needs` holds the shell options without which a failure here goes unnoticed."""
+
     shell: _Shell
+    needs: frozenset[str] = frozenset()
     redirects: tuple[Node, ...] = ()
     background: bool = False
     conditional: bool = False
@@ -141,8 +159,7 @@ def _walk(root: Node, source: bytes, shell: _Shell, first_line: int) -> Iterator
             step = _step(node, context, source, first_line)
             if context.shell.moves(step.words):
                 step = step._replace(words=[])
-            elif step.words[:1] == ["export"]:
-                context.shell.exported += tuple(filter(is_setting, step.words))
+            context.shell.note(step.words)
             if step.words or step.outputs:
                 yield step
             pending += [(each, context._replace(redirects=())) for each in reversed(context.redirects)]
@@ -155,20 +172,36 @@ def _inside(node: Node, context: _Context) -> Iterator[tuple[Node, _Context]]:
     kind, children = node.type, node.children
     if kind == "redirected_statement":
         redirects = (*(each for each in children if each.type.endswith("_redirect")), *context.redirects)
-        yield node.child_by_field_name("body") or children[0].children[0], context._replace(redirects=redirects)
+        # The grammar puts what follows a here-document on its line inside the redirection.
+        is_piped = any(each.type == "pipeline" for redirect in redirects for each in redirect.children)
+        own = context._replace(redirects=redirects, needs=context.needs | {"pipefail"} if is_piped else context.needs)
+        yield node.child_by_field_name("body") or children[0].children[0], own
         return
     if kind == "subshell" or kind in _SUBSTITUTIONS:
         context = context._replace(shell=_Shell(context.shell), substituted=context.substituted or kind != "subshell")
-    elif kind in _BRANCHING or kind == "function_definition":
+    elif kind in _BRANCHING:
         context = context._replace(conditional=True)
-    for child, following in zip(children, [*children[1:], None], strict=False):
+    last = next((each for each in reversed(node.named_children) if each.type not in _NO_STATEMENTS), None)
+    for child, following in zip(children, [*children[1:], node], strict=False):
         if child.type == "||":
             context = context._replace(conditional=True)
-        elif child.child_count and following is None:
-            yield child, context
-        elif child.child_count and following is not None:
+        elif child.child_count:
+            operator = "" if following is node else following.type
             # The grammar hangs a redirection on a whole chain, where the shell gives it to the last command.
-            yield child, context._replace(redirects=(), background=context.background or following.type == "&")
+            own = context._replace(redirects=(), background=context.background or operator == "&")
+            yield child, (own if operator else context)._replace(needs=_needs(node, context, operator, child == last))
+
+
+def _needs(parent: Node, context: _Context, operator: str, is_last: bool) -> frozenset[str]:
+    """What it takes for the failure of a child of `parent`, which `operator` follows, to fail the whole text."""
+    if operator == "||" and re.search(_GIVES_UP, parent.children[-1].text or b""):
+        return context.needs - {"errexit"}
+    if operator in ("||", "&"):
+        return context.needs | {"impossible"}
+    if operator in ("|", "|&"):
+        return context.needs | {"pipefail"}
+    is_followed = parent.type in _LOOPS or (parent.type in _SEQUENCES and not is_last)
+    return context.needs | {"errexit"} if is_followed else context.needs
 
 
 def _step(node: Node, context: _Context, source: bytes, first_line: int) -> Step:
@@ -199,6 +232,7 @@ def _step(node: Node, context: _Context, source: bytes, first_line: int) -> Step
         background=context.background,
         conditional=context.conditional,
         substituted=context.substituted,
+        masked=not context.needs <= context.shell.options,
     )
 
 

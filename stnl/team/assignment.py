@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, TypeVar
 
+from stnl.evidence.records import SurfaceName
 from stnl.facts.owners import owner_among
 from stnl.repo.paths import upwards
 from stnl.team.records import BriefedCommand, Member, Role
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from stnl.facts.model import Command, FactModel
 
 _T = TypeVar("_T")
+PRODUCT: tuple[SurfaceName, ...] = ("server", "web_ui", "ios", "code")
 # The commands of one kind and folder that a class is given.
 _COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "proof-execution": 3}
 
@@ -53,6 +55,15 @@ def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
         if depth == 0:
             return fitting(outermost, [size(path_line(path)) for path in outermost], room)
         paths = {path.rpartition("/")[0] if path.count("/") == depth else path for path in outermost}
+
+
+def excluded_paths(role: Role, facts: "FactModel", owned: list[str], room: int) -> list[str]:
+    """The paths inside `owned` that are another coder's, the outermost first."""
+    others = (name for name in PRODUCT if name not in role["owns"])
+    own = set(owned)
+    inside = {path for name in others for path in facts.surfaces[name].paths if not own.isdisjoint(_parents(path))}
+    paths = sorted(inside - own, key=lambda path: (path.count("/"), path))
+    return fitting(paths, [size(path_line(path)) for path in paths], room)
 
 
 def _parents(path: str) -> list[str]:

@@ -47,13 +47,12 @@ def scan_texts(texts):
     [
         ("package.json", '{\n"scripts": ,}', "is not valid JSON"),
         ("package.json", "[" * 100_000, "is not valid JSON"),
-        ("package.json", '{"a": "' + "x" * 5_000_000 + '"}', "is over 5 MB"),
         ("pyproject.toml", "[project\n", "is not valid TOML"),
         ("tox.ini", "commands = pytest\n", "is not valid INI"),
         ("Taskfile.yml", "tasks: [\n", "is not valid YAML"),
         (".github/workflows/ci.yml", "[" * 100_000, "is not valid YAML"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_a_broken_manifest_is_one_warning(tmp_path, path, text, cause):
     seen = look(tmp_path, {**GO, path: text})

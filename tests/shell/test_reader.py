@@ -47,6 +47,29 @@ def test_a_command_keeps_its_spelling_variables_and_line():
     assert (step.text, step.line, step.outputs, step.background) == ("B='x y' env C=2 make \"a b\"", 2, ["out"], True)
 
 
+@pytest.mark.parametrize(
+    ("text", "is_masked"),
+    [
+        ("a && x && b # c", False),
+        ("x; a", True),
+        ("set -eu; x; a", False),
+        ("set -e; set +e; x; a", True),
+        ("x 2>&1 | tail", True),
+        ("x <<EOF | tail\nEOF", True),
+        ("set -o pipefail; x | tail", False),
+        ("set -e; x || true", True),
+        ("x || { a; exit 1; }; b", False),
+        ("x &", True),
+        ("for d in a b; do (cd $d && x); done", True),
+        ("for d in a b; do x || exit 1; done", False),
+        ("if a; then x; else b; fi", False),
+        ("bash -c x | tail", True),
+    ],
+)
+def test_whether_a_failure_reaches_the_exit_code(text, is_masked):
+    assert [step.masked for step in commands_in(text) if step.words == ["x"]] == [is_masked]
+
+
 def test_blanks_are_words_only_on_request():
     text = "pytest <a file> ${{ matrix.x }}\nmake"
     assert [step.words for step in split_steps(text, blanks=True)] == [

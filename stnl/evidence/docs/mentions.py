@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NotRequired, TypedDict
 
-from stnl.evidence.docs.markdown import Block
+from stnl.evidence.docs.blocks import Block
 from stnl.evidence.programs.known import WORDS, is_known, listed, matching, program_of
 from stnl.evidence.programs.task_names import name_kind, name_words
 from stnl.evidence.programs.written_steps import written_steps

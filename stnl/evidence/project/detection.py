@@ -103,7 +103,7 @@ class ScannedPart:
             if (name := basename(path)) in exact or any(fits(name, pattern) for pattern in patterns)
         ]
         for path in sorted(paths, key=lambda path: (path.endswith("__.py"), path.count("/")))[:_MAX_ENTRY_FILES]:
-            text = self.files.text(path)
+            text = self.files.source(path)
             if clue := next((clue for clue in self.listed(f"{section}_{clues}") if clue in text), ""):
                 return path, line_of(text, clue)
         return None
@@ -116,7 +116,7 @@ class ScannedPart:
     def is_deployed(self) -> bool:
         """Whether a container or a platform file runs it as a service."""
         dockerfile = self.files.above(self.folder, "Dockerfile", "docker/Dockerfile", "Containerfile")
-        exposes = bool(dockerfile) and "EXPOSE" in self.files.text(dockerfile)
+        exposes = bool(dockerfile) and "EXPOSE" in self.files.source(dockerfile)
         return exposes or bool(self.files.has(self.folder, *sorted(words(LAYOUT, "deployed"))))
 
     def detect_storage(self) -> None:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from stnl.evidence.programs.task_names import name_words
 from stnl.repo.paths import basename, parent, relative, upwards
-from stnl.repo.tree import MAX_BYTES, Tree
+from stnl.repo.tree import Tree
 from stnl.result import Finding, warning
 from stnl.text.sanitize import quotable
 from stnl.text.wordlists import fits, words
@@ -120,6 +120,11 @@ class FileIndex:
         return "tests" if any(_zone_of_name(name) == "tests" for name in deeper) else "product"
 
     def text(self, path: str) -> str:
+        """A manifest, task file or workflow. One that cannot be read whole blocks the build."""
+        return self.tree.manifest(path)
+
+    def source(self, path: str) -> str:
+        """Any other file, to search in."""
         return self.tree.text(path)
 
     def json(self, path: str) -> dict[str, Any]:
@@ -138,12 +143,8 @@ class FileIndex:
             return {}
 
     def unreadable(self, path: str, language: str, line: int | None) -> None:
-        data = self.tree.read(path)
-        cause = (
-            "is over 5 MB" if len(data) > MAX_BYTES else "is not UTF-8" if b"\0" in data else f"is not valid {language}"
-        )
         shown = quotable(path)
-        message = f"{shown} {cause}, so its dependencies and commands were not read."
+        message = f"{shown} is not valid {language}, so its dependencies and commands were not read."
         finding = warning("manifest-unreadable", shown, message, f"Fix {shown}.", line)
         if finding not in self.findings:
             self.findings.append(finding)

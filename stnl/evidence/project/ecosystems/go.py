@@ -32,7 +32,7 @@ def _has_program(part: ScannedPart) -> bool:
     if any(path.startswith("cmd/") or (basename(path) == "main.go" and "internal/" not in path) for path in inner):
         return True
     at_top = [path for path in part.code.sources if parent(path) == part.folder]
-    return any("\npackage main\n" in "\n" + part.files.text(path) for path in at_top[:2])
+    return any("\npackage main\n" in "\n" + part.files.source(path) for path in at_top[:2])
 
 
 def _detect_server(part: ScannedPart) -> None:

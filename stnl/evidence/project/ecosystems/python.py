@@ -28,7 +28,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         part.standalone = "scripts" in table(config, "project") or "scripts" in poetry
         part.stack = ["Python"]
         if len(part.code.tests) <= _FEW_TESTS:
-            part.code.tests = [path for path in part.code.tests if re.search("def test|assert", files.text(path))]
+            part.code.tests = [path for path in part.code.tests if re.search("def test|assert", files.source(path))]
         if part.code.sources:
             _detect_surfaces(part, is_published="classifiers" in files.text(part.manifest))
         prefix = _prefix(part, config)
@@ -104,7 +104,7 @@ def _test_command(part: ScannedPart, tools: set[str]) -> list[str]:
         return []
     if not has_pytest and files.has(part.folder, "manage.py"):
         return ["python manage.py test"]
-    if has_pytest or not any("unittest" in files.text(path) for path in tests[:3]):
+    if has_pytest or not any("unittest" in files.source(path) for path in tests[:3]):
         return ["pytest"]
     folder = files.has(part.folder, "tests", "test")
     is_package = not folder or files.has(folder, "__init__.py")

@@ -38,6 +38,6 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
 def _find_inline_tests(parts: list[ScannedPart]) -> None:
     sources = [(part, path) for part in parts for path in part.code.sources]
     for part, path in sources[:: len(sources) // _MAX_FILES_READ + 1]:
-        if any(clue in part.files.text(path) for clue in part.listed("tests_code")):
+        if any(clue in part.files.source(path) for clue in part.listed("tests_code")):
             part.code.tests.append(path)
             return

@@ -14,7 +14,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
     homes = {parent(parent(path)): path for path in reversed(files.named("project.pbxproj"))}
     if files.ending(".swift"):
         # A source file may have a manifest's name.
-        written = [path for path in files.named("Package.swift", "Project.swift") if _is_manifest(files.text(path))]
+        written = [path for path in files.named("Package.swift", "Project.swift") if _is_manifest(files.source(path))]
         homes = {parent(path): path for path in [*written, *files.named("project.yml")]} | homes
     parts = [
         ScannedPart(files, "swift", home, homes[home], code, stack=["Swift"])
@@ -34,11 +34,11 @@ def _is_manifest(text: str) -> bool:
 
 def _detect_surfaces(part: ScannedPart) -> None:
     files = part.files
-    project = files.text(part.manifest)
-    declared = "".join(files.text(files.has(part.folder, name)) for name in ("Package.swift", "Podfile")) + project
+    project = files.source(part.manifest)
+    declared = "".join(files.source(files.has(part.folder, name)) for name in ("Package.swift", "Podfile")) + project
     part.needs = [entry for entry in (*part.listed("server"), *part.listed("persistence")) if entry in declared]
     settings = [path for path in files.ending(".xcconfig") if within(path, part.folder)][:_MAX_SETTINGS]
-    texts = [project, *map(files.text, settings)]
+    texts = [project, *map(files.source, settings)]
     platform = next((clue for clue in part.listed("ios") if any(clue in text for text in texts)), "")
     is_project = not part.manifest.endswith("Package.swift")
     if entry := is_project and (part.find_in_code("app", "uikit") or (platform and part.find_in_code("app"))):
@@ -58,7 +58,7 @@ def _implied(part: ScannedPart, has_app: bool) -> list[str]:
     """`swift test` builds for the host, so it cannot test the packages of an iOS app."""
     files = part.files
     commands = ["swiftlint"] if files.has(part.folder, ".swiftlint.yml") else []
-    package = files.text(files.has(part.folder, "Package.swift"))
+    package = files.source(files.has(part.folder, "Package.swift"))
     if package and not has_app and (".iOS" not in package or ".macOS" in package):
         return [*commands, "swift test", "swift build"]
     if not part.manifest.endswith(".pbxproj"):

@@ -17,7 +17,7 @@ def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
     shell_files = (path for path in files.tree.files if path.endswith((".sh", ".bash")) or "." not in basename(path))
     paths = [path for path in shell_files if parent(path) in homes and name_kind(path)]
     for path in sorted(paths, key=len)[:_MAX_SCRIPTS]:
-        text, home = files.text(path), homes[parent(path)]
+        text, home = files.source(path), homes[parent(path)]
         first_line = text.partition("\n")[0]
         is_shell = path.endswith("sh") or (first_line.startswith("#!") and "sh" in first_line)
         if is_shell or first_line.startswith("#!"):
