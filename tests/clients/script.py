@@ -23,10 +23,17 @@ class Read(NamedTuple):
 
 class Run(NamedTuple):
     command: str
+    folder: str = ""  # from the repository's root; by default, wherever the client runs a command
+    background: bool = False
+    timeout: int = 0  # the seconds after which the client stops waiting; by default, its own
+
+
+class Collect(NamedTuple):
+    """Waits a few seconds for the last command that went to the background."""
 
 
 class Say(NamedTuple):
-    """Ends a conversation. One without it ends by saying "done"."""
+    """Ends a turn. Later steps are taken if a hook sends it back. A conversation without one ends with "done"."""
 
     text: str
 

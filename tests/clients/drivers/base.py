@@ -3,6 +3,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.clients.script import Run
+
 
 @dataclass
 class Driver(ABC):
@@ -28,12 +30,19 @@ class Driver(ABC):
         """The turn that creates a file."""
 
     @abstractmethod
-    def run(self, command):
-        """The turn that runs a shell command."""
+    def run(self, step):
+        """The turn that takes a `Run` step."""
+
+    def collect(self):
+        """The turn that waits for the last background command."""
+        return self.run(Run("sleep 3"))
 
     def answer(self, text):
         """The turn with which a subagent ends."""
         return text
+
+    def folder_of(self, step):
+        return step.folder and str(self.repo / step.folder)
 
     def save(self, path, content):
         file = self.home / path
@@ -45,3 +54,8 @@ class Driver(ABC):
         if not found:
             raise FileNotFoundError(f"{self.modules} has no {pattern}")
         return found[0]
+
+
+def given(**arguments):
+    """The arguments that have a value."""
+    return {name: value for name, value in arguments.items() if value}

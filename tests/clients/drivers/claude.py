@@ -1,4 +1,4 @@
-from tests.clients.drivers.base import Driver
+from tests.clients.drivers.base import Driver, given
 from tests.clients.replies import Call
 
 
@@ -23,5 +23,6 @@ class Claude(Driver):
     def write(self, path):
         return Call("Write", {"file_path": str(self.repo / path), "content": "x"})
 
-    def run(self, command):
-        return Call("Bash", {"command": command})
+    def run(self, step):
+        command = f"cd {self.folder_of(step)} && {step.command}" if step.folder else step.command
+        return Call("Bash", given(command=command, run_in_background=step.background, timeout=step.timeout * 1000))

@@ -1,10 +1,12 @@
 import json
+import re
 from uuid import uuid4
 
 import tomlkit
 
-from tests.clients.drivers.base import Driver
+from tests.clients.drivers.base import Driver, given
 from tests.clients.replies import Call
+from tests.clients.script import Run
 
 
 class Codex(Driver):
@@ -35,12 +37,26 @@ class Codex(Driver):
         ]
 
     def write(self, path):
-        return self.run(f"echo x > {path}")
+        return self.run(Run(f"echo x > {path}"))
 
-    def run(self, command):
-        arguments = {"cmd": command, "login": False}
-        through_script = Call("exec", f"text(await tools.exec_command({json.dumps(arguments)}))")
-        return lambda request: Call("exec_command", arguments) if "exec_command" in request.tools else through_script
+    def run(self, step):
+        waiting = 250 if step.background else step.timeout * 1000
+        options = given(workdir=self.folder_of(step), yield_time_ms=waiting)
+        return lambda request: _call("exec_command", {"cmd": step.command, "login": False, **options}, request)
+
+    def collect(self):
+        def poll(request):
+            process = re.findall(r"session.id\W+(\d+)", "\n".join(request.tool_results), re.IGNORECASE)[-1]
+            return _call("write_stdin", {"session_id": int(process), "chars": "", "yield_time_ms": 5000}, request)
+
+        return poll
+
+
+def _call(tool, arguments, request):
+    """The default model reaches the shell through a script, and other models directly."""
+    if tool in request.tools:
+        return Call(tool, arguments)
+    return Call("exec", f"text(await tools.{tool}({json.dumps(arguments)}))")
 
 
 def _full_name(tool, request):

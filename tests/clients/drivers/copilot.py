@@ -1,4 +1,6 @@
-from tests.clients.drivers.base import Driver
+import re
+
+from tests.clients.drivers.base import Driver, given
 from tests.clients.replies import Call
 
 
@@ -23,5 +25,14 @@ class Copilot(Driver):
     def write(self, path):
         return Call("create", {"path": str(self.repo / path), "file_text": "x"})
 
-    def run(self, command):
-        return Call("bash", {"command": command, "description": "probe"})
+    def run(self, step):
+        command = f"cd {self.folder_of(step)} && {step.command}" if step.folder else step.command
+        waiting = given(mode=step.background and "async", initial_wait=step.timeout)
+        return Call("bash", {"command": command, "description": "probe", **waiting})
+
+    def collect(self):
+        def read(request):
+            shell = re.findall(r"shellId: (\w+)", "\n".join(request.tool_results))[-1]
+            return Call("read_bash", {"shellId": shell, "delay": 5})
+
+        return read

@@ -1,6 +1,6 @@
 import hashlib
 
-from tests.clients.drivers.base import Driver
+from tests.clients.drivers.base import Driver, given
 from tests.clients.replies import Call
 
 SETTINGS = {
@@ -35,8 +35,9 @@ class Gemini(Driver):
     def write(self, path):
         return Call("write_file", {"file_path": str(self.repo / path), "content": "x"})
 
-    def run(self, command):
-        return Call("run_shell_command", {"command": command})
+    def run(self, step):
+        arguments = given(command=step.command, dir_path=self.folder_of(step), is_background=step.background)
+        return Call("run_shell_command", arguments)
 
     def answer(self, text):
         return Call("complete_task", {"result": text})

@@ -1,4 +1,4 @@
-from tests.clients.drivers.base import Driver
+from tests.clients.drivers.base import Driver, given
 from tests.clients.replies import Call
 
 
@@ -33,5 +33,6 @@ class OpenCode(Driver):
     def read(self, path):
         return Call("read", {"filePath": str(self.repo / path)})
 
-    def run(self, command):
-        return Call("bash", {"command": command, "description": "probe"})
+    def run(self, step):
+        command = f"{step.command} > /dev/null 2>&1 &" if step.background else step.command
+        return Call("bash", given(command=command, workdir=self.folder_of(step), timeout=step.timeout * 1000))
