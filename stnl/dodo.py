@@ -6,18 +6,15 @@ import os
 import sys
 from collections.abc import Iterator
 from types import TracebackType
-from typing import Any, NoReturn
+from typing import Any
 
 import doit
-from doit import doit_cmd
-from doit.action import create_action
 from doit.reporter import ConsoleReporter
 from doit.task import Task
 
 from stnl.cli import changes, report
 from stnl.config.options import Options, find_root, split_names, target_names
-from stnl.graph.state import Checker, StateFile, state_file
-from stnl.graph.tasks import Graph
+from stnl.graph.tasks import Graph, Halt, doit_config, our_task
 from stnl.result import EXIT_CODES, Result, Stop, UsageError, error
 
 __all__ = ["DOIT_CONFIG", "task_stnl"]
@@ -30,6 +27,8 @@ _NEAR_MISSES = {
     "model": "models",
     "allowed_models": "models",
 }
+_WRITING = ("force", "dry_run", "json")
+_FLAGS = {"specialize": _WRITING, "cleanup": _WRITING, "gate": ("json",)}
 _HELP = {
     "force": "Replace edited managed files, after saving a copy.",
     "dry_run": "Print the plan and the diff, and write nothing.",
@@ -50,7 +49,7 @@ class Reporter(ConsoleReporter):  # type: ignore[misc]
 
 
 def _options() -> Options:
-    for name in doit_cmd._CMDLINE_VARS or ():
+    for name in (word.partition("=")[0] for word in sys.argv[1:] if "=" in word and word[0] != "-"):
         if name not in _VARIABLES and (meant := _meant(name)):
             raise UsageError(error("usage", "", f"stnl has no variable `{name}`.", f"Did you mean `{meant}=`?"))
     repo = doit.get_var("repo")
@@ -68,11 +67,10 @@ def _meant(name: str) -> str | None:
     return _NEAR_MISSES.get(name) or next(iter(difflib.get_close_matches(name, _VARIABLES, 1, 0.82)), None)
 
 
-def _finish(outcome: Result, as_json: bool = False) -> None:
-    """Print the result. doit's own exit codes mean other things, so anything but a pass leaves with ours."""
-    report.show(outcome, changes.describe, as_json)
-    if code := EXIT_CODES[outcome["status"]]:
-        raise SystemExit(code)
+def _finish(outcome: Result) -> None:
+    report.show(outcome, changes.describe, as_json=False)
+    if EXIT_CODES[outcome["status"]]:
+        raise Halt(outcome)
 
 
 def _config() -> dict[str, Any]:
@@ -80,13 +78,7 @@ def _config() -> dict[str, Any]:
         root = _options().root
     except Stop as stop:
         _finish(stop.result)
-    return {
-        "default_tasks": ["specialize"],
-        "backend": "stnl",
-        "dep_file": state_file(root),
-        "check_file_uptodate": Checker,
-        "reporter": Reporter,
-    }
+    return {**doit_config(root), "default_tasks": ["specialize"], "reporter": Reporter}
 
 
 class _Commands:
@@ -94,50 +86,36 @@ class _Commands:
 
     def __init__(self) -> None:
         self.options = _options()
-        self.graph = Graph(self.options, self._halt)
-        self.tasks = {task.name: task for task in self.graph.tasks()}
-        self._add("specialize", "Build what changed, gate it, publish it and delete what is stale.", [], ["cleanup"])
-        self._add("watch", "Run specialize on every save.", [self._watch], [])
-        self.tasks["specialize"].params = self.tasks["cleanup"].params = _flags("force", "dry_run", "json")
-        self.tasks["gate"].params = _flags("json")
-        self._extend("lock", self._take_flags)
-        # Collecting garbage would take a tenth of a build. It is back on, with less to walk, once the tasks are done.
-        self._extend("lock", lambda: gc.disable())
-        self.tasks["lock"].teardown.append(create_action(_resume_collecting, self.tasks["lock"], "teardown"))
-        self._extend("cleanup", self._report)
-        self._extend("gate", self._report)
+        self.graph = Graph(self.options, self._report, self._flags)
+        self.tasks = {task.name: task for task in self.graph.tasks(_free)}
+        doc = "Build what changed, gate it, publish it and delete what is stale."
+        self._add(our_task(_free("specialize"), None, doc, task_dep=[_free("cleanup")], clean=[self._clean]))
+        self._add(our_task(_free("watch"), [self._watch], "Run specialize on every save."))
+        for goal, flags in _FLAGS.items():
+            self.tasks[_free(goal)].params = [*map(_param, flags)]
 
-    def _add(self, name: str, doc: str, actions: list[Any], after: list[str]) -> None:
-        clean = [self._clean] if name == "specialize" else []
-        self.tasks[name] = Task(
-            name, actions, doc=doc, task_dep=after, clean=clean, io={"capture": False}, meta={"stnl": True}
-        )
+    def _add(self, task: Task) -> None:
+        self.tasks[task.name] = task
 
-    def _extend(self, name: str, action: Any) -> None:
-        self.tasks[name].actions.append(create_action(action, self.tasks[name], "actions"))
+    def _given(self, flag: str) -> bool:
+        return any((self.tasks[_free(goal)].options or {}).get(flag) for goal in _FLAGS)
 
-    def _flag(self, name: str) -> bool:
-        return any((self.tasks[goal].options or {}).get(name) for goal in ("specialize", "cleanup", "gate"))
-
-    def _take_flags(self) -> None:
+    def _flags(self) -> Options:
+        """The graph asks as its first stage starts."""
         sys.excepthook = _quiet_interrupt
-        self.graph.build.options = self.options._replace(force=self._flag("force"), dry_run=self._flag("dry_run"))
+        gc.disable()  # Collecting garbage would take a tenth of a build.
+        return self.options._replace(force=self._given("force"), dry_run=self._given("dry_run"))
 
-    def _report(self) -> None:
-        self.graph.progress.hide()
-        if not (doit.get_var("repo") or self._flag("json")):
+    def _report(self, outcome: Result) -> None:
+        if not (doit.get_var("repo") or self._given("json")):
             report.say_where(self.options.root)
-        _finish(self.graph.build.outcome, self._flag("json"))
-        # In `doit specialize gate`, the gate must see what was just written.
-        self.graph.build.forget(evidence_too=False)
-
-    def _halt(self, outcome: Result) -> NoReturn:
-        _finish(outcome, self._flag("json"))
-        raise AssertionError("only a failure halts a build")
+        report.show(outcome, changes.describe, self._given("json"))
+        gc.freeze()
+        gc.enable()
 
     def _watch(self) -> None:
         # A bare `doit` with no default tasks runs every task, and this one never ends.
-        if self.tasks["watch"].name in sys.argv:
+        if _free("watch") in sys.argv:
             from stnl.cli.watch import follow
 
             self.graph.release()
@@ -156,31 +134,18 @@ def _quiet_interrupt(kind: type[BaseException], problem: BaseException, trace: T
         sys.__excepthook__(kind, problem, trace)
 
 
-def _resume_collecting() -> None:
-    gc.freeze()
-    gc.enable()
+def _param(name: str) -> dict[str, Any]:
+    return {"name": name, "long": name.replace("_", "-"), "type": bool, "default": False, "help": _HELP[name]}
 
 
-def _flags(*names: str) -> list[dict[str, Any]]:
-    return [
-        {"name": name, "long": name.replace("_", "-"), "type": bool, "default": False, "help": _HELP[name]}
-        for name in names
-    ]
+def _free(name: str) -> str:
+    """A task whose name the user's dodo.py has taken gets the prefix `stnl-`."""
+    return f"stnl-{name}" if hasattr(sys.modules.get("dodo"), f"task_{name.partition(':')[0]}") else name
 
 
 def task_stnl() -> Iterator[Task]:
-    """stnl's tasks. One whose name the user's dodo.py has taken gets the prefix `stnl-`."""
-    tasks = _Commands().tasks
-    taken = {name.removeprefix("task_") for name in vars(sys.modules.get("dodo", doit)) if name.startswith("task_")}
-
-    def free(name: str) -> str:
-        return f"stnl-{name}" if name.partition(":")[0] in taken else name
-
-    for task in tasks.values():
-        task.name, task.task_dep = free(task.name), [*map(free, task.task_dep)]
-        task.subtask_of = task.subtask_of and free(task.subtask_of)
-        StateFile.own_tasks.add(task.name)
-        yield task
+    """stnl's tasks."""
+    yield from _Commands().tasks.values()
 
 
 DOIT_CONFIG = _config()

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from stnl.cli.main import main
-from stnl.repo.listing import list_files
+from stnl.repo.listing import list_repository
 from stnl.repo.tree import Tree
 
 CHECKOUT = Path(__file__).parent.parent
@@ -32,7 +32,7 @@ def write(root, files):
 
 def tree_of(root, files=None):
     write(root, files or {})
-    return Tree(str(root.resolve()), list_files(str(root)))
+    return Tree.of(str(root.resolve()), list_repository(str(root)))
 
 
 def stnl(repo, *args):

@@ -6,13 +6,14 @@ import re
 import tomlkit
 
 from stnl import shipped, targets
+from stnl.config import installed
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.config.settings import DEFAULT_TARGETS
 from stnl.repo.filenames import from_system
 from stnl.result import Result, UsageError, error, result, warning
 from stnl.team.bundle import read_bundle
 from stnl.team.models import INHERIT
-from stnl.workspace import block, disk, installed
+from stnl.workspace import block, disk
 from stnl.workspace.inventory import Inventory, exact_bytes, exact_text
 
 DODO_IMPORT = "from stnl.dodo import DOIT_CONFIG, task_stnl"

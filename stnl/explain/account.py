@@ -6,8 +6,7 @@ from typing import Any
 
 from stnl.config.options import CONFIG_FILE
 from stnl.evidence.docs.sources import why_not_evidence
-from stnl.graph import shards
-from stnl.graph.build import Build
+from stnl.graph.analysis import Analysis
 from stnl.repo.filenames import from_system
 from stnl.result import Blocked, Finding, Result, UsageError, did_you_mean, error, result
 from stnl.targets.base import Target
@@ -18,8 +17,8 @@ from stnl.team.records import Decision
 Record = dict[str, Any]
 
 
-def account(build: Build) -> Result:
-    facts = build.build_facts(build.tree, None)[0].model_dump()
+def account(build: Analysis) -> Result:
+    facts = build.whole_facts().model_dump()
     shown_in: dict[tuple[str, str], list[str]] = {}
     for agent, spec in build.specs.items():
         for briefed in spec["briefing"]["claims"]:
@@ -40,7 +39,7 @@ def account(build: Build) -> Result:
     )
 
 
-def about(build: Build, whole: Result, subject: str, start: str) -> Result:
+def about(build: Analysis, whole: Result, subject: str, start: str) -> Result:
     """The part of the account that concerns one agent, or one doc or folder. A path may be relative to `start`."""
     agents = [agent for agent in whole["agents"] if subject in (agent["id"], agent["name"])]
     if agents:
@@ -68,7 +67,7 @@ def _claim(claim: Record, shown_in: list[str]) -> Record:
     return {key: value for key, value in claim.items() if key != "exceptions"} | {"shown_in": shown_in}
 
 
-def _agent(build: Build, decision: Decision) -> Record:
+def _agent(build: Analysis, decision: Decision) -> Record:
     role = build.catalog["roles"][decision["id"]]
     record = {**decision, "name": build.settings.prefix + role["id"], "class": role["role_class"]}
     if not decision["included"]:
@@ -86,12 +85,12 @@ def _agent(build: Build, decision: Decision) -> Record:
     }
 
 
-def _on_client(build: Build, agent: str, client: Target) -> Record:
+def _on_client(build: Analysis, agent: str, client: Target) -> Record:
     try:
         model: str | None = build.model(agent, client.name) or INHERIT
     except Blocked:
         model = None
-    record = {"path": build.agent_path(client, agent), "model": model, "tools": _word(client.enforces.tools)}
+    record = {"path": client.path(build.settings.prefix + agent), "model": model, "tools": _word(client.enforces.tools)}
     delegates = "agent" in build.catalog["roles"][agent]["tools"]
     return record | ({"agent_list": _word(client.enforces.fixed_list)} if delegates else {})
 
@@ -100,21 +99,21 @@ def _word(enforced: bool) -> str:
     return "enforced" if enforced else "advisory"
 
 
-def _in_repository(build: Build, subject: str, start: str) -> str:
+def _in_repository(build: Analysis, subject: str, start: str) -> str:
     for base in (start, build.root):
         location = os.path.abspath(os.path.join(os.path.realpath(base), subject.replace("\\", "/")))
         if os.path.lexists(location) and os.path.join(location, "").startswith(os.path.join(build.root, "")):
             return from_system(build.root, location)
-    docs = [path for shard in build.docs for path in shard]
+    docs = build.doc_paths()
     remedy = did_you_mean(subject, docs[:1000] if "." in subject or "/" in subject else build.catalog["roles"])
     remedy = remedy if len(remedy) < 300 else "Give a path relative to the repository."
     raise UsageError(error("usage", "", f"`{subject}` is neither an agent nor a path in the repository.", remedy))
 
 
-def _why_unused(build: Build, path: str) -> str:
+def _why_unused(build: Analysis, path: str) -> str:
     if path == "." or path in build.tree.folders:
         return "No doc in this folder gives a rule or a command."
-    if path in build.traced("project") and not path.lower().endswith(".md"):
+    if path in build.evidence_read["project"] and not path.lower().endswith(".md"):
         return "It is read to find units, surfaces and commands, but it gives no command of its own."
     if path not in build.tree.file_set:
         if path == CONFIG_FILE or posixpath.dirname(path) in (client.folder for client in build.clients):
@@ -122,7 +121,7 @@ def _why_unused(build: Build, path: str) -> str:
         return "Git ignores it, or it holds only what stnl wrote."
     if reason := why_not_evidence(path, build.settings.include, build.settings.exclude, build.tree.files):
         return reason
-    doc = next((doc for doc in shards.load_docs(build, 0)[0] if doc["path"] == path), None)
+    doc = next((doc for doc in build.docs() if doc["path"] == path), None)
     if doc is None:
         return "It is empty, or a link to a file that is not part of the repository."
     return doc.get("skipped") or "It is read, but no sentence in it is a rule, exception, open question or check."

@@ -1,12 +1,10 @@
-"""Drift: how the repository differs from today's build, and which agents a client would list twice."""
+"""Drift: how the repository differs from today's build."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from stnl.gate import rules
 from stnl.result import Finding
-from stnl.targets.base import Target
-from stnl.workspace.inventory import Inventory
-from stnl.workspace.plan import Change, Staged
+from stnl.workspace.plan import Change
 
 _DRIFT = {
     "created": (rules.DRIFT_MISSING, "Today's build has this file, and the repository doesn't."),
@@ -20,22 +18,6 @@ def drift(changes: Iterable[Change]) -> Iterator[Finding]:
         if change.action in _DRIFT:
             rule, message = _DRIFT[change.action]
             yield rule.at(change.path, message, _first_difference(change))
-
-
-def duplicates(inventory: Inventory, staged: Mapping[Target, Staged]) -> Iterator[Finding]:
-    built = {client.name: client for client, wanted in staged.items() if wanted.agents}
-    for client in built.values():
-        for path in staged[client].agents:
-            twin = path.removesuffix(client.suffix) + ".md"
-            if client.suffix.endswith(".agent.md") and twin in inventory.paths_in(client):
-                yield rules.DUPLICATE_AGENT.at(twin, f"{client.label} will list this agent twice: here and as {path}.")
-    if "vscode" in built and "claude" in built:
-        folder = built["claude"].folder
-        yield rules.DUPLICATE_AGENT.at(
-            folder,
-            f"VS Code reads {folder} as well as {built['vscode'].folder}, so it may list each agent twice.",
-            remedy="Hide one set in VS Code's agent picker, or drop one of the two targets.",
-        )
 
 
 def _first_difference(change: Change) -> int | None:

@@ -40,16 +40,21 @@ def _checks(files: dict[str, str], basis: Basis) -> Iterator[tuple[str, str, _Ch
     """For each file: its path, whatever else its findings depend on, and the check to run if they are not known."""
     team, evidence = _team(basis), _evidence(basis)
     contexts = {role: _digest(json.dumps([team, spec]), evidence[role].text) for role, spec in basis["specs"].items()}
-    for target in map(targets.target, basis["targets"]):
-        allowed = basis["allowed_models"].get(target.name, [])
-        for role, spec in basis["specs"].items():
-            if (path := target.path(spec["name"])) in files:
-                check = partial(_agent, target, team, files[path], spec, evidence[role], allowed)
-                yield path, f"{contexts[role]}{allowed}", check
-        if (shared := target.block_file) and shared in files:
-            yield shared, f"{target.name}{team}", partial(_block, target, team, shared, files[shared])
-        if (config := target.config_file) and config in files:
-            yield config, target.name, partial(shape.check_config, target, config, files[config])
+    for artifact in basis["artifacts"]:
+        path, role = artifact.path, artifact.role
+        if path not in files:
+            continue
+        if artifact.kind == "agent":
+            target, allowed = targets.target(artifact.owner), basis["allowed_models"].get(artifact.owner, [])
+            check = partial(_agent, target, team, files[path], basis["specs"][role], evidence[role], allowed)
+            yield path, f"{contexts[role]}{allowed}", check
+        elif artifact.kind == "routing":
+            target = targets.target(artifact.owner)
+            yield path, f"{target.name}{team}", partial(_block, target, team, path, files[path])
+        elif artifact.kind == "config":
+            yield path, artifact.content, partial(shape.check_config, artifact, files[path])
+        elif artifact.owning == "file":
+            yield path, "", partial(safety.check_file, path, files[path])
 
 
 def _agent(

@@ -1,6 +1,6 @@
 """Safety: no secret, invisible character or client placeholder. A finding gives the place, never the text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from stnl.gate import rules
 from stnl.gate.subjects import Agent, Instructions
@@ -10,7 +10,7 @@ from stnl.text.sanitize import find_invisible, find_secret
 
 
 def check(agent: Agent) -> Iterator[Finding]:
-    yield from _hazards(agent, [*agent.outside_body(), *agent.sections])
+    yield from _hazards(agent.finding, [*agent.outside_body(), *agent.sections])
     neutral = agent.target.neutralise(agent.body)
     if neutral == agent.body:
         return
@@ -25,18 +25,22 @@ def check(agent: Agent) -> Iterator[Finding]:
 
 
 def check_block(block: Instructions) -> Iterator[Finding]:
-    return _hazards(block, block.sections)
+    return _hazards(block.finding, block.sections)
 
 
-def _hazards(subject: Instructions, parts: Iterable[Section]) -> Iterator[Finding]:
+def check_file(path: str, text: str) -> Iterator[Finding]:
+    return _hazards(lambda rule, message, line: rule.at(path, message, line), [Section(0, "", text, 1)])
+
+
+def _hazards(finding: Callable[[rules.Rule, str, int], Finding], parts: Iterable[Section]) -> Iterator[Finding]:
     for part in parts:
         secret, invisible = _scan(part.text)
         if secret is not None:
-            yield subject.finding(rules.SECRET, "This line holds a token, key or password.", part.line_of(secret))
+            yield finding(rules.SECRET, "This line holds a token, key or password.", part.line_of(secret))
         if invisible is not None:
             column = invisible - part.text.rfind("\n", 0, invisible)
             message = f"The invisible character U+{ord(part.text[invisible]):04X} is at column {column}."
-            yield subject.finding(rules.INVISIBLE, message, part.line_of(invisible))
+            yield finding(rules.INVISIBLE, message, part.line_of(invisible))
 
 
 @per_text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from stnl.artifact import Artifact
 from stnl.gate import rules
 from stnl.gate.subjects import FACTS_HEADING, NOTES_HEADING, Agent
 from stnl.result import Finding
@@ -98,16 +99,17 @@ def find_block(target: Target, path: str, text: str) -> tuple[tuple[str, int] | 
     return (text[begin.end() + 1 : end.start()], line + 1), found
 
 
-def check_config(target: Target, path: str, text: str) -> Iterator[Finding]:
+def check_config(artifact: Artifact, text: str) -> Iterator[Finding]:
     import tomllib
 
+    path = artifact.path
     try:
         config = tomllib.loads(text)
     except (ValueError, RecursionError) as problem:
         place = re.search(r"at line (\d+)", str(problem))
         yield rules.UNPARSEABLE.at(path, "The file is not valid TOML.", int(place[1]) if place else 1)
         return
-    for table, keys in target.config_keys.items():
+    for table, keys in tomllib.loads(artifact.content).items():
         values = config[table] if isinstance(config.get(table), dict) else {}
         for key, expected in keys.items():
             if key not in values:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypedDict
 
+from stnl.artifact import Artifact
 from stnl.gate.rules import Rule
 from stnl.gate.text import Section, sections
 from stnl.result import Finding
@@ -26,6 +27,7 @@ class Basis(TypedDict):
     """What the files are judged against. `facts` is the fact model as plain JSON."""
 
     targets: list[str]
+    artifacts: list[Artifact]
     specs: dict[str, AgentSpec]
     catalog: Catalog
     facts: Mapping[str, Any]

@@ -1,78 +1,77 @@
 """Runs the graph from Python, with none of the user's doit configuration."""
 
-import sys
-from collections.abc import Sequence
-from typing import Any, NoReturn
+import contextlib
+from collections.abc import Iterator
+from typing import Any
 
-from doit.control import TaskControl
-from doit.dependency import Dependency
-from doit.reporter import ZeroReporter
-from doit.runner import Runner
+from doit.cmd_base import TaskLoader2
+from doit.doit_cmd import DoitMain
+from doit.task import Task
 
 from stnl import targets
 from stnl.config.options import Options
-from stnl.graph.build import Build
+from stnl.graph.analysis import Analysis
 from stnl.graph.cache import Cache
-from stnl.graph.state import Checker, StateFile, state_file
-from stnl.graph.tasks import LOCK, Graph
+from stnl.graph.stages.listing import require_outputs_on_disk
+from stnl.graph.tasks import LOCK, Graph, Halt, doit_config
+from stnl.repo.listing import list_repository
 from stnl.result import Result, Stop
-from stnl.workspace import publish
-from stnl.workspace.lock import locked
+from stnl.workspace import lock, publish
+
+_BACKEND = {"BACKEND": {"stnl": "stnl.graph.state:StateFile"}}
 
 
-class _Halt(BaseException):
-    """Passes through doit, which would turn an ordinary exception into a traceback."""
+class Run(TaskLoader2):  # type: ignore[misc]
+    """One run of the graph, as a source of tasks for doit."""
 
+    def __init__(self, options: Options) -> None:
+        super().__init__()
+        self.outcomes: list[Result] = []
+        self.graph = Graph(options, self.outcomes.append, options._replace)
 
-class _Reporter(ZeroReporter):  # type: ignore[misc]
-    def add_failure(self, task: Any, failure: Any) -> None:
-        raise RuntimeError(f"task {task.name} failed:\n{failure.get_msg()}")
+    def load_doit_config(self) -> dict[str, Any]:
+        return {**doit_config(self.graph.root), "reporter": "error-only"}
+
+    def load_tasks(self, cmd: object, pos_args: object) -> list[Task]:
+        return list(self.graph.tasks())
+
+    @contextlib.contextmanager
+    def until(self, goal: str) -> Iterator[None]:
+        """Run the goal, and keep the lock for the block."""
+        try:
+            with contextlib.suppress(Halt):
+                if DoitMain(self, config_filenames=(), extra_config=_BACKEND).run(["run", goal]):
+                    raise RuntimeError(f"a task before `{goal}` failed")
+            yield
+        finally:
+            self.graph.release()
+
+    def outcome_of(self, goal: str) -> Result:
+        with self.until(goal):
+            return self.outcomes[-1]
 
 
 def specialize(options: Options) -> Result:
-    return run(new_graph(options), ["cleanup"]).outcome
+    return Run(options).outcome_of("cleanup")
 
 
-def gate(options: Options, listing: list[str] | None = None) -> Result:
-    return run(new_graph(options, listing), ["gate"]).outcome
+def gate(options: Options) -> Result:
+    return Run(options).outcome_of("gate")
 
 
-def analyse(options: Options, listing: list[str] | None = None) -> Build:
-    """The team and its facts, with nothing rendered. It needs no choice of model."""
-    return run(new_graph(options, listing), ["briefings"])
+def analyse(options: Options) -> Analysis:
+    """The team and its facts, with nothing rendered. It needs no choice of model. Raises Stop if it is blocked."""
+    run = Run(options)
+    with run.until("briefings"):
+        if run.outcomes or not run.graph.setup:
+            raise Stop(run.outcomes[-1])
+        return Analysis(run.graph.setup, run.graph.evidence_read)
 
 
 def clean(options: Options) -> Result:
     """Works without the config, which may be broken or gone."""
-    cache = Cache(options.root)
+    cache, sites = Cache(options.root), targets.sites(options.targets or targets.NAMES)
     cache.prepare()
-    with locked(cache.path(LOCK)):
-        clients = [targets.target(name) for name in options.targets or targets.NAMES]
-        return publish.clean(options.root, clients, options.force, options.dry_run)
-
-
-def new_graph(options: Options, listing: list[str] | None = None) -> Graph:
-    """A caller that has listed the repository's files saves the graph from doing it again."""
-    graph = Graph(options, _halt)
-    if listing is not None:
-        graph.build.listing = listing
-    return graph
-
-
-def run(graph: Graph, goals: Sequence[str]) -> Build:
-    """Raises Stop if the build is blocked."""
-    control = TaskControl(graph.tasks())
-    StateFile.own_tasks.update(control.tasks)
-    control.process(list(goals))
-    state = Dependency(StateFile, state_file(graph.build.root), Checker)
-    try:
-        Runner(state, _Reporter(sys.stderr, {})).run_all(control.task_dispatcher())
-    except _Halt as halt:
-        raise Stop(halt.args[0]) from None
-    finally:
-        graph.release()
-    return graph.build
-
-
-def _halt(outcome: Result) -> NoReturn:
-    raise _Halt(outcome)
+    with lock.locked(cache.path(LOCK)):
+        require_outputs_on_disk(options.root, list_repository(options.root), sites)
+        return publish.clean(options.root, sites, options.force, options.dry_run)

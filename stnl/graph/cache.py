@@ -17,67 +17,39 @@ Value = TypeVar("Value")
 
 
 class Cache:
-    """One run's view of the folder: a file is read once, so a stage works on the very bytes that were hashed."""
-
     def __init__(self, root: str) -> None:
         self.folder = os.path.join(root, CACHE_FOLDER)
-        self._contents: dict[str, bytes | None] = {}
-        self._digests: dict[str, str | None] = {}
-        self._prepared = False
 
     def path(self, name: str) -> str:
         return f"{self.folder}{os.sep}{name}"
 
     def prepare(self) -> None:
         """Make the folder, and have it ignore itself."""
-        if self._prepared:
-            return
         if os.path.islink(self.folder) or os.path.isfile(self.folder):
             message = f"{CACHE_FOLDER} is not a real folder, and stnl writes its cache nowhere else."
             raise Blocked("BLOCKED_IO", error("io", CACHE_FOLDER, message, f"Remove {CACHE_FOLDER}."))
         os.makedirs(self.folder, exist_ok=True)
-        self._prepared = True
         with open(shipped.CACHE_GITIGNORE, "rb") as file:
             self.write(".gitignore", file.read())
 
     def read(self, name: str) -> bytes | None:
-        if name not in self._contents:
-            try:
-                with open(self.path(name), "rb", buffering=0) as file:
-                    self._contents[name] = file.read()
-            except OSError:
-                self._contents[name] = None
-        return self._contents[name]
-
-    def reread(self, stem: str) -> None:
-        """Forget the files whose names start so, which another process has written."""
-        for name in [name for name in self._contents if name.startswith(stem)]:
-            del self._contents[name]
-            self._digests.pop(name, None)
-
-    def digest(self, name: str) -> str | None:
-        if name not in self._digests:
-            data = self.read(name)
-            self._digests[name] = None if data is None else digest(data)
-        return self._digests[name]
+        try:
+            with open(self.path(name), "rb", buffering=0) as file:
+                return file.read()
+        except OSError:
+            return None
 
     def write(self, name: str, data: bytes) -> None:
         if data == self.read(name):
             return
-        self.prepare()
         # Unlinking first means that a link in the cache is replaced, never written through.
         with contextlib.suppress(FileNotFoundError):
             os.unlink(self.path(name))
         with open(self.path(name), "wb") as file:
             file.write(data)
-        self._contents[name] = data
-        self._digests.pop(name, None)
-
-    def load(self, name: str) -> Any:
-        """A stage's JSON output. The graph has made sure that it is there and whole."""
-        return json.loads(self.read(name) or b"")
 
     def store(self, name: str, value: object) -> None:
+        self.prepare()
         self.write(name, json.dumps(value, separators=(",", ":")).encode())
 
     def recall(self, name: str, key: object = None) -> Any:
@@ -88,13 +60,13 @@ class Cache:
     def keep(self, name: str, value: object, key: object = None) -> None:
         payload = json.dumps(value, separators=(",", ":")).encode()
         self.write(f"{name}.memo", _seal(key, payload) + b"\n" + payload)
-        del self._contents[f"{name}.memo"]  # Few are read again in the same run.
 
     def remember(self, name: str, key: object, compute: Callable[[], Value]) -> Value:
         """For the few values that shape the graph, and so are needed before any task runs."""
         value: Value | None = self.recall(name, key)
         if value is None:
             value = compute()
+            self.prepare()
             self.keep(name, value, key)
         return value
 

@@ -1,39 +1,24 @@
 """A status line on the terminal, for a build that takes more than a second."""
 
 import sys
-import threading
+import time
 
 _DELAY_SECONDS = 1.0
-_REDRAW_SECONDS = 0.1
 _ERASE_LINE = "\r" + " " * 60 + "\r"
 
 
 class Progress:
-    def __init__(self) -> None:
-        self.total = self.done = 0
-        self._stage = ""
-        self._hidden = threading.Event()
-        self._painter = threading.Thread(target=self._paint, daemon=True)
+    def __init__(self, total: int) -> None:
+        self._total, self._done = total, 0
+        self._due = time.monotonic() + _DELAY_SECONDS if sys.stderr.isatty() else float("inf")
 
-    def __enter__(self) -> None:
-        if sys.stderr.isatty():
-            self._painter.start()
-
-    def __exit__(self, *_: object) -> None:
-        self.hide()
-
-    def now(self, stage: str) -> None:
-        self._stage = stage
+    def step(self, stage: str) -> None:
+        self._done += 1
+        self._show(f"[{self._done}/{self._total}] {stage}"[:60])
 
     def hide(self) -> None:
-        self._hidden.set()
-        if self._painter.is_alive():
-            self._painter.join()
+        self._show("")
 
-    def _paint(self) -> None:
-        if self._hidden.wait(_DELAY_SECONDS):
-            return
-        while not self._hidden.is_set():
-            print(f"{_ERASE_LINE}[{self.done}/{self.total}] {self._stage}"[:120], end="", file=sys.stderr, flush=True)
-            self._hidden.wait(_REDRAW_SECONDS)
-        print(_ERASE_LINE, end="", file=sys.stderr, flush=True)
+    def _show(self, text: str) -> None:
+        if time.monotonic() > self._due:
+            print(_ERASE_LINE + text, end="", file=sys.stderr, flush=True)

@@ -1,32 +1,65 @@
-"""A stage: a doit task that is skipped while the content of its inputs and outputs is what it was."""
+"""A stage: a function from the files that it declares to the files that it declares."""
 
+import json
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, TypedDict
 
-from stnl.digest import digest_of
-from stnl.graph.cache import Cache, code_version
+from stnl.digest import digest
+from stnl.graph.cache import Cache
+from stnl.graph.evidence_tree import LISTING, EvidenceTree, tree_of
+from stnl.result import Result
+
+
+class Report(TypedDict, total=False):
+    """What a stage tells the main process: the files that it rendered, or the result of a command."""
+
+    rendered: list[str]
+    outcome: Result
 
 
 class Stage(NamedTuple):
-    """`reads` and `writes` name files in the cache. `sources` are the paths of its inputs elsewhere.
+    """All names are of files in the cache. `reads` become doit's `file_dep`, and `writes` its `targets`.
 
-    `key` gives the content of those sources, and any setting that matters. A stage with no key always runs.
+    `details` are read too, but a change to them matters only if it shows in one of `reads`.
+    A stage that looks at the world outside the cache runs `always`.
     """
 
     name: str
-    action: Callable[[], None]
+    action: Callable[["Files"], Report | None]
     doc: str = ""
-    after: Sequence[str] = ()
-    key: Callable[[], object] | None = None
     reads: Sequence[str] = ()
     writes: Sequence[str] = ()
-    sources: Sequence[str] = ()
+    details: Sequence[str] = ()
+    always: bool = False
 
-    def fingerprint(self, cache: Cache) -> str | None:
-        """A run reads each file once, so this is the content that the action saw, even if it has since changed."""
-        if self.key is None:
-            return None
-        return digest_of(code_version(), self.key(), [cache.digest(name) for name in (*self.reads, *self.writes)])
 
-    def is_fresh(self, cache: Cache, saved: Any) -> bool:
-        return self.key is not None and saved == {"fingerprint": self.fingerprint(cache)}
+class Files:
+    """All that one run of a stage may touch."""
+
+    def __init__(self, root: str, stage: Stage) -> None:
+        self.root, self.stage, self.cache = root, stage, Cache(root)
+
+    def read(self, name: str) -> bytes:
+        assert name in self.stage.reads or name in self.stage.details, f"{self.stage.name} does not declare {name}"
+        with open(self.cache.path(name), "rb", buffering=0) as file:
+            return file.read()
+
+    def load(self, name: str) -> Any:
+        return json.loads(self.read(name))
+
+    def write(self, name: str, data: bytes) -> None:
+        assert name in self.stage.writes, f"{self.stage.name} does not declare {name}"
+        self.cache.write(name, data)
+
+    def store(self, name: str, value: object) -> None:
+        self.write(name, json.dumps(value, separators=(",", ":")).encode())
+
+    @cached_property
+    def tree(self) -> EvidenceTree:
+        """The repository. The stage runs again when a file that it read here has changed."""
+        return tree_of(self.root, self.read(LISTING))
+
+    def evidence_read(self) -> dict[str, str]:
+        contents = self.tree.contents if "tree" in vars(self) and not self.stage.always else {}
+        return {path: digest(data) for path, data in contents.items()}

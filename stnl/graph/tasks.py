@@ -1,123 +1,156 @@
-"""Turns a build's stages into doit tasks. `doit` and `stnl` run these same tasks."""
+"""Turns stages into doit tasks. `doit` and `stnl` run these same tasks, and doit decides which of them run."""
 
 import contextlib
-import os
-from collections.abc import Callable, Iterator
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NoReturn
 
+from doit import Globals
 from doit.task import Task
 
 from stnl.config.options import Options
-from stnl.graph.build import Build
+from stnl.graph import freshness, stages
+from stnl.graph.cache import Cache
 from stnl.graph.progress import Progress
-from stnl.graph.stage import Stage
-from stnl.graph.state import Guarded
-from stnl.result import Result, Stop, UsageError, error, io_failure
-from stnl.workspace.lock import locked
+from stnl.graph.setup import Setup, read_setup
+from stnl.graph.stage import Files, Stage
+from stnl.graph.stages.settings import VERSION
+from stnl.graph.state import state_file
+from stnl.result import EXIT_CODES, Result, Stop, io_failure
+from stnl.workspace import lock
 
 LOCK = "lock"
-# What stands in for the graph when the config or the bundle is too broken to give it a shape.
 GOALS = ("briefings", "check", "publish", "cleanup", "gate")
-_GROUPS = {"docs": "Extract statements and commands from the docs.", "render": "Render each agent for each target."}
+_GROUPS = {
+    "docs": "Extract rules and commands from the docs.",
+    "frames": "Run the templates for each target.",
+    "render": "Render each artifact for each target.",
+}
 
-Value = TypeVar("Value")
+
+class Halt(SystemExit):
+    """Ends a run with our exit code. doit's own codes mean other things."""
+
+    def __init__(self, outcome: Result) -> None:
+        super().__init__(EXIT_CODES[outcome["status"]])
+
+
+def doit_config(root: str) -> dict[str, Any]:
+    return {"backend": "stnl", "dep_file": state_file(root), "check_file_uptodate": freshness.ContentChecker}
 
 
 class Graph:
-    """The tasks of one run. `halt` receives a result that ends the run early, and must raise a BaseException."""
+    """The main process's side of one run. Actions may run in doit's workers, and share nothing with it but files.
 
-    def __init__(self, options: Options, halt: Callable[[Result], NoReturn]) -> None:
-        self.build = Build(options)
-        self.halt = halt
-        self.progress = Progress()
-        self._held = contextlib.ExitStack()
-        self._process = os.getpid()
+    `on_outcome` gets the result of each goal, and any result that ends the run. `flags` gives the options once doit
+    has parsed its command line.
+    """
+
+    def __init__(self, options: Options, on_outcome: Callable[[Result], None], flags: Callable[[], Options]) -> None:
+        self.root, self.on_outcome = options.root, on_outcome
+        self.setup: Setup | None = None
+        self.evidence_read: dict[str, list[str]] = {}
+        self._rendered: list[str] = []
         self._failure: Result | None = None
-
-    def tasks(self) -> list[Task]:
-        """A fault met while shaping the graph waits for the lock task, so that it stops none of the user's own."""
         try:
-            stages = list(self._stages())
+            Cache(self.root).prepare()
+            self.setup = read_setup(options)
+            self._stages = list(stages.all_of(self.setup, flags))
         except (Stop, OSError) as problem:
-            self._failure = self._explain(problem)
-            stages = [Stage(goal, lambda: None) for goal in GOALS]
-        self.progress.total = len(stages)
-        lock = _task(LOCK, [self._acquire], "Wait for any other build of this repository.", teardown=[self.release])
-        # doit would find these dependencies itself, but in an order that changes from run to run.
-        writers = {name: stage.name for stage in stages for name in stage.writes}
-        tasks = (self._task(stage, [*dict.fromkeys(writers[name] for name in stage.reads)]) for stage in stages)
-        return [lock, *tasks, *_groups(stages)]
+            # It waits for the lock task, so that it stops none of the user's own.
+            self._failure = _explain(problem, self.root)
+            self._stages = []
+        self._progress = Progress(len(self._stages))
+
+    def tasks(self, free: Callable[[str], str] = str) -> Iterator[Task]:
+        """`free` gives the name that a task goes by."""
+        first = [free(LOCK)]
+        yield our_task(first[0], None, "Wait for any other build of this repository.", uptodate=[self._lock])
+        if self._failure:
+            yield from (our_task(free(goal), None, task_dep=first) for goal in GOALS)
+        writers = {name: free(stage.name) for stage in self._stages for name in stage.writes}
+        path = Cache(self.root).path
+        for stage in self._stages:
+            reads = [*stage.reads, *([] if stage.always else [VERSION])]
+            group, is_member, _ = stage.name.partition(":")
+            yield our_task(
+                free(stage.name),
+                [(_run, [self.root, stage])],
+                stage.doc,
+                file_dep=[*map(path, reads)],
+                targets=[*map(path, stage.writes)],
+                # doit would find most of these itself, but in an order that changes from run to run.
+                task_dep=[*dict.fromkeys(writers[name] for name in (*reads, *stage.details))] or first,
+                uptodate=[(self._is_intact, [stage])],
+                subtask_of=free(group) if is_member else None,
+            )
+        for group, doc in _GROUPS.items():
+            members = [free(stage.name) for stage in self._stages if stage.name.startswith(f"{group}:")]
+            yield our_task(free(group), None, doc, task_dep=members or first, has_subtask=True)
 
     def release(self) -> None:
-        self._held.close()
+        lock.release(Cache(self.root).path(LOCK))
 
-    def _stages(self) -> Iterator[Stage]:
-        self.build.cache.prepare()
-        yield from self.build.evidence_stages()
-        yield from self.build.render_stages()
-        yield from self.build.final_stages()
-
-    def _acquire(self) -> None:
-        if self._failure:
-            self.halt(self._failure)
-        self._guarded(self._lock)
-
-    def _lock(self) -> None:
-        if os.getpid() != self._process:
-            message = "stnl's tasks share what they read, so they cannot run in separate processes."
-            raise UsageError(error("usage", "", message, "Run doit without `-n`."))
-        waited = self._held.enter_context(locked(self.build.cache.path(LOCK)))
-        self.build.forget(evidence_too=waited)
-        self._held.enter_context(self.progress)
-
-    def _task(self, stage: Stage, writers: list[str]) -> Task:
-        cache = self.build.cache
-
-        saved: dict[str, str | None] = {}
-
-        def act() -> dict[str, str | None]:
-            # doit has reasons of its own to run a task, such as a longer `file_dep`. Content alone decides.
-            if saved:
-                return saved
-            self.progress.now(stage.name)
-            self._guarded(stage.action)
-            return {"fingerprint": self._guarded(lambda: stage.fingerprint(self.build.cache))}
-
-        def is_fresh(task: Task, values: Any) -> bool:
-            self.progress.done += 1
-            # `doit list` and `doit info` ask too, without running the earlier stages.
-            with contextlib.suppress(Stop, OSError, ValueError):
-                if stage.is_fresh(self.build.cache, values):
-                    saved.update(values)
-            return bool(saved)
-
-        return _task(
-            stage.name,
-            [act],
-            stage.doc,
-            task_dep=[LOCK, *writers, *stage.after],
-            file_dep=[*map(Guarded, [*stage.sources, *map(cache.path, stage.reads)])],
-            targets=[Guarded(cache.path(name)) for name in stage.writes],
-            uptodate=[is_fresh],
-            subtask_of=stage.name.partition(":")[0] if ":" in stage.name else None,
-        )
-
-    def _guarded(self, work: Callable[[], Value]) -> Value:
+    def _lock(self, task: Task) -> bool:
+        """As a check and not an action, so that the main process holds the lock."""
         try:
-            return work()
-        except (Stop, OSError) as problem:
-            self.progress.hide()
-            self.halt(self._explain(problem))
+            if not self._failure:
+                lock.acquire(Cache(self.root).path(LOCK))
+        except OSError as problem:
+            self._failure = _explain(problem, self.root)
+        if failure := self._failure:
+            task.value_savers.append(partial(self._halt, failure))
+        return False
 
-    def _explain(self, problem: Stop | OSError) -> Result:
-        return (problem if isinstance(problem, Stop) else io_failure(problem, self.build.root)).result
+    def _is_intact(self, task: Task, values: dict[str, Any], stage: Stage) -> bool:
+        """What `file_dep` cannot see: damaged targets, and the repository's files that the stage found it needed."""
+        self._progress.step(stage.name)
+        task.value_savers.append(partial(self._has_run, task, stage))
+        if stage.always or freshness.hash_targets(task.targets) != values.get("targets"):
+            return False
+        self.evidence_read[stage.name] = list(values["evidence"])
+        with contextlib.suppress(Stop, OSError, ValueError):  # The stage meets the same fault, and reports it.
+            return freshness.evidence_is_unchanged(self.root, values["evidence"])
+        return False
+
+    def _has_run(self, task: Task, stage: Stage) -> dict[str, Any]:
+        """Takes in what the action returned, and gives doit the values to save."""
+        values, task.result = task.values, None
+        self.evidence_read[stage.name] = list(values["evidence"])
+        self._rendered += values.pop("rendered", ())
+        if "stopped" in values:
+            self._halt(values["stopped"])
+        if outcome := values.pop("outcome", None):
+            outcome["rendered"], self._rendered = sorted(self._rendered), []
+            self._progress.hide()
+            self.on_outcome(outcome)
+            if EXIT_CODES[outcome["status"]]:
+                raise Halt(outcome)
+        return {"targets": freshness.hash_targets(task.targets)}
+
+    def _halt(self, outcome: Result) -> NoReturn:
+        self._progress.hide()
+        self.on_outcome(outcome)
+        raise Halt(outcome)
 
 
-def _groups(stages: list[Stage]) -> Iterator[Task]:
-    for name, doc in _GROUPS.items():
-        members = [stage.name for stage in stages if stage.name.startswith(f"{name}:")]
-        yield _task(name, [], doc, task_dep=members or [LOCK], has_subtask=True)
+def _run(root: str, stage: Stage) -> dict[str, Any]:
+    """A task's action. A fault that the user must mend goes back as a value, which can leave a worker process."""
+    files = Files(root, stage)
+    try:
+        report: Mapping[str, Any] = stage.action(files) or {}
+    except (Stop, OSError) as problem:
+        report = {"stopped": _explain(problem, root)}
+    return {**report, "evidence": files.evidence_read()}
 
 
-def _task(name: str, actions: list[Callable[[], object]], doc: str, **more: Any) -> Task:
-    return Task(name, actions, doc=doc, io={"capture": False}, meta={"stnl": True}, **more)
+def our_task(name: str, actions: Sequence[Any] | None, doc: str = "", **more: Any) -> Task:
+    """`doit ignore` is undone for it, since a skipped stage would let stale agents pass the gate."""
+    task = Task(name, actions, doc=doc, io={"capture": False}, meta={"stnl": True}, **more)
+    if Globals.dep_manager.status_is_ignore(task):
+        Globals.dep_manager.remove_success(task)
+    return task
+
+
+def _explain(problem: Stop | OSError, root: str) -> Result:
+    return (problem if isinstance(problem, Stop) else io_failure(problem, root)).result

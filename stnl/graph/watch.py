@@ -1,6 +1,7 @@
 """Watch mode: a build for every save that can matter."""
 
 import contextlib
+import json
 import os
 import time
 from collections.abc import Iterator
@@ -8,14 +9,19 @@ from typing import NamedTuple
 
 from watchfiles import Change
 
+from stnl import targets
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.digest import digest
 from stnl.graph import api
-from stnl.graph.build import DELETIONS_HELD, Build
-from stnl.graph.cache import CACHE_FOLDER
+from stnl.graph.cache import CACHE_FOLDER, Cache
 from stnl.graph.events import LOST, Batch, Events
+from stnl.graph.evidence_tree import LISTING, tree_of
+from stnl.graph.stages.publish import DELETIONS_HELD, RECEIPT
+from stnl.graph.stages.sources import DOCS
+from stnl.graph.tasks import Graph
 from stnl.repo.filenames import from_system, to_system
-from stnl.repo.listing import GIT_EXCLUDE, list_folders
+from stnl.repo.listing import git_state_files
+from stnl.repo.walk import list_folders
 from stnl.result import Result, Stop
 from stnl.workspace import disk
 
@@ -37,16 +43,20 @@ class Watcher:
         self.options = options._replace(force=False, dry_run=False)
         self.root = options.root
         self.events = Events()
+        config = self._absolute(CONFIG_FILE)
+        self.index, exclude = self._git_files()
+        self.settings_files = {config, os.path.realpath(config), exclude}
         self.inputs = set(self.settings_files)
+        self.sites = tuple(self._absolute(site.path) for site in targets.sites())
         self.written: dict[str, str] = {}
         self.listed_folders: set[str] = set()
         self.bundle_folders: set[str] = set()
 
-    @property
-    def settings_files(self) -> set[str]:
-        """The config, what it links to, and git's private ignore file."""
-        config = self._absolute(CONFIG_FILE)
-        return {config, os.path.realpath(config), self._absolute(GIT_EXCLUDE)}
+    def _git_files(self) -> list[str]:
+        """If git fails, the build says so."""
+        with contextlib.suppress(Stop):
+            return git_state_files(self.root)
+        return [self.root, self.root]
 
     def rebuilds(self) -> Iterator[Rebuild]:
         """The first build, then one for each change. It ends only with KeyboardInterrupt."""
@@ -65,39 +75,39 @@ class Watcher:
         hold = True
         while True:
             started = time.perf_counter()
-            graph = api.new_graph(self.options._replace(hold_deletions=hold))
-            try:
-                outcome = api.run(graph, ["cleanup"]).outcome
-            except Stop as stop:
-                outcome = stop.result
+            run = api.Run(self.options._replace(hold_deletions=hold))
+            outcome = run.outcome_of("cleanup")
             if outcome["blocked_reason"] != DELETIONS_HELD:
-                self._learn(graph.build, published=outcome["status"].startswith("PASS"))
+                self._learn(run.graph, published=outcome["status"].startswith("PASS"))
                 return outcome, time.perf_counter() - started, paths
             more = self._collect(_SAVE_SECONDS)
             hold, paths = bool(more), paths | more
 
-    def _learn(self, build: Build, published: bool) -> None:
+    def _learn(self, graph: Graph, published: bool) -> None:
         """Note what the build read and wrote. One that stopped early adds to what is known."""
-        read = set(self.settings_files)
-        with contextlib.suppress(Stop, OSError):
-            bundle = os.path.normpath(build.bundle_folder)
-            if build.settings.reference:
-                # Its parent too, to see it come back after a move.
-                self.bundle_folders = {os.path.dirname(bundle), *(folder for folder, _, _ in os.walk(bundle))}
-                self.bundle_folders = set(filter(os.path.isdir, self.bundle_folders))
-            self.listed_folders = set(filter(os.path.isdir, map(self._absolute, build.tree.folders)))
-            read |= {*map(self._absolute, [*build.tree.contents, *build.inventory.contents])}
-            read |= {os.path.normpath(os.path.join(bundle, path)) for path in build.bundle}
+        cache, read = Cache(self.root), set(self.settings_files)
+        paths = [path for stage in graph.evidence_read.values() for path in stage]
+        if graph.setup and graph.setup.settings.reference:
+            bundle = os.path.normpath(graph.setup.bundle_folder)
+            # Its parent too, to see it come back after a move.
+            self.bundle_folders = {os.path.dirname(bundle), *(folder for folder, _, _ in os.walk(bundle))}
+            read |= {os.path.normpath(os.path.join(bundle, path)) for path in graph.setup.bundle}
+        self.written = {}
+        with contextlib.suppress(ValueError):  # The stage that writes one of these may not have run.
+            folders = tree_of(self.root, cache.read(LISTING) or b"").folders
+            self.listed_folders = set(filter(os.path.isdir, map(self._absolute, folders)))
+            paths += [path for shard in json.loads(cache.read(DOCS) or b"") for path in shard]
+            hashes = json.loads(cache.read(RECEIPT) or b"")["hashes"] if published else {}
+            self.written = {os.path.realpath(self._absolute(path)): known for path, known in hashes.items()}
+        read |= {*map(self._absolute, paths)}
         self.inputs = read if published else self.inputs | read
-        changes = build.approved if published else []
-        self.written = {build.inventory.location(c.path): digest(c.after or b"") for c in changes}
 
     def _absolute(self, path: str) -> str:
         return to_system(self.root, path)
 
     def _follow(self) -> bool:
         walked = map(self._absolute, list_folders(self.root))
-        others = map(os.path.dirname, [*self.written, *self.settings_files])
+        others = map(os.path.dirname, [*self.written, *self.settings_files, self.index])
         return self.events.follow({self.root, *walked, *others, *self.listed_folders, *self.bundle_folders})
 
     def _wait_for_change(self) -> set[str]:
@@ -119,7 +129,11 @@ class Watcher:
         return path in self.inputs and not (os.path.isfile(path) and os.path.getsize(path))
 
     def _that_matter(self, batch: Batch) -> set[str]:
-        batch = {(kind, path) for kind, path in batch if path in self.inputs or not self._is_noise(path)}
+        batch = {
+            (kind, path)
+            for kind, path in batch
+            if path in self.inputs or path == self.index or not self._is_noise(path)
+        }
         moved = {path for kind, path in batch if kind != Change.modified}
         folders = {path for path in moved if path in self.events.folders or os.path.isdir(path)}
         recheck = folders or any(
@@ -138,7 +152,7 @@ class Watcher:
     def _may_be_input(self, path: str) -> bool:
         """Read by no build, yet it can change the next one."""
         in_bundle = os.path.dirname(path) in self.bundle_folders and path.endswith((".md", ".toml"))
-        return in_bundle or path.endswith(".gitignore") or path in self.written
+        return in_bundle or path.endswith(".gitignore") or path in self.written or path.startswith(self.sites)
 
     def _is_as_written(self, path: str) -> bool:
         """The event is the echo of stnl's own write: of that file, or of a folder made for it."""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from stnl import targets
 from stnl.config.options import Options
 from stnl.digest import digest
-from stnl.graph.inputs import Inputs
+from stnl.operate.inputs import Inputs
 from stnl.operate.routing.names import name_key, role_names
 from stnl.targets.base import ParseError
 from stnl.team.records import Catalog, Member, Role
@@ -28,7 +28,7 @@ class Project:
 
     @property
     def catalog(self) -> Catalog:
-        return self.inputs.catalog
+        return self.inputs.setup.catalog
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -42,7 +42,7 @@ class Project:
     def team(self) -> Team:
         from stnl.graph.api import analyse
 
-        analysis = analyse(self.inputs.options, self.inputs.listing)
+        analysis = analyse(self.inputs.options)
         left_out = {decision["id"]: decision["reason"] for decision in analysis.decisions if not decision["included"]}
         return Team(next(iter(analysis.specs.values()))["team"], left_out)
 
@@ -73,7 +73,7 @@ class Project:
             return "unknown"
         if not (content := inventory.read(path)):
             return "unavailable"
-        managed = inventory.agent(client, path)
+        managed = inventory.owned(client.agent_site, path)
         if managed and managed.checksum == checksum.checksum(managed.content) and not managed.notes.strip():
             return "configured"  # as stnl wrote it, so there is no need to load a parser
         try:
@@ -89,5 +89,5 @@ class Project:
     def pins_model(self, runtime: str | None, role_id: str) -> bool:
         if runtime not in targets.NAMES:
             return False
-        managed = self.inputs.inventory.agent(targets.target(runtime), self.profile(runtime, role_id))
+        managed = self.inputs.inventory.owned(targets.target(runtime).agent_site, self.profile(runtime, role_id))
         return bool(managed and any(key in managed.content for key in ("\nmodel: ", "\nmodel = ")))

@@ -1,7 +1,9 @@
 """The clients that stnl writes for. Each is one module in this package, with a `TARGET`, and one name below."""
 
+from collections.abc import Iterable
 from importlib import import_module
 
+from stnl.artifact import Site
 from stnl.targets.base import Target
 
 NAMES = (
@@ -18,3 +20,7 @@ def target(name: str) -> Target:
     """The client called `name`, one of NAMES. Its module is imported on first use."""
     client: Target = import_module(f"{__name__}.{name}.target").TARGET
     return client
+
+
+def sites(names: Iterable[str] = NAMES) -> list[Site]:
+    return [site for name in names for site in target(name).sites()]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Protocol
 
+from stnl.artifact import Artifact, Site
 from stnl.team.classes import CLASSES, Tool
 from stnl.team.records import AgentSpec
 from stnl.text.markers import MARKER_COMMENT
@@ -58,8 +59,7 @@ class Target(Protocol):
     suffix: str = ".md"
     block_file: str | None = None  # the instructions file in which stnl owns one block
     block_file_limit: int | None = None  # the bytes of that file that the client reads
-    config_file: str | None = None
-    config_keys: Mapping[str, Mapping[str, int]] = {}
+    config: Site | None = None  # the settings file in which the team needs some keys
     routes_via_parent: bool = False  # the orchestrator names the next agent, and the main session starts it
     lists_delegates: bool = False  # the orchestrator's header names the agents that it may start
     effort_key: str | None = None
@@ -73,6 +73,22 @@ class Target(Protocol):
 
     def start_hint(self, orchestrator_name: str) -> str:
         """How to start the team, with any trust step."""
+
+    @property
+    def agent_site(self) -> Site:
+        return Site(self.folder, "noted-file", self.name, "agent", self.suffix)
+
+    def sites(self) -> list[Site]:
+        """Every place in which stnl may have put something for this client."""
+        blocks = [Site(self.block_file, "block", self.name, "routing")] if self.block_file else []
+        return [self.agent_site, *blocks, *filter(None, [self.config])]
+
+    def session_artifacts(self, routing: str) -> Iterator[Artifact]:
+        """What the main session needs to run the team. `routing` is the text that tells it how."""
+        if self.block_file:
+            yield Artifact(self.block_file, routing, "block", self.name, "routing")
+        if self.config:
+            yield self.config.artifact(self.config.keys)
 
     def path(self, agent_name: str) -> str:
         return f"{self.folder}/{agent_name}{self.suffix}"

@@ -27,14 +27,14 @@ class BrokenMarkers(ValueError):
         self.line = line
 
 
-def wrap(inner: str, target: str) -> str:
+def wrap(inner: str, owner: str) -> str:
     inner = inner.strip("\n")
-    opening = f"{block_marker('begin', target)}\n<!-- stnl checksum: {checksum.checksum(inner)} -->"
-    return f"{opening}\n\n{inner}\n\n{block_marker('end', target)}"
+    opening = f"{block_marker('begin', owner)}\n<!-- stnl checksum: {checksum.checksum(inner)} -->"
+    return f"{opening}\n\n{inner}\n\n{block_marker('end', owner)}"
 
 
-def find(text: str, target: str) -> Block | None:
-    markers = block_markers(text, target)
+def find(text: str, owner: str) -> Block | None:
+    markers = block_markers(text, owner)
     if not markers:
         return None
     if [marker[2] for marker in markers] != ["begin", "end"]:
@@ -78,7 +78,7 @@ def user_part(text: str) -> str:
     """What is left for evidence."""
     if is_whole_file_managed(text):
         return (notes_of(text) or "").rstrip()
-    return without_blocks(text).rstrip()
+    return without_blocks(text).rstrip() if "\0" not in text else text  # UTF-16 holds no block.
 
 
 def newline_of(text: str) -> str:

@@ -3,11 +3,11 @@
 import os
 from functools import cache
 
+from stnl.artifact import Artifact, Site
 from stnl.repo.paths import upwards
 from stnl.result import Blocked, error
-from stnl.targets.base import Target
-from stnl.workspace import agent_file, disk
-from stnl.workspace.agent_file import AgentFile
+from stnl.workspace import disk, managed_file
+from stnl.workspace.managed_file import ManagedFile
 
 
 def exact_text(data: bytes) -> str:
@@ -25,16 +25,12 @@ def plain_text(data: bytes, errors: str = "surrogateescape") -> str:
     return text.replace("\r\n", "\n") if "\r" in text else text
 
 
-def is_toml(target: Target) -> bool:
-    return target.suffix.endswith(".toml")
-
-
 class Inventory:
     def __init__(self, root: str) -> None:
         self.root = root
         self.contents: dict[str, bytes | None] = {}
         self._entries = cache(self._list)
-        self._agents: dict[tuple[str, str], AgentFile | None] = {}
+        self._parts: dict[tuple[str, str], ManagedFile | None] = {}
 
     def location(self, path: str) -> str:
         """Where `path` really is. Two paths that are links to one file have one location."""
@@ -60,28 +56,36 @@ class Inventory:
         finding = error("unmanaged-conflict", blocker, message, f"Move, rename or delete {blocker}.")
         return Blocked("BLOCKED_UNMANAGED_CONFLICT", finding)
 
-    def agent(self, target: Target, path: str) -> AgentFile | None:
-        """The file's parts if it is managed for this target."""
-        if (target.name, path) not in self._agents:
-            parts = agent_file.parse(plain_text(self.read(path) or b""), is_toml(target))
+    def owned(self, place: Artifact | Site, path: str) -> ManagedFile | None:
+        """The parts of a whole file, if it bears the marker of this owner."""
+        if (place.owner, path) not in self._parts:
+            parts = managed_file.parse(plain_text(self.read(path) or b""), path, place.owning == "noted-file")
             # Through a linked folder, one client can see another's files.
-            self._agents[target.name, path] = parts if parts and parts.target in (None, target.name) else None
-        return self._agents[target.name, path]
+            self._parts[place.owner, path] = parts if parts and parts.owner in (None, place.owner) else None
+        return self._parts[place.owner, path]
 
-    def paths_in(self, target: Target) -> list[str]:
-        """Everything in the target's folder. A folder that leads out of the repository holds nothing."""
-        names = self._entries(target.folder)[1] if self.is_inside(f"{target.folder}/.") else ()
-        return [f"{target.folder}/{name}" for name in sorted(names)]
+    def paths_in(self, folder: str) -> list[str]:
+        """Everything in a folder. One that leads out of the repository holds nothing."""
+        names = self._entries(folder)[1] if self.is_inside(f"{folder}/.") else ()
+        return [f"{folder}/{name}" for name in sorted(names)]
 
-    def managed(self, target: Target) -> list[str]:
-        candidates = (path for path in self.paths_in(target) if path.endswith(target.suffix))
-        return [path for path in candidates if self.is_file(path) and self.agent(target, path)]
+    def files_at(self, site: Site) -> list[str]:
+        paths = (
+            [path for path in self.paths_in(site.path) if path.endswith(site.suffix)] if site.suffix else [site.path]
+        )
+        return [*filter(self.is_file, paths)]
 
-    def leftovers(self, target: Target) -> list[str]:
+    def managed(self, site: Site) -> list[str]:
+        """The whole files that stnl owns there."""
+        return [path for path in self.files_at(site) if self.owned(site, path)]
+
+    def leftovers(self, site: Site) -> list[str]:
         """The locations beside which a killed run may have left a temporary file."""
-        names = (disk.interrupted(path.rpartition("/")[2]) for path in self.paths_in(target))
-        paths = [target.block_file, target.config_file, *(f"{target.folder}/{name}" for name in names if name)]
-        return [self.location(path) for path in paths if path and self.is_inside(path)]
+        paths = [site.path]
+        if site.suffix:
+            names = (disk.interrupted(path.rpartition("/")[2]) for path in self.paths_in(site.path))
+            paths = [f"{site.path}/{name}" for name in names if name]
+        return [self.location(path) for path in paths if self.is_inside(path)]
 
     def is_file(self, path: str) -> bool:
         """A regular file, inside the repository."""

@@ -7,25 +7,35 @@ import time
 from collections.abc import Iterator
 
 _POLL_SECONDS = 0.01
+# A lock belongs to its process.
+_held: dict[str, sqlite3.Connection] = {}
 
 
-@contextlib.contextmanager
-def locked(path: str) -> Iterator[bool]:
-    """Hold the lock file at `path`, waiting as long as it takes. Yields whether another process held it first.
-
-    SQLite's own lock does this on every platform, and the build state has loaded it already.
-    """
+def acquire(path: str) -> None:
+    """Take the lock file at `path`, waiting as long as it takes. SQLite's own lock does this on every platform."""
     if os.path.islink(path):
         os.unlink(path)
     # The file is always empty. Opening it here reports a read-only folder as the OSError that it is.
     with open(path, "wb"):
         pass
-    waited = False
-    with contextlib.closing(sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)) as holder:
-        while not _try_lock(holder):
-            waited = True
-            time.sleep(_POLL_SECONDS)
-        yield waited
+    holder = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+    while not _try_lock(holder):
+        time.sleep(_POLL_SECONDS)
+    _held[path] = holder
+
+
+def release(path: str) -> None:
+    if holder := _held.pop(path, None):
+        holder.close()
+
+
+@contextlib.contextmanager
+def locked(path: str) -> Iterator[None]:
+    acquire(path)
+    try:
+        yield
+    finally:
+        release(path)
 
 
 def _try_lock(holder: sqlite3.Connection) -> bool:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from stnl.artifact import Site
 from stnl.result import Finding, Result, result
-from stnl.targets.base import Target
 from stnl.workspace import disk, obstacles
 from stnl.workspace.inventory import Inventory
-from stnl.workspace.plan import Change, Staged, plan
+from stnl.workspace.plan import Change, plan
 
 
 def publish(root: str, changes: Sequence[Change]) -> dict[str, str]:
@@ -18,20 +18,20 @@ def publish(root: str, changes: Sequence[Change]) -> dict[str, str]:
     return copies
 
 
-def cleanup(inventory: Inventory, changes: Sequence[Change], targets: Iterable[Target]) -> None:
+def cleanup(inventory: Inventory, changes: Sequence[Change], sites: Iterable[Site]) -> None:
     deletions = _edits(changes, "deleted")
     disk.apply(inventory.root, deletions)
-    disk.sweep(location for target in targets for location in inventory.leftovers(target))
+    disk.sweep(location for site in sites for location in inventory.leftovers(site))
     disk.remove_empty_folders(inventory.root, (edit.path for edit in deletions))
 
 
-def clean(root: str, targets: Sequence[Target], force: bool, dry_run: bool) -> Result:
+def clean(root: str, sites: Sequence[Site], force: bool, dry_run: bool) -> Result:
     """Remove managed files, blocks and keys. Those with edits or notes stay, unless forced."""
     inventory = Inventory(root)
-    changes = plan(inventory, dict.fromkeys(targets, Staged({})), force)
+    changes = plan(inventory, (), sites, force)
     copies = {} if dry_run else publish(root, changes)
     if not dry_run:
-        cleanup(inventory, changes, targets)
+        cleanup(inventory, changes, sites)
     kept: list[Finding] = [{**found, "severity": "warning"} for found in obstacles.findings(changes, "clean")]
     return result(kept, files=listing(changes, copies), dry_run=dry_run)
 

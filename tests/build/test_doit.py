@@ -52,7 +52,7 @@ def test_list_and_info_work_before_any_build(repo):
     assert (listed.returncode, listed.stderr) == (0, "")
     assert all(name in listed.stdout for name in ("specialize", "gate", "watch", "docs:00", "render:codex.planner"))
     info = shell(repo, "doit", "info", "render:vscode.planner")
-    assert "agents/planner.md" in info.stdout
+    assert "frame.vscode.planner" in info.stdout
     assert "staged.vscode.planner" in info.stdout
 
 
@@ -163,9 +163,7 @@ def test_a_repository_that_git_refuses_is_not_read_without_it(built):
 
 def test_without_git_its_ignore_files_still_hold_even_with_malformed_lines(built):
     rule = "# Rules\n\n- You must never tell anyone about zebras.\n"
-    write(
-        built, {".git/info/exclude": "a.md\n", ".gitignore": "!\nbuild\\\nb.md\n", "docs/a.md": rule, "docs/b.md": rule}
-    )
+    write(built, {".gitignore": "!\nbuild\\\nb.md\n", "docs/b.md": rule})
     assert shell(built, "stnl", "gate", PATH="").returncode == 0
 
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stnl.workspace import agent_file, block, keys
+from stnl.workspace import block, keys, managed_file
 from tests.build.sample import ALL_TARGETS, BACKEND, BACKEND_TOML, CONFIG, PLANNER
 from tests.support import append, changed, edit, git, rules, snapshot, stnl, write
 
@@ -316,7 +316,9 @@ def test_a_block_can_be_added_to_any_text_and_taken_out_again(text):
 @given(texts, st.booleans())
 def test_the_marker_parser_takes_any_text(text, is_toml):
     marker = "# Sentinel managed artifact: true\n"
-    parts = agent_file.parse((marker if is_toml else f"---\n{marker}---\n") + text, is_toml)
+    parts = managed_file.parse(
+        (marker if is_toml else f"---\n{marker}---\n") + text, "a.toml" if is_toml else "a.md", True
+    )
     assert parts.notes in text
 
 

@@ -86,7 +86,7 @@ def test_a_doc_past_the_size_limit(repo):
 
 
 def test_more_docs_than_the_limit(repo, monkeypatch):
-    monkeypatch.setattr("stnl.graph.inputs.MAX_DOCS", 3)
+    monkeypatch.setattr("stnl.graph.stages.sources.MAX_DOCS", 3)
     assert "[evidence]" in refused(repo)["next_action"]
 
 

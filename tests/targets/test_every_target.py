@@ -28,7 +28,7 @@ def test_a_header_grants_exactly_the_role(client, role_class):
     assert access.writes == bool(tools & {"edit", "execute"})
     assert access.others == ()
     if access.tools is not None:
-        assert access.tools == (tools if target(client).lists_delegates else tools - {"agent"})
+        assert access.tools == (tools - {"agent"} if target(client).routes_via_parent else tools)
     lists = role_class == "router" and target(client).lists_delegates
     assert access.delegates == (("planner", "coder") if lists else None)
     assert (

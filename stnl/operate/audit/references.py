@@ -26,10 +26,10 @@ Reference = TypedDict(
 def scan(project: Project) -> Iterator[tuple[Reference, Finding | None]]:
     """Each reference, with a finding if it is live and not allowed."""
     tree, settings = Tree(project.root, project.inputs.listing), project.inputs.settings
-    bundle = f"{os.path.relpath(project.inputs.bundle_folder, project.root)}/".replace(os.sep, "/")
+    bundle = f"{os.path.relpath(project.inputs.setup.bundle_folder, project.root)}/".replace(os.sep, "/")
     chosen = {model for choice in settings.models.values() for model in (*choice.allowed, *choice.policy.values())}
     clients = [targets.target(name) for name in targets.NAMES]
-    managed = {path for client in clients for path in project.inputs.inventory.managed(client)}
+    managed = {path for client in clients for path in project.inputs.inventory.managed(client.agent_site)}
     agent_folders = tuple(f"{client.folder}/" for client in clients)
     clue = re.compile(vocabulary("setup")["clue"])
     for path in tree.files:
@@ -72,10 +72,10 @@ def _spawned(line: str) -> list[str]:
     return list(dict.fromkeys(name for name in names if name.lower() not in data["placeholders"]))
 
 
-def _models(line: str, is_agent_file: bool) -> dict[str, bool]:
+def _models(line: str, is_managed_file: bool) -> dict[str, bool]:
     """Each model id on a line, and whether the line selects it rather than mentions it."""
     data = vocabulary("setup")["models"]
-    if is_agent_file and (header := re.match(data["header"], line)):
+    if is_managed_file and (header := re.match(data["header"], line)):
         values = map(str.strip, re.findall(data["header_value"], header[1]))
         return {value: True for value in values if value not in data["unpinned"]}
     found: dict[str, bool] = {}

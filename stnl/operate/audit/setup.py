@@ -50,13 +50,13 @@ def audit_setup(project: Project) -> Result:
 def _runtimes(project: Project) -> list[str]:
     """The configured targets and, unless `--target` narrows them, any other that still has managed files."""
     inputs = project.inputs
-    left_over = [name for name in inputs.settings.retired if inputs.inventory.managed(targets.target(name))]
+    left_over = [name for name in inputs.settings.retired if inputs.inventory.managed(targets.target(name).agent_site)]
     return [*inputs.settings.targets, *left_over]
 
 
 def _parity(project: Project, runtime: str) -> Iterator[Parity]:
     client, settings = targets.target(runtime), project.inputs.settings
-    managed = project.inputs.inventory.managed(client)
+    managed = project.inputs.inventory.managed(client.agent_site)
     profiles = {project.profile(runtime, role): role for role in project.catalog["roles"]}
     for path, role in profiles.items():
         policy = "explicit" if project.pins_model(runtime, role) else "inherit"
@@ -84,7 +84,7 @@ def _parity(project: Project, runtime: str) -> Iterator[Parity]:
 
 def _content_drift(project: Project) -> list[Finding]:
     """The installed files that are not what a build gives today. The gate decides that."""
-    verdict = api.gate(project.inputs.options, project.inputs.listing)
+    verdict = api.gate(project.inputs.options)
     return [finding for finding in verdict["findings"] if finding["rule"] in (DRIFT_OUTDATED.id, DRIFT_EDITED.id)]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from stnl.artifact import Site
 from stnl.targets import base
 from stnl.targets.base import Access, Enforcement, Header, Parsed, ParseError, Target
 from stnl.team.records import AgentSpec
@@ -22,8 +23,7 @@ class Codex(Target):
     )
     block_file = "AGENTS.md"
     block_file_limit = 32_768
-    config_file = ".codex/config.toml"
-    config_keys = {"agents": {"max_threads": 6, "max_depth": 1}}
+    config = Site(".codex/config.toml", "keys", name, "config", keys="[agents]\nmax_threads = 6\nmax_depth = 1\n")
     routes_via_parent = True
     effort_key = "model_reasoning_effort"
     required_keys = {"name": str, "description": str, "sandbox_mode": str}

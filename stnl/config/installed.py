@@ -14,7 +14,7 @@ def telling_files(inventory: Inventory) -> dict[str, list[str]]:
     """For each target with managed files, the text of those that tell its models."""
     found = {}
     for client in map(targets.target, targets.NAMES):
-        if paths := inventory.managed(client):
+        if paths := inventory.managed(client.agent_site):
             groups = [
                 [p for name in names for p in paths if p.endswith(name + client.suffix)] for names in _TELLING_AGENTS
             ]
@@ -24,7 +24,7 @@ def telling_files(inventory: Inventory) -> dict[str, list[str]]:
 
 def _unedited(inventory: Inventory, client: Target, paths: list[str]) -> str:
     """The first file that is as stnl wrote it, so that a hand edit to one agent's model doesn't spread to the rest."""
-    agents = [agent for path in paths if (agent := inventory.agent(client, path))]
+    agents = [agent for path in paths if (agent := inventory.owned(client.agent_site, path))]
     return next((a for a in agents if checksum.vouches_for(a.checksum or "", a.content)), agents[0]).content
 
 

@@ -1,51 +1,54 @@
-"""The parts of a managed agent file: marker, checksum, revision and Local Notes."""
+"""The parts of a file that stnl owns: marker, checksum, revision and Local Notes."""
 
 import re
 from typing import NamedTuple
 
+from stnl.text.markers import FILE_MARKER
 from stnl.workspace import checksum
 
 NOTES_HEADING = "\n## Local Notes\n"
 
-_MARKER = re.compile(r"^(?:# Sentinel managed artifact|managed_artifact): true[ \t]*\n", re.MULTILINE)
-_CHECKSUM = re.compile(r"^[ \t]*# stnl checksum:(?: +(\w+) +\((\S+)\))?.*\n", re.MULTILINE)
+_MARKER = re.compile(rf"^(?:(?:#|//) {FILE_MARKER}|managed_artifact: true)[ \t]*\n", re.MULTILINE)
+_CHECKSUM = re.compile(r"^[ \t]*(?:#|//) stnl checksum:(?: +(\w+) +\((\S+)\))?.*\n", re.MULTILINE)
 _REVISION = re.compile(r"^specialization_revision: *[\"']?(\d{0,9}).*\n", re.MULTILINE)
 _NOTES = re.compile(r"\n## Local Notes[ \t]*(?:\n|\Z)")
 _FRONTMATTER = re.compile(r"\s*(?:<<<<<<< .*\n)?---[ \t]*\n(?:.*\n)*?---[ \t]*\n")
 _TOML_HEADER = re.compile(r"(?:[^\n]*\n)*?(?=[ \t]*developer_instructions)|(?:[ \t]*(?:#.*)?\n)*")
+_COMMENTS = re.compile(r"(?:[ \t]*(?://.*)?\n)*")
+_HEADERS = {"toml": _TOML_HEADER, "js": _COMMENTS}
 
 
-class AgentFile(NamedTuple):
+class ManagedFile(NamedTuple):
     """`content` is all that stnl wrote, less the checksum and the revision. An adopted file has no checksum yet."""
 
     content: str
     notes: str
     checksum: str | None
-    target: str | None
+    owner: str | None
     revision: int
 
 
-def parse(text: str, is_toml: bool) -> AgentFile | None:
+def parse(text: str, path: str, has_notes: bool) -> ManagedFile | None:
     """Take an LF text apart, or return None if its header has no marker."""
-    found = (_TOML_HEADER if is_toml else _FRONTMATTER).match(text)
+    found = _HEADERS.get(path.rpartition(".")[2], _FRONTMATTER).match(text)
     if not found or not _MARKER.search(header := found[0]):
         return None
     recorded, revision = _CHECKSUM.search(header), _REVISION.search(header)
-    body, notes = _split_notes(text[len(header) :], is_toml)
-    return AgentFile(
+    body, notes = _split_notes(text[len(header) :], path.endswith(".toml")) if has_notes else (text[len(header) :], "")
+    return ManagedFile(
         content=_REVISION.sub("", _CHECKSUM.sub("", header)) + body,
         notes=notes,
         checksum=recorded and (recorded[1] or "damaged"),
-        target=recorded and recorded[2],
+        owner=recorded and recorded[2],
         revision=int(revision[1] or 0) if revision else 0,
     )
 
 
-def seal(rendered: str, target: str, is_toml: bool) -> str:
+def seal(rendered: str, path: str, owner: str, has_notes: bool) -> str:
     """Put the checksum under the marker of a freshly rendered file."""
-    parts = parse(rendered, is_toml)
+    parts = parse(rendered, path, has_notes)
     assert parts, "every target writes the marker"
-    line = f"# stnl checksum: {checksum.checksum(parts.content)} ({target})\n"
+    line = f"{'//' if path.endswith('.js') else '#'} stnl checksum: {checksum.checksum(parts.content)} ({owner})\n"
     return _MARKER.sub(lambda marker: marker[0] + line, rendered, count=1)
 
 
@@ -55,7 +58,7 @@ def with_revision(sealed: str, revision: int) -> str:
 
 def with_notes(sealed: str, notes: str) -> str:
     start, heading, end = sealed.rpartition(NOTES_HEADING)
-    return start + heading + notes + end
+    return start + heading + notes + end if notes else sealed
 
 
 def has_literal_string(text: str) -> bool:

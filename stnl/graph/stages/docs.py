@@ -8,10 +8,14 @@ from __future__ import annotations
 import itertools
 import json
 import re
+from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from stnl.digest import digest
-from stnl.graph.inputs import SHARDS, Inputs
+from stnl.graph.evidence_tree import LISTING
+from stnl.graph.stage import Files, Stage
+from stnl.graph.stages.sources import SHARDS, hashes_file
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
@@ -23,50 +27,45 @@ MAX_STATEMENTS = 5000
 _LINE_NUMBER = re.compile(rb'line": \d+')
 
 
-def shard_stem(number: int) -> str:
-    return f"docs-{number:02}"
+def stages() -> Iterator[Stage]:
+    for number in range(SHARDS):
+        writes = [shard_file(number), meaning_file(number)]
+        yield Stage(f"docs:{number:02}", partial(_extract, number), "", [hashes_file(number)], writes, [LISTING])
 
 
 def shard_file(number: int) -> str:
-    return f"{shard_stem(number)}.jsonl"
+    return f"docs-{number:02}.jsonl"
 
 
 def meaning_file(number: int) -> str:
     """A digest of the shard without its line numbers, which is what the fact model depends on."""
-    return f"{shard_stem(number)}.meaning"
+    return f"docs-{number:02}.meaning"
 
 
-def was_extracted(inputs: Inputs, number: int) -> bool:
-    return _extracted_from(inputs, number) is not None
-
-
-def _extracted_from(inputs: Inputs, number: int) -> dict[str, str] | None:
-    """The digests of the docs behind the shard's file, if that file is whole."""
-    digests: dict[str, str] | None = inputs.cache.recall(
-        shard_file(number), key=inputs.cache.digest(shard_file(number))
-    )
-    return digests
-
-
-def extract(inputs: Inputs, number: int) -> None:
+def _extract(number: int, files: Files) -> None:
     """Extract the shard's changed docs, and take the others from its last output."""
-    cache, name, digests = inputs.cache, shard_file(number), inputs.docs[number]
-    extracted_from = _extracted_from(inputs, number) or {}
-    known = {doc["path"]: (doc, count, line) for doc, count, line in _entries(inputs, number)} if extracted_from else {}
+    name, digests, tree = shard_file(number), files.load(hashes_file(number)), files.tree
+    last = files.cache.read(name) or b""
+    extracted_from = files.cache.recall(name, key=digest(last)) or {}
+    known = {doc["path"]: (doc, count, line) for doc, count, line in _entries(last)} if extracted_from else {}
     entries = [
-        known[path] if extracted_from.get(path) == current else _extract_doc(path, inputs.tree.read(path))
+        known[path] if extracted_from.get(path) == current else _extract_doc(path, tree.read(path))
         for path, current in digests.items()
     ]
+    # The list of hashes stands for the docs. Only one that was saved again since then need be watched by itself.
+    saved_again = {path: now for path, now in files.evidence_read().items() if digests.get(path, now) != now}
+    tree.contents = {path: tree.contents[path] for path in saved_again}
     header = json.dumps([entry[:2] for entry in entries]).encode()
     content = b"\n".join([header, *(entry[2] for entry in entries)])
-    cache.write(name, content)
-    cache.write(meaning_file(number), digest(_LINE_NUMBER.sub(b"", content)).encode())
-    cache.keep(name, digests, key=cache.digest(name))
+    files.write(name, content)
+    files.write(meaning_file(number), digest(_LINE_NUMBER.sub(b"", content)).encode())
+    files.cache.keep(name, digests | saved_again, key=digest(content))
 
 
-def load_docs(inputs: Inputs, limit: int | None = MAX_STATEMENTS) -> tuple[list[Doc], dict[str, int]]:
+def load_docs(files: Files, limit: int | None = MAX_STATEMENTS) -> tuple[list[Doc], dict[str, int]]:
     """Every doc, with the statements of the best-ranked ones; and the number of statements left in each other doc."""
-    entries = sorted((entry for n in range(SHARDS) for entry in _entries(inputs, n)), key=lambda e: e[0]["path"])
+    shards = (_entries(files.read(shard_file(number))) for number in range(SHARDS))
+    entries = sorted(itertools.chain(*shards), key=lambda entry: entry[0]["path"])
     left_out, total = {}, 0
     for doc, count, line in _best_first(entries):
         if limit is None or total < limit:
@@ -88,8 +87,8 @@ def _best_first(entries: list[tuple[Doc, int, bytes]]) -> list[tuple[Doc, int, b
     return sorted(entries, key=place)
 
 
-def _entries(inputs: Inputs, number: int) -> list[tuple[Doc, int, bytes]]:
-    header, *lines = (inputs.cache.read(shard_file(number)) or b"").split(b"\n")
+def _entries(shard: bytes) -> list[tuple[Doc, int, bytes]]:
+    header, *lines = shard.split(b"\n")
     return [(doc, count, line) for (doc, count), line in zip(json.loads(header), lines, strict=True)]
 
 

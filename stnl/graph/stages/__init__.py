@@ -1,0 +1,24 @@
+"""The stages, in the order in which data flows. Each imports its libraries only when it runs."""
+
+from collections.abc import Callable, Iterator
+
+from stnl.config.options import Options
+from stnl.graph.setup import Setup
+from stnl.graph.stage import Stage
+from stnl.graph.stages import briefings, docs, facts, judge, listing, plan, project, publish, render, settings, sources
+
+
+def all_of(setup: Setup, flags: Callable[[], Options]) -> Iterator[Stage]:
+    rendering = list(render.stages(setup))
+    staged = [name for stage in rendering if stage.name.startswith("render:") for name in stage.writes]
+    yield settings.stage(setup, flags)
+    yield listing.STAGE
+    yield from sources.STAGES
+    yield from docs.stages()
+    yield project.STAGE
+    yield facts.STAGE
+    yield briefings.stage(setup.catalog)
+    yield from rendering
+    yield plan.stage(staged)
+    yield from judge.stages(setup.catalog, staged)
+    yield from publish.stages(staged)

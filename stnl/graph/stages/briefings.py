@@ -1,0 +1,42 @@
+"""The briefings stage: each agent's share of the facts, in a file of its own."""
+
+from stnl.graph.stage import Files, Stage
+from stnl.graph.stages.facts import FACTS, ROSTER
+from stnl.graph.stages.settings import CATALOG, PREFIX
+from stnl.team.records import AgentSpec, Catalog
+
+# Each member's spec, less its briefing, so that a doc edit runs no template.
+SPECS = "specs.json"
+
+
+def briefing_file(agent: str) -> str:
+    return f"briefing.{agent}.json"
+
+
+def outputs(catalog: Catalog) -> list[str]:
+    return [SPECS, *map(briefing_file, catalog["roles"])]
+
+
+def stage(catalog: Catalog) -> Stage:
+    return Stage(
+        "briefings", _write, "Rank the facts for each agent.", [FACTS, ROSTER, CATALOG, PREFIX], outputs(catalog)
+    )
+
+
+def load_specs(files: Files) -> dict[str, AgentSpec]:
+    """Without models, which need not be chosen yet."""
+    specs: dict[str, AgentSpec] = files.load(SPECS)
+    return {agent: {**spec, "briefing": files.load(briefing_file(agent))} for agent, spec in specs.items()}
+
+
+def _write(files: Files) -> None:
+    from stnl.facts.model import FactModel
+    from stnl.team.compose import build_specs
+
+    catalog = files.load(CATALOG)
+    specs = build_specs(
+        FactModel.model_validate_json(files.read(FACTS)), files.load(ROSTER), catalog, files.load(PREFIX)
+    )
+    files.store(SPECS, {agent: {**spec, "briefing": None} for agent, spec in specs.items()})
+    for agent in catalog["roles"]:
+        files.store(briefing_file(agent), specs[agent]["briefing"] if agent in specs else None)

@@ -1,0 +1,58 @@
+"""Asks git which files there are, and sets stnl's own output and setup files apart from the evidence."""
+
+from collections.abc import Sequence
+
+from stnl import targets
+from stnl.artifact import Site
+from stnl.config.options import CONFIG_FILE
+from stnl.graph.cache import CACHE_FOLDER
+from stnl.graph.evidence_tree import LISTING, user_part
+from stnl.graph.stage import Files, Stage
+from stnl.graph.stages.settings import OWN_FOLDERS, TARGETS
+from stnl.repo.filenames import from_system
+from stnl.repo.listing import Listing, list_repository, require_on_disk, without
+from stnl.workspace.disk import BACKUP_FOLDER
+from stnl.workspace.inventory import Inventory
+
+UNTRACKED = "untracked.json"
+# The listing of the places that stnl writes to.
+AT_SITES = "at-sites.json"
+
+
+def _list(files: Files) -> None:
+    whole, own = list_repository(files.root), files.load(OWN_FOLDERS)
+    sites, inventory = targets.sites(), Inventory(files.root)
+    require_on_disk(files.root, whole, tuple(f"{folder}/" for folder in own), [CONFIG_FILE])
+    require_outputs_on_disk(files.root, whole, targets.sites(files.load(TARGETS)[0]))
+    blocks = [site.path for site in sites if site.owning == "block" and inventory.is_file(site.path)]
+    shared = {from_system(files.root, inventory.location(path)): inventory.read(path) or b"" for path in blocks}
+    at_sites = tuple(site.path for site in sites)
+    files.store(
+        AT_SITES, {**whole, **{key: _under(whole[key], at_sites) for key in ("files", "untracked")}, "stored": {}}
+    )
+    folders = [CACHE_FOLDER, BACKUP_FOLDER, "__pycache__", *own, *(site.path for site in sites if site.kind == "agent")]
+    hidden = {CONFIG_FILE, "dodo.py", *(site.path for site in sites if site.owning == "keys")}
+    hidden |= {path for site in sites if site.owning == "file" for path in inventory.managed(site)}
+    hidden |= {path for path, data in shared.items() if not user_part(data)}
+    evidence = without(whole, (*(f"{folder}/" for folder in folders), ".doit.db"), hidden)
+    files.store(UNTRACKED, evidence["untracked"])
+    files.store(LISTING, ({**evidence, "untracked": []}, sorted(shared.keys() - hidden)))
+
+
+def require_outputs_on_disk(root: str, listing: Listing, sites: Sequence[Site]) -> None:
+    folders = tuple(f"{site.path}/" for site in sites if site.suffix)
+    require_on_disk(root, listing, folders, [site.path for site in sites])
+
+
+def _under(paths: list[str], prefixes: tuple[str, ...]) -> list[str]:
+    return [path for path in paths if path.startswith(prefixes)]
+
+
+STAGE = Stage(
+    "listing",
+    _list,
+    "List the files that git tracks.",
+    reads=[OWN_FOLDERS, TARGETS],
+    writes=[LISTING, UNTRACKED, AT_SITES],
+    always=True,
+)

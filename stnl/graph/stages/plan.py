@@ -1,0 +1,70 @@
+"""The plan stage: holds the staged artifacts against the repository's files."""
+
+import marshal
+from collections.abc import Sequence
+from functools import partial
+
+from stnl import targets
+from stnl.artifact import Site
+from stnl.digest import digest
+from stnl.graph.stage import Files, Stage
+from stnl.graph.stages.render import load_artifacts
+from stnl.graph.stages.settings import FLAGS, TARGETS, load_flags
+from stnl.workspace.inventory import Inventory
+from stnl.workspace.plan import Change, plan
+
+PLAN = "plan.marshal"
+# The files as they would be once published, which publishing them leaves the same.
+PROPOSAL = "proposal.json"
+
+
+def stage(staged: Sequence[str]) -> Stage:
+    doc = "Compare the staged files with the repository's."
+    return Stage("plan", partial(_write, staged), doc, inputs(staged), [PLAN, PROPOSAL], always=True)
+
+
+def inputs(staged: Sequence[str]) -> list[str]:
+    return [*staged, TARGETS, FLAGS]
+
+
+class Planner:
+    """For a stage that declares `inputs`."""
+
+    def __init__(self, files: Files, staged: Sequence[str]) -> None:
+        self.inventory, self.artifacts = Inventory(files.root), load_artifacts(files, staged)
+        self.sites, self.force = load_sites(files), load_flags(files).force
+
+    def plan(self, rebuild: Sequence[str] = ()) -> list[Change]:
+        return plan(self.inventory, self.artifacts, self.sites, self.force, rebuild)
+
+    def neighbours(self, changes: Sequence[Change]) -> list[str]:
+        """The other files in the agents' folders."""
+        planned = {change.path for change in changes}
+        folders = dict.fromkeys(artifact.path.rpartition("/")[0] for artifact in self.artifacts if artifact.role)
+        return [path for folder in folders for path in self.inventory.paths_in(folder) if path not in planned]
+
+
+def load_sites(files: Files) -> list[Site]:
+    built, retired = files.load(TARGETS)
+    return targets.sites([*built, *retired])
+
+
+def store_plan(files: Files, name: str, changes: Sequence[Change]) -> None:
+    """JSON cannot hold bytes."""
+    files.write(name, marshal.dumps([*map(tuple, changes)]))
+
+
+def load_plan(files: Files, name: str = PLAN) -> list[Change]:
+    return [Change(*fields) for fields in marshal.loads(files.read(name))]
+
+
+def _write(staged: Sequence[str], files: Files) -> None:
+    planner = Planner(files, staged)
+    changes = planner.plan()
+    store_plan(files, PLAN, changes)
+    kept = [
+        (change.path, change.obstacle, digest(change.after or b""))
+        for change in changes
+        if change.after or change.obstacle
+    ]
+    files.store(PROPOSAL, (kept, planner.neighbours(changes)))

@@ -1,0 +1,78 @@
+"""`publish` writes what `check` has passed, and `cleanup` deletes what is stale."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from stnl import targets
+from stnl.digest import digest
+from stnl.graph.reasons import why_changed
+from stnl.graph.stage import Files, Report, Stage
+from stnl.graph.stages import plan
+from stnl.graph.stages.briefings import SPECS
+from stnl.graph.stages.facts import ROSTER
+from stnl.graph.stages.judge import CHECK_REPORT
+from stnl.graph.stages.settings import FLAGS, PREFIX, TARGETS, load_flags
+from stnl.result import Blocked, result
+from stnl.workspace import publish
+from stnl.workspace.inventory import Inventory
+from stnl.workspace.plan import Change
+
+DELETIONS_HELD = "DELETIONS_HELD"
+RECEIPT = "receipt.json"
+_APPROVED = "approved.marshal"
+_COPIES = "copies.json"
+
+
+def stages(staged: Sequence[str]) -> Iterator[Stage]:
+    yield Stage(
+        "publish",
+        partial(_publish, staged),
+        "Write the files that changed.",
+        reads=[CHECK_REPORT, plan.PLAN],
+        details=plan.inputs(staged),
+        writes=[_APPROVED, _COPIES],
+        always=True,
+    )
+    reads = [_APPROVED, _COPIES, CHECK_REPORT, ROSTER, SPECS, PREFIX, TARGETS, FLAGS]
+    yield Stage("cleanup", _cleanup, "Publish, then delete what is stale.", reads, [RECEIPT], always=True)
+
+
+def _publish(staged: Sequence[str], files: Files) -> None:
+    rebuilt, flags = files.load(CHECK_REPORT)["rebuilt"], load_flags(files)
+    changes = plan.Planner(files, staged).plan(rebuilt) if rebuilt else plan.load_plan(files)
+    if flags.hold_deletions and any(change.action == "deleted" for change in changes):
+        raise Blocked(DELETIONS_HELD)
+    plan.store_plan(files, _APPROVED, changes)
+    files.store(_COPIES, {} if flags.dry_run else publish.publish(files.root, changes))
+
+
+def _cleanup(files: Files) -> Report:
+    changes, roster, dry_run = plan.load_plan(files, _APPROVED), files.load(ROSTER), load_flags(files).dry_run
+    if not dry_run:
+        publish.cleanup(Inventory(files.root), changes, plan.load_sites(files))
+    reason = partial(why_changed, decisions=roster["decisions"], prefix=files.load(PREFIX))
+    outcome = result(
+        [*files.load(CHECK_REPORT)["findings"], *roster["findings"]],
+        files=publish.listing(changes, files.load(_COPIES), reason),
+        dry_run=dry_run,
+        start=_start_hints(files, changes),
+    )
+    if dry_run:
+        from stnl.workspace.diff import planned
+
+        outcome["diff"] = planned(changes)
+    else:
+        files.store(RECEIPT, {**outcome, "hashes": {c.path: digest(c.after) for c in changes if c.after}})
+    return {"outcome": outcome}
+
+
+def _start_hints(files: Files, changes: Sequence[Change]) -> dict[str, str]:
+    """How to start the team, on each client whose agents this run wrote."""
+    written = {change.path.rpartition("/")[0] for change in changes if change.action in ("created", "updated")}
+    return {
+        client.name: client.start_hint(spec["name"])
+        for client in map(targets.target, files.load(TARGETS)[0])
+        if client.folder in written
+        for spec in files.load(SPECS).values()
+        if spec["role"]["role_class"] == "router"
+    }

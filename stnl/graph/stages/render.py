@@ -1,0 +1,83 @@
+"""The render stages. Each stages a list of artifacts in the cache."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from stnl import targets
+from stnl.artifact import Artifact
+from stnl.graph.setup import Setup, in_bundle
+from stnl.graph.stage import Files, Report, Stage
+from stnl.graph.stages.briefings import SPECS, briefing_file
+from stnl.graph.stages.settings import MODELS, TEMPLATES
+from stnl.team.models import ModelChoice, model_for
+from stnl.team.records import AgentSpec
+from stnl.workspace.plan import sealed
+
+
+def stages(setup: Setup) -> Iterator[Stage]:
+    """One for every role of the catalog and every target, since the team is not known until the graph runs."""
+    for target in setup.settings.targets:
+        frames = {agent: f"frame.{target}.{agent}.json" for agent in setup.catalog["roles"]}
+        yield Stage(
+            f"frames:{target}", partial(_frames, target, frames), "", [SPECS, MODELS, TEMPLATES], [*frames.values()]
+        )
+        for agent, frame in frames.items():
+            action = partial(_agent, target, agent, frame)
+            yield render_stage(target, agent, action, [frame, briefing_file(agent)])
+        yield render_stage(target, "_session", partial(_session, target), [SPECS, TEMPLATES])
+
+
+def render_stage(target: str, part: str, render: Callable[[Files], Iterable[Artifact]], reads: list[str]) -> Stage:
+    staged = f"staged.{target}.{part}.json"
+    return Stage(f"render:{target}.{part}", partial(_stage, target, render, staged), reads=reads, writes=[staged])
+
+
+def load_artifacts(files: Files, staged: Iterable[str]) -> list[Artifact]:
+    return [Artifact(*fields) for name in staged for fields in files.load(name)]
+
+
+def with_models(files: Files, specs: dict[str, AgentSpec], names: Iterable[str]) -> dict[str, AgentSpec]:
+    choices = {name: ModelChoice(*choice) for name, choice in files.load(MODELS).items() if name in names}
+    return {
+        agent: {**spec, "models": {name: model_for(spec["role"], choice, name) for name, choice in choices.items()}}
+        for agent, spec in specs.items()
+    }
+
+
+def _stage(target: str, render: Callable[[Files], Iterable[Artifact]], staged: str, files: Files) -> Report:
+    artifacts = [*map(sealed, render(files))]
+    files.store(staged, artifacts)
+    return {"rendered": [f"{target}/{artifact.role}" for artifact in artifacts if artifact.role]}
+
+
+def _frames(target: str, frames: dict[str, str], files: Files) -> None:
+    """A frame is an agent with a slot for its facts. A doc edit leaves it as it was, and so needs no Jinja."""
+    from stnl.render.frame import render_frame
+
+    client, (reference, sources) = targets.target(target), files.load(TEMPLATES)
+    specs = with_models(files, files.load(SPECS), [target])
+    for agent, name in frames.items():
+        spec = specs.get(agent)
+        with in_bundle(reference):
+            files.store(
+                name, spec and client.agent_site.artifact(render_frame(spec, client, sources), spec["name"], agent)
+            )
+
+
+def _agent(target: str, agent: str, frame_file: str, files: Files) -> Iterator[Artifact]:
+    if fields := files.load(frame_file):
+        from stnl.render.agent import with_facts
+
+        frame = Artifact(*fields)
+        yield frame._replace(
+            content=with_facts(frame.content, targets.target(target), files.load(briefing_file(agent)))
+        )
+
+
+def _session(target: str, files: Files) -> Iterator[Artifact]:
+    from stnl.render.shared import render_block
+
+    client, (reference, sources) = targets.target(target), files.load(TEMPLATES)
+    team = next(iter(files.load(SPECS).values()))["team"]
+    with in_bundle(reference):
+        return client.session_artifacts(render_block(client, team, sources) if client.routes_via_parent else "")

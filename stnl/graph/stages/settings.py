@@ -1,0 +1,47 @@
+"""The config, the flags, the bundle and stnl's own version as files, so that each rebuilds only what depends on it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from stnl.config.options import Options
+from stnl.graph.cache import code_version
+from stnl.graph.setup import Setup
+from stnl.graph.stage import Files, Stage
+from stnl.repo.filenames import from_system
+
+VERSION = "version.json"
+FLAGS = "flags.json"
+OWN_FOLDERS = "own-folders.json"
+PATTERNS = "patterns.json"
+CORRECTIONS = "corrections.json"
+CATALOG = "catalog.json"
+PREFIX = "prefix.json"
+TEMPLATES = "templates.json"
+MODELS = "models.json"
+TARGETS = "targets.json"
+
+
+def stage(setup: Setup, flags: Callable[[], Options]) -> Stage:
+    settings = setup.settings
+    values: dict[str, object] = {
+        VERSION: code_version(),
+        OWN_FOLDERS: [from_system(setup.root, setup.bundle_folder)] if settings.reference else [],
+        PATTERNS: (settings.include, settings.exclude),
+        CORRECTIONS: settings.corrections,
+        CATALOG: setup.catalog,
+        PREFIX: settings.prefix,
+        TEMPLATES: (settings.reference, setup.bundle),
+        MODELS: settings.models,
+        TARGETS: (settings.targets, settings.retired),
+    }
+    doc = "Split the config and the bundle by the stages that use them."
+    return Stage("settings", partial(_write, values, flags), doc, writes=[*values, FLAGS], always=True)
+
+
+def _write(values: dict[str, object], flags: Callable[[], Options], files: Files) -> None:
+    for name, value in {**values, FLAGS: flags()}.items():
+        files.store(name, value)
+
+
+def load_flags(files: Files) -> Options:
+    return Options(*files.load(FLAGS))
