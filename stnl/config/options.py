@@ -31,7 +31,7 @@ def find_root(repo: str | None, start: str) -> str:
             raise UsageError(error("usage", repo, f"{repo} is not a folder.", "Give the path of a repository."))
         return root
     root = folder = os.path.realpath(start)
-    while not any(os.path.lexists(os.path.join(folder, sign)) for sign in (CONFIG_FILE, ".git")):
+    while not _is_root(folder):
         if folder == (folder := os.path.dirname(folder)):
             folder = root
             break
@@ -50,6 +50,12 @@ def target_names(values: Iterable[str]) -> tuple[str, ...]:
             remedy = did_you_mean(name, [*targets.NAMES, *TARGET_ALIASES])
             raise UsageError(error("unknown-target", "", f"There is no target `{name}`.", remedy))
     return names
+
+
+def _is_root(folder: str) -> bool:
+    """In a linked worktree `.git` is a file. An empty folder of that name, as sandboxes leave, is no repository."""
+    git = os.path.join(folder, ".git")
+    return os.path.lexists(os.path.join(folder, CONFIG_FILE)) or os.path.isfile(git) or os.path.lexists(f"{git}/HEAD")
 
 
 def _is_own_checkout(folder: str) -> bool:

@@ -91,6 +91,7 @@ def test_stnl_ignores_the_users_doit_config(repo):
 
 def test_its_own_checkout_builds_a_scratch_copy(tmp_path):
     checkout = tmp_path / "checkout"
+    (tmp_path / ".git").mkdir()
     shutil.copytree(CHECKOUT / "examples", checkout / "examples")
     for name in ("dodo.py", ".stnl-cache-gitignore"):
         shutil.copy(CHECKOUT / name, checkout)
