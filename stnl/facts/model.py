@@ -38,6 +38,11 @@ class Command(_Fact):
     run: str
     cwd: str
     writes: bool = Field(False, description="Whether it rewrites source files, as a formatter or `lint --fix` does.")
+    scope: Literal["folder", "packages", "each", "one"] = Field(
+        default="folder",
+        description="What it checks: its folder; the packages below it, which have their own commands; each package "
+        "that its `cwd` stands for; or one test or package, to be filled in.",
+    )
     surfaces: list[SurfaceName] = Field(description="The surfaces it serves; empty for the whole repository.")
     evidence_refs: list[EvidenceRef]
 
@@ -46,6 +51,9 @@ class Surface(_Fact):
     present: bool
     reason: str
     paths: list[str] = Field(description="The folders that hold it; '.' is the root.")
+    other_paths: list[str] = Field(
+        default=[], description="Scripts, examples and other sources outside the product, which its coder also owns."
+    )
     evidence_refs: list[EvidenceRef]
 
 
