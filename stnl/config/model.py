@@ -2,23 +2,26 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import Discriminator, Field, Tag
 
 from stnl import targets
-from stnl.config.options import TARGET_ALIASES
+from stnl.config.options import OUTPUTS, TARGET_ALIASES
 from stnl.evidence.records import CommandKind, SurfaceName
 from stnl.team.classes import CLASSES
+from stnl.text.checked_toml import Line, Table
 
 TargetName = Literal[(*targets.NAMES, *TARGET_ALIASES)]  # type: ignore[valid-type]
+Output = Literal[OUTPUTS]  # type: ignore[valid-type]
 FineRole = Literal[tuple(role_class.fine_role for role_class in CLASSES.values())]  # type: ignore[valid-type]
-Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Runs = Line | list[Line]
+# Under [commands], a table is a folder's.
+RunsOrFolder = Annotated[
+    Annotated[Runs, Tag("[runs]")] | Annotated[dict[CommandKind, Runs], Tag("[folder]")],
+    Discriminator(lambda value: "[folder]" if isinstance(value, dict) else "[runs]"),
+]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True, protected_namespaces=())
-
-
-class ModelPolicy(_Table):
+class ModelPolicy(Table):
     """Which model each agent gets: `agents` first, then `roles`, then the three defaults."""
 
     reasoning_default: Line | None = Field(None, description="For the orchestrator, planner, designers and reviewer.")
@@ -28,21 +31,21 @@ class ModelPolicy(_Table):
     roles: dict[FineRole, Line] = Field({}, description="By fine role.")  # type: ignore[valid-type]
 
 
-class Models(_Table):
+class Models(Table):
     """The choice of models."""
 
     allowed_models: list[Line] = Field([], description='Strongest first. "inherit" leaves the choice to the session.')
     model_policy: ModelPolicy | None = None
 
 
-class Evidence(_Table):
+class Evidence(Table):
     """Which docs are read, as gitignore-style patterns."""
 
     include: list[Line] = Field([], description="Docs to read besides the usual ones.")
     exclude: list[Line] = Field([], description="Docs to leave out.")
 
 
-class Team(_Table):
+class Team(Table):
     """Corrections to the roster."""
 
     include: list[str] = Field([], description="Agent ids to add.")
@@ -50,13 +53,23 @@ class Team(_Table):
     prefix: str = Field("", description="Put before every agent's name: lowercase letters, digits and hyphens.")
 
 
+class Rules(Table):
+    """Corrections to the rules. A selector is `path`, `path#heading` or `path#heading:opening words`."""
+
+    pin: list[Line] = Field([], description="Selectors of what is always delivered.")
+    drop: list[Line] = Field([], description="Selectors of what is never quoted.")
+    scope: dict[str, list[Line]] = Field({}, description="The globs at which each selector's rules apply.")
+
+
 class Config(Models):
     """stnl.toml"""
 
     targets: list[TargetName] | None = Field(None, min_length=1, description="The clients to write agents for.")
+    outputs: list[Output] = Field(list(OUTPUTS), min_length=1, description="What to write for each client.")
     reference: Line | None = Field(None, description="The folder of your own copy of the bundle.")
     target: dict[TargetName, Models] = Field({}, description="Models for one client.")
     evidence: Evidence | None = None
     surfaces: dict[SurfaceName, bool] = Field({}, description="Corrections to the detected surfaces.")
-    commands: dict[CommandKind, Line | list[Line]] = Field({}, description="Corrections; [] means there is none.")
+    commands: dict[str, RunsOrFolder] = Field({}, description="Corrections by kind, or by folder; [] means none.")
+    rules: Rules | None = None
     team: Team | None = None

@@ -9,6 +9,7 @@ from stnl.result import UsageError, did_you_mean, error
 
 CONFIG_FILE = "stnl.toml"
 TARGET_ALIASES = {"copilot": "vscode"}
+OUTPUTS = ("agents", "rules", "guard")
 SCRATCH = os.path.join(".scratch", "shop")
 _EXAMPLE = os.path.join("examples", "shop")
 

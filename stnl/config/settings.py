@@ -1,15 +1,17 @@
 """The settings of one run: flags first, then stnl.toml, then what the managed files already say."""
 
-from collections.abc import Callable, Iterator
+import posixpath
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from stnl import targets
-from stnl.config.key_lines import mistake
-from stnl.config.options import TARGET_ALIASES, Options, target_names
-from stnl.result import Finding, UsageError, did_you_mean
+from stnl.config.options import CONFIG_FILE, OUTPUTS, TARGET_ALIASES, Options, target_names
+from stnl.evidence.records import CommandKind
+from stnl.result import UsageError, did_you_mean, error
 from stnl.team.corrections import Corrections
 from stnl.team.models import INHERIT, ModelChoice
 from stnl.team.records import Catalog
+from stnl.text.toml_keys import Mistake, mistake
 
 DEFAULT_TARGETS = ("vscode",)
 
@@ -17,6 +19,7 @@ DEFAULT_TARGETS = ("vscode",)
 class Settings(NamedTuple):
     targets: tuple[str, ...]
     retired: tuple[str, ...]  # targets whose files are to be removed
+    outputs: list[str]
     models: dict[str, ModelChoice]
     reference: str | None
     include: list[str]
@@ -30,16 +33,25 @@ def resolve(config: dict[str, Any], options: Options, installed: Callable[[], di
     listed = target_names(config.get("targets", ()))
     chosen = options.targets or listed or tuple(installed()) or DEFAULT_TARGETS
     evidence, team = config.get("evidence", {}), config.get("team", {})
+    commands, rules, outputs = config.get("commands", {}), config.get("rules", {}), config.get("outputs", [*OUTPUTS])
     return Settings(
+        outputs=outputs,
         targets=chosen,
         retired=tuple(name for name in targets.NAMES if name not in listed) if listed and not options.targets else (),
-        models={name: _choice(config, options, name, installed) for name in chosen},
+        models={name: _choice(config, options, name, installed) for name in chosen if "agents" in outputs},
         reference=config.get("reference"),
         include=evidence.get("include", []),
         exclude=evidence.get("exclude", []),
         corrections=Corrections(
             surfaces=config.get("surfaces", {}),
-            commands={kind: [run] if isinstance(run, str) else run for kind, run in config.get("commands", {}).items()},
+            commands=_runs(commands),
+            folder_commands={
+                posixpath.normpath(key): _runs(own) for key, own in commands.items() if isinstance(own, dict)
+            },
+            outputs=outputs,
+            pin=rules.get("pin", []),
+            drop=rules.get("drop", []),
+            scope=rules.get("scope", {}),
             team_include=team.get("include", []),
             team_exclude=team.get("exclude", []),
         ),
@@ -49,13 +61,21 @@ def resolve(config: dict[str, Any], options: Options, installed: Callable[[], di
 
 def check_agent_ids(config: dict[str, Any], text: str, catalog: Catalog) -> None:
     """Only the catalog knows which ids exist, so these are checked after the rest of the file."""
-    found: list[Finding] = [
+    found = [
         mistake(text, keys, f"names `{name}`, which is not in the catalog.", did_you_mean(name, catalog["roles"]))
         for keys, name in _agent_ids(config)
         if name not in catalog["roles"]
     ]
     if found:
-        raise UsageError(*found)
+        raise refused(found)
+
+
+def refused(mistakes: Iterable[Mistake]) -> UsageError:
+    return UsageError(*(error("config", CONFIG_FILE, *found) for found in mistakes))
+
+
+def _runs(table: dict[Any, Any]) -> dict[CommandKind, list[str]]:
+    return {kind: [run] if isinstance(run, str) else run for kind, run in table.items() if not isinstance(run, dict)}
 
 
 def _agent_ids(config: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], str]]:

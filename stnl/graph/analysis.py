@@ -53,4 +53,6 @@ class Analysis:
         return facts.merge(self.files, None)[0]
 
     def model(self, agent: str, target: str) -> str | None:
+        if target not in self.settings.models:
+            return None
         return model_for(self.catalog["roles"][agent], self.settings.models[target], target)

@@ -9,7 +9,7 @@ from stnl.graph.stages import briefings, docs, facts, judge, listing, plan, proj
 
 
 def all_of(setup: Setup, flags: Callable[[], Options]) -> Iterator[Stage]:
-    rendering = list(render.stages(setup))
+    rendering = list(render.stages(setup)) if "agents" in setup.settings.outputs else []
     staged = [name for stage in rendering if stage.name.startswith("render:") for name in stage.writes]
     yield settings.stage(setup, flags)
     yield listing.STAGE
