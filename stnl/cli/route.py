@@ -69,6 +69,8 @@ def describe(outcome: Result) -> Iterator[str]:
     if outcome["source"] == "deterministic-routing":
         gate = outcome["ambiguity"]
         yield f"Kind: {outcome['kind']}. Ambiguity: {gate['score']:.2f}, {gate['decision'].replace('_', ' ')}."
+        if outcome["round"]:
+            yield f"{outcome['round'].capitalize()} round: {outcome['round_reason']}."
         for number, piece in enumerate(outcome["slices"], 1):
             yield f"Vertical slice {number}: {' + '.join(piece['agents'])}"
         yield from (f"Skipped {entry['agent']}: {entry['reason']}" for entry in outcome["skipped"])

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 
 import pytest
@@ -146,6 +147,41 @@ def test_a_mention_delegates_nothing(role):
     assert [request for request in requests if asked(request) != ("off", [])] == []
 
 
+@pytest.mark.parametrize("name", ["reviewr", "security-reviewer", "coder_android", "security auditor", "tester"])
+def test_a_name_that_is_no_roles_is_read_by_the_same_grammar(name):
+    opening = [order for order in ORDERS if " " not in name or not re.match(r'(.*[@`"])?{}', order)]
+    found = {order: find_delegation(order.format(name), lambda: NAMES) for order in opening}
+    assert [order for order in opening if found[order] != ("requested", [], [name.replace(" ", "-")])] == []
+    assert [mention for mention in MENTIONS if asked(mention.format(name))[0] != "off"] == []
+
+
+@pytest.mark.parametrize(
+    ("request_text", "unknown"),
+    [
+        ("!agents use the security-reviewer to check x.py", ["security-reviewer"]),
+        ("!agents use the validaton runner", ["validaton-runner"]),
+        ("!agents use the zanzibar agent", ["zanzibar"]),
+        ("use the `zanzibar` agent", ["zanzibar"]),
+        ("!agents delegate to zanzibar", ["zanzibar"]),
+        ("!agents use zanzibar to review the diff", ["zanzibar"]),
+        ("!agents use the debugger to find the crash", ["debugger"]),
+        ("!agents peça ao revisor de segurança para olhar isso", ["revisor-de-seguranca"]),
+        ("!agents use o agente de segurança", ["agente-de-seguranca"]),
+        ("!agents chame o agente zanzibar", ["zanzibar"]),
+        ("use the debugger to find the crash", []),
+        ("refactor it, and delegate to the base class", []),
+        ("!agents use redis for caching", []),
+        ("!agents use the logger to print errors", []),
+        ("!agents use the review to fix the totals", []),
+        ("!agents use the user agent to pick the layout", []),
+        ("!agents fix planner test", []),
+        ("!agents peça ao revisor de código para olhar isso", []),
+    ],
+)
+def test_what_is_taken_for_an_agents_name(request_text, unknown):
+    assert find_delegation(request_text, lambda: NAMES).unknown == unknown
+
+
 def test_no_two_roles_share_a_name():
     assert set(NAMES.values()) == set(CATALOG["roles"])
 
@@ -155,8 +191,8 @@ def test_no_two_roles_share_a_name():
     [
         ("implement this fix", "off", []),
         ("fai code review del diff", "off", []),
-        ("delegate to worker", "off", []),
-        ("use coder-android", "off", []),
+        ("delegate to worker", "requested", []),
+        ("use coder-android", "requested", []),
         ("!agents fix the bug", "required", []),
         ("fix the bug !AGENTS", "required", []),
         ("it does not work !agents", "required", []),
@@ -224,6 +260,9 @@ PIECES = [
     "agent",
     "'",
     "é",
+    "de",
+    "agente",
+    "reviewr",
 ]
 
 

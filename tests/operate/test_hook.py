@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -49,7 +50,7 @@ def test_the_reply_uses_installed_names(hook, repo):
 
 
 def test_the_plan_follows_the_installed_team(hook, repo):
-    asking = payload(repo, "!agents fix api/app/main.py")
+    asking = payload(repo, "!agents refactor api/app/main.py")
     assert "`reviewer`" in hook(asking, "claude")
     append(repo / "stnl.toml", '[team]\nexclude = ["reviewer"]\n')
     assert stnl(repo, "specialize", "--target", "claude")["exit"] == 0
@@ -91,11 +92,26 @@ def test_a_bad_setup_never_breaks_the_prompt(hook, repo):
     asking = payload(repo, "!agents fix it")
     assert hook(asking, "clod") == hook(asking) == hook(asking, "claude", "--repo", "/no/such/folder") == ""
     write(repo, {"stnl.toml": "targets = ["})
-    assert hook(asking, "claude") == ""
+    assert hook(payload(repo, "use the planner agent"), "claude") == ""
+    assert "no plan can be made (USAGE_ERROR). Start no other agent" in hook(asking, "claude")
+
+
+@pytest.mark.parametrize("prompt", ["!agents use the zanzibar-reviewer to check x.py", "ask the reviewr to look"])
+def test_a_name_outside_the_team_gets_the_near_name_and_no_round(hook, repo, prompt):
+    reply = hook(payload(repo, prompt), "claude")
+    assert reply.split("`")[3::2] == ["reviewer"]
+    assert "start no other agent" in reply
+    assert not re.search("zanzibar|reviewr", (repo / ".stnl-cache/route-claude-s-1.json").read_text())
+
+
+def test_a_quick_round_is_not_held_up_by_a_question(hook, team):
+    reply = hook(payload(team, "!agents fix a typo"), "claude")
+    assert "the round is quick" in reply
+    assert "question" not in reply
 
 
 def test_the_record_holds_ids_and_none_of_the_prompt(hook, repo):
-    prompt = "!agents fix zanzibar in api/app/zanzibar.py"
+    prompt = "!agents refactor zanzibar in api/app/zanzibar.py"
     replies = [hook(payload(repo, prompt, session_id="../../s"), "claude") for _ in range(2)]
     entries = json.loads((repo / ".stnl-cache/route-claude-s.json").read_text())
     assert [entry["pipeline"][4] for entry in entries] == ["coder-backend", "coder-backend"]

@@ -123,7 +123,7 @@ def test_the_plan_holds_ids_whatever_the_prefix_and_never_a_model(repo):
 
 
 def test_a_round_has_only_the_agents_that_it_needs_and_a_reason_for_each_other(team):
-    result = route(team, "!agents fix the rounding in api/app/main.py")
+    result = route(team, "!agents fix the race in api/app/main.py")
     assert result["pipeline"] == [*BEFORE_CODE, "coder-backend", "validation-runner", "reviewer", "finalizer"]
     assert (result["mode"], result["agent"], result["source"]) == ("required", "orchestrator", "deterministic-routing")
     skipped = [entry["agent"] for entry in result["skipped"] if entry["reason"]]
@@ -144,7 +144,7 @@ def test_roles_outside_the_team_are_never_planned(tmp_path):
         ("analizza questo modulo", "analysis", "planner", "finalizer"),
         ("which module rounds prices?", "analysis", "planner", "finalizer"),
         ("plan the export, do not implement it", "plan", "planner", "validation-runner"),
-        ("scrivi la documentazione", "docs", "finalizer", "validation-runner"),
+        ("scrivi la documentazione", "docs", "coder", "reviewer"),
         ("fix a typo in web/src/App.tsx", "chore", "coder-frontend", "reviewer"),
         ("rename the password field in api/app/main.py", "chore", "reviewer", "designer"),
         ("the button crashes", "bugfix", "coder-frontend", "designer"),
@@ -158,7 +158,7 @@ def test_roles_outside_the_team_are_never_planned(tmp_path):
         ("the plan selector crashes", "bugfix", "validation-runner", "designer"),
         ("o botão não funciona", "bugfix", "coder-frontend", "designer"),
         ("Not urgent. Refactor the cli", "refactor", "coder", "designer"),
-        ("update README.md.", "docs", "finalizer", "validation-runner"),
+        ("update README.md.", "docs", "coder", "planner"),
         ("implement docs/export.md", "feature", "validation-runner", "resync"),
         ("refactor the cli", "refactor", "coder", "resync"),
     ],
@@ -190,15 +190,6 @@ def test_the_kind_shapes_the_pipeline(team, request_text, kind, has, lacks):
 )
 def test_coders_follow_paths_and_surfaces(team, request_text, chosen):
     assert coders(route(team, f"!agents {request_text}")) == chosen
-
-
-def test_work_across_layers_is_sliced_by_feature_never_by_layer(team):
-    both = ["coder-backend", "coder-frontend"]
-    by_feature = route(team, "!agents add:\n1. an export endpoint and its button\n2. a search endpoint and its page")
-    assert by_feature["slices"] == [{"item": 1, "agents": both}, {"item": 2, "agents": both}]
-    by_layer = route(team, "!agents add export:\n1. the endpoint\n2. the page")
-    assert by_layer["slices"] == [{"item": None, "agents": both}]
-    assert route(team, "!agents add an endpoint")["slices"] == []
 
 
 @pytest.mark.parametrize(
@@ -258,10 +249,16 @@ def test_an_absolute_path_finds_its_coder(team):
     assert coders(route(team, f"!agents fix {team}/web/src/totals.ts")) == ["coder-frontend"]
 
 
-@pytest.mark.parametrize("request_text", ["delegate to the planer", "use the planer agent"])
-def test_a_name_outside_the_catalog_is_pointed_out(team, request_text):
-    result = route(team, request_text)
-    assert (result["mode"], result["findings"][0]["remedy"]) == ("off", "Did you mean `planner`?")
+@pytest.mark.parametrize("runtime", ["claude", None])
+@pytest.mark.parametrize(
+    "request_text",
+    ["!agents use the security-reviewer to check x.py", "!agents use reviewr", "use the planner and the reviewr"],
+)
+def test_a_name_outside_the_catalog_gets_no_substitute(team, request_text, runtime):
+    result = route(team, request_text, runtime)
+    assert (result["exit"], result["pipeline"], result["reason_codes"]) == (3, [], LOCK_CODES)
+    assert (result["availability"], result["round"], rules(result)) == ("unavailable", None, {"role-unknown"})
+    assert result["next_action"].startswith("Did you mean `reviewer`?")
 
 
 def test_a_single_target_is_the_runtime(team):

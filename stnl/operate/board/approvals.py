@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from stnl.operate.board.board_file import Task
-from stnl.operate.words import STOP, Phrases, clause_words, fold, phrases, vocabulary
+from stnl.operate.words import phrases, vocabulary
+from stnl.text.phrases import STOP, Phrases, clause_words, fold
 
 _VERSION = re.compile(
     r"(?<![\w.])(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+)(?:-?(?:rc|beta|alpha)[.\d]*)?\b", re.IGNORECASE

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from stnl.operate.words import fold, vocabulary, words_of
+from stnl.operate.words import vocabulary
 from stnl.result import Finding, UsageError, error, warning
 from stnl.text.invisible import visible
+from stnl.text.phrases import fold, words_of
 
 PLANNED, IN_PROGRESS, BLOCKED, COMPLETED, CANCELLED = "planned", "in-progress", "blocked", "completed", "cancelled"
 IN_REVIEW = "in-review"  # done by an agent, and for the operator to close

@@ -11,9 +11,10 @@ from stnl.operate.board.limits import Halt, State, change_halts
 from stnl.operate.board.outcome import outcome
 from stnl.operate.board.selection import closed_by_operator
 from stnl.operate.board.store import Board, opened
-from stnl.operate.words import STOP, clause_words, phrases
+from stnl.operate.words import phrases
 from stnl.result import Result, UsageError, error
 from stnl.text.invisible import visible
+from stnl.text.phrases import STOP, clause_words
 from stnl.text.secrets import redact
 
 # As in "failed: 0" and "errors=0".

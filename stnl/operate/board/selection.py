@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stnl.operate.board.approvals import approval_needed
 from stnl.operate.board.board_file import BLOCKED, CANCELLED, COMPLETED, IN_PROGRESS, IN_REVIEW, PLANNED, Task
-from stnl.operate.words import fold
+from stnl.text.phrases import fold
 
 
 class Hold(NamedTuple):

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from stnl.operate.routing.names import BREAKS, HOTWORD, PAUSES, Named, listed
-from stnl.operate.routing.sentences import Sentences
-from stnl.operate.words import negated, vocabulary
+from stnl.operate.routing.strangers import Strangers
+from stnl.operate.words import vocabulary
+from stnl.text.phrases import negated
 
 Mode = Literal["off", "requested", "required"]
 
@@ -15,21 +16,24 @@ class Delegation(NamedTuple):
     roles: list[str]  # catalog ids, in the order asked for
     unknown: list[str]  # what it asks for as agents, and the catalog doesn't have
 
+    @property
+    def is_routed(self) -> bool:
+        """Whether it leaves the choice of agents to stnl."""
+        return self.mode == "required" and not self.roles and not self.unknown
+
 
 def find_delegation(request: str, names: Callable[[], dict[str, str]]) -> Delegation:
     """`names` gives `role_names`. It is called only for a request that may name a role, which few do."""
     reader = _Reader(request, names)
     hotwords = [i for i, token in enumerate(reader.tokens) if token == HOTWORD and reader.is_hotword(i)]
     found = [*((i, reader.used(i + 1)) for i in hotwords), *reader.orders()]
-    roles = list(dict.fromkeys(role for _, named in sorted(found) for role in named))
-    return Delegation("required" if hotwords else "requested" if roles else "off", roles, reader.unknown)
+    asked = list(dict.fromkeys(name for _, named in sorted(found) for name in named))
+    unknown = list(filter(reader.is_stranger, asked))
+    mode: Mode = "required" if hotwords else "requested" if asked else "off"
+    return Delegation(mode, [name for name in asked if name not in unknown], unknown)
 
 
-class _Reader(Sentences):
-    def __init__(self, text: str, names: Callable[[], dict[str, str]]) -> None:
-        super().__init__(text, names)
-        self.unknown: list[str] = []
-
+class _Reader(Strangers):
     def orders(self) -> Iterator[tuple[int, list[str]]]:
         """Each place that may hand work over, with the roles that it goes to."""
         for verbs, read_object in (
@@ -56,17 +60,7 @@ class _Reader(Sentences):
                 yield index, self._addressed(index)
 
     def used(self, index: int) -> list[str]:
-        if roles := self._roles_at(index, strict=True):
-            return roles
-        start = listed("articles").skip(self.tokens, index)
-        if self.tokens[start] not in BREAKS and self.tokens[start + 1] in listed("agent_nouns"):
-            self._note_unknown(start)
-        return []
-
-    def _note_unknown(self, index: int) -> None:
-        word = self.tokens[index]
-        if word not in BREAKS and word not in listed("no_names") and not self._name_at(index):
-            self.unknown.append(word)
+        return self._roles_at(index, strict=True)
 
     def _asked_of(self, index: int) -> list[str]:
         return self._roles_at(index + (self.tokens[index] in listed("targets")))
@@ -132,11 +126,8 @@ class _Reader(Sentences):
         for position, token in enumerate(self._rest(index), index):
             if negated([token]):
                 break
-            if self._is_target(position, index):
-                if roles := self._roles_at(position + 1):
-                    return roles
-                if position == index:
-                    self._note_unknown(listed("articles").skip(self.tokens, position + 1))
+            if self._is_target(position, index) and (roles := self._roles_at(position + 1)):
+                return roles
         return self._roles_at(index, strict=True)
 
     def _sent(self, index: int) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from stnl.graph.cache import Cache
 from stnl.operate.routing.plan import Plan
 
-_KEPT = ("mode", "runtime", "agent", "source", "availability", "reason_codes", "pipeline", "unavailable")
+_KEPT = ("mode", "runtime", "agent", "source", "availability", "reason_codes", "round", "pipeline", "unavailable")
 
 
 def _name(runtime: str | None, session: str) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from stnl.operate.words import Phrases, fold, phrases, words_of
+from stnl.operate.words import phrases
 from stnl.team.records import Catalog
+from stnl.text.phrases import Phrases, fold, words_of
 
 HOTWORD = "!agents"
 SENTENCE_ENDS = frozenset(".!?;\n")
@@ -63,8 +64,12 @@ class Request:
     def _unquote(self, match: re.Match[str]) -> str:
         """Quotation marks around a name are emphasis. Around anything else they make a quotation."""
         inner = match[match.lastindex or 0]
-        is_name = re.fullmatch(r"@?[\w' -]{1,80}", inner) and name_key(inner) in self.names
+        follower = match.string[match.end() : match.end() + 20]
+        is_name = re.fullmatch(r"@?[\w' -]{1,80}", inner) and self._is_name(inner, follower)
         return f" {inner} " if is_name else " quoted.text "
+
+    def _is_name(self, quoted: str, follower: str) -> bool:
+        return name_key(quoted) in self.names
 
     def role_at(self, index: int) -> Named | None:
         """The role named at `index`, after any article, unless the next word makes it the name of something else."""

@@ -1,16 +1,20 @@
 """The smallest sequence of a team's agents that can handle a request."""
 
-import re
-from typing import NamedTuple, TypedDict
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from stnl.operate.routing.reading import Reading, read, surface_of_file, surfaces_named
+from stnl.operate.project import Project
+from stnl.operate.routing.ambiguity import Ambiguity
+from stnl.operate.routing.owners import Owners
+from stnl.operate.routing.reading import Reading
+from stnl.operate.routing.size import Size, size_of
+from stnl.operate.routing.slices import Slice, slices_of
+from stnl.operate.routing.specialists import fits
 from stnl.operate.words import vocabulary
-from stnl.team.records import Member
-
-Team = dict[str, Member]
 
 _VISIBLE_SURFACES = frozenset({"web_ui", "ios"})
-_LIST_ITEM = re.compile(r"^[ \t]*(?:\d+[.)]|[-*])[ \t]+(.+)", re.MULTILINE)
+# A specialist of these classes runs beside the usual role. One of any other class takes its step.
+_BESIDE = ("semantic-review", "design-contributor")
 _NOT_NEEDED = {
     "router": "the task has no gates to hold",
     "design-contributor": "the request adds no flow or screen",
@@ -19,87 +23,68 @@ _NOT_NEEDED = {
 }
 
 
-class Slice(TypedDict):
-    """One piece of work that is delivered through every layer that it touches. `item` counts the request's list."""
-
-    item: int | None
-    agents: list[str]
+class Task(NamedTuple):
+    reading: Reading
+    kind: str
+    risk_tracks: list[str]
+    gate: Ambiguity
 
 
 class Pipeline(NamedTuple):
     agents: list[str]
     skipped: dict[str, str]
-    slices: list[Slice]
+    slices: Sequence[Slice] = ()
+    size: Size | None = None  # None where nothing changes, so that no round runs
 
 
-def build_pipeline(reading: Reading, kind: str, risk_tracks: list[str], team: Team) -> Pipeline:
-    executors = {agent: member for agent, member in team.items() if member["role_class"] == "executor"}
-    owners = _owners(reading, executors)
-    spared = {agent for layer in surfaces_named(reading.spared, "layer") for agent in _surface_owners(layer, executors)}
-    classes = _classes(kind, risk_tracks, [team[agent] for agent in owners])
+def build_pipeline(project: Project, task: Task) -> Pipeline:
+    team, entry = project.team.members, vocabulary("routing")["kinds"][task.kind]
+    fitting = [agent for agent, member in team.items() if fits(agent, member, task.reading, task.risk_tracks)]
+    if "steps" in entry:
+        return Pipeline(*_staff(project, set(entry["steps"]), fitting, [], task.kind, None))
+    owners, steps = Owners(project), project.catalog["round"]
+    named = owners.named(task.reading) or [agent for agent in fitting if agent in owners.coders]
+    # With nothing to go by, any coder may be needed; the execution package narrows them down.
+    coders = named or [agent for agent in owners.coders if agent not in owners.spared(task.reading)] or owners.coders
+    slices = [] if task.kind == "docs" else slices_of(task.reading, task.kind in ("feature", "ui"), owners, coders)
+    likely = named or owners.likely(task.reading)
+    sole = named or (likely if len(likely) == 1 else [])
+    size = Size("full", "it lists several features") if len(slices) > 1 else size_of(*task, sole)
+    if size.round == "quick":
+        coders = sole[:1] if task.kind != "docs" and sole else owners.nearest(task.reading)
+        return Pipeline(*_staff(project, set(steps["quick"]), fitting, coders, task.kind, size), [], size)
+    classes = {*steps["always"], *steps["with_coder"], *entry.get("adds", ())}
+    if task.risk_tracks:
+        classes.add("semantic-review")
+    if task.kind == "feature" and any(_VISIBLE_SURFACES.intersection(team[agent]["owns"]) for agent in named):
+        classes.add("design-contributor")
+    coders = [agent for agent in owners.coders if agent in coders or any(agent in each["agents"] for each in slices)]
+    return Pipeline(*_staff(project, classes, fitting, coders, task.kind, size), slices, size)
+
+
+def _staff(
+    project: Project, classes: set[str], fitting: list[str], coders: list[str], kind: str, size: Size | None
+) -> tuple[list[str], dict[str, str]]:
+    """Who takes each step, in the round's order, and why each other member of the team is left out."""
+    team = project.team.members
     agents: list[str] = []
     skipped: dict[str, str] = {}
-    for role_class in vocabulary("routing")["steps"]["order"]:
+    for role_class in project.catalog["round"]["order"]:
         members = [agent for agent, member in team.items() if member["role_class"] == role_class]
-        if role_class not in classes:
-            chosen, reason = [], _NOT_NEEDED.get(role_class, f"a task of the kind {kind} does not need it")
-        elif role_class == "executor":
-            # With nothing to go by, any coder may be needed; the execution package narrows them down.
-            chosen = owners or [agent for agent in members if agent not in spared] or members
-            reason = "the request names no path or surface that it owns"
+        usual = [agent for agent in members if "description" not in team[agent]][:1] if role_class in classes else []
+        special = [agent for agent in members if agent in fitting]
+        if role_class == "executor":
+            chosen = coders
+        elif role_class in _BESIDE and (size or role_class in classes):
+            chosen = usual + special
         else:
-            chosen, reason = members[:1], "an earlier role in the catalog takes this step; name it to use it"
+            chosen = special[:1] or usual if role_class in classes else []
         agents += chosen
-        skipped |= {agent: reason for agent in members if agent not in chosen}
-    is_layered = "executor" in classes and len(owners) > 1
-    return Pipeline(agents, skipped, _slices(reading, owners, executors) if is_layered else [])
-
-
-def _classes(kind: str, risk_tracks: list[str], owners: list[Member]) -> set[str]:
-    data = vocabulary("routing")
-    entry = data["kinds"][kind]
-    classes = {*entry.get("steps", data["steps"]["round"]), *entry.get("adds", ())}
-    if "executor" in classes and risk_tracks:
-        classes.add("semantic-review")
-    if kind == "feature" and any(_VISIBLE_SURFACES.intersection(member["owns"]) for member in owners):
-        classes.add("design-contributor")
-    return classes
-
-
-def _owners(reading: Reading, executors: Team) -> list[str]:
-    """The coders that own the paths and surfaces in the request, in the team's order."""
-    by_path = {agent for term in set(reading.terms) for agent in _path_owners(term, executors)}
-    surfaces = surfaces_named(reading.words, "layer", "names", *(() if by_path else ("hints",)))
-    chosen = by_path.union(*(_surface_owners(surface, executors)[:1] for surface in surfaces))
-    return [agent for agent in executors if agent in chosen]
-
-
-def _surface_owners(surface: str | None, executors: Team) -> list[str]:
-    return [agent for agent, member in executors.items() if surface in member["owns"]]
-
-
-def _path_owners(term: str, executors: Team) -> list[str]:
-    """The owners of the deepest folder that holds `term`. The root holds everything, so it tells nothing."""
-    if "/" not in term and "." not in term:
-        return []
-    path = f"{term.lstrip('@').removeprefix('./').strip('/')}/"
-    depths = {
-        agent: max((len(owned) for owned in member["paths"] if path.startswith(f"{owned.rstrip('/')}/")), default=0)
-        for agent, member in executors.items()
-    }
-    deepest = max(depths.values(), default=0)
-    holders = {agent: executors[agent] for agent, depth in depths.items() if depth == deepest}
-    if deepest and len(holders) == 1:
-        return list(holders)
-    at_root = {agent: member for agent, member in executors.items() if "." in member["paths"]}
-    if not deepest and len(at_root) == 1 and "/" in term and "." in term:
-        return list(at_root)
-    return _surface_owners(surface_of_file(term), holders)[:1] or (list(holders) if deepest else [])
-
-
-def _slices(reading: Reading, owners: list[str], executors: Team) -> list[Slice]:
-    """A slice for each listed item. A list that goes layer by layer is one slice, since no layer ships alone."""
-    items = [_owners(read(item), executors) or owners for item in _LIST_ITEM.findall(reading.text)]
-    if len(items) > 1 and all(len(agents) > 1 for agents in items):
-        return [{"item": number, "agents": agents} for number, agents in enumerate(items, 1)]
-    return [{"item": None, "agents": owners}]
+        for agent in (agent for agent in members if agent not in chosen):
+            if role_class in classes or (role_class in _BESIDE and size and "description" in team[agent]):
+                skipped[agent] = f"the request names nothing that it {'owns' if role_class == 'executor' else 'is for'}"
+            elif size and size.round == "quick":
+                skipped[agent] = "a quick round does without it"
+            else:
+                skipped[agent] = _NOT_NEEDED.get(role_class, f"a task of the kind {kind} does not need it")
+    return agents, skipped

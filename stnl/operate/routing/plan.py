@@ -7,8 +7,11 @@ from stnl.operate.project import Availability, Project
 from stnl.operate.routing.ambiguity import Ambiguity, assess
 from stnl.operate.routing.delegation import Delegation, Mode
 from stnl.operate.routing.names import without_hotword
-from stnl.operate.routing.pipeline import Pipeline, Slice, build_pipeline
+from stnl.operate.routing.pipeline import Pipeline, Task, build_pipeline
 from stnl.operate.routing.reading import read, risk_tracks, stated_kind, with_full_paths
+from stnl.operate.routing.size import is_prose_only, is_wording_only
+from stnl.operate.routing.slices import Slice
+from stnl.operate.words import vocabulary
 
 _WORST_FIRST: tuple[Availability, ...] = ("unsupported", "unavailable", "unknown", "configured")
 
@@ -19,7 +22,7 @@ class Skipped(TypedDict):
 
 
 class Plan(TypedDict):
-    """It holds ids and fixed phrases, and none of the request's words. `unavailable` is why `pipeline` is empty."""
+    """It holds ids and fixed phrases, and none of the request's words."""
 
     mode: Mode
     runtime: str | None
@@ -28,6 +31,8 @@ class Plan(TypedDict):
     availability: Availability
     reason_codes: list[str]
     kind: str
+    round: str | None  # None where no round runs
+    round_reason: str | None
     ambiguity: Ambiguity
     pipeline: list[str]
     unavailable: list[str]
@@ -37,41 +42,53 @@ class Plan(TypedDict):
 
 
 def make_plan(project: Project, request: str, asked: Delegation, runtime: str | None) -> Plan:
-    task = without_hotword(request)
-    if asked.mode == "required" and not asked.roles:
-        task = with_full_paths(task, project.root, lambda: project.inputs.listing)
-    reading = read(task)
-    stated, risks = stated_kind(reading), risk_tracks(reading)
-    kind = stated or ("analysis" if request.rstrip().endswith("?") else "feature")
-    if asked.roles:
-        others = [role for role in project.catalog["roles"] if role not in asked.roles]
-        wanted = Pipeline(asked.roles, dict.fromkeys(others, "the request names another role"), [])
-    elif asked.mode == "required":
-        wanted = build_pipeline(reading, kind, risks, project.team.members)
+    text = without_hotword(request)
+    if asked.is_routed:
+        text = with_full_paths(text, project.root, lambda: project.inputs.listing)
+    task = _task(text)
+    if asked.is_routed:
+        wanted = build_pipeline(project, task)
         wanted.skipped.update({role: f"not in the team: {why}" for role, why in project.team.left_out.items()})
     else:
-        wanted = Pipeline([], {}, [])
+        others = [role for role in project.catalog["roles"] if role not in asked.roles] if asked.mode != "off" else []
+        wanted = Pipeline(asked.roles, dict.fromkeys(others, "the request names another role"))
     states = {agent: project.availability(runtime, agent) for agent in wanted.agents}
     unavailable = [agent for agent, state in states.items() if state in _WORST_FIRST[:2]]
     if runtime is None:
         unavailable = [agent for agent in asked.roles if agent not in project.team.members]
+    states.update(dict.fromkeys(asked.unknown, _WORST_FIRST[1]))
+    can_run = not (unavailable or asked.unknown)
     plan: Plan = {
         "mode": asked.mode,
         "runtime": runtime,
-        "agent": next(iter(wanted.agents), None) if asked.roles or not unavailable else None,
-        "source": "explicit-lock" if asked.roles else None if asked.mode == "off" else "deterministic-routing",
+        "agent": next(iter(wanted.agents), None) if asked.roles or can_run else None,
+        "source": "deterministic-routing" if asked.is_routed else None if asked.mode == "off" else "explicit-lock",
         "availability": min(states.values(), key=_WORST_FIRST.index, default="unknown"),
         "reason_codes": [],
-        "kind": kind,
-        "ambiguity": assess(reading, stated is not None),
-        "pipeline": [] if unavailable else wanted.agents,
+        "kind": task.kind,
+        "round": wanted.size.round if wanted.size else None,
+        "round_reason": wanted.size.reason if wanted.size else None,
+        "ambiguity": task.gate,
+        "pipeline": wanted.agents if can_run else [],
         "unavailable": unavailable,
         "skipped": [{"agent": agent, "reason": reason} for agent, reason in wanted.skipped.items()],
-        "risk_tracks": risks,
-        "slices": [] if unavailable else wanted.slices,
+        "risk_tracks": task.risk_tracks,
+        "slices": list(wanted.slices) if can_run else [],
     }
     plan["reason_codes"] = _reason_codes(project, plan)
     return plan
+
+
+def _task(text: str) -> Task:
+    reading = read(text)
+    stated = stated_kind(reading)
+    kind = stated or ("analysis" if text.endswith("?") else "feature")
+    if "steps" not in vocabulary("routing")["kinds"][kind] and is_prose_only(reading):
+        kind = stated = "docs"
+    elif kind == "docs":
+        kind = "feature"  # it documents one thing, and changes another
+    risks = [] if kind == "docs" or is_wording_only(reading) else risk_tracks(reading)
+    return Task(reading, kind, risks, assess(reading, stated is not None))
 
 
 def _reason_codes(project: Project, plan: Plan) -> list[str]:

@@ -4,13 +4,18 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
+from stnl.facts.owners import is_doc
 from stnl.operate.routing.names import listed
-from stnl.operate.words import STOP, clause_words, phrases, vocabulary, words_of
+from stnl.operate.words import phrases, vocabulary
+from stnl.text.phrases import STOP, clause_words, words_of
 
 # A word, path or symbol of up to 300 characters, without the full stop after it.
 TERM = re.compile(r"(?<![\w@.\[\]/-])[\w@.\[\]/-]{1,300}(?<!\.)(?=\.*+(?![\w@\[\]/-]))")
+# As in "fix(api)!: ...", "docs: ..." and "api: ...".
+_COMMIT_STYLE = re.compile(r"\s*([\w@/-]{1,60})(?: ?\(([^()\n]{1,100})\))?(!?): *")
 
 
 class Reading(NamedTuple):
@@ -18,21 +23,34 @@ class Reading(NamedTuple):
     terms: list[str]  # as typed, with paths and symbols whole
     words: list[str]  # folded, without paths
     spared: list[str]  # the words for what it says to leave alone, which are in neither of those
+    commit_kind: str | None  # what a commit-style opening says: its type's kind, its scopes and its `!`
+    scopes: list[str]
+    is_breaking: bool
 
 
 def read(text: str) -> Reading:
     text = unicodedata.normalize("NFKC", text).replace("\\", "/")
     sparing = re.compile(vocabulary("routing")["sparing"])
     wanted = sparing.sub("\n", text)
+    terms, kind, scopes, is_breaking = TERM.findall(wanted), None, [], False
+    if (opening := _COMMIT_STYLE.match(wanted)) and (opening[2] or _is_type_or_scope(opening[1].lower())):
+        kind = vocabulary("routing")["commit_types"].get(opening[1].lower())
+        scopes = [scope.strip() for scope in (opening[2] or ("" if kind else opening[1])).split(",") if scope.strip()]
+        wanted, is_breaking = wanted[opening.end() :], bool(opening[3])
     words = clause_words(TERM.sub(lambda term: _as_word(term[0]), wanted))
-    return Reading(text, TERM.findall(wanted), words, clause_words("\n".join(sparing.findall(text))))
+    return Reading(text, terms, words, clause_words("\n".join(sparing.findall(text))), kind, scopes, is_breaking)
+
+
+def _is_type_or_scope(word: str) -> bool:
+    """Not so in "add: ...", "urgent: ..." or "force: ..."."""
+    words = words_of(word)
+    is_prose = opening_kind(words) or _topics(words) or word in listed("openers")
+    return word in vocabulary("routing")["commit_types"] or not is_prose
 
 
 def _as_word(term: str) -> str:
-    """The words in a path say nothing of the task, but for "update README.md" being "update docs"."""
-    if not is_path(term):
-        return term
-    return "docs" if term.lower().endswith(tuple(vocabulary("setup")["files"]["prose"])) else "path"
+    """The words in a path say nothing of the task."""
+    return ("docfile" if is_doc(term) else "path") if is_path(term) else term
 
 
 def with_full_paths(text: str, root: str, files: Callable[[], list[str]]) -> str:
@@ -56,31 +74,44 @@ def is_path(term: str) -> bool:
 def stated_kind(reading: Reading) -> str | None:
     """The kind that the request's orders give, refined by its topic. None if it has neither."""
     kinds, words = vocabulary("routing")["kinds"], reading.words
-    verbs = sorted(
-        (index, -known.length_at(words, index), kind)
-        for kind in kinds
-        for known in [phrases("routing", "kinds", kind, "verbs")]
-        for index in known.affirmed(words)
-    )
-    # Anywhere else a verb may be a noun, as in "the plan selector crashes", so it counts only if nothing else does.
-    starts = _clause_starts(words)
-    orders = [(index, kind) for index, _, kind in verbs if index in starts]
-    found: str | None = orders[0][1] if orders else None
+    orders = [(kind, clause[0]) for clause in clauses(words) if (kind := opening_kind(clause))]
+    found = reading.commit_kind or (orders[0][0] if orders else None)
     if found and "steps" in kinds[found]:
-        found = next((kind for index, kind in orders if words[index] in phrases("routing", "follow_ups")), found)
-    topics = [
-        kind
-        for kind, entry in kinds.items()
-        if "topics" in entry and phrases("routing", "kinds", kind, "topics").affirmed_in(words)
+        found = next((kind for kind, verb in orders if verb in phrases("routing", "follow_ups")), found)
+    refined = next((kind for kind in _topics(words) if found is None or found in kinds[kind]["refines"]), found)
+    # Anywhere else a verb may be a noun, as in "the plan selector crashes", so it counts only if nothing else does.
+    verbs = (index for kind in kinds for index in phrases("routing", "kinds", kind, "verbs").affirmed(words))
+    return refined or opening_kind(words[min(verbs, default=len(words)) :])
+
+
+def _topics(words: list[str]) -> list[str]:
+    kinds = [kind for kind, entry in vocabulary("routing")["kinds"].items() if "topics" in entry]
+    return [kind for kind in kinds if phrases("routing", "kinds", kind, "topics").affirmed_in(words)]
+
+
+def clauses(words: list[str]) -> list[list[str]]:
+    """The words between stops and joints, each run from where an order's verb would stand: after any courtesies."""
+    breaks = [index for index, word in enumerate(words) if word == STOP or word in listed("joints")]
+    runs = (words[start + 1 : end] for start, end in pairwise([-1, *breaks, len(words)]))
+    return [clause for run in runs if (clause := run[listed("openers").skip(run, 0) :])]
+
+
+def opening_kind(words: list[str]) -> str | None:
+    """The kind with the longest verb phrase that opens these words."""
+    lengths = {k: phrases("routing", "kinds", k, "verbs").length_at(words, 0) for k in vocabulary("routing")["kinds"]}
+    return max(lengths, key=lengths.__getitem__) if any(lengths.values()) else None
+
+
+def subject_words(words: list[str]) -> list[str]:
+    """Those that say what the work is about, and not what is done or in which layer."""
+    common = (phrases("ambiguity", "words", "filler"), phrases("routing", "lists", "parts"))
+    return [
+        word
+        for word in dict.fromkeys(words)
+        if len(word) > 2
+        and not any(word in each for each in common)
+        and not (opening_kind([word]) or surfaces_named([word], "layer", "names", "hints"))
     ]
-    refined = next((kind for kind in topics if found is None or found in kinds[kind]["refines"]), found)
-    return refined or (verbs[0][2] if verbs else None)
-
-
-def _clause_starts(words: list[str]) -> set[int]:
-    """Where an order's verb may stand: first, or after a stop or a joint, and after any courtesies."""
-    breaks = (index + 1 for index, word in enumerate(words) if word == STOP or word in listed("joints"))
-    return {listed("openers").skip(words, start) for start in (0, *breaks)}
 
 
 def surfaces_named(words: list[str], *lists: str) -> list[str]:

@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from stnl.operate.routing.names import PAUSES, SENTENCE_ENDS, Named, Request, listed
-from stnl.operate.words import negated
+from stnl.text.phrases import negated
 
 _MAX_VOCATIVE_WORDS = 6
 _MAX_OBJECT_WORDS = 16

@@ -8,6 +8,7 @@ from stnl.operate import codes
 from stnl.operate.project import Project
 from stnl.operate.routing.delegation import find_delegation
 from stnl.operate.routing.plan import Plan, make_plan
+from stnl.operate.routing.strangers import nearest_role
 from stnl.result import Finding, Result, Stop, did_you_mean, error, errors_in, result, warning
 from stnl.text.secrets import redact
 
@@ -20,15 +21,19 @@ def route(project: Project, request: str, runtime: str | None) -> Result:
         if str(stop.result["blocked_reason"]).startswith("BLOCKED_REFERENCE_BUNDLE"):
             stop.result["reason_codes"] = [codes.CATALOG_UNAVAILABLE]
         raise
-    findings = [*_findings(project, plan), *(_unknown(project, name) for name in dict.fromkeys(asked.unknown))]
+    findings = [_unknown(project, name) for name in asked.unknown] or list(_findings(project, plan))
     if errors_in(findings):
         return result(findings, "BLOCKED", "BLOCKED_AGENT_UNAVAILABLE", **plan)
     return result(findings, None, None, **plan)
 
 
 def _unknown(project: Project, name: str) -> Finding:
-    message = f"`{redact(name)}` is no role of the catalog, so it is not in the plan."
-    return warning("role-unknown", "", message, did_you_mean(name, project.catalog["roles"]))
+    near, shown = nearest_role(name, project.names), redact(name)
+    remedy = f"Did you mean `{near}`?" if near else f"Use one of: {', '.join(project.catalog['roles'])}."
+    remedy += f" A role of your own goes under `[agents.{shown}]` in stnl.toml."
+    return error(
+        "role-unknown", "", f"`{shown}` is no role of the catalog, and no other agent stands in for it.", remedy
+    )
 
 
 def _findings(project: Project, plan: Plan) -> Iterator[Finding]:

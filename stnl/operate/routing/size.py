@@ -1,0 +1,98 @@
+"""Chooses the round. A quick one needs a sign that the change is small, and no sign against that."""
+
+from typing import Literal, NamedTuple
+
+from stnl.facts.owners import is_doc
+from stnl.operate.routing.ambiguity import Ambiguity
+from stnl.operate.routing.reading import Reading, clauses, is_path, opening_kind, subject_words
+from stnl.operate.words import phrases, vocabulary
+from stnl.text.phrases import Phrases
+
+MAX_FILES = 3
+MAX_WORDS = 60
+_HEAD_WORDS = 7
+
+
+class Size(NamedTuple):
+    round: Literal["quick", "full"]
+    reason: str
+
+
+def is_prose_only(reading: Reading) -> bool:
+    """Whether all that it orders is a change to docs."""
+    first, *others = clauses(reading.words) or [[]]
+    if reading.commit_kind == "docs" or _sized("docs").skip(first, _sized("places").skip(first, 0)) == len(first) > 0:
+        return not _source_files(reading) or reading.commit_kind == "docs"
+    orders = [clause for clause in others if _is_a_change(clause) and not _sized("parts_of_a_doc").found_in(clause)]
+    is_sourced = _source_files(reading) and opening_kind(first) != "docs"
+    return not is_sourced and all(map(_changes_a_doc, (first, *orders)))
+
+
+def _changes_a_doc(clause: list[str]) -> bool:
+    if opening_kind(clause) == "docs":
+        return True
+    place = next(_sized("docs").positions(clause), None)
+    if place is None or _sized("building").found_in(clause[:place]):
+        return False
+    after = clause[_sized("docs").skip(clause, place) :]
+    return not after or after[0] in _sized("after_a_doc") or after[0] in _sized("parts_of_a_doc")
+
+
+def is_wording_only(reading: Reading) -> bool:
+    """A typo in text that people read. The subject of that text, such as the login, is then no risk."""
+    is_one_change = sum(map(_is_a_change, clauses(reading.words))) <= 1
+    return is_one_change and _sized("typos").found_in(reading.words) and _sized("wording").found_in(reading.words)
+
+
+def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity, owners: list[str]) -> Size:
+    words, files = reading.words, _source_files(reading)
+    is_prose, is_typo = kind == "docs", _sized("typos").found_in(words)
+    is_placed = reading.scopes or not {"path", "symbol"}.isdisjoint(gate["signals"])
+    if is_prose and _sized("named_docs").found_in(words) and not _sized("sweeping").found_in(words):
+        return Size("quick", "it changes only docs")
+    changes = [c for c in clauses(words) if _is_a_change(c) and not _sized("beside_a_change").found_in(c[:5])]
+    against = {
+        f"it has the risk track {', '.join(risk_tracks)}": risk_tracks,
+        "it may change a contract": not is_wording_only(reading) and _changes_a_contract(reading, kind),
+        f"a task of the kind {kind} is never small": "small_if" not in vocabulary("routing")["kinds"][kind],
+        "its words say that it is large or hard": _sized("sweeping").found_in(words)
+        or (not is_typo and _sized("large").found_in(words)),
+        "it asks for several changes": len(changes) > 1 or len(words) > MAX_WORDS,
+        f"it names more than {MAX_FILES} files": len(files) > MAX_FILES,
+        "it has more than one owner": len(owners) > 1,
+        "it is too vague to size": not (is_typo or kind == "tests" or subject_words(words)),
+    }
+    if reason := next((reason for reason, holds in against.items() if holds), None):
+        return Size("full", reason)
+    if is_prose or is_typo:
+        return Size("quick", "it changes only docs" if is_prose else "it mends a typo")
+    is_small = any(_sized("small").found_in(clause[:_HEAD_WORDS]) for clause in clauses(words)[:1])
+    if not (is_small or (is_placed and vocabulary("routing")["kinds"][kind]["small_if"] == "placed")):
+        return Size("full", "nothing in it shows that it is small")
+    if not owners:
+        return Size("full", "it names no path or surface of one coder")
+    return Size("quick", "it is one small change with one owner, no risk track and no contract change")
+
+
+def _changes_a_contract(reading: Reading, kind: str) -> bool:
+    """To fix what an endpoint does is not to change it. To add, remove or rename one is."""
+    words, interfaces = reading.words, _sized("interfaces")
+    is_reshaped = any(
+        interfaces.found_in(words[at : at + _HEAD_WORDS - 1]) for at in _sized("reshaping").affirmed(words)
+    )
+    return reading.is_breaking or _sized("contracts").found_in(words) or (is_reshaped and kind != "tests")
+
+
+def _is_a_change(clause: list[str]) -> bool:
+    kind = opening_kind(clause)
+    return "steps" not in vocabulary("routing")["kinds"][kind] if kind else bool(_sized("large").length_at(clause, 0))
+
+
+def _source_files(reading: Reading) -> set[str]:
+    """Tests and docs don't count."""
+    cited = {term for term in reading.terms if is_path(term) and not is_doc(term)}
+    return {path for path in cited if "test" not in path.lower() and not path.startswith("docs/")}
+
+
+def _sized(name: str) -> Phrases:
+    return phrases("size", name)

@@ -1,0 +1,60 @@
+"""Finds the features that a request lists, so that each is planned through all of its layers."""
+
+import re
+from typing import TypedDict
+
+from stnl.operate.routing.owners import Owners
+from stnl.operate.routing.reading import Reading, clauses, opening_kind, read, subject_words
+from stnl.operate.words import phrases, vocabulary
+
+_LIST_ITEM = re.compile(r"^[ \t]*(?:\d+[.)]|[-*])[ \t]+(.+)", re.MULTILINE)
+_MAX_CHARACTERS = 2000
+_HEAD_WORDS = 3
+
+
+class Slice(TypedDict):
+    """One piece of work that is delivered through every layer that it touches. `item` counts the request's features."""
+
+    item: int | None
+    agents: list[str]
+
+
+def slices_of(reading: Reading, is_feature: bool, owners: Owners, coders: list[str]) -> list[Slice]:
+    """A list that goes layer by layer is one slice, since no layer ships alone."""
+    items = _LIST_ITEM.findall(reading.text) or (_items_in_a_sentence(reading.text) if is_feature else [])
+    features = [owners.named(read(feature)) for feature in _features(items)]
+    layers = [agents[0] for agents in features if len(agents) == 1]
+    if len(features) > 1 and len(set(layers)) < len(features):
+        return [{"item": number, "agents": agents or coders} for number, agents in enumerate(features, 1)]
+    return [{"item": None, "agents": coders}] if len(owners.named(reading)) > 1 else []
+
+
+def _items_in_a_sentence(text: str) -> list[str]:
+    """As in "add login, search and export to the shop". What is said of the last item ends the list."""
+    patterns = vocabulary("routing")["lists"]
+    sentence = re.split(r"[.!?](?!\S)|\n", text[:_MAX_CHARACTERS].strip())[0]
+    lead, colon, listed = sentence.partition(": ")
+    items: list[str] = []
+    for item in re.split(patterns["separator"], listed if colon else lead):
+        is_order = any(map(opening_kind, clauses(read(item).words)))
+        if items and not is_order and re.search(patterns["closing"], items[-1]):
+            items[-1] += f" and {item}"
+        elif item.strip():
+            items.append(item)
+    last = read(items[-1]).words[:_HEAD_WORDS] if items else []
+    return [] if phrases("routing", "lists", "of_one_feature").found_in(last) else items
+
+
+def _features(items: list[str]) -> list[str]:
+    """An item that has no subject of its own, or that points back, is a part of the feature before it."""
+    features: list[str] = []
+    seen: set[str] = set()
+    for item in items:
+        words = read(item).words
+        subject = {word.removesuffix("s") for word in subject_words(words)}
+        if features and (not seen or subject <= seen or phrases("routing", "lists", "pointing_back").found_in(words[:_HEAD_WORDS])):
+            features[-1] += f", {item}"
+        else:
+            features.append(item)
+        seen |= subject
+    return features
