@@ -19,6 +19,7 @@ Availability = Literal["configured", "unknown", "unavailable", "unsupported"]
 class Team(NamedTuple):
     members: dict[str, Member]
     left_out: dict[str, str]  # why each other catalog role is not in it
+    units: dict[str, str]  # the name of the package at each path
 
 
 class Project:
@@ -44,7 +45,8 @@ class Project:
 
         analysis = analyse(self.inputs.options)
         left_out = {decision["id"]: decision["reason"] for decision in analysis.decisions if not decision["included"]}
-        return Team(next(iter(analysis.specs.values()))["team"], left_out)
+        units = {unit["path"]: unit["name"] for unit in analysis.files.load("facts.json")["units"]}
+        return Team(next(iter(analysis.specs.values()))["team"], left_out, units)
 
     def reuse_team(self, runtime: str) -> None:
         """Keep to the team last found while these agents were installed, so that a prompt never waits for a build."""

@@ -87,6 +87,7 @@ def test_the_summary_names_the_round(team):
     [
         ("fix(api): the page size is off", [BACK]),
         ("fix(web): the api call is repeated", [FRONT]),
+        ("fix(parcel): keep the exit code", ["coder"]),
         ("ios: keep the scroll position", ["coder-ios"]),
         ("feat(api, web): coupons", [BACK, FRONT]),
         ("fix(ui): keep the scroll position", [FRONT]),

@@ -47,16 +47,16 @@ class Owners:
         return owner_of(path, self._team) if is_placed else self._of_surface(surface_of_file(path))
 
     def _of_scope(self, scope: str) -> list[str]:
-        """`api` is the package of that name; failing that, the surface; failing that, the files of that name."""
+        """`api` is the package or top folder of that name; failing that, the surface; failing that, files so called."""
         packages = [
             owner_of(path, self._team)
-            for path, name in ((path, "") for coder in self.coders for path in self._team[coder]["paths"])
+            for path, name in self._project.team.units.items()
             if name_key(scope) in (name_key(each) for whole in (path, name) for each in (whole, whole.split("/")[-1]))
         ]
         surfaces = surfaces_named(words_of(scope), "layer", "names", "hints")
         return (
             self._in_order(packages)
-            or self._in_order([self._of_term(scope)])
+            or self._in_order([self._of_term(f"{scope}/")])
             or self._in_order(map(self._of_surface, surfaces))
             or self._of_files_called([name_key(scope)])
         )

@@ -52,7 +52,9 @@ def _features(items: list[str]) -> list[str]:
     for item in items:
         words = read(item).words
         subject = {word.removesuffix("s") for word in subject_words(words)}
-        if features and (not seen or subject <= seen or phrases("routing", "lists", "pointing_back").found_in(words[:_HEAD_WORDS])):
+        if features and (
+            not seen or subject <= seen or phrases("routing", "lists", "pointing_back").found_in(words[:_HEAD_WORDS])
+        ):
             features[-1] += f", {item}"
         else:
             features.append(item)
