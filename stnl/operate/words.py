@@ -8,7 +8,7 @@ from stnl.text.phrases import clause_words as clause_words
 from stnl.text.phrases import fold as fold
 from stnl.text.phrases import negated as negated
 from stnl.text.phrases import words_of as words_of
-from stnl.text.wordlists import load
+from stnl.text.wordlists import entries, load
 
 
 def vocabulary(name: str) -> dict[str, Any]:
@@ -17,8 +17,7 @@ def vocabulary(name: str) -> dict[str, Any]:
 
 @cache
 def phrases(file: str, *keys: str) -> Phrases:
-    """The list at `keys` in a data file."""
-    value: Any = vocabulary(file)
-    for key in keys:
-        value = value[key]
-    return Phrases(value.split(",") if isinstance(value, str) else value)
+    """The list at a dotted key of a data file."""
+    if file == "contracts":
+        return Phrases(vocabulary(file)[keys[0]][keys[1]].split(","))
+    return Phrases(entries(f"operate/data/{file}", *keys))

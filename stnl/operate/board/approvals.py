@@ -36,7 +36,7 @@ def _pleads(text: str) -> bool:
     for index in phrases("board", "operator").affirmed(words):
         if phrases("board", "needed").length_at(words, index + phrases("board", "operator").length_at(words, index)):
             return True
-    for index in phrases("board", "needing").affirmed(words):
+    for index in (*phrases("board", "needing").affirmed(words), *phrases("board", "lacking").positions(words)):
         wanted = [*words[index + 1 : index + 1 + _PLEA_REACH], STOP]
         if phrases("board", "operator").affirmed_in(wanted[: wanted.index(STOP)]):
             return True
@@ -55,7 +55,7 @@ def _changed_files(description: str) -> Iterator[str]:
 def _irreversible(description: str) -> Iterator[str]:
     for step in _steps(description):
         for name, kind in vocabulary("approvals")["steps"].items():
-            if _is_of_kind(step, {key: _listed("steps", name, key) for key in kind}):
+            if _is_of_kind(step, f"steps.{name}"):
                 yield kind["reason"]
 
 
@@ -77,20 +77,27 @@ def _steps(description: str) -> Iterator[list[str]]:
                 start = None
 
 
-def _is_of_kind(step: list[str], kind: dict[str, Phrases]) -> bool:
-    if "unless" in kind and kind["unless"].found_in(step):
+def _is_of_kind(step: list[str], key: str) -> bool:
+    def listed(name: str) -> Phrases:
+        return phrases("approvals", f"{key}.{name}")
+
+    if listed("unless").found_in(step):
         return False
-    if "commands" in kind:
-        return not _listed("about").length_at(step, 0) and _names_one(step, kind["commands"], 0)
-    return bool(kind["verbs"].length_at(step, 0)) and _names_one(step, kind["objects"], 1)
+    if listed("verbs").length_at(step, 0) and _names_one(step, listed("objects"), 1):
+        return True
+    if step and listed("alone").length_at(step, 0) == len(step):
+        return True
+    is_placed = _names_one(step, listed("products"), 0) and _names_one(step, listed("objects"), 0)
+    return not _listed("about").length_at(step, 0) and (is_placed or _names_one(step, listed("commands"), 0))
 
 
 def _names_one(step: list[str], wanted: Phrases, first: int) -> bool:
     """Whether one of `wanted` reaches past the word `first`, and is not part of another thing's name."""
-    ends = (index + wanted.length_at(step, index) for index in wanted.positions(step))
-    end = next((end for end in ends if end > first), None)
-    return end is not None and not _listed("things").found_in(step[: wanted.skip(step, end) + 1])
+    start = next((index for index in wanted.positions(step) if index + wanted.length_at(step, index) > first), None)
+    if start is None:
+        return False
+    return not _listed("things").found_in([*step[:start], *step[wanted.skip(step, start) :][:1]])
 
 
-def _listed(*keys: str) -> Phrases:
-    return phrases("approvals", *keys)
+def _listed(key: str) -> Phrases:
+    return phrases("approvals", key)

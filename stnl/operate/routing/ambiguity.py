@@ -46,9 +46,9 @@ def _parts(reading: Reading, has_action: bool) -> dict[str, float]:
     words, clears = reading.words, vocabulary("ambiguity")["clears"]
 
     def count(name: str) -> int:
-        return len(list(phrases("ambiguity", "words", name).positions(words)))
+        return len(list(phrases("ambiguity", f"words.{name}").positions(words)))
 
-    filler = phrases("ambiguity", "words", "filler")
+    filler = phrases("ambiguity", "words.filler")
     subject_words = max(len({word for word in words if len(word) > 2 and word not in filler}) - has_action, 0)
     cleared = {
         "goal": has_action * clears["action"] + min(subject_words * clears["subject_word"], 1 - clears["action"]),

@@ -117,7 +117,7 @@ class _Reader(Strangers):
             return []
         # "Fix the crash with coder-backend" may be about a crash that it has.
         is_loose = self.tokens[index] in listed("loose_means")
-        if is_loose and not (self._opens_with_task(index) and clause[-1] in listed("at_hand")):
+        if is_loose and clause and not (self._opens_with_task(index) and clause[-1] in listed("at_hand")):
             return []
         named = self.role_at(index + 1)
         return [named.role] if named and named.is_agent else []
@@ -158,4 +158,6 @@ class _Reader(Strangers):
             return False
         names_a_doer = self.tokens[named.end - 1].endswith(tuple(vocabulary("delegation")["doer_endings"]))
         is_given_work = self._is_task(named.end + 1) or self._is_at_hand(named.end)
+        if self.tokens[named.end - 1] in listed("loose_titles") and self.is_stranger(named.role):
+            return is_given_work
         return names_a_doer or is_given_work or not listed("systems").found_in(rest)

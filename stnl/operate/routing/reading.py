@@ -14,8 +14,8 @@ from stnl.text.phrases import STOP, clause_words, words_of
 
 # A word, path or symbol of up to 300 characters, without the full stop after it.
 TERM = re.compile(r"(?<![\w@.\[\]/-])[\w@.\[\]/-]{1,300}(?<!\.)(?=\.*+(?![\w@\[\]/-]))")
-# As in "fix(api)!: ...", "docs: ..." and "api: ...".
-_COMMIT_STYLE = re.compile(r"\s*([\w@/-]{1,60})(?: ?\(([^()\n]{1,100})\))?(!?): *")
+# As in "fix(api)!: ...", "docs: ...", "api: ..." and "[api] ...".
+_COMMIT_STYLE = re.compile(r"\s*\[?([\w@/-]{1,60})(?: ?\(([^()\n]{1,100})\))?(!?)(?::|\](?= )) *")
 
 
 class Reading(NamedTuple):
@@ -80,13 +80,13 @@ def stated_kind(reading: Reading) -> str | None:
         found = next((kind for kind, verb in orders if verb in phrases("routing", "follow_ups")), found)
     refined = next((kind for kind in _topics(words) if found is None or found in kinds[kind]["refines"]), found)
     # Anywhere else a verb may be a noun, as in "the plan selector crashes", so it counts only if nothing else does.
-    verbs = (index for kind in kinds for index in phrases("routing", "kinds", kind, "verbs").affirmed(words))
+    verbs = (index for kind in kinds for index in phrases("routing", f"kinds.{kind}.verbs").affirmed(words))
     return refined or opening_kind(words[min(verbs, default=len(words)) :])
 
 
 def _topics(words: list[str]) -> list[str]:
     kinds = [kind for kind, entry in vocabulary("routing")["kinds"].items() if "topics" in entry]
-    return [kind for kind in kinds if phrases("routing", "kinds", kind, "topics").affirmed_in(words)]
+    return [kind for kind in kinds if phrases("routing", f"kinds.{kind}.topics").affirmed_in(words)]
 
 
 def clauses(words: list[str]) -> list[list[str]]:
@@ -98,13 +98,13 @@ def clauses(words: list[str]) -> list[list[str]]:
 
 def opening_kind(words: list[str]) -> str | None:
     """The kind with the longest verb phrase that opens these words."""
-    lengths = {k: phrases("routing", "kinds", k, "verbs").length_at(words, 0) for k in vocabulary("routing")["kinds"]}
+    lengths = {k: phrases("routing", f"kinds.{k}.verbs").length_at(words, 0) for k in vocabulary("routing")["kinds"]}
     return max(lengths, key=lengths.__getitem__) if any(lengths.values()) else None
 
 
 def subject_words(words: list[str]) -> list[str]:
     """Those that say what the work is about, and not what is done or in which layer."""
-    common = (phrases("ambiguity", "words", "filler"), phrases("routing", "lists", "parts"))
+    common = (phrases("ambiguity", "words.filler"), phrases("routing", "lists.parts"))
     return [
         word
         for word in dict.fromkeys(words)
@@ -119,7 +119,7 @@ def surfaces_named(words: list[str], *lists: str) -> list[str]:
     return [
         surface
         for surface in vocabulary("routing")["surfaces"]
-        if any(phrases("routing", "surfaces", surface, name).found_in(words) for name in lists)
+        if any(phrases("routing", f"surfaces.{surface}.{name}").found_in(words) for name in lists)
     ]
 
 
@@ -131,4 +131,4 @@ def surface_of_file(path: str) -> str | None:
 def risk_tracks(reading: Reading) -> list[str]:
     """Paths count here: a change under `auth/` is a security matter."""
     words = words_of(reading.text)
-    return [t for t in vocabulary("routing")["risk_tracks"] if phrases("routing", "risk_tracks", t).found_in(words)]
+    return [t for t in vocabulary("routing")["risk_tracks"] if phrases("routing", f"risk_tracks.{t}").found_in(words)]

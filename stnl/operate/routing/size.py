@@ -34,8 +34,7 @@ def _changes_a_doc(clause: list[str]) -> bool:
     place = next(_sized("docs").positions(clause), None)
     if place is None or _sized("building").found_in(clause[:place]):
         return False
-    after = clause[_sized("docs").skip(clause, place) :]
-    return not after or after[0] in _sized("after_a_doc") or after[0] in _sized("parts_of_a_doc")
+    return not _sized("doc_tools").length_at(clause, _sized("docs").skip(clause, place))
 
 
 def is_wording_only(reading: Reading) -> bool:
@@ -48,6 +47,7 @@ def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity
     words, files = reading.words, _source_files(reading)
     is_prose, is_typo = kind == "docs", _sized("typos").found_in(words)
     is_placed = reading.scopes or not {"path", "symbol"}.isdisjoint(gate["signals"])
+    is_small = any(_sized("small").found_in(clause[:_HEAD_WORDS]) for clause in clauses(words)[:1])
     if is_prose and _sized("named_docs").found_in(words) and not _sized("sweeping").found_in(words):
         return Size("quick", "it changes only docs")
     changes = [c for c in clauses(words) if _is_a_change(c) and not _sized("beside_a_change").found_in(c[:5])]
@@ -60,13 +60,12 @@ def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity
         "it asks for several changes": len(changes) > 1 or len(words) > MAX_WORDS,
         f"it names more than {MAX_FILES} files": len(files) > MAX_FILES,
         "it has more than one owner": len(owners) > 1,
-        "it is too vague to size": not (is_typo or kind == "tests" or subject_words(words)),
+        "it is too vague to size": not (is_typo or is_small or subject_words(words)),
     }
     if reason := next((reason for reason, holds in against.items() if holds), None):
         return Size("full", reason)
     if is_prose or is_typo:
         return Size("quick", "it changes only docs" if is_prose else "it mends a typo")
-    is_small = any(_sized("small").found_in(clause[:_HEAD_WORDS]) for clause in clauses(words)[:1])
     if not (is_small or (is_placed and vocabulary("routing")["kinds"][kind]["small_if"] == "placed")):
         return Size("full", "nothing in it shows that it is small")
     if not owners:

@@ -4,7 +4,7 @@ import re
 from typing import TypedDict
 
 from stnl.operate.routing.owners import Owners
-from stnl.operate.routing.reading import Reading, clauses, opening_kind, read, subject_words
+from stnl.operate.routing.reading import Reading, clauses, is_path, opening_kind, read, subject_words
 from stnl.operate.words import phrases, vocabulary
 
 _LIST_ITEM = re.compile(r"^[ \t]*(?:\d+[.)]|[-*])[ \t]+(.+)", re.MULTILINE)
@@ -42,7 +42,7 @@ def _items_in_a_sentence(text: str) -> list[str]:
         elif item.strip():
             items.append(item)
     last = read(items[-1]).words[:_HEAD_WORDS] if items else []
-    return [] if phrases("routing", "lists", "of_one_feature").found_in(last) else items
+    return [] if phrases("routing", "lists.of_one_feature").found_in(last) else items
 
 
 def _features(items: list[str]) -> list[str]:
@@ -50,10 +50,11 @@ def _features(items: list[str]) -> list[str]:
     features: list[str] = []
     seen: set[str] = set()
     for item in items:
-        words = read(item).words
-        subject = {word.removesuffix("s") for word in subject_words(words)}
+        reading = read(item)
+        words, compounds = reading.words, [term for term in reading.terms if "-" in term and not is_path(term)]
+        subject = {word.removesuffix("s") for word in subject_words([*words, *compounds])}
         if features and (
-            not seen or subject <= seen or phrases("routing", "lists", "pointing_back").found_in(words[:_HEAD_WORDS])
+            not seen or subject <= seen or phrases("routing", "lists.pointing_back").found_in(words[:_HEAD_WORDS])
         ):
             features[-1] += f", {item}"
         else:

@@ -25,7 +25,7 @@ def fits(role_id: str, member: Member, reading: Reading, risk_tracks: list[str])
 
 
 def _stems(words: list[str]) -> set[str]:
-    common = (phrases("routing", "specialists", "common"), phrases("ambiguity", "words", "filler"))
+    common = (phrases("routing", "specialists.common"), phrases("ambiguity", "words.filler"))
     return {
         word.removesuffix("s")[:_STEM]
         for word in words
