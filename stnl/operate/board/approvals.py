@@ -8,7 +8,7 @@ from stnl.operate.words import phrases, vocabulary
 from stnl.text.phrases import STOP, Phrases, clause_words, fold
 
 _VERSION = re.compile(
-    r"(?<![\w.])(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+)(?:-?(?:rc|beta|alpha)[.\d]*)?\b", re.IGNORECASE
+    r"(?<![\w.-])(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+)(?:-?(?:rc|beta|alpha)[.\d]*)?\b", re.IGNORECASE
 )
 _SENTENCE_END = re.compile(r"[.!?;](?!\S)|\n")
 # A tag in brackets, a list's number, a dash, an arrow or `&&`.

@@ -39,25 +39,25 @@ def _changes_a_doc(clause: list[str]) -> bool:
 
 def is_wording_only(reading: Reading) -> bool:
     """A typo in text that people read. The subject of that text, such as the login, is then no risk."""
-    is_one_change = sum(map(_is_a_change, clauses(reading.words))) <= 1
+    is_one_change = _count_changes(reading) <= 1
     return is_one_change and _sized("typos").found_in(reading.words) and _sized("wording").found_in(reading.words)
 
 
 def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity, owners: list[str]) -> Size:
     words, files = reading.words, _source_files(reading)
     is_prose, is_typo = kind == "docs", _sized("typos").found_in(words)
-    is_placed = reading.scopes or not {"path", "symbol"}.isdisjoint(gate["signals"])
+    # A symbol places a bug. To rename one reaches each of its users.
+    is_placed = reading.scopes or "path" in gate["signals"] or ("symbol" in gate["signals"] and kind != "chore")
     is_small = any(_sized("small").found_in(clause[:_HEAD_WORDS]) for clause in clauses(words)[:1])
     if is_prose and _sized("named_docs").found_in(words) and not _sized("sweeping").found_in(words):
         return Size("quick", "it changes only docs")
-    changes = [c for c in clauses(words) if _is_a_change(c) and not _sized("beside_a_change").found_in(c[:5])]
     against = {
         f"it has the risk track {', '.join(risk_tracks)}": risk_tracks,
         "it may change a contract": not is_wording_only(reading) and _changes_a_contract(reading, kind),
         f"a task of the kind {kind} is never small": "small_if" not in vocabulary("routing")["kinds"][kind],
         "its words say that it is large or hard": _sized("sweeping").found_in(words)
         or (not is_typo and _sized("large").found_in(words)),
-        "it asks for several changes": len(changes) > 1 or len(words) > MAX_WORDS,
+        "it asks for several changes": _count_changes(reading) > 1 or len(words) > MAX_WORDS,
         f"it names more than {MAX_FILES} files": len(files) > MAX_FILES,
         "it has more than one owner": len(owners) > 1,
         "it is too vague to size": not (is_typo or is_small or subject_words(words)),
@@ -80,6 +80,15 @@ def _changes_a_contract(reading: Reading, kind: str) -> bool:
         interfaces.found_in(words[at : at + _HEAD_WORDS - 1]) for at in _sized("reshaping").affirmed(words)
     )
     return reading.is_breaking or _sized("contracts").found_in(words) or (is_reshaped and kind != "tests")
+
+
+def _count_changes(reading: Reading) -> int:
+    """After a commit's type, the first clause is one whatever its verb."""
+    return sum(
+        (_is_a_change(clause) or (reading.commit_kind is not None and index == 0))
+        and not _sized("beside_a_change").found_in(clause[:_HEAD_WORDS])
+        for index, clause in enumerate(clauses(reading.words))
+    )
 
 
 def _is_a_change(clause: list[str]) -> bool:
