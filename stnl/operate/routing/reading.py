@@ -16,6 +16,7 @@ from stnl.text.phrases import STOP, clause_words, words_of
 TERM = re.compile(r"(?<![\w@.\[\]/-])[\w@.\[\]/-]{1,300}(?<!\.)(?=\.*+(?![\w@\[\]/-]))")
 # As in "fix(api)!: ...", "docs: ...", "api: ..." and "[api] ...".
 _COMMIT_STYLE = re.compile(r"\s*\[?([\w@/-]{1,60})(?: ?\(([^()\n]{1,100})\))?(!?)(?::|\](?= )) *")
+_LIST_ITEM = re.compile(r"^[ \t]*(?:\d+[.)]|[-*])[ \t]+(.+)", re.MULTILINE)
 
 
 class Reading(NamedTuple):
@@ -26,6 +27,11 @@ class Reading(NamedTuple):
     commit_kind: str | None  # what a commit-style opening says: its type's kind, its scopes and its `!`
     scopes: list[str]
     is_breaking: bool
+
+    @property
+    def items(self) -> list[str]:
+        """Those of its lists, numbered or not."""
+        return _LIST_ITEM.findall(self.text)
 
 
 def read(text: str) -> Reading:

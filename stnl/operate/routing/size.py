@@ -1,10 +1,11 @@
 """Chooses the round. A quick one needs a sign that the change is small, and no sign against that."""
 
+import re
 from typing import Literal, NamedTuple
 
 from stnl.facts.owners import is_doc
 from stnl.operate.routing.ambiguity import Ambiguity
-from stnl.operate.routing.reading import Reading, clauses, is_path, opening_kind, subject_words
+from stnl.operate.routing.reading import Reading, clauses, is_path, opening_kind, subject_words, surfaces_named
 from stnl.operate.words import phrases, vocabulary
 from stnl.text.phrases import Phrases
 
@@ -21,11 +22,20 @@ class Size(NamedTuple):
 def is_prose_only(reading: Reading) -> bool:
     """Whether all that it orders is a change to docs."""
     first, *others = clauses(reading.words) or [[]]
-    if reading.commit_kind == "docs" or _sized("docs").skip(first, _sized("places").skip(first, 0)) == len(first) > 0:
-        return not _source_files(reading) or reading.commit_kind == "docs"
-    orders = [clause for clause in others if _is_a_change(clause) and not _sized("parts_of_a_doc").found_in(clause)]
-    is_sourced = _source_files(reading) and opening_kind(first) != "docs"
-    return not is_sourced and all(map(_changes_a_doc, (first, *orders)))
+    is_a_place = _sized("docs").skip(first, _sized("places").skip(first, 0)) == len(first) > 0
+    if reading.commit_kind == "docs" or opening_kind(first) == "docs":
+        return all(map(_stays_in_docs, others))
+    # "In the README, add ..." has its order after its place.
+    return _changes_a_doc(first) and not _source_files(reading) and all(map(_stays_in_docs, others[is_a_place:]))
+
+
+def _stays_in_docs(clause: list[str]) -> bool:
+    """Whether a clause that follows an order to change a doc asks for nothing else."""
+    if _changes_a_doc(clause):
+        return True
+    is_other_work = _is_a_change(clause) or phrases("routing", "kinds.bugfix.topics").found_in(clause)
+    is_text = _sized("parts_of_a_doc").found_in(clause)
+    return (is_text or not is_other_work) and not surfaces_named(clause, "layer", "hints")
 
 
 def _changes_a_doc(clause: list[str]) -> bool:
@@ -39,13 +49,22 @@ def _changes_a_doc(clause: list[str]) -> bool:
 
 def is_wording_only(reading: Reading) -> bool:
     """A typo in text that people read. The subject of that text, such as the login, is then no risk."""
-    is_one_change = _count_changes(reading) <= 1
-    return is_one_change and _sized("typos").found_in(reading.words) and _sized("wording").found_in(reading.words)
+    main = [clause for clause in clauses(reading.words) if not _is_beside(clause)]
+    return len(main) == 1 and _mends_a_typo(reading) and _sized("wording").found_in(main[0])
+
+
+def _mends_a_typo(reading: Reading) -> bool:
+    """Not so in "add spelling suggestions"."""
+    verbs = (_sized("large"), _sized("creating"))
+    is_bigger = any(
+        each.length_at(clause, 0) and not _is_beside(clause) for clause in clauses(reading.words) for each in verbs
+    )
+    return _sized("typos").found_in(reading.words) and not is_bigger
 
 
 def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity, owners: list[str]) -> Size:
     words, files = reading.words, _source_files(reading)
-    is_prose, is_typo = kind == "docs", _sized("typos").found_in(words)
+    is_prose, is_typo = kind == "docs", _mends_a_typo(reading)
     # A symbol places a bug. To rename one reaches each of its users.
     is_placed = reading.scopes or "path" in gate["signals"] or ("symbol" in gate["signals"] and kind != "chore")
     is_small = any(_sized("small").found_in(clause[:_HEAD_WORDS]) for clause in clauses(words)[:1])
@@ -57,7 +76,7 @@ def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity
         f"a task of the kind {kind} is never small": "small_if" not in vocabulary("routing")["kinds"][kind],
         "its words say that it is large or hard": _sized("sweeping").found_in(words)
         or (not is_typo and _sized("large").found_in(words)),
-        "it asks for several changes": _count_changes(reading) > 1 or len(words) > MAX_WORDS,
+        "it asks for several changes": _count_changes(reading) > 1 or len(reading.items) > 1 or len(words) > MAX_WORDS,
         f"it names more than {MAX_FILES} files": len(files) > MAX_FILES,
         "it has more than one owner": len(owners) > 1,
         "it is too vague to size": not (is_typo or is_small or subject_words(words)),
@@ -85,10 +104,13 @@ def _changes_a_contract(reading: Reading, kind: str) -> bool:
 def _count_changes(reading: Reading) -> int:
     """After a commit's type, the first clause is one whatever its verb."""
     return sum(
-        (_is_a_change(clause) or (reading.commit_kind is not None and index == 0))
-        and not _sized("beside_a_change").found_in(clause[:_HEAD_WORDS])
+        (_is_a_change(clause) or (reading.commit_kind is not None and index == 0)) and not _is_beside(clause)
         for index, clause in enumerate(clauses(reading.words))
     )
+
+
+def _is_beside(clause: list[str]) -> bool:
+    return _sized("beside_a_change").found_in(clause[:_HEAD_WORDS])
 
 
 def _is_a_change(clause: list[str]) -> bool:
@@ -99,7 +121,7 @@ def _is_a_change(clause: list[str]) -> bool:
 def _source_files(reading: Reading) -> set[str]:
     """Tests and docs don't count."""
     cited = {term for term in reading.terms if is_path(term) and not is_doc(term)}
-    return {path for path in cited if "test" not in path.lower() and not path.startswith("docs/")}
+    return {path for path in cited if not re.search(r"^docs/|(?<![a-z])(?:test|spec)", path)}
 
 
 def _sized(name: str) -> Phrases:

@@ -7,7 +7,6 @@ from stnl.operate.routing.owners import Owners
 from stnl.operate.routing.reading import Reading, clauses, is_path, opening_kind, read, subject_words
 from stnl.operate.words import phrases, vocabulary
 
-_LIST_ITEM = re.compile(r"^[ \t]*(?:\d+[.)]|[-*])[ \t]+(.+)", re.MULTILINE)
 _MAX_CHARACTERS = 2000
 _HEAD_WORDS = 3
 
@@ -21,7 +20,10 @@ class Slice(TypedDict):
 
 def slices_of(reading: Reading, is_feature: bool, owners: Owners, coders: list[str]) -> list[Slice]:
     """A list that goes layer by layer is one slice, since no layer ships alone."""
-    items = _LIST_ITEM.findall(reading.text) or (_items_in_a_sentence(reading.text) if is_feature else [])
+    if is_feature:
+        items = reading.items or _items_in_a_sentence(reading.text)
+    else:
+        items = list(filter(_is_order, reading.items))  # the steps that reproduce a bug are none
     features = [owners.named(read(feature)) for feature in _features(items)]
     layers = [agents[0] for agents in features if len(agents) == 1]
     if len(features) > 1 and len(set(layers)) < len(features):
@@ -36,13 +38,16 @@ def _items_in_a_sentence(text: str) -> list[str]:
     lead, colon, listed = sentence.partition(": ")
     items: list[str] = []
     for item in re.split(patterns["separator"], listed if colon else lead):
-        is_order = any(map(opening_kind, clauses(read(item).words)))
-        if items and not is_order and re.search(patterns["closing"], items[-1]):
+        if items and not _is_order(item) and re.search(patterns["closing"], items[-1]):
             items[-1] += f" and {item}"
         elif item.strip():
             items.append(item)
     last = read(items[-1]).words[:_HEAD_WORDS] if items else []
     return [] if phrases("routing", "lists.of_one_feature").found_in(last) else items
+
+
+def _is_order(item: str) -> bool:
+    return any(map(opening_kind, clauses(read(item).words)))
 
 
 def _features(items: list[str]) -> list[str]:
@@ -53,9 +58,8 @@ def _features(items: list[str]) -> list[str]:
         reading = read(item)
         words, compounds = reading.words, [term for term in reading.terms if "-" in term and not is_path(term)]
         subject = {word.removesuffix("s") for word in subject_words([*words, *compounds])}
-        if features and (
-            not seen or subject <= seen or phrases("routing", "lists.pointing_back").found_in(words[:_HEAD_WORDS])
-        ):
+        points_back = phrases("routing", "lists.pointing_back").found_in(words[:_HEAD_WORDS])
+        if features and (not seen or subject <= seen or points_back):
             features[-1] += f", {item}"
         else:
             features.append(item)

@@ -30,9 +30,8 @@ class Strangers(Sentences):
         # "Fix planner tests" opens with a verb, not with a name of two words.
         for end, word in enumerate(words[:1] if before in BREAKS else words, start + 1):
             name = "-".join(tokens[start:end])
-            is_called_agent = tokens[end] in listed("agent_nouns") or (
-                before in listed("before_a_name") and name == word
-            )
+            is_introduced = before in listed("before_a_name") and name == word
+            is_called_agent = is_introduced or tokens[end] in listed("agent_nouns")
             is_slip = len(word) > 2 and self.names.get(_slip(name, self.names), role) != role
             if is_called_agent or is_slip or self._has_title(word, self._titles) or self._is_given_a_job(start, end):
                 yield end
