@@ -66,7 +66,7 @@ def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity
     words, files = reading.words, _source_files(reading)
     is_prose, is_typo = kind == "docs", _mends_a_typo(reading)
     # A symbol places a bug. To rename one reaches each of its users.
-    is_placed = reading.scopes or "path" in gate["signals"] or ("symbol" in gate["signals"] and kind != "chore")
+    is_placed = reading.scopes or "path" in words or ("symbol" in gate["signals"] and kind != "chore")
     is_small = any(_sized("small").found_in(clause[:_HEAD_WORDS]) for clause in clauses(words)[:1])
     if is_prose and _sized("named_docs").found_in(words) and not _sized("sweeping").found_in(words):
         return Size("quick", "it changes only docs")
