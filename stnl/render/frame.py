@@ -2,7 +2,7 @@
 
 from stnl.render.agent import FACTS_SLOT
 from stnl.render.templates import render
-from stnl.render.values import agent_values, with_prefix
+from stnl.render.values import OWN_PROMPT, agent_values, with_prefix
 from stnl.targets.base import Target
 from stnl.team.records import AgentSpec
 
@@ -12,6 +12,7 @@ _LEGACY_CONSISTENCY = "Consistency without legacy propagation:"
 
 
 def render_frame(spec: AgentSpec, target: Target, sources: dict[str, str]) -> str:
+    sources = sources | {OWN_PROMPT: "{{ prompt }}"}
     protocol = with_prefix(_repair_heading(render(_FRAME, agent_values(spec, target, sources), sources)), spec["team"])
     role = spec["role"].copy()
     role["description"] = with_prefix(role["description"], spec["team"])

@@ -4,8 +4,8 @@ from typing import cast
 
 from stnl.team.bundle import CATALOG, invalid, missing
 from stnl.team.catalog_model import CatalogFile, RoleEntry
-from stnl.team.classes import CLASSES
 from stnl.team.records import Catalog, Guardrail, Role, Round
+from stnl.team.roles import plain_role
 from stnl.text.checked_toml import Mistakes, parse_toml
 
 
@@ -28,15 +28,12 @@ def parse_catalog(sources: dict[str, str]) -> Catalog:
 
 
 def _role(name: str, entry: RoleEntry) -> Role:
-    limits = CLASSES[entry.role_class]
-    return {
-        "id": name,
-        "role_class": entry.role_class,
-        "description": " ".join(entry.description.split()),
+    role = plain_role(name, entry.role_class, entry.description)
+    return role | {
         "template": entry.template or f"agents/{name}.md",
-        "tools": list(dict.fromkeys(entry.tools or limits.tools)),
-        "reading_scope_class": entry.reading_scope_class or limits.reading_scope,
-        "when": entry.when if entry.when is not None else [*entry.owns] or ["always"],
+        "tools": list(dict.fromkeys(entry.tools or role["tools"])),
+        "reading_scope_class": entry.reading_scope_class or role["reading_scope_class"],
+        "when": entry.when if entry.when is not None else [*entry.owns] or role["when"],
         "owns": entry.owns,
         "aliases": entry.aliases,
         "facts_budget": entry.facts_budget,

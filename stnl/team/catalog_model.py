@@ -1,7 +1,6 @@
 """The shape of a bundle's catalog.toml. A role may be narrower than its class, never wider."""
 
 import os
-import re
 import tomllib
 from functools import cache
 from typing import Annotated, get_args
@@ -12,13 +11,12 @@ from stnl.evidence.records import SurfaceName
 from stnl.shipped import REFERENCE
 from stnl.team.bundle import CATALOG
 from stnl.team.classes import CLASSES, READING_SCOPES, Tool
+from stnl.team.roles import MIN_FACTS_BUDGET, ROLE_ID
 from stnl.text.checked_toml import Line, Table, one_of, refusal
-
-MIN_FACTS_BUDGET = 4000
 
 
 def _loadable(name: str) -> str:
-    if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name):
+    if not ROLE_ID.fullmatch(name):
         raise refusal("is not a name that every client loads.", "Use lowercase letters, digits and hyphens.")
     return name
 

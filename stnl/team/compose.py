@@ -1,10 +1,9 @@
-"""From evidence to a team: the fact model with its roster, then one spec for each agent."""
+"""From evidence to a team: the fact model with its roster, and what each agent is told of it."""
 
 import posixpath
 
 from stnl.evidence.docs.document import Doc
 from stnl.evidence.project.records import Project
-from stnl.evidence.records import SurfaceName
 from stnl.facts.claims import build_claims
 from stnl.facts.commands import resolve_commands
 from stnl.facts.model import FactModel
@@ -16,7 +15,7 @@ from stnl.team import roster, signals
 from stnl.team.audience import needs
 from stnl.team.briefing import brief
 from stnl.team.corrections import Corrections
-from stnl.team.records import AgentSpec, Briefing, Catalog, Decision, Guardrail, Member, Role, Roster
+from stnl.team.records import Briefing, Catalog, Role, Roster
 
 _INSUFFICIENT = "BLOCKED_INSUFFICIENT_EVIDENCE"
 _POINTER_ROOM = 120
@@ -43,7 +42,7 @@ def build_facts(
         catalog, signals.signals(layout, documented), corrections.team_include, corrections.team_exclude
     )
     commands, command_findings = resolve_commands(project, docs, layout, tree, corrections.commands)
-    roles = _included(catalog, decisions)
+    roles = roster.included(catalog, decisions)
     claims, claim_findings = build_claims(
         docs, layout, tree, lambda subject: [name for name, role in roles.items() if needs(role, subject)]
     )
@@ -60,41 +59,15 @@ def build_facts(
     return facts, {
         "decisions": decisions,
         "risk_tracks": signals.risk_tracks(layout, documented),
+        "has_kit": any(doc["kit"] for doc in docs),
+        "has_skills": signals.has_skills(tree.files),
         "unranked": sum(unranked.values()),
         "unranked_folder": posixpath.commonpath([posixpath.dirname(path) for path in unranked] or [""]) or ".",
         "findings": [*findings, *layout.findings, *command_findings, *claim_findings],
     }
 
 
-def build_specs(facts: FactModel, chosen: Roster, catalog: Catalog, prefix: str) -> dict[str, AgentSpec]:
-    """Models are left for rendering to fill in, so that a change of target or model rebuilds no briefing."""
-    roles = _included(catalog, chosen["decisions"])
-    briefings = {name: _brief(role, facts, chosen) for name, role in roles.items()}
-    team: dict[str, Member] = {
-        name: {
-            "name": prefix + name,
-            "role_class": role["role_class"],
-            "owns": role["owns"],
-            "paths": briefings[name]["owned_paths"] if role["owns"] else [],
-        }
-        for name, role in roles.items()
-    }
-    return {
-        name: {
-            "role": role,
-            "name": prefix + name,
-            "bundle_version": catalog["version"],
-            "models": {},
-            "team": team,
-            "guardrails": _guardrails(role, roles, facts, catalog),
-            "risk_tracks": chosen["risk_tracks"],
-            "briefing": briefings[name],
-        }
-        for name, role in roles.items()
-    }
-
-
-def _brief(role: Role, facts: FactModel, chosen: Roster) -> Briefing:
+def briefing_of(role: Role, facts: FactModel, chosen: Roster) -> Briefing:
     if not chosen["unranked"]:
         return brief(role, facts)
     pointer = chosen["unranked_folder"] + "/"
@@ -103,16 +76,3 @@ def _brief(role: Role, facts: FactModel, chosen: Roster) -> Briefing:
     briefing["overflow"] += round(chosen["unranked"], 1 - len(str(chosen["unranked"])))
     briefing["overflow_sources"].append(pointer)
     return briefing
-
-
-def _included(catalog: Catalog, decisions: list[Decision]) -> dict[str, Role]:
-    return {decision["id"]: catalog["roles"][decision["id"]] for decision in decisions if decision["included"]}
-
-
-def _guardrails(role: Role, roles: dict[str, Role], facts: FactModel, catalog: Catalog) -> list[Guardrail]:
-    """Those of the surfaces that exist or have a coder. A coder gets its own, and any that no coder owns."""
-    active: set[SurfaceName] = {name for name, surface in facts.surfaces.items() if surface.present}
-    active |= {other["owns"][0] for other in roles.values() if other["owns"]}
-    if role["role_class"] == "executor":
-        active -= {surface for other in roles.values() for surface in other["owns"]} - set(role["owns"])
-    return [guardrail for guardrail in catalog["guardrails"].values() if guardrail["surface"] in active]

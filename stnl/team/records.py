@@ -1,6 +1,6 @@
 """The plain records that describe a team. They are cached as JSON, so they hold nothing else."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from stnl.evidence.records import ClaimClass, CommandKind, SurfaceName
 from stnl.result import Finding
@@ -8,7 +8,7 @@ from stnl.team.classes import Tool
 
 
 class Role(TypedDict):
-    """One entry of the bundle's catalog."""
+    """One entry of the bundle's catalog, or of `[agents]` in stnl.toml, which alone sets the last five keys."""
 
     id: str
     role_class: str
@@ -20,6 +20,16 @@ class Role(TypedDict):
     owns: list[SurfaceName]
     aliases: list[str]
     facts_budget: int
+    paths: list[str]  # what an executor owns, as folders and files; patterns for any other class
+    mcp: list[str]  # `server/tool` or `server/*`
+    effort: str | None
+    prompt: str | None  # the mission, in place of the template
+    external: bool  # hand-written: in the round, but never rendered
+
+
+def installed_name(role: Role, prefix: str) -> str:
+    """What the client knows the agent by."""
+    return role["id"] if role["external"] else prefix + role["id"]
 
 
 class Guardrail(TypedDict):
@@ -69,12 +79,14 @@ class Briefing(TypedDict):
 
 
 class Member(TypedDict):
-    """What one agent knows of another. `name` is the id with the user's prefix."""
+    """What one agent knows of another. Only a specialist, which is routed by it, has a `description`."""
 
     name: str
     role_class: str
     owns: list[SurfaceName]
     paths: list[str]
+    description: NotRequired[str]
+    external: NotRequired[bool]
 
 
 class AgentSpec(TypedDict):
@@ -87,6 +99,9 @@ class AgentSpec(TypedDict):
     team: dict[str, Member]
     guardrails: list[Guardrail]
     risk_tracks: list[str]
+    round: Round
+    kit: bool
+    skills: bool  # whether it gets the client's skill tool
     briefing: Briefing
 
 
@@ -103,6 +118,8 @@ class Roster(TypedDict):
 
     decisions: list[Decision]
     risk_tracks: list[str]
+    has_kit: bool
+    has_skills: bool
     unranked: int
     unranked_folder: str
     findings: list[Finding]

@@ -35,6 +35,10 @@ def choose(
     return decisions
 
 
+def included(catalog: Catalog, decisions: list[Decision]) -> dict[str, Role]:
+    return {decision["id"]: catalog["roles"][decision["id"]] for decision in decisions if decision["included"]}
+
+
 def absent_classes(steps: Round, present: Collection[str]) -> list[str]:
     """The classes that a team with those `present` still needs, to see a round through."""
     needed = steps["always"] + (steps["with_coder"] if "executor" in present else [])

@@ -1,6 +1,7 @@
 """The signals that a catalog's `when` may name: whether each holds in this repository, and why."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from stnl.evidence.records import Ref, SurfaceName
@@ -28,6 +29,11 @@ def signals(layout: Layout, documented: Mapping[str, Ref]) -> dict[str, Signal]:
 def risk_tracks(layout: Layout, documented: Mapping[str, Ref]) -> list[str]:
     tracks = {key.removeprefix("risk:") for key in documented if key.startswith("risk:")}
     return sorted(tracks | ({"migration/schema"} if layout.surfaces["persistence"].present else set()))
+
+
+def has_skills(files: Iterable[str]) -> bool:
+    """Whether a client's folder has skills. A link to them is listed as a file, so no SKILL.md need show."""
+    return any(map(re.compile(r"\.[a-z]+/skills(?:/[^.]|$)").match, files))
 
 
 def _design(layout: Layout, documented: Mapping[str, Ref]) -> Signal:

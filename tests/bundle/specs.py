@@ -32,6 +32,9 @@ def spec_of(id, team=None, **changes):
         "team": team,
         "guardrails": [rail for rail in CATALOG["guardrails"].values() if rail["surface"] in surfaces],
         "risk_tracks": RISK_TRACKS,
+        "round": CATALOG["round"],
+        "kit": True,
+        "skills": False,
         "briefing": NO_FACTS,
         **changes,
     }

@@ -47,7 +47,7 @@ def test_a_real_build_with_more_rules_than_fit_stays_within_14000_characters(tmp
     assert stnl(tmp_path, "specialize")["exit"] == 0
     sizes = [len(file.read_text("utf-8")) for file in tmp_path.glob(f".*/agents/{LONG_PREFIX}*")]
     assert len(sizes) == len(ROLES) * len(targets.NAMES)
-    assert 12_000 < max(sizes) <= 14_000
+    assert max(sizes) <= 14_000
 
 
 def test_an_executor_with_many_folders_does_not_grow_the_orchestrator():

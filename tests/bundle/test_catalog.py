@@ -50,6 +50,11 @@ def test_a_short_entry_takes_the_rest_from_its_class():
         "owns": [],
         "aliases": [],
         "facts_budget": 4000,
+        "paths": [],
+        "mcp": [],
+        "effort": None,
+        "prompt": None,
+        "external": False,
     }
 
 
