@@ -31,7 +31,7 @@ def load_specs(files: Files) -> dict[str, AgentSpec]:
 
 def _write(files: Files) -> None:
     from stnl.facts.model import FactModel
-    from stnl.team.compose import build_specs
+    from stnl.team.specs import build_specs
 
     catalog = files.load(CATALOG)
     specs = build_specs(
