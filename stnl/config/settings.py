@@ -1,6 +1,7 @@
 """The settings of one run: flags first, then stnl.toml, then what the managed files already say."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ class Settings(NamedTuple):
     reference: str | None
     include: list[str]
     exclude: list[str]
+    prompts: list[str]  # the files of `[agents]`
     corrections: Corrections
     prefix: str
 
@@ -34,6 +36,7 @@ def resolve(config: dict[str, Any], options: Options, installed: Callable[[], di
     chosen = options.targets or listed or tuple(installed()) or DEFAULT_TARGETS
     evidence, team = config.get("evidence", {}), config.get("team", {})
     commands, rules, outputs = config.get("commands", {}), config.get("rules", {}), config.get("outputs", [*OUTPUTS])
+    prompts = [posixpath.normpath(table["prompt"]) for table in config.get("agents", {}).values() if "prompt" in table]
     return Settings(
         outputs=outputs,
         targets=chosen,
@@ -41,7 +44,9 @@ def resolve(config: dict[str, Any], options: Options, installed: Callable[[], di
         models={name: _choice(config, options, name, installed) for name in chosen if "agents" in outputs},
         reference=config.get("reference"),
         include=evidence.get("include", []),
-        exclude=evidence.get("exclude", []),
+        # A role's prompt is for that role alone, so it is no evidence.
+        exclude=evidence.get("exclude", []) + ["/" + re.sub(r"([][*?\\])", r"\\\1", path) for path in prompts],
+        prompts=prompts,
         corrections=Corrections(
             surfaces=config.get("surfaces", {}),
             commands=_runs(commands),

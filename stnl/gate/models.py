@@ -1,4 +1,4 @@
-"""Models: each agent runs on the model that the policy gives it, with the effort of its class."""
+"""Models: each agent runs on the model that the policy gives it, with the effort that is set for it."""
 
 from collections.abc import Iterator
 
@@ -15,9 +15,9 @@ def check(agent: Agent, allowed: list[str]) -> Iterator[Finding]:
     if model != expected:
         message = f"The file sets {_spoken(model)}, but the policy gives {_spoken(expected)}."
         yield agent.finding(rules.MODEL_POLICY, message, agent.key_line("model"))
-    key = agent.target.effort_key
-    if key and agent.header.get(key) != agent.limits.effort:
-        message = f"`{key}` must be `{agent.limits.effort}` for the class `{agent.role_class}`."
+    key, effort = agent.target.effort_key, agent.target.effort(agent.spec)
+    if key and agent.header.get(key) != effort:
+        message = f"`{key}` must be `{effort}`." if effort else f"`{key}` is set, but stnl.toml gives no `effort`."
         yield agent.finding(rules.MODEL_EFFORT, message, agent.key_line(key))
 
 

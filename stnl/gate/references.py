@@ -1,14 +1,17 @@
 """References: the team is whole, and no file names an agent or guardrail that is not there."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from stnl import targets
+from stnl.artifact import Artifact
 from stnl.gate import rules
 from stnl.gate.subjects import Agent, Basis, Instructions, Team
 from stnl.gate.text import code_words, per_text, unstyled
 from stnl.gate.wording import sentences, vocabulary
-from stnl.result import Finding
+from stnl.result import Finding, warning
 from stnl.targets.base import Target
+from stnl.team.records import Member
 from stnl.team.roster import absent_classes
 
 _PRODUCT_CODE = {"server": "server", "web_ui": "web UI", "ios": "iOS", "code": "product"}
@@ -48,16 +51,31 @@ def check_team(target: Target, files: Mapping[str, str], basis: Basis) -> Iterat
     if not present:
         return
     first = {spec["role"]["role_class"]: target.path(spec["name"]) for spec in reversed(present)}
+    members = present[0]["team"]
+    team = [members[spec["role"]["id"]] for spec in present] + [m for m in members.values() if m.get("external")]
     mend = "Run `stnl specialize`. If the role is still missing, restore it in `[team]` or in your bundle's catalog."
-    for role_class in absent_classes(basis["catalog"]["round"], first):
+    for role_class in absent_classes(basis["catalog"]["round"], {member["role_class"] for member in team}):
         if role_class in _ABSENCES:
             rule, message = _ABSENCES[role_class]
             yield rule.at(first.get("executor") or target.path(present[0]["name"]), message, 1, mend)
-    owned = {surface for spec in present for surface in spec["team"][spec["role"]["id"]]["owns"]}
+    owned = {surface for member in team for surface in member["owns"]}
     for surface, kind in _PRODUCT_CODE.items():
         if basis["facts"]["surfaces"][surface]["present"] and surface not in owned:
             path = first.get("router") or target.path(present[0]["name"])
             yield rules.UNOWNED_CODE.at(path, f"No coder owns the project's {kind} code.", 1, mend)
+
+
+def absent_externals(
+    team: Mapping[str, Member], artifacts: Iterable[Artifact], neighbours: Collection[str]
+) -> Iterator[Finding]:
+    """Only a warning, since a client also finds agents in the user's home, and by the name in a file's header."""
+    for owner in dict.fromkeys(artifact.owner for artifact in artifacts if artifact.kind == "agent"):
+        client = targets.target(owner)
+        for name in (member["name"] for member in team.values() if member.get("external")):
+            if client.path(name) not in neighbours and f"{client.folder}/{name}.md" not in neighbours:
+                message = f"The round calls the external agent `{name}`, but {client.label} has no file for it here."
+                remedy = f"Write {client.path(name)}, or give `[agents.{name}]` a `prompt` in place of `external`."
+                yield warning("external-missing", "stnl.toml", message, remedy)
 
 
 def _unlisted(subject: Instructions, names: list[str]) -> Iterator[Finding]:

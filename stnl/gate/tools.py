@@ -73,11 +73,13 @@ def _header(agent: Agent) -> Iterator[Finding]:
         excess = [f"`{tool}`" for tool in sorted(access.tools) if tool not in agent.tools]
         needed = [tool for tool in agent.tools if tool != "agent" or not agent.target.routes_via_parent]
         lacking = [f"`{tool}`" for tool in needed if tool not in access.tools]
-    excess = ["every tool"] if "*" in access.others else [*excess, *(f"`{other}`" for other in access.others)]
+    granted = agent.target.extra_tools(agent.spec)
+    excess += [f"`{other}`" for other in access.others if other not in granted]
+    excess = ["every tool"] if "*" in access.others else excess
     if excess:
         message = f"The header grants {', '.join(excess)}, beyond {role} (class `{agent.role_class}`)."
         yield agent.finding(rules.LEAST_PRIVILEGE, message, agent.key_line(*_ACCESS_KEYS))
-    for restriction in agent.target.overrides(agent.typed_header):
+    for restriction in agent.target.overrides(agent.typed_header, granted):
         yield agent.finding(rules.LEAST_PRIVILEGE, f"The header lifts {restriction}.", agent.key_line(*_ACCESS_KEYS))
     if lacking:
         message = f"The header withholds {', '.join(lacking)}, which {role} needs."

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from stnl import shipped
 from stnl.config import installed
 from stnl.config.options import CONFIG_FILE, Options
+from stnl.config.own_agents import with_own_agents
 from stnl.config.settings import Settings, check_agent_ids, resolve
 from stnl.digest import digest
 from stnl.graph.cache import Cache
@@ -37,6 +38,7 @@ def read_setup(options: Options) -> Setup:
     with in_bundle(settings.reference):
         bundle = read_bundle(folder)
         catalog = store.remember("catalog", (list(bundle), bundle.get(CATALOG)), lambda: _parse_catalog(bundle))
+    catalog = with_own_agents(catalog, config, exact_text(text), root)
     check_agent_ids(config, exact_text(text), catalog)
     return Setup(root, settings, folder, bundle, catalog)
 

@@ -87,6 +87,7 @@ class Watcher:
         """Note what the build read and wrote. One that stopped early adds to what is known."""
         cache, read = Cache(self.root), set(self.settings_files)
         paths = [path for stage in graph.evidence_read.values() for path in stage]
+        paths += graph.setup.settings.prompts if graph.setup else []
         if graph.setup and graph.setup.settings.reference:
             bundle = os.path.normpath(graph.setup.bundle_folder)
             # Its parent too, to see it come back after a move.

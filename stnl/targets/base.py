@@ -63,6 +63,8 @@ class Target(Protocol):
     routes_via_parent: bool = False  # the orchestrator names the next agent, and the main session starts it
     lists_delegates: bool = False  # the orchestrator's header names the agents that it may start
     effort_key: str | None = None
+    skill_tool: str | None = None  # None where every agent can load skills, as on a client with no tool list
+    mcp_tool: str | None = None  # the pattern of an MCP tool's name in a tool list
     body_limit: int | None = None  # characters
 
     def header(self, spec: AgentSpec) -> Header:
@@ -93,6 +95,16 @@ class Target(Protocol):
     def path(self, agent_name: str) -> str:
         return f"{self.folder}/{agent_name}{self.suffix}"
 
+    def effort(self, spec: AgentSpec) -> str | None:
+        """The agent's reasoning effort, or None to leave it to the session."""
+        return spec["role"]["effort"] if self.effort_key else None
+
+    def extra_tools(self, spec: AgentSpec) -> list[str]:
+        """What the agent is granted besides our tools, in the client's words."""
+        pattern, skills = self.mcp_tool, self.skill_tool
+        mcp = [pattern.format(*name.split("/")) for name in spec["role"]["mcp"]] if pattern else []
+        return [skills, *mcp] if skills and spec["skills"] else mcp
+
     def write(self, spec: AgentSpec, body: str) -> str:
         from stnl.targets import frontmatter
 
@@ -116,8 +128,8 @@ class Target(Protocol):
         """(key, what is wrong) for each value that only this client cares about."""
         return iter(())
 
-    def overrides(self, header: Header) -> Iterator[str]:
-        """Each restriction of the client or the user that `header` would lift."""
+    def overrides(self, header: Header, granted: list[str]) -> Iterator[str]:
+        """Each restriction of the client or the user that `header` would lift, apart from the tools `granted`."""
         return iter(())
 
 
@@ -125,8 +137,8 @@ def identity(spec: AgentSpec) -> Header:
     return {"name": spec["name"], "description": " ".join(spec["role"]["description"].split())}
 
 
-def effort(spec: AgentSpec) -> str:
-    return CLASSES[spec["role"]["role_class"]].effort
+def effort_or_default(spec: AgentSpec) -> str:
+    return spec["role"]["effort"] or CLASSES[spec["role"]["role_class"]].effort
 
 
 def delegates(spec: AgentSpec) -> list[str] | None:

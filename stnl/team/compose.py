@@ -15,6 +15,7 @@ from stnl.team import roster, signals
 from stnl.team.audience import needs
 from stnl.team.briefing import brief
 from stnl.team.corrections import Corrections
+from stnl.team.own_paths import unmatched_paths
 from stnl.team.records import Briefing, Catalog, Role, Roster
 
 _INSUFFICIENT = "BLOCKED_INSUFFICIENT_EVIDENCE"
@@ -32,7 +33,7 @@ def build_facts(
         message = "There is no Markdown to build from: no README, CONTRIBUTING or docs/ that git doesn't ignore."
         remedy = "Write a README.md that says how the project is tested and what its rules are."
         raise Blocked(_INSUFFICIENT, error("no-evidence", "README.md", message, remedy))
-    layout = resolve_layout(project, docs, corrections.surfaces)
+    layout = resolve_layout(project, docs, corrections.surfaces, tree)
     if not any(layout.surfaces[name].present for name in signals.PRODUCT_SURFACES):
         message = "No surface and no product code: neither the manifests, the files nor a filled-in docs kit show any."
         remedy = "Add the code, fill in the kit's surfaces, or set `code = true` under `[surfaces]` in stnl.toml."
@@ -41,7 +42,9 @@ def build_facts(
     decisions = roster.choose(
         catalog, signals.signals(layout, documented), corrections.team_include, corrections.team_exclude
     )
-    commands, command_findings = resolve_commands(project, docs, layout, tree, corrections.commands)
+    commands, command_findings = resolve_commands(
+        project, docs, layout, tree, corrections.commands, corrections.folder_commands
+    )
     roles = roster.included(catalog, decisions)
     claims, claim_findings = build_claims(
         docs, layout, tree, lambda subject: [name for name, role in roles.items() if needs(role, subject)]
@@ -63,7 +66,7 @@ def build_facts(
         "has_skills": signals.has_skills(tree.files),
         "unranked": sum(unranked.values()),
         "unranked_folder": posixpath.commonpath([posixpath.dirname(path) for path in unranked] or [""]) or ".",
-        "findings": [*findings, *layout.findings, *command_findings, *claim_findings],
+        "findings": [*findings, *layout.findings, *command_findings, *claim_findings, *unmatched_paths(roles, tree)],
     }
 
 

@@ -12,7 +12,7 @@ from tests.support import CHECKOUT, append, edit, snapshot, stnl, write
 
 def documented(language):
     page = (CHECKOUT / "docs/custom-roles.md").read_text("utf-8")
-    return re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
+    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)[-1]
 
 
 def test_the_role_in_the_manual_joins_the_team_on_every_client(tmp_path):

@@ -12,8 +12,9 @@ from stnl.graph.stages import briefings, plan
 from stnl.graph.stages.facts import FACTS, ROSTER
 from stnl.graph.stages.render import with_models
 from stnl.graph.stages.settings import CATALOG, MODELS
-from stnl.result import Stop, result
+from stnl.result import Finding, Stop, result
 from stnl.team.records import Catalog
+from stnl.workspace.plan import Change
 
 if TYPE_CHECKING:
     from stnl.gate.verdict import Judge
@@ -43,7 +44,7 @@ def stages(catalog: Catalog, staged: Sequence[str]) -> Iterator[Stage]:
 
 
 def _check(staged: Sequence[str], files: Files) -> None:
-    from stnl.gate import loading, verdict
+    from stnl.gate import verdict
 
     planner, changes = plan.Planner(files, staged), plan.load_plan(files)
     try:
@@ -52,21 +53,31 @@ def _check(staged: Sequence[str], files: Files) -> None:
     except Stop as stop:
         files.store(CHECK_REPORT, stop.result)
         raise
-    warnings += loading.duplicates(planner.artifacts, planner.neighbours(changes))
+    warnings += _loading(files, planner, changes)
     files.store(CHECK_REPORT, result(warnings, rebuilt=rebuilt))
 
 
 def _gate(staged: Sequence[str], files: Files) -> Report:
     """It makes its own plan, since in `doit specialize gate` the files have changed since the plan stage."""
-    from stnl.gate import loading, verdict
+    from stnl.gate import verdict
 
     planner = plan.Planner(files, staged)
     changes = planner.plan()
-    warnings = [*loading.duplicates(planner.artifacts, planner.neighbours(changes)), *files.load(ROSTER)["findings"]]
+    warnings = [*_loading(files, planner, changes), *files.load(ROSTER)["findings"]]
     with _judge(files, planner) as judge:
         outcome = verdict.gate(changes, planner.plan, judge, warnings)
     files.store(GATE_REPORT, outcome)
     return {"outcome": outcome}
+
+
+def _loading(files: Files, planner: plan.Planner, changes: Sequence[Change]) -> list[Finding]:
+    from stnl.gate import loading, references
+
+    neighbours, team = planner.neighbours(changes), next(iter(files.load(briefings.SPECS).values()))["team"]
+    return [
+        *loading.duplicates(planner.artifacts, neighbours),
+        *references.absent_externals(team, planner.artifacts, neighbours),
+    ]
 
 
 @contextlib.contextmanager

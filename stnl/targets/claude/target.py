@@ -26,6 +26,8 @@ class Claude(Target):
     )
     lists_delegates = True
     effort_key = "effort"
+    skill_tool = "Skill"
+    mcp_tool = "mcp__{}__{}"
     required_keys = {"name": str, "description": str, "tools": (str, list)}
     optional_keys = {"model": str, "effort": str}
 
@@ -34,10 +36,13 @@ class Claude(Target):
         tools = [agent if tool == "Agent" else tool for tool in base.native_tools(spec, TOOLS)]
         return {
             **base.identity(spec),
-            "tools": ", ".join(tools) or [],
+            "tools": ", ".join(tools + self.extra_tools(spec)) or [],
             "model": spec["models"][self.name],
-            "effort": base.effort(spec),
+            "effort": self.effort(spec),
         }
+
+    def effort(self, spec: AgentSpec) -> str | None:
+        return base.effort_or_default(spec) if spec["models"][self.name] else spec["role"]["effort"]
 
     def access(self, header: Header) -> Access:
         if "tools" not in header:

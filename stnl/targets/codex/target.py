@@ -33,9 +33,12 @@ class Codex(Target):
         return {
             **base.identity(spec),
             "model": spec["models"][self.name],
-            "model_reasoning_effort": base.effort(spec),
+            "model_reasoning_effort": self.effort(spec),
             "sandbox_mode": "workspace-write" if base.can_write(spec["role"]["tools"]) else "read-only",
         }
+
+    def effort(self, spec: AgentSpec) -> str:
+        return base.effort_or_default(spec)
 
     def write(self, spec: AgentSpec, body: str) -> str:
         import tomlkit

@@ -30,11 +30,14 @@ class Gemini(Target):
     enforces = Enforcement(tools=True, fixed_list=False, note="The main session routes, and may start any agent.")
     block_file = "GEMINI.md"
     routes_via_parent = True
+    skill_tool = "activate_skill"
+    mcp_tool = "mcp_{}_{}"
     required_keys = {"name": str, "description": str, "tools": list}
     optional_keys = {"model": str}
 
     def header(self, spec: AgentSpec) -> Header:
-        return {**base.identity(spec), "tools": base.native_tools(spec, TOOLS), "model": spec["models"][self.name]}
+        tools = base.native_tools(spec, TOOLS) + self.extra_tools(spec)
+        return {**base.identity(spec), "tools": tools, "model": spec["models"][self.name]}
 
     def neutralise(self, text: str) -> str:
         return re.sub(_PLACEHOLDER, _shell_equivalent, text) if "${" in text else text

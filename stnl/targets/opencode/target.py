@@ -16,8 +16,8 @@ TOOLS: ToolNames = {
 }
 _KEYS = [key for keys in TOOLS.values() for key in keys]
 _OWN_AGENTS = ("general", "explore")
-# Names that stand for the tools which no role has.
-_OTHERS = ("webfetch", "todowrite", "server_tool", "plugin")
+# Names that stand for the tools which no role has by its class.
+_OTHERS = ("webfetch", "todowrite", "skill", "unlisted_tool", "plugin")
 
 
 class OpenCode(Target):
@@ -30,11 +30,17 @@ class OpenCode(Target):
         fixed_list=False,
         note="Headers only deny, so your own permissions hold, and your own agents can be started.",
     )
+    effort_key = "reasoningEffort"
+    skill_tool = "skill"
+    mcp_tool = "{}_{}"
     required_keys = {"name": str, "description": str, "mode": str, "permission": dict}
-    optional_keys = {"model": str}
+    optional_keys = {"model": str, "reasoningEffort": str}
 
     def header(self, spec: AgentSpec) -> Header:
-        kept = base.native_tools(spec, TOOLS)
+        extra = self.extra_tools(spec)
+        kept = base.native_tools(spec, TOOLS) + [tool for tool in extra if tool == self.skill_tool]
+        # No set of denies can spare one MCP tool, so a grant that the user wrote is the one allow.
+        granted = {tool: "allow" for tool in extra if tool not in kept}
         denied: dict[str, object] = {key: "deny" for key in _KEYS if key not in kept}
         if "task" in kept:
             denied["task"] = dict.fromkeys(_OWN_AGENTS, "deny")
@@ -42,7 +48,8 @@ class OpenCode(Target):
             **base.identity(spec),
             "mode": "primary" if spec["role"]["role_class"] == "router" else "subagent",
             "model": spec["models"][self.name],
-            "permission": denied | dict.fromkeys(all_but(kept), "deny"),
+            "reasoningEffort": self.effort(spec),
+            "permission": denied | dict.fromkeys(all_but(kept), "deny") | granted,
         }
 
     def access(self, header: Header) -> Access:
@@ -51,8 +58,9 @@ class OpenCode(Target):
         granted = [tool for tool in (*_KEYS, *_OTHERS) if decide(rules, tool) != "deny"]
         return base.listed_access(granted, TOOLS)
 
-    def overrides(self, header: Header) -> Iterator[str]:
-        lifted = (rule.tool for rule in flatten(header.get("permission", {})) if rule.action != "deny")
+    def overrides(self, header: Header, granted: list[str]) -> Iterator[str]:
+        rules = flatten(header.get("permission", {}))
+        lifted = (rule.tool for rule in rules if rule.action != "deny" and rule.tool not in granted)
         return (f"whatever the user's config says against `{tool}`" for tool in dict.fromkeys(lifted))
 
     def faults(self, header: Header, is_router: bool) -> Iterator[tuple[str, str]]:

@@ -28,6 +28,9 @@ class VSCode(Target):
         tools=True, fixed_list=False, note="VS Code documents that it enforces the agent list; Copilot CLI ignores it."
     )
     lists_delegates = True
+    effort_key = "reasoning-effort"
+    skill_tool = "skill"
+    mcp_tool = "{}/{}"
     body_limit = 30_000
     required_keys = {
         "name": str,
@@ -38,15 +41,16 @@ class VSCode(Target):
         "specialization_revision": int,
         "managed_artifact": bool,
     }
-    optional_keys = {"agents": list, "model": str, "reading_scope_class": str}
+    optional_keys = {"agents": list, "model": str, "reasoning-effort": str, "reading_scope_class": str}
 
     def header(self, spec: AgentSpec) -> Header:
         return {
             **base.identity(spec),
             "target": "vscode",
-            "tools": base.native_tools(spec, TOOLS),
+            "tools": base.native_tools(spec, TOOLS) + self.extra_tools(spec),
             "agents": base.delegates(spec),
             "model": spec["models"][self.name],
+            "reasoning-effort": self.effort(spec),
             "reading_scope_class": spec["role"]["reading_scope_class"],
             "base_agent_version": spec["bundle_version"],
             "specialization_revision": 1,
