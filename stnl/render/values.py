@@ -3,7 +3,9 @@
 import re
 from typing import Any
 
+from stnl.repo.paths import parent, upwards
 from stnl.targets.base import Target
+from stnl.team.assignment import fitting
 from stnl.team.classes import CLASSES
 from stnl.team.records import AgentSpec, Member, Round
 from stnl.text.quoting import code_span
@@ -110,8 +112,12 @@ def _executors(team: dict[str, Member]) -> str:
 
 def _executor(id: str, member: Member) -> str:
     surfaces = ", ".join(_SURFACE_LABELS.get(surface, surface) for surface in member["owns"])
-    paths = _paths(member["paths"])
-    about = " in ".join(filter(None, (surfaces, paths if len(paths) <= _PATH_CHARACTERS else "")))
+    owned = set(member["paths"])
+    outermost = [path for path in member["paths"] if path == "." or owned.isdisjoint(upwards(parent(path)))]
+    outermost.sort(key=lambda path: "." in path)  # Folders say more than stray files and dot-folders.
+    shown = fitting(outermost, [len(path) + len("`/`, ") for path in outermost], _PATH_CHARACTERS)
+    paths = _paths(shown) + (" and more" if shown and shown != outermost else "")
+    about = " in ".join(filter(None, (surfaces, paths)))
     return f"`{id}` ({about})" if about else f"`{id}`"
 
 

@@ -50,9 +50,9 @@ def test_a_real_build_with_more_rules_than_fit_stays_within_14000_characters(tmp
     assert max(sizes) <= 14_000
 
 
-def test_an_executor_with_many_folders_does_not_grow_the_orchestrator():
+def test_the_orchestrator_is_told_only_the_first_of_an_executors_many_folders():
     many = team_of(paths=[f"services/service-{number}" for number in range(500)])
-    assert len(rendered("orchestrator", team=many)) <= len(rendered("orchestrator"))
+    assert "(web UI in `services/service-0`, `services/service-1` and more)" in rendered("orchestrator", team=many)
 
 
 @pytest.mark.parametrize(("id", "target"), list(product(ROLES, targets.NAMES)))

@@ -54,7 +54,7 @@ FAULTS = {
         ("underlined, in a note", "claude/planner", note("Tools\n-----\n\nAnything."), "Tools"),
     ],
     "shape-size-limit": [("long notes", "vscode/planner", note("Mind the rounding. " * 1500), "## Local Notes")],
-    "shape-size-budget": [("long template", "cursor/planner", template("Mind the rounding. " * 500))],
+    "shape-size-budget": [("long template", "cursor/planner", template("Mind the rounding. " * 700))],
     "shape-block-markers": [
         ("no end", "AGENTS.md", drop("^<!-- stnl:end.*\n")),
         ("two blocks", "GEMINI.md", lambda text: text + text),
