@@ -8,7 +8,10 @@ Kind = Literal["agent", "routing", "config", "rules", "guard"]
 
 
 class Artifact(NamedTuple):
-    """`owner` is the name in its marker. `role` is the id of the agent that it is, if it is one."""
+    """`owner` is the name in its marker. `role` is the id of the agent that it is, if it is one.
+
+    `checksum` is filled in when it is staged.
+    """
 
     path: str
     content: str
@@ -16,6 +19,7 @@ class Artifact(NamedTuple):
     owner: str
     kind: Kind
     role: str = ""
+    checksum: str = ""
 
 
 class Site(NamedTuple):

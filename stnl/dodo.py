@@ -28,10 +28,11 @@ _NEAR_MISSES = {
     "allowed_models": "models",
 }
 _WRITING = ("force", "dry_run", "json")
-_FLAGS = {"specialize": _WRITING, "cleanup": _WRITING, "gate": ("json",)}
+_FLAGS = {"specialize": _WRITING, "cleanup": _WRITING, "gate": ("strict", "json")}
 _HELP = {
     "force": "Replace edited managed files, after saving a copy.",
     "dry_run": "Print the plan and the diff, and write nothing.",
+    "strict": "Fail on warnings too, such as a stale doc.",
     "json": "Print the result as one JSON object.",
 }
 
@@ -104,7 +105,9 @@ class _Commands:
         """The graph asks as its first stage starts."""
         sys.excepthook = _quiet_interrupt
         gc.disable()  # Collecting garbage would take a tenth of a build.
-        return self.options._replace(force=self._given("force"), dry_run=self._given("dry_run"))
+        return self.options._replace(
+            force=self._given("force"), dry_run=self._given("dry_run"), strict=self._given("strict")
+        )
 
     def _report(self, outcome: Result) -> None:
         if not (doit.get_var("repo") or self._given("json")):

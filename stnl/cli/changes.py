@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from stnl import targets
 from stnl.result import Result
 from stnl.text.terminal import count, paint, printable
+from stnl.workspace import record
 
 _WOULD = {"created": "would create", "updated": "would update", "deleted": "would delete", "kept": "would keep"}
 
@@ -39,7 +40,7 @@ def grouped(outcome: Result) -> list[tuple[str, str, str]]:
     clients = [targets.target(name) for name in targets.NAMES]
     groups: dict[tuple[str, str], str] = {}
     for entry in outcome["files"]:
-        if entry["action"] != "unchanged":
+        if entry["action"] != "unchanged" and entry["path"] != record.PATH:
             folder, _, name = entry["path"].rpartition("/")
             agent = next((name.removesuffix(client.suffix) for client in clients if client.folder == folder), None)
             groups.setdefault((entry["action"], printable(agent or entry["path"])), printable(entry.get("reason", "")))

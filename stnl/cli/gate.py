@@ -2,7 +2,7 @@
 
 examples:
   stnl gate
-  stnl gate --format github
+  stnl gate --strict --format github
   stnl gate --format sarif > stnl.sarif
 """
 
@@ -18,6 +18,7 @@ from stnl.result import Result
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text", help="of the report")
+    parser.add_argument("--strict", action="store_true", help="fail on warnings too, such as a stale doc")
 
 
 def execute(args: argparse.Namespace) -> Result:

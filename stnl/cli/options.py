@@ -38,4 +38,5 @@ def options_from(args: argparse.Namespace) -> Options:
         models=split_names(args.model),
         force=getattr(args, "force", False),
         dry_run=getattr(args, "dry_run", False),
+        strict=getattr(args, "strict", False),
     )

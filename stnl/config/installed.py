@@ -3,8 +3,8 @@
 from stnl import targets
 from stnl.targets.base import ParseError, Target
 from stnl.team.models import INHERIT
-from stnl.workspace import checksum
 from stnl.workspace.inventory import Inventory
+from stnl.workspace.record import Record
 
 # By default the first group gets the strongest model, and the second the last. Any one of a group tells its model.
 _TELLING_AGENTS = (("orchestrator", "planner", "package-designer"), ("finalizer", "validation-runner"))
@@ -25,7 +25,9 @@ def telling_files(inventory: Inventory) -> dict[str, list[str]]:
 def _unedited(inventory: Inventory, client: Target, paths: list[str]) -> str:
     """The first file that is as stnl wrote it, so that a hand edit to one agent's model doesn't spread to the rest."""
     agents = [agent for path in paths if (agent := inventory.owned(client.agent_site, path))]
-    return next((a for a in agents if checksum.vouches_for(a.checksum or "", a.content)), agents[0]).content
+    wrote = Record(inventory).wrote
+    text = next((agent for agent in agents if wrote(agent.text)), agents[0]).text
+    return text.header + text.body
 
 
 def models(files: dict[str, list[str]]) -> dict[str, list[str]]:

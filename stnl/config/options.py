@@ -20,6 +20,7 @@ class Options(NamedTuple):
     models: tuple[str, ...] = ()
     force: bool = False
     dry_run: bool = False
+    strict: bool = False
     # Stop before a build that would delete a file. Watch mode first makes sure that the save is over.
     hold_deletions: bool = False
 

@@ -1,10 +1,12 @@
 """Drift: how the repository differs from today's build."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
+from stnl import __version__
 from stnl.gate import rules
 from stnl.result import Finding
-from stnl.workspace.plan import Change
+from stnl.workspace import record
+from stnl.workspace.change import Change
 
 _DRIFT = {
     "created": (rules.DRIFT_MISSING, "Today's build has this file, and the repository doesn't."),
@@ -13,15 +15,24 @@ _DRIFT = {
 }
 
 
-def drift(changes: Iterable[Change]) -> Iterator[Finding]:
-    for change in changes:
+def drift(changes: Sequence[Change], is_merged: bool) -> Iterator[Finding]:
+    """The record changes with any other file, and holds two builds after a merge. Neither is worth a finding."""
+    others = [change for change in changes if change.path != record.PATH and change.action != "unchanged"]
+    for change in others if others or is_merged else changes:
         if change.action in _DRIFT:
             rule, message = _DRIFT[change.action]
             yield rule.at(change.path, message, _first_difference(change))
 
 
 def _first_difference(change: Change) -> int | None:
-    """The first line that differs, past the header lines that differ whenever any other does."""
+    """The first line that differs, past the header line that differs whenever the template does."""
     pairs = zip((change.before or b"").splitlines(), (change.after or b"").splitlines(), strict=False)
-    noise = (b"# stnl checksum", b"specialization_revision", b"<!-- stnl checksum")
+    noise = b"specialization_revision"
     return next((number for number, (a, b) in enumerate(pairs, 1) if a != b and not a.startswith(noise)), None)
+
+
+def other_version(built_by: str) -> Finding:
+    """Another version writes other text, so its files cannot be held to today's build."""
+    message = f"The files were built by stnl {built_by}, and this is stnl {__version__}."
+    remedy = f"Use stnl {built_by}, or run `stnl specialize` and commit what this version writes."
+    return rules.OTHER_VERSION.at(record.PATH, message, None, remedy)

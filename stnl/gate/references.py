@@ -1,10 +1,9 @@
 """References: the team is whole, and no file names an agent or guardrail that is not there."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from stnl import targets
-from stnl.artifact import Artifact
 from stnl.gate import rules
 from stnl.gate.subjects import Agent, Basis, Instructions, Team
 from stnl.gate.text import code_words, per_text, unstyled
@@ -65,14 +64,12 @@ def check_team(target: Target, files: Mapping[str, str], basis: Basis) -> Iterat
             yield rules.UNOWNED_CODE.at(path, f"No coder owns the project's {kind} code.", 1, mend)
 
 
-def absent_externals(
-    team: Mapping[str, Member], artifacts: Iterable[Artifact], neighbours: Collection[str]
-) -> Iterator[Finding]:
-    """Only a warning, since a client also finds agents in the user's home, and by the name in a file's header."""
-    for owner in dict.fromkeys(artifact.owner for artifact in artifacts if artifact.kind == "agent"):
+def absent_externals(team: Mapping[str, Member], others: Mapping[str, Mapping[str, str]]) -> Iterator[Finding]:
+    """`others` has each client's own agents. Only a warning, since a client also finds agents in the user's home."""
+    for owner, named in others.items():
         client = targets.target(owner)
         for name in (member["name"] for member in team.values() if member.get("external")):
-            if client.path(name) not in neighbours and f"{client.folder}/{name}.md" not in neighbours:
+            if name not in named.values():
                 message = f"The round calls the external agent `{name}`, but {client.label} has no file for it here."
                 remedy = f"Write {client.path(name)}, or give `[agents.{name}]` a `prompt` in place of `external`."
                 yield warning("external-missing", "stnl.toml", message, remedy)

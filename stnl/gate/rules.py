@@ -76,6 +76,7 @@ CONFIG_VALUE = _rule(
 DRIFT_OUTDATED = _rule("drift-outdated", "The file differs from today's build.", _BUILD)
 DRIFT_MISSING = _rule("drift-missing", "A file or block of today's build is missing.", _BUILD)
 DRIFT_STALE = _rule("drift-stale", "A managed file is no longer part of the team.", _BUILD)
+OTHER_VERSION = _rule("drift-version", "Another version of stnl built the files.", _BUILD)
 DRIFT_EDITED = _rule(
     "drift-edited",
     "A managed file was edited outside Local Notes.",
@@ -86,6 +87,22 @@ UNMANAGED_CONFLICT = _rule(
     "A file that stnl does not own is where an agent would go.",
     'Set `prefix = "stnl-"` under `[team]` in stnl.toml, or move the file.',
     family="drift",
+)
+SAME_NAME = _rule(
+    "unmanaged-same-name",
+    "Another file holds an agent with the name of one of stnl's.",
+    'Set `prefix = "stnl-"` under `[team]` in stnl.toml, or give that agent another name.',
+    family="drift",
+)
+SHADOWED = _rule(
+    "shadowed-block",
+    "A client reads an untracked file in place of the one with stnl's block.",
+    "Delete the file, or `git add` it and run `stnl specialize`, which then puts the block there.",
+    "warning",
+    "drift",
+)
+IGNORED_OUTPUT = _rule(
+    "ignored-output", "Git ignores a file that stnl writes.", "Narrow the pattern.", "warning", "drift"
 )
 DUPLICATE_AGENT = _rule(
     "duplicate-agent",
@@ -141,7 +158,7 @@ OUTSIDE_MEMORY = _rule(
 
 MODEL_POLICY = _rule("models-policy", "The model is not the one that the policy gives.", _SET_MODELS)
 MODEL_NOT_ALLOWED = _rule("models-not-allowed", "The model is outside `allowed_models`.", _SET_MODELS)
-MODEL_EFFORT = _rule("models-effort", "The reasoning effort is missing or is not the class's.", "Restore the effort.")
+MODEL_EFFORT = _rule("models-effort", "The reasoning effort is not the one that is set.", "Restore the effort.")
 
 UNSUPPORTED = _rule(
     "fidelity-unsupported", "A project statement has no claim behind it.", "State it in the docs, or under Local Notes."

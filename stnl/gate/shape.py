@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from stnl.artifact import Artifact
 from stnl.gate import rules
-from stnl.gate.subjects import FACTS_HEADING, NOTES_HEADING, Agent
+from stnl.gate.subjects import NOTES_HEADING, Agent
 from stnl.result import Finding
 from stnl.targets.base import Target
-from stnl.text.markers import block_markers
+from stnl.text.markers import FACTS_HEADING, block_markers
 
 AGENT_BUDGET = 14_000
 BLOCK_LIMIT = 4096

@@ -12,8 +12,8 @@ from stnl.result import Finding
 from stnl.targets.base import Access, Header, Parsed, Target
 from stnl.team.classes import CLASSES
 from stnl.team.records import AgentSpec, Catalog
+from stnl.text.markers import FACTS_HEADING
 
-FACTS_HEADING = "Project specialization"
 NOTES_HEADING = "Local Notes"
 
 _REBUILD = "`stnl specialize` rebuilds the file; add `--force` if it was edited by hand."
@@ -76,7 +76,7 @@ class Instructions:
         if self.in_notes(line):
             remedy = f"In the Local Notes of {self.path}, at line {line}: {step}"
         elif line >= self.line and not (self.facts and line >= self.facts[0].line):
-            remedy = f"If you keep your own bundle, mend it there: {step} {_REBUILD}"
+            remedy = f"If the text is from your own `prompt` or bundle, mend it there: {step} {_REBUILD}"
         else:
             remedy = f"{remedy} {_REBUILD}"
         return rule.at(self.path, message, line, remedy)

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
-from stnl.gate.drift import drift
-from stnl.result import Blocked, Finding, Result, errors_in, result
+from stnl import __version__
+from stnl.gate.drift import drift, other_version
+from stnl.gate.rules import DUPLICATE_AGENT
+from stnl.result import Blocked, Finding, Result, Stop, errors_in, result
 from stnl.workspace import obstacles
+from stnl.workspace.change import Change
 from stnl.workspace.inventory import plain_text
-from stnl.workspace.plan import Change
+from stnl.workspace.record import Record
 
 MAX_REPAIRS = 2
 
@@ -35,10 +38,15 @@ def check(changes: list[Change], replan: Planner, judge: Judge) -> tuple[tuple[s
     raise Blocked("BLOCKED_GATE_FAILED", *findings)
 
 
-def gate(changes: list[Change], replan: Planner, judge: Judge, warnings: list[Finding]) -> Result:
+def gate(changes: list[Change], replan: Planner, judge: Judge, warnings: list[Finding], built: Record) -> Result:
     """Judge the files as they are. Errors that `specialize` would mend need a fix; any other needs a person."""
     ours = (change for change in changes if change.after is not None and change.obstacle not in ("unmanaged", "link"))
-    findings = [*drift(changes), *judge(_texts((change.path, change.before) for change in ours)), *warnings]
+    drifted = [*drift(changes, len(built.builds) > 1)]
+    if drifted and (version := built.version or _format_1(changes)) not in (None, __version__):
+        return (
+            obstacles.blocked(changes) or Stop(result([other_version(str(version)), *warnings], "NEEDS_FIX"))
+        ).result
+    findings = [*drifted, *judge(_texts((change.path, change.before) for change in ours)), *warnings]
     if blocked := obstacles.blocked(changes, *findings):
         return blocked.result
     if not errors_in(findings):
@@ -50,6 +58,19 @@ def gate(changes: list[Change], replan: Planner, judge: Judge, warnings: list[Fi
         others = [finding for finding in findings if finding not in first]
         return {**lasting.result, "findings": first + others}
     return {**result(findings, "NEEDS_FIX"), "next_action": "Run `stnl specialize`, and commit what it writes."}
+
+
+def strict(outcome: Result) -> Result:
+    """Warnings fail too, but for an agent that is listed twice, which a team with two clients cannot avoid."""
+    warnings = [finding for finding in outcome["findings"] if finding["rule"] != DUPLICATE_AGENT.id]
+    if outcome["status"] != "PASS_WITH_WARNINGS" or not warnings:
+        return outcome
+    return {**result(outcome["findings"], "BLOCKED", "BLOCKED_WARNINGS"), "next_action": warnings[0]["remedy"]}
+
+
+def _format_1(changes: Iterable[Change]) -> str | None:
+    """The version that kept its checksums in the files, and no record."""
+    return "0.1.0" if any(b"\n# stnl checksum: " in (change.before or b"") for change in changes) else None
 
 
 def _texts(files: Iterable[tuple[str, bytes | None]]) -> dict[str, str]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 
 from stnl.team.records import Decision
+from stnl.workspace import record
+from stnl.workspace.change import Change
 from stnl.workspace.inventory import plain_text
-from stnl.workspace.plan import Change
 
 _BOOKKEEPING = r"# stnl checksum|specialization_revision|<!-- stnl|#|$"
 _CITATION = r"\(`([^`#]+)(?:#[^`]*)?`\)$"
@@ -17,6 +18,8 @@ _KINDS = (
 
 
 def why_changed(change: Change, decisions: Iterable[Decision], prefix: str) -> str:
+    if change.path == record.PATH:
+        return "checksums"
     name = change.path.rpartition("/")[2].partition(".")[0]
     decision = next((found for found in decisions if prefix + found["id"] == name), None)
     if change.action == "created":

@@ -10,8 +10,8 @@ from stnl.operate.inputs import Inputs
 from stnl.operate.routing.names import name_key, role_names
 from stnl.targets.base import ParseError
 from stnl.team.records import Catalog, Member, Role
-from stnl.workspace import checksum
 from stnl.workspace.inventory import plain_text
+from stnl.workspace.record import Record
 
 Availability = Literal["configured", "unknown", "unavailable", "unsupported"]
 
@@ -76,7 +76,7 @@ class Project:
         if not (content := inventory.read(path)):
             return "unavailable"
         managed = inventory.owned(client.agent_site, path)
-        if managed and managed.checksum == checksum.checksum(managed.content) and not managed.notes.strip():
+        if managed and Record(inventory).wrote(managed.text) and not managed.notes.strip():
             return "configured"  # as stnl wrote it, so there is no need to load a parser
         try:
             header = client.parse(plain_text(content)).header
@@ -92,4 +92,4 @@ class Project:
         if runtime not in targets.NAMES:
             return False
         managed = self.inputs.inventory.owned(targets.target(runtime).agent_site, self.profile(runtime, role_id))
-        return bool(managed and any(key in managed.content for key in ("\nmodel: ", "\nmodel = ")))
+        return bool(managed and any(key in managed.text.header for key in ("\nmodel: ", "\nmodel = ")))

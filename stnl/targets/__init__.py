@@ -23,4 +23,7 @@ def target(name: str) -> Target:
 
 
 def sites(names: Iterable[str] = NAMES) -> list[Site]:
-    return [site for name in names for site in target(name).sites()]
+    """Every place in which stnl may have put something for these clients."""
+    found = [(target(name).shadowed_by, site) for name in names for site in target(name).sites()]
+    moved = [site._replace(path=shadows[site.path]) for shadows, site in found if site.path in shadows]
+    return [site for _, site in found] + moved

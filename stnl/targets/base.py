@@ -58,6 +58,9 @@ class Target(Protocol):
     optional_keys: Mapping[str, type | tuple[type, ...]]
     suffix: str = ".md"
     block_file: str | None = None  # the instructions file in which stnl owns one block
+    other_folders: tuple[str, ...] = ()  # where else it looks for agents of its own format
+    nests_agents: bool = False  # it looks in subfolders too
+    shadowed_by: Mapping[str, str] = {}  # an instructions file, and the one that it reads in its place if that exists
     block_file_limit: int | None = None  # the bytes of that file that the client reads
     config: Site | None = None  # the settings file in which the team needs some keys
     routes_via_parent: bool = False  # the orchestrator names the next agent, and the main session starts it

@@ -4,6 +4,7 @@ import re
 
 FILE_MARKER = "Sentinel managed artifact: true"
 MARKER_COMMENT = f"# {FILE_MARKER}"
+FACTS_HEADING = "Project specialization"
 _BLOCK_MARKER = re.compile(r"^\ufeff?(<!-- stnl:(begin|end) (\S+) -->)[ \t]*(?=\r?$)", re.MULTILINE)
 
 

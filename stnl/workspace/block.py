@@ -4,9 +4,8 @@ import re
 from typing import NamedTuple
 
 from stnl.text.markers import block_marker, block_markers, without_blocks
-from stnl.workspace import checksum
 
-# On a line of its own, so that the markers never take part in a merge conflict.
+# Format 1 has one.
 _CHECKSUM = re.compile(r"<!-- stnl checksum: (\w*) -->")
 # The original Sentinel skill owned the whole file, and said so in a comment under the title.
 _WHOLE_FILE_MARKER = re.compile(r"\ufeff?(?:#[^\n]*)?\s*<!--\s*(?:Sentinel )?managed[_ ]artifact: true\b")
@@ -17,7 +16,7 @@ class Block(NamedTuple):
     start: int
     end: int
     inner: str
-    checksum: str
+    inline_checksum: str | None
 
 
 class BrokenMarkers(ValueError):
@@ -28,9 +27,7 @@ class BrokenMarkers(ValueError):
 
 
 def wrap(inner: str, owner: str) -> str:
-    inner = inner.strip("\n")
-    opening = f"{block_marker('begin', owner)}\n<!-- stnl checksum: {checksum.checksum(inner)} -->"
-    return f"{opening}\n\n{inner}\n\n{block_marker('end', owner)}"
+    return "\n\n".join([block_marker("begin", owner), inner.strip("\n"), block_marker("end", owner)])
 
 
 def find(text: str, owner: str) -> Block | None:
@@ -42,7 +39,7 @@ def find(text: str, owner: str) -> Block | None:
     begin, end = markers
     inner = text[begin.end() : end.start()].replace("\r\n", "\n")
     recorded = _CHECKSUM.search(inner)
-    return Block(begin.start(1), end.end(1), _CHECKSUM.sub("", inner), recorded[1] if recorded else "")
+    return Block(begin.start(1), end.end(1), _CHECKSUM.sub("", inner).strip("\n"), recorded and recorded[1])
 
 
 def put(text: str | None, block: str, old: Block | None) -> str:

@@ -1,35 +1,64 @@
-"""The checksum in a managed file. One half tells whether a person edited it; the other, which build it came from."""
+"""The checksum of what stnl wrote. One half tells whether a person edited it; the other, which build it came from."""
 
 import re
+from typing import Any, NamedTuple
 
 from stnl.digest import digest
 
-# What formatters add, remove or swap: spacing, escapes and quotes anywhere; emphasis and array marks outside code.
+_HALF = 8
+# What formatters add, remove or swap outside code: spacing, escapes, quotes, emphasis and list marks.
 _SPACING = b" \t\r\n\\\"'"
 _PUNCTUATION = b"*_[],"
 _BULLET = re.compile(rb"\n[ \t]*[-+] ")
 
 
-def checksum(text: str) -> str:
-    return wording(text) + digest(text)
+class Text(NamedTuple):
+    """stnl's part of a file. `header` is what a client parses as YAML or TOML, if it parses any."""
+
+    path: str
+    header: str
+    body: str
+
+    def checksum(self) -> str:
+        return self.wording() + self.exact()
+
+    def exact(self) -> str:
+        return digest("\0".join(self))[:_HALF]
+
+    def wording(self) -> str:
+        """Reformatting leaves it alone. A change to a value in the header, or inside a code span, does not."""
+        parts = _BULLET.sub(b"", b"\n" + self.body.encode("utf-8", "surrogateescape")).split(b"`")
+        marks = _SPACING + (b";," if self.path.endswith(".js") else _PUNCTUATION)
+        prose, code = b"`".join(parts[::2]).translate(None, marks), b"`".join(parts[1::2]).split()
+        return digest(f"{self.path}{self._values()}{digest(prose)}{digest(b' '.join(code))}")[:_HALF]
+
+    def _values(self) -> Any:
+        if not self.header or self.path.endswith(".js"):
+            return ""
+        try:
+            return _load_toml(self.header) if self.path.endswith(".toml") else _load_yaml(self.header)
+        except ValueError:
+            return self.header
 
 
-def wording(text: str) -> str:
-    """A digest that reformatting leaves alone."""
-    words = _BULLET.sub(b"", b"\n" + text.encode("utf-8", "surrogateescape"))
-    words = words.translate(None, _SPACING)
-    code_spans = words.split(b"`")[1::2]
-    return digest(b"`".join([words.translate(None, _PUNCTUATION), *code_spans]))
+def halves(checksum: str) -> tuple[str, str]:
+    return checksum[:_HALF], checksum[_HALF:]
 
 
-def vouches_for(recorded: str, text: str) -> bool:
-    return recorded.startswith(wording(text))
+def inline_halves(recorded: str, text: str) -> tuple[bool, bool]:
+    """Whether a checksum of format 1, which stands in the file itself, fits the text's wording, and its very bytes."""
+    words = _BULLET.sub(b"", b"\n" + text.encode("utf-8", "surrogateescape")).translate(None, _SPACING)
+    wording = digest(b"`".join([words.translate(None, _PUNCTUATION), *words.split(b"`")[1::2]]))
+    return recorded.startswith(wording), recorded.endswith(digest(text))
 
 
-def has_merge_conflict(text: str) -> bool:
-    return "\n<<<<<<< " in f"\n{text}" and "\n>>>>>>> " in text
+def _load_toml(header: str) -> Any:
+    import tomllib
+
+    return tomllib.loads(header)
 
 
-def without_conflict_markers(text: str) -> str:
-    """Both sides of each merge conflict, one after the other."""
-    return re.sub(r"(?m)^(?:[<>|]{7} .*|={7})\n", "", text) if has_merge_conflict(text) else text
+def _load_yaml(header: str) -> Any:
+    from stnl.targets import frontmatter
+
+    return frontmatter.load(header.lstrip()).header

@@ -4,12 +4,14 @@ import difflib
 from collections.abc import Iterable, Iterator
 
 from stnl.text.sanitize import redact, visible
-from stnl.workspace.plan import Change
+from stnl.workspace import record
+from stnl.workspace.change import Change
 
 
 def planned(changes: Iterable[Change]) -> str:
     """From what is there to what stnl would write."""
-    return "".join(line for change in changes for line in _diff(change.path, change.before, change.after))
+    read = (change for change in changes if change.path != record.PATH)
+    return "".join(line for change in read for line in _diff(change.path, change.before, change.after))
 
 
 def hand_edits(changes: Iterable[Change]) -> str:

@@ -60,11 +60,12 @@ def apply(root: str, edits: Sequence[Edit]) -> None:
             _prepare(edit, location, undo)
         for edit, location in places:
             _require_unchanged(edit, location)
-        for edit, location in places:
-            if edit.after is None:
-                os.unlink(location)
-            else:
-                os.replace(_temporary(location), location)
+        for done, (edit, location) in enumerate(places):
+            try:
+                _commit(edit, location)
+            except OSError as failure:
+                _take_back(places[:done], undo)
+                raise OSError(failure.errno, failure.strerror, location) from None
         undo.pop_all()
 
 
@@ -108,6 +109,28 @@ def remove_empty_folders(root: str, paths: Iterable[str]) -> None:
         with contextlib.suppress(OSError):
             while path := os.path.dirname(path):
                 os.rmdir(os.path.join(root, path))
+
+
+def _commit(edit: Edit, location: str) -> None:
+    if edit.after is None:
+        os.unlink(location)
+    else:
+        os.replace(_temporary(location), location)
+
+
+def _take_back(done: list[tuple[Edit, str]], undo: contextlib.ExitStack) -> None:
+    """Restore the files that were changed before a failure or, if that fails too, name them."""
+    try:
+        while done:
+            edit, location = done[-1]
+            back = edit._replace(before=edit.after, after=edit.before)
+            _prepare(back, location, undo)
+            _commit(back, location)
+            done.pop()
+    except OSError as failure:
+        message = f"It was changed before the disk failed ({failure.strerror}), and could not be restored."
+        findings = [error("io", edit.path, message, "Check the disk, then run the command again.") for edit, _ in done]
+        raise Blocked("BLOCKED_IO", *findings) from None
 
 
 def _temporary(location: str) -> str:

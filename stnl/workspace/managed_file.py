@@ -1,31 +1,32 @@
-"""The parts of a file that stnl owns: marker, checksum, revision and Local Notes."""
+"""The parts of a file that stnl owns: marker, owner, revision and Local Notes."""
 
 import re
 from typing import NamedTuple
 
 from stnl.text.markers import FILE_MARKER
-from stnl.workspace import checksum
+from stnl.workspace.checksum import Text
 
 NOTES_HEADING = "\n## Local Notes\n"
 
-_MARKER = re.compile(rf"^(?:(?:#|//) {FILE_MARKER}|managed_artifact: true)[ \t]*\n", re.MULTILINE)
-_CHECKSUM = re.compile(r"^[ \t]*(?:#|//) stnl checksum:(?: +(\w+) +\((\S+)\))?.*\n", re.MULTILINE)
+_MARKER = re.compile(rf"^(?:(#|//) {FILE_MARKER}|managed_artifact: true)[ \t]*\n", re.MULTILINE)
+_OWNER = re.compile(r"^[ \t]*(?:#|//) stnl owner: (\S+).*\n", re.MULTILINE)
+_INLINE_CHECKSUM = re.compile(r"^[ \t]*# stnl checksum:(?: +(\w+) +\((\S+)\))?.*\n", re.MULTILINE)
 _REVISION = re.compile(r"^specialization_revision: *[\"']?(\d{0,9}).*\n", re.MULTILINE)
 _NOTES = re.compile(r"\n## Local Notes[ \t]*(?:\n|\Z)")
 _FRONTMATTER = re.compile(r"\s*(?:<<<<<<< .*\n)?---[ \t]*\n(?:.*\n)*?---[ \t]*\n")
-_TOML_HEADER = re.compile(r"(?:[^\n]*\n)*?(?=[ \t]*developer_instructions)|(?:[ \t]*(?:#.*)?\n)*")
+_TOML_HEADER = re.compile(r"(?:[^\n]*\n)*?(?=[ \t]*developer_instructions)|(?s:.*)")
 _COMMENTS = re.compile(r"(?:[ \t]*(?://.*)?\n)*")
 _HEADERS = {"toml": _TOML_HEADER, "js": _COMMENTS}
 
 
 class ManagedFile(NamedTuple):
-    """`content` is all that stnl wrote, less the checksum and the revision. An adopted file has no checksum yet."""
+    """`text` is all that stnl wrote, less the owner and the revision. Format 1 has a checksum beside the owner."""
 
-    content: str
+    text: Text
     notes: str
-    checksum: str | None
     owner: str | None
     revision: int
+    inline_checksum: str | None
 
 
 def parse(text: str, path: str, has_notes: bool) -> ManagedFile | None:
@@ -33,23 +34,21 @@ def parse(text: str, path: str, has_notes: bool) -> ManagedFile | None:
     found = _HEADERS.get(path.rpartition(".")[2], _FRONTMATTER).match(text)
     if not found or not _MARKER.search(header := found[0]):
         return None
-    recorded, revision = _CHECKSUM.search(header), _REVISION.search(header)
-    body, notes = _split_notes(text[len(header) :], path.endswith(".toml")) if has_notes else (text[len(header) :], "")
+    owner, inline, revision = _OWNER.search(header), _INLINE_CHECKSUM.search(header), _REVISION.search(header)
+    body = text[len(header) :]
+    body, notes = _split_notes(body, path.endswith(".toml")) if has_notes else (body, "")
     return ManagedFile(
-        content=_REVISION.sub("", _CHECKSUM.sub("", header)) + body,
+        text=Text(path, _OWNER.sub("", _REVISION.sub("", _INLINE_CHECKSUM.sub("", header))), body),
         notes=notes,
-        checksum=recorded and (recorded[1] or "damaged"),
-        owner=recorded and recorded[2],
+        owner=owner[1] if owner else inline and inline[2],
         revision=int(revision[1] or 0) if revision else 0,
+        inline_checksum=inline and inline[1],
     )
 
 
-def seal(rendered: str, path: str, owner: str, has_notes: bool) -> str:
-    """Put the checksum under the marker of a freshly rendered file."""
-    parts = parse(rendered, path, has_notes)
-    assert parts, "every target writes the marker"
-    line = f"{'//' if path.endswith('.js') else '#'} stnl checksum: {checksum.checksum(parts.content)} ({owner})\n"
-    return _MARKER.sub(lambda marker: marker[0] + line, rendered, count=1)
+def with_owner(rendered: str, owner: str) -> str:
+    """Name the owner under the marker of a freshly rendered file."""
+    return _MARKER.sub(lambda marker: f"{marker[0]}{marker[1] or '#'} stnl owner: {owner}\n", rendered, count=1)
 
 
 def with_revision(sealed: str, revision: int) -> str:

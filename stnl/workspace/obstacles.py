@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from stnl.result import Blocked, Finding, error
-from stnl.workspace.plan import Change, Obstacle
+from stnl.workspace.change import Change, Obstacle
 
 _EDIT, _CONFLICT = "BLOCKED_MANUAL_EDIT", "BLOCKED_UNMANAGED_CONFLICT"
 

@@ -1,79 +1,78 @@
 """Decides what should happen to each file, and what stands in the way. It changes nothing."""
 
+import contextlib
 import tomllib
-from collections.abc import Collection, Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 
 from stnl.artifact import Artifact, Site
-from stnl.workspace import block, checksum, keys, managed_file
+from stnl.text.markers import FACTS_HEADING
+from stnl.workspace import block, edits, keys, managed_file, merges, record
+from stnl.workspace.change import Change, Obstacle
+from stnl.workspace.checksum import Text
+from stnl.workspace.edits import Found, State
 from stnl.workspace.inventory import Inventory, exact_bytes, exact_text, plain_text
 from stnl.workspace.managed_file import ManagedFile
-
-Action = Literal["created", "updated", "unchanged", "deleted", "kept"]
-Obstacle = Literal["unmanaged", "edited", "merge", "stale-edited", "markers", "encoding", "syntax", "no-place", "link"]
-
-
-class Change(NamedTuple):
-    """One file. With an obstacle, `after` is what stnl would have written."""
-
-    path: str
-    before: bytes | None
-    after: bytes | None
-    obstacle: Obstacle | None = None
-    line: int | None = None
-    save_copy: bool = False
-    has_user_text: bool = False
-
-    @property
-    def action(self) -> Action:
-        if self.obstacle:
-            return "kept"
-        if self.before == self.after:
-            return "unchanged"
-        return "created" if self.before is None else "deleted" if self.after is None else "updated"
+from stnl.workspace.record import Record
 
 
 def sealed(artifact: Artifact) -> Artifact:
-    """The artifact with the marks by which a later run knows it."""
-    path, content, owning, owner, *_ = artifact
-    if owning == "block":
-        content = block.wrap(content, owner)
-    elif owning != "keys":
-        content = managed_file.seal(content, path, owner, owning == "noted-file")
-    return artifact._replace(content=content)
+    """The artifact with the marks and the checksum by which a later run knows it."""
+    if artifact.owning == "keys":
+        return artifact
+    if artifact.owning == "block":
+        artifact = artifact._replace(content=block.wrap(artifact.content, artifact.owner))
+    else:
+        artifact = artifact._replace(content=managed_file.with_owner(artifact.content, artifact.owner))
+    text = _our_part(artifact, artifact.content)
+    assert text, "every target writes the marker"
+    return artifact._replace(checksum=text.checksum())
 
 
 def plan(
     inventory: Inventory,
     wanted: Iterable[Artifact],
-    sites: Iterable[Site],
+    sites: Collection[Site],
+    other_sites: Collection[Site],
     force: bool = False,
     rebuild: Collection[str] = (),
 ) -> list[Change]:
-    """One change per file: each sealed artifact is put in place, and any other that stands at a site is removed.
+    """One change per file: each sealed artifact is put in place, and any other that stands at one of `sites` goes.
 
-    Files in `rebuild` are written afresh even if they seem merely reformatted.
+    What stands at `other_sites` stays. Files in `rebuild` are written afresh even if they seem merely reformatted.
+    The record comes first, so that it is written first.
     """
+    known = Record(inventory)
     artifacts = {(artifact.path, artifact.owner): artifact for artifact in wanted}
-    steps = [(artifact, True) for artifact in artifacts.values()]
-    steps += [(found, False) for found in _found(inventory, sites) if (found.path, found.owner) not in artifacts]
+    stale = [found for found in _found(inventory, sites) if (found.path, found.owner) not in artifacts]
     changes: dict[str, Change] = {}
-    for artifact, is_wanted in steps:
+    for artifact in [*artifacts.values(), *stale]:
         path, location = artifact.path, inventory.location(artifact.path)
+        is_wanted = (path, artifact.owner) in artifacts
         if artifact.owning in ("block", "keys"):
             # Links may make one file of two, such as AGENTS.md and GEMINI.md; their edits then add up.
             content = inventory.read(path)
             so_far = changes.get(location, Change(path, content, content, has_user_text=True))
-            edit = _block if artifact.owning == "block" else _keys
-            change = edit(so_far, artifact, is_wanted, path in rebuild)
+            if artifact.owning == "block":
+                change = _block(so_far, artifact, known, path in rebuild)
+            else:
+                change = _keys(so_far, artifact, is_wanted)
             if is_wanted or change != so_far:
                 changes[location] = change
         elif is_wanted:
-            change = _file(inventory, artifact, path in rebuild)
+            change = _file(inventory, artifact, known, path in rebuild)
             changes[location] = change._replace(obstacle="link") if location in changes else change
         else:
-            changes.setdefault(location, _stale_file(inventory, artifact))
-    return sorted(_forced(change) if force else change for change in changes.values())
+            changes.setdefault(location, _stale_file(inventory, artifact, known))
+    planned = sorted(_forced(change) if force else change for change in changes.values())
+    kept = {change.path for change in planned if change.obstacle}
+    staying = [*_found(inventory, set(other_sites) - set(sites)), *(found for found in stale if found.path in kept)]
+    staying = [found for found in staying if (found.path, found.owner) not in artifacts]
+    sums = [artifact.checksum for artifact in artifacts.values()] + [*_checksums(inventory, staying, known)]
+    recorded = Change(record.PATH, known.content, known.rewritten(filter(None, sums)))
+    if not known.is_ours:
+        recorded = recorded._replace(obstacle="unmanaged") if recorded.after else recorded._replace(before=None)
+    return [recorded] * bool(recorded.before or recorded.after) + planned
 
 
 def _found(inventory: Inventory, sites: Iterable[Site]) -> list[Artifact]:
@@ -85,53 +84,83 @@ def _found(inventory: Inventory, sites: Iterable[Site]) -> list[Artifact]:
     ]
 
 
+def _checksums(inventory: Inventory, staying: Iterable[Artifact], known: Record) -> Iterator[str]:
+    """What the record must go on holding for files that this run leaves alone."""
+    for artifact in (each for each in staying if each.owning != "keys"):
+        parse = partial(_our_part, artifact)
+        if text := parse(plain_text(inventory.read(artifact.path) or b"")):
+            yield known.checksum_of(text) or (text.checksum() if known.is_merge_of_builds(text, "", parse) else "")
+
+
+def _our_part(artifact: Artifact, content: str) -> Text | None:
+    if artifact.owning != "block":
+        parts = managed_file.parse(content, artifact.path, artifact.owning == "noted-file")
+        return parts and parts.text
+    with contextlib.suppress(block.BrokenMarkers):
+        found = block.find(content, artifact.owner)
+        return found and Text(artifact.path, "", found.inner)
+    return None
+
+
+def _state(artifact: Artifact, found: Found, known: Record) -> State:
+    parse = partial(_our_part, artifact)
+    return edits.state_of(found, parse(artifact.content), artifact.checksum, known, parse)
+
+
+def _file_state(artifact: Artifact, old: ManagedFile, known: Record) -> State:
+    """A file that names no owner is from the original Sentinel skill, and nothing says how it was written."""
+    state = _state(artifact, Found(old.text, old.inline_checksum), known)
+    return state if old.owner else "ours" if state == "current" else "unsure"
+
+
 def _forced(change: Change) -> Change:
     overridable = change.obstacle in ("edited", "merge", "stale-edited")
     return change._replace(obstacle=None, save_copy=True) if overridable else change
 
 
-def _stale_file(inventory: Inventory, artifact: Artifact) -> Change:
-    path, old = artifact.path, inventory.owned(artifact, artifact.path)
+def _stale_file(inventory: Inventory, artifact: Artifact, known: Record) -> Change:
+    old = inventory.owned(artifact, artifact.path)
     assert old, "only a managed file is stale"
-    untouched = not old.notes.strip() and (not old.checksum or checksum.vouches_for(old.checksum, old.content))
-    return Change(path, inventory.read(path), None, None if untouched else "stale-edited", save_copy=not old.checksum)
+    state = _file_state(artifact, old, known)
+    obstacle: Obstacle | None = "stale-edited" if old.notes.strip() or state == "edited" else None
+    return Change(artifact.path, inventory.read(artifact.path), None, obstacle, save_copy=state == "unsure")
 
 
-def _file(inventory: Inventory, artifact: Artifact, rebuild: bool) -> Change:
+def _file(inventory: Inventory, artifact: Artifact, known: Record, rebuild: bool) -> Change:
     path, content = artifact.path, artifact.content
-    before, old = inventory.read(path), inventory.owned(artifact, path)
-    if before is None or old is None:
+    before = inventory.read(path)
+    if before == exact_bytes(content) and not rebuild:
+        return Change(path, before, before)
+    if before is None or (old := inventory.owned(artifact, path)) is None:
         return Change(path, before, exact_bytes(content), None if before is None else "unmanaged")
-    new = managed_file.parse(content, path, artifact.owning == "noted-file")
-    assert new, "a staged file is sealed"
     change = Change(path, before, before, has_user_text=bool(old.notes.strip()))
     if not _is_utf8(before):
         return change._replace(obstacle="encoding")
-    conflicted = checksum.has_merge_conflict(old.content + old.notes)
-    if old.checksum == new.checksum and _is_intact(old, new) and not (rebuild or conflicted):
+    conflicted = merges.has_conflict(old.text.header + old.text.body + old.notes)
+    state = _file_state(artifact, old, known)
+    if state == "current" and not (rebuild or conflicted):
         return change
-    same_content = old.checksum == new.checksum or old.content == new.content
-    text = managed_file.with_revision(content, max(1, old.revision + (not same_content)))
-    text = managed_file.with_notes(text, _carried_notes(before, old, path))
+    text = managed_file.with_revision(content, max(1, old.revision + _is_revised(artifact, old)))
+    text = managed_file.with_notes(text, _carried_notes(before, old))
     change = change._replace(after=exact_bytes(text.replace("\n", block.newline_of(exact_text(before)))))
-    if conflicted:
-        return change._replace(obstacle="merge")
-    if _is_intact(old, new):
-        return change
-    return change._replace(obstacle="edited") if old.checksum else change._replace(save_copy=True)
+    if conflicted or state == "edited":
+        return change._replace(obstacle="merge" if conflicted else "edited")
+    return change._replace(save_copy=state == "unsure")
 
 
-def _is_intact(old: ManagedFile, new: ManagedFile) -> bool:
-    """Nobody edited it: it reads as it was written, or as today's build does."""
-    if old.content == new.content:
-        return True
-    return any(recorded and checksum.vouches_for(recorded, old.content) for recorded in (old.checksum, new.checksum))
+def _is_revised(artifact: Artifact, old: ManagedFile) -> bool:
+    """The project's facts don't count: two branches that changed them unequally often would conflict on the number."""
+    new = old.revision and _our_part(artifact, artifact.content)
+    if not new:
+        return False
+    before, after = (text._replace(body=text.body.partition(f"\n## {FACTS_HEADING}")[0]) for text in (old.text, new))
+    return before != after and before.wording() != after.wording()
 
 
-def _carried_notes(before: bytes, old: ManagedFile, path: str) -> str:
+def _carried_notes(before: bytes, old: ManagedFile) -> str:
     """The notes, with both sides of a merge conflict kept, and escaped anew if they come from a literal string."""
-    notes = checksum.without_conflict_markers(old.notes)
-    if path.endswith(".toml") and managed_file.has_literal_string(plain_text(before)):
+    notes = merges.without_conflict_markers(old.notes)
+    if old.text.path.endswith(".toml") and managed_file.has_literal_string(plain_text(before)):
         return notes.replace("\\", "\\\\").replace('"""', '""\\"')
     return notes
 
@@ -140,9 +169,8 @@ def _is_utf8(data: bytes) -> bool:
     return data.isascii() or data.decode("utf-8", "ignore").encode() == data
 
 
-def _block(change: Change, artifact: Artifact, is_wanted: bool, rebuild: bool) -> Change:
-    text = None if change.after is None else exact_text(change.after)
-    wanted = artifact.content if is_wanted else ""
+def _block(change: Change, artifact: Artifact, known: Record, rebuild: bool) -> Change:
+    text, wanted = None if change.after is None else exact_text(change.after), artifact.content
     if text and "\0" in text:
         return change._replace(obstacle="encoding") if wanted else change
     if text and wanted and block.is_whole_file_managed(text):
@@ -154,18 +182,19 @@ def _block(change: Change, artifact: Artifact, is_wanted: bool, rebuild: bool) -
         old = block.find(text or "", artifact.owner)
     except block.BrokenMarkers as broken:
         return change._replace(obstacle="markers", line=broken.line)
-    new = block.find(wanted, artifact.owner)
-    intact = not old or any(checksum.vouches_for(found.checksum, old.inner) for found in (old, new) if found)
-    if intact and (old and old.checksum) == (new and new.checksum) and not rebuild:
+    if not (text and old):
+        return change._replace(after=exact_bytes(block.put(text, wanted, None))) if wanted else change
+    state = _state(artifact, Found(Text(artifact.path, "", old.inner), old.inline_checksum), known)
+    if state == "current" and not rebuild:
         return change
-    edited = block.put(text, wanted, old) if new else block.remove(text, old) if text and old else text
+    edited = block.put(text, wanted, old) if wanted else block.remove(text, old)
     change = change._replace(after=None if edited is None else exact_bytes(edited))
-    if intact or not old:
-        return change
-    return change._replace(obstacle="merge" if checksum.has_merge_conflict(old.inner) else "edited")
+    if state == "edited":
+        return change._replace(obstacle="merge" if merges.has_conflict(old.inner) else "edited")
+    return change._replace(save_copy=change.save_copy or state == "unsure")
 
 
-def _keys(change: Change, artifact: Artifact, is_wanted: bool, rebuild: bool) -> Change:
+def _keys(change: Change, artifact: Artifact, is_wanted: bool) -> Change:
     text = None if change.after is None else exact_text(change.after)
     try:
         ours = tomllib.loads(artifact.content)

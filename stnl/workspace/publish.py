@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from stnl import targets
 from stnl.artifact import Site
 from stnl.result import Finding, Result, result
 from stnl.workspace import disk, obstacles
+from stnl.workspace.change import Change
 from stnl.workspace.inventory import Inventory
-from stnl.workspace.plan import Change, plan
+from stnl.workspace.plan import plan
 
 
 def publish(root: str, changes: Sequence[Change]) -> dict[str, str]:
@@ -28,7 +30,7 @@ def cleanup(inventory: Inventory, changes: Sequence[Change], sites: Iterable[Sit
 def clean(root: str, sites: Sequence[Site], force: bool, dry_run: bool) -> Result:
     """Remove managed files, blocks and keys. Those with edits or notes stay, unless forced."""
     inventory = Inventory(root)
-    changes = plan(inventory, (), sites, force)
+    changes = plan(inventory, (), sites, targets.sites(), force)
     copies = {} if dry_run else publish(root, changes)
     if not dry_run:
         cleanup(inventory, changes, sites)

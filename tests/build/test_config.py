@@ -85,7 +85,8 @@ def test_a_bare_gate_follows_the_flags_of_the_last_build(repo):
         ("[evidence]\nexclude = ['docs\\']", 4, ".gitignore"),
         ("reference\xa0= 'x'", 3, "U+00A0"),
         ("reference = “x”", 3, "U+201C"),
-        ("[team]\rprefix = 'x'", 3, "line ends"),
+        ("[commands.web]\ntests = 'x'", 4, "`test`"),
+        ("outputs = ['rule']", 3, "`rules`"),
     ],
 )
 def test_a_mistake_gets_its_line_and_a_suggestion(repo, lines, line, remedy):
@@ -100,7 +101,7 @@ def test_a_config_as_windows_saves_it(built):
     write(built, {"stnl.toml": "\ufeff" + CONFIG.replace("\n", "\r\n")})
     assert stnl(built, "gate")["status"] == "PASS"
     write(built, {"stnl.toml": CONFIG.encode("utf-16")})
-    assert "UTF-8" in stnl(built, "specialize")["next_action"]
+    assert stnl(built, "specialize")["status"] == "PASS"
     assert {**snapshot(built), "stnl.toml": None} == {**before, "stnl.toml": None}
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import snapshot, stnl
+from stnl.targets import NAMES, target
+from tests.support import CHECKOUT, append, edit, git, rules, shell, snapshot, stnl, write
 
 
 @pytest.mark.parametrize("sample", sorted((Path(__file__).parent / "formats").iterdir()), ids=lambda path: path.name)
@@ -18,3 +19,43 @@ def test_stored_files_open_whole(repo, sample):
     stnl(repo, "clean")
     assert (repo / "AGENTS.md").read_text() == "Keep this note.\n"
     assert (repo / ".codex/config.toml").read_text() == "# Keep this note.\n"
+
+
+@pytest.fixture(scope="module")
+def first_release(tmp_path_factory):
+    """The code that wrote format 1, from this repository's history."""
+    folder = tmp_path_factory.mktemp("release")
+    if git(CHECKOUT, "archive", "--output", str(folder / "code.tar"), "81a4572").returncode:
+        pytest.skip("needs the repository's history")
+    shutil.unpack_archive(folder / "code.tar", folder)
+    return lambda repo, *args: shell(repo, "stnl", *args, PYTHONPATH=str(folder)).check_returncode()
+
+
+@pytest.mark.parametrize("own_bundle", [False, True])
+def test_all_that_the_first_release_wrote_opens_with_no_force(repo, first_release, own_bundle):
+    theirs = {"AGENTS.md": "# Mine\n", "GEMINI.md": "# Mine\r\n", ".codex/config.toml": "# Mine\n"}
+    write(repo, {**theirs, "stnl.toml": f'targets = {list(NAMES)}\nallowed_models = ["inherit"]\n'})
+    if own_bundle:
+        first_release(repo, "init", "--reference", "bundle")
+        append(repo / "bundle/agents/planner.md", "\nPrefer slices of one day.\n")
+    first_release(repo, "specialize")
+    planners = [repo / target(name).path("planner") for name in NAMES]
+    for path in planners:
+        edit(path, "\n## Local Notes\n", "\n## Local Notes\nKeep this note.\n")
+    assert "drift-version" in rules(stnl(repo, "gate"))
+    result = stnl(repo, "specialize")
+    assert (result["exit"], [entry for entry in result["files"] if "backup" in entry]) == (0, [])
+    assert all("Keep this note." in path.read_text() for path in planners)
+    assert ("slices of one day" in planners[0].read_text(), stnl(repo, "gate")["exit"]) == (own_bundle, 0)
+    stnl(repo, "clean")
+    assert {path: (repo / path).read_bytes().decode() for path in theirs} == theirs
+
+
+def test_an_edit_to_a_file_of_the_first_release_is_never_lost(repo, first_release):
+    first_release(repo, "specialize", "--target", "opencode")
+    path = repo / ".opencode/agents/planner.md"
+    edit(path, "'*.env': ask", "'.env': ask")
+    edit(path.with_name("finalizer.md"), "## Handoff", "Mine.\n## Handoff")
+    assert stnl(repo, "specialize", "--target", "opencode")["blocked_reason"] == "BLOCKED_MANUAL_EDIT"
+    stnl(repo, "specialize", "--target", "opencode", "--force")
+    assert "'.env': ask" in (repo / ".stnl-backup/.opencode/agents/planner.md.1").read_text()

@@ -89,8 +89,10 @@ def test_a_change_that_looks_like_formatting_is_still_published(built):
     assert b"`rawsql`" in (built / BACKEND).read_bytes()
 
 
-def test_the_revision_rises_only_with_the_content(built):
-    append(built / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
+def test_the_revision_rises_with_the_template_and_not_with_the_facts(built):
+    stnl(built, "init", "--reference", "bundle")
+    append(built / "bundle/agents/coder-backend.md", "\nMind the gap.\n")
+    append(built / "stnl.toml", '[commands]\ntest = "make it"\n')
     stnl(built, "specialize")
     shutil.rmtree(built / ".stnl-cache")
     stnl(built, "specialize")

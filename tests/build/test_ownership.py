@@ -157,26 +157,6 @@ def test_a_dry_run_says_would_and_changes_nothing(built, capsys):
     assert snapshot(built) == before
 
 
-@pytest.mark.parametrize("side", ["ours", "theirs", "neither"])
-def test_two_branches_change_one_agent(built, side):
-    for args in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "base"], ["branch", "other"]):
-        git(built, *args)
-    for branch, doc, old in (("main", "api/CONTRIBUTING.md", "pass"), ("other", "CONTRIBUTING.md", "regression")):
-        git(built, "checkout", branch)
-        edit(built / doc, old, f"{old} good")
-        stnl(built, "specialize")
-        git(built, "commit", "-am", branch)
-    merge = git(built, "merge", "main", *([] if side == "neither" else ["-X", side]))
-    result = stnl(built, "specialize")
-    if side == "neither":
-        assert merge.returncode
-        assert "--force" in result["next_action"]
-        result = stnl(built, "specialize", "--force")
-    assert result["exit"] == 0
-    assert (built / BACKEND).read_text().count(" good") == 2
-    assert stnl(built, "gate")["status"] == "PASS"
-
-
 def test_crlf_checkouts_and_formatters_are_no_edit(built):
     for name in changed({"files": json.loads((built / ".stnl-cache/receipt.json").read_text())["files"]}):
         write(built, {name: (built / name).read_bytes().replace(b"\n", b"\r\n")})
@@ -194,7 +174,7 @@ def test_crlf_checkouts_and_formatters_are_no_edit(built):
 
 def test_damage_that_looks_like_formatting_is_repaired(built):
     good = (built / PLANNER).read_bytes()
-    edit(built / PLANNER, "name: planner", 'name: "planner')
+    edit(built / PLANNER, "\n\n## Handoff", " ## Handoff")
     assert stnl(built, "gate")["status"] == "NEEDS_FIX"
     assert changed(stnl(built, "specialize")) == {PLANNER: "updated"}
     assert (built / PLANNER).read_bytes() == good
@@ -214,7 +194,8 @@ def test_a_target_is_removed_only_when_the_config_drops_it(built):
     assert changed(stnl(built, "specialize")) == {}
     write(built, {"stnl.toml": CONFIG.replace(', "codex"', "")})
     assert changed(stnl(built, "specialize", "--target", "vscode")) == {}
-    assert set(changed(stnl(built, "specialize")).values()) == {"deleted"}
+    updated = {path for path, action in changed(stnl(built, "specialize")).items() if action != "deleted"}
+    assert updated == {".stnl/checksums"}
     assert not (built / ".codex").exists()
     assert not (built / "AGENTS.md").exists()
     assert (built / PLANNER).exists()

@@ -11,7 +11,7 @@ import time
 import pytest
 
 from tests.build.sample import BACKEND, CONFIG, FRONTEND, PLANNER
-from tests.support import append, changed, edit, snapshot, stnl, write
+from tests.support import append, changed, edit, git, snapshot, stnl, write
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
 PATIENCE = 30
@@ -140,3 +140,15 @@ def test_it_follows_ignore_files_and_outlasts_odd_names(built):
     write(built, {"docs/later/rules.md": "# Rules\n\n- Migrations must never drop a column.\n"})
     watch.until(holds(built, "drop a column"))
     assert watch.stop() == 0
+
+
+def test_it_notices_git_add(built):
+    git(built, "init")
+    git(built, "add", ".")
+    write(built, {"api/AGENTS.md": "# Rules\n\n- Handlers must never feed the zebra.\n"})
+    running = Watch(built, "stnl", "watch", "--json")
+    assert "git add" in running.until(bool)[0]["findings"][0]["remedy"]
+    git(built, "add", ".")
+    running.until(lambda result: result["status"] == "PASS")
+    assert b"zebra" in b"".join(data for name, data in snapshot(built).items() if name.startswith("."))
+    assert running.stop() == 0

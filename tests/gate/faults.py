@@ -63,7 +63,7 @@ FAULTS = {
     "shape-block-cut": [("past the cut", "AGENTS.md", lambda text: "Some prose.\n\n" * 2500 + text, "stnl:begin")],
     "shape-config-key": [("no depth", ".codex/config.toml", drop("^max_depth.*\n"))],
     "shape-config-value": [("deeper", ".codex/config.toml", swap("^max_depth = 1", "max_depth = 3"), "max_depth = 3")],
-    "drift-outdated": [("no checksum", "claude/planner", drop("^# stnl checksum.*\n"))],
+    "drift-outdated": [("no owner", "claude/planner", drop("^# stnl owner.*\n"))],
     "drift-missing": [("deleted", "cursor/planner", deleted)],
     "drift-stale": [("an agent of old", "cursor/coder-ios", lambda _: STALE)],
     "drift-edited": [("reworded", "opencode/planner", template("Be quick."))],

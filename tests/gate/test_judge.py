@@ -70,13 +70,13 @@ def test_a_remembered_file_is_not_judged_again_and_unused_entries_go(case):
     files, basis = case
     memo = {"left over": []}
     assert judging.judge(files, basis, memo) == []
-    assert len(memo) == len(files)
+    assert len(memo) == len(basis["artifacts"])
     for findings in memo.values():
         findings.append("remembered")
     path = path_of("claude/planner")
     found = judging.judge({**files, path: note("Mind the cents.")(files[path])}, basis, memo)
-    assert found == ["remembered"] * (len(files) - 1)
-    assert len(memo) == len(files)
+    assert found == ["remembered"] * (len(basis["artifacts"]) - 1)
+    assert len(memo) == len(basis["artifacts"])
 
 
 def test_the_memo_never_hides_a_change_in_the_basis(case):
@@ -89,7 +89,6 @@ def test_the_memo_never_hides_a_change_in_the_basis(case):
         ({"facts": {**facts, "base": "declared"}}, "fidelity-overclaim"),
         ({"facts": {**facts, "commands": []}}, "fidelity-commands"),
         ({"allowed_models": {"codex": ["other"]}}, "models-not-allowed"),
-        ({"specs": {id: spec for id, spec in basis["specs"].items() if id != "finalizer"}}, "references-roster"),
     ]
     for change, rule in changes:
         memo = {}

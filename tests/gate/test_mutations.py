@@ -17,6 +17,8 @@ CASES = [
 ]
 # These are reported on an agent that is left without its colleague.
 ABOUT_THE_TEAM = {"references-package-designer", "references-validation-pair", "references-unowned-code"}
+# tests/build/test_loading.py and test_merges.py have these.
+NEED_MORE_THAN_ONE_FILE = {"drift-version", "unmanaged-same-name", "shadowed-block", "ignored-output"}
 
 
 def test_the_undamaged_team_has_no_finding_of_its_own(ledger):
@@ -26,7 +28,7 @@ def test_the_undamaged_team_has_no_finding_of_its_own(ledger):
 
 
 def test_every_rule_has_a_fault():
-    assert set(FAULTS) == set(RULES)
+    assert set(RULES) - set(FAULTS) == NEED_MORE_THAN_ONE_FILE
 
 
 @pytest.mark.parametrize(("rule", "place", "damage", "guilty"), CASES)

@@ -11,10 +11,11 @@ from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages import briefings, plan
 from stnl.graph.stages.facts import FACTS, ROSTER
 from stnl.graph.stages.render import with_models
-from stnl.graph.stages.settings import CATALOG, MODELS
+from stnl.graph.stages.settings import CATALOG, MODELS, load_flags
 from stnl.result import Finding, Stop, result
 from stnl.team.records import Catalog
-from stnl.workspace.plan import Change
+from stnl.workspace.change import Change
+from stnl.workspace.record import Record
 
 if TYPE_CHECKING:
     from stnl.gate.verdict import Judge
@@ -48,13 +49,13 @@ def _check(staged: Sequence[str], files: Files) -> None:
 
     planner, changes = plan.Planner(files, staged), plan.load_plan(files)
     try:
+        loads = _loading(files, planner, changes)
         with _judge(files, planner) as judge:
             rebuilt, warnings = verdict.check(changes, planner.plan, judge)
     except Stop as stop:
         files.store(CHECK_REPORT, stop.result)
         raise
-    warnings += _loading(files, planner, changes)
-    files.store(CHECK_REPORT, result(warnings, rebuilt=rebuilt))
+    files.store(CHECK_REPORT, result([*warnings, *loads], rebuilt=rebuilt))
 
 
 def _gate(staged: Sequence[str], files: Files) -> Report:
@@ -65,7 +66,9 @@ def _gate(staged: Sequence[str], files: Files) -> Report:
     changes = planner.plan()
     warnings = [*_loading(files, planner, changes), *files.load(ROSTER)["findings"]]
     with _judge(files, planner) as judge:
-        outcome = verdict.gate(changes, planner.plan, judge, warnings)
+        outcome = verdict.gate(changes, planner.plan, judge, warnings, Record(planner.inventory))
+    if load_flags(files).strict:
+        outcome = verdict.strict(outcome)
     files.store(GATE_REPORT, outcome)
     return {"outcome": outcome}
 
@@ -73,11 +76,8 @@ def _gate(staged: Sequence[str], files: Files) -> Report:
 def _loading(files: Files, planner: plan.Planner, changes: Sequence[Change]) -> list[Finding]:
     from stnl.gate import loading, references
 
-    neighbours, team = planner.neighbours(changes), next(iter(files.load(briefings.SPECS).values()))["team"]
-    return [
-        *loading.duplicates(planner.artifacts, neighbours),
-        *references.absent_externals(team, planner.artifacts, neighbours),
-    ]
+    around, team = planner.surroundings(changes), next(iter(files.load(briefings.SPECS).values()))["team"]
+    return [*loading.check(planner.artifacts, around), *references.absent_externals(team, around["agents"])]
 
 
 @contextlib.contextmanager

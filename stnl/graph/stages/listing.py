@@ -11,12 +11,15 @@ from stnl.graph.stage import Files, Stage
 from stnl.graph.stages.settings import OWN_FOLDERS, TARGETS
 from stnl.repo.filenames import from_system
 from stnl.repo.listing import Listing, list_repository, require_on_disk, without
+from stnl.workspace import record
 from stnl.workspace.disk import BACKUP_FOLDER
 from stnl.workspace.inventory import Inventory
 
 UNTRACKED = "untracked.json"
 # The listing of the places that stnl writes to.
 AT_SITES = "at-sites.json"
+# The instruction files in which the user has text of their own.
+INSTRUCTIONS = "instructions.json"
 
 
 def _list(files: Files) -> None:
@@ -26,22 +29,30 @@ def _list(files: Files) -> None:
     require_outputs_on_disk(files.root, whole, targets.sites(files.load(TARGETS)[0]))
     blocks = [site.path for site in sites if site.owning == "block" and inventory.is_file(site.path)]
     shared = {from_system(files.root, inventory.location(path)): inventory.read(path) or b"" for path in blocks}
-    at_sites = tuple(site.path for site in sites)
+    at_sites = (record.FOLDER, *(site.path for site in sites))
     files.store(
         AT_SITES, {**whole, **{key: _under(whole[key], at_sites) for key in ("files", "untracked")}, "stored": {}}
     )
-    folders = [CACHE_FOLDER, BACKUP_FOLDER, "__pycache__", *own, *(site.path for site in sites if site.kind == "agent")]
+    folders = [
+        CACHE_FOLDER,
+        record.FOLDER,
+        BACKUP_FOLDER,
+        "__pycache__",
+        *own,
+        *(site.path for site in sites if site.kind == "agent"),
+    ]
     hidden = {CONFIG_FILE, "dodo.py", *(site.path for site in sites if site.owning == "keys")}
     hidden |= {path for site in sites if site.owning == "file" for path in inventory.managed(site)}
     hidden |= {path for path, data in shared.items() if not user_part(data)}
     evidence = without(whole, (*(f"{folder}/" for folder in folders), ".doit.db"), hidden)
+    files.store(INSTRUCTIONS, _under(evidence["files"], tuple(blocks)))
     files.store(UNTRACKED, evidence["untracked"])
     files.store(LISTING, ({**evidence, "untracked": []}, sorted(shared.keys() - hidden)))
 
 
 def require_outputs_on_disk(root: str, listing: Listing, sites: Sequence[Site]) -> None:
     folders = tuple(f"{site.path}/" for site in sites if site.suffix)
-    require_on_disk(root, listing, folders, [site.path for site in sites])
+    require_on_disk(root, listing, folders, [record.PATH, *(site.path for site in sites)])
 
 
 def _under(paths: list[str], prefixes: tuple[str, ...]) -> list[str]:
@@ -53,6 +64,6 @@ STAGE = Stage(
     _list,
     "List the files that git tracks.",
     reads=[OWN_FOLDERS, TARGETS],
-    writes=[LISTING, UNTRACKED, AT_SITES],
+    writes=[LISTING, UNTRACKED, AT_SITES, INSTRUCTIONS],
     always=True,
 )

@@ -8,10 +8,13 @@ from stnl import targets
 from stnl.artifact import Site
 from stnl.digest import digest
 from stnl.graph.stage import Files, Stage
+from stnl.graph.stages.listing import AT_SITES
 from stnl.graph.stages.render import load_artifacts
 from stnl.graph.stages.settings import FLAGS, TARGETS, load_flags
+from stnl.workspace import surroundings
+from stnl.workspace.change import Change
 from stnl.workspace.inventory import Inventory
-from stnl.workspace.plan import Change, plan
+from stnl.workspace.plan import plan
 
 PLAN = "plan.marshal"
 # The files as they would be once published, which publishing them leaves the same.
@@ -24,7 +27,7 @@ def stage(staged: Sequence[str]) -> Stage:
 
 
 def inputs(staged: Sequence[str]) -> list[str]:
-    return [*staged, TARGETS, FLAGS]
+    return [*staged, TARGETS, FLAGS, AT_SITES]
 
 
 class Planner:
@@ -32,16 +35,15 @@ class Planner:
 
     def __init__(self, files: Files, staged: Sequence[str]) -> None:
         self.inventory, self.artifacts = Inventory(files.root), load_artifacts(files, staged)
+        self.listing = files.load(AT_SITES)
         self.sites, self.force = load_sites(files), load_flags(files).force
 
     def plan(self, rebuild: Sequence[str] = ()) -> list[Change]:
-        return plan(self.inventory, self.artifacts, self.sites, self.force, rebuild)
+        return plan(self.inventory, self.artifacts, self.sites, targets.sites(), self.force, rebuild)
 
-    def neighbours(self, changes: Sequence[Change]) -> list[str]:
-        """The other files in the agents' folders."""
-        planned = {change.path for change in changes}
-        folders = dict.fromkeys(artifact.path.rpartition("/")[0] for artifact in self.artifacts if artifact.role)
-        return [path for folder in folders for path in self.inventory.paths_in(folder) if path not in planned]
+    def surroundings(self, changes: Sequence[Change]) -> surroundings.Surroundings:
+        planned = {change.path: bool(change.after) for change in changes}
+        return surroundings.look(self.inventory, self.artifacts, planned, self.listing)
 
 
 def load_sites(files: Files) -> list[Site]:
@@ -67,4 +69,4 @@ def _write(staged: Sequence[str], files: Files) -> None:
         for change in changes
         if change.after or change.obstacle
     ]
-    files.store(PROPOSAL, (kept, planner.neighbours(changes)))
+    files.store(PROPOSAL, (kept, planner.surroundings(changes)))

@@ -14,8 +14,8 @@ from stnl.graph.stages.judge import CHECK_REPORT
 from stnl.graph.stages.settings import FLAGS, PREFIX, TARGETS, load_flags
 from stnl.result import Blocked, result
 from stnl.workspace import publish
+from stnl.workspace.change import Change
 from stnl.workspace.inventory import Inventory
-from stnl.workspace.plan import Change
 
 DELETIONS_HELD = "DELETIONS_HELD"
 RECEIPT = "receipt.json"

@@ -8,6 +8,7 @@ from stnl.artifact import Artifact
 from stnl.graph.setup import Setup, in_bundle
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages.briefings import SPECS, briefing_file
+from stnl.graph.stages.listing import INSTRUCTIONS
 from stnl.graph.stages.settings import MODELS, TEMPLATES
 from stnl.team.models import ModelChoice, model_for
 from stnl.team.records import AgentSpec
@@ -29,6 +30,7 @@ def stages(setup: Setup) -> Iterator[Stage]:
 
 def render_stage(target: str, part: str, render: Callable[[Files], Iterable[Artifact]], reads: list[str]) -> Stage:
     staged = f"staged.{target}.{part}.json"
+    reads = [*reads, INSTRUCTIONS] if targets.target(target).shadowed_by else reads
     return Stage(f"render:{target}.{part}", partial(_stage, target, render, staged), reads=reads, writes=[staged])
 
 
@@ -45,7 +47,8 @@ def with_models(files: Files, specs: dict[str, AgentSpec], names: Iterable[str])
 
 
 def _stage(target: str, render: Callable[[Files], Iterable[Artifact]], staged: str, files: Files) -> Report:
-    artifacts = [*map(sealed, render(files))]
+    moved = {path: to for path, to in targets.target(target).shadowed_by.items() if to in files.load(INSTRUCTIONS)}
+    artifacts = [sealed(each._replace(path=moved.get(each.path, each.path))) for each in render(files)]
     files.store(staged, artifacts)
     return {"rendered": [f"{target}/{artifact.role}" for artifact in artifacts if artifact.role]}
 

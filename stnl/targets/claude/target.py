@@ -20,6 +20,7 @@ class Claude(Target):
     name = "claude"
     label = "Claude Code"
     folder = ".claude/agents"
+    nests_agents = True
     signs = (".claude", "CLAUDE.md")
     enforces = Enforcement(
         tools=True, fixed_list=True, note="The agent list holds only when the orchestrator is started with `--agent`."

@@ -17,6 +17,8 @@ class Codex(Target):
     label = "Codex"
     folder = ".codex/agents"
     suffix = ".toml"
+    nests_agents = True
+    shadowed_by = {"AGENTS.md": "AGENTS.override.md"}
     signs = (".codex",)
     enforces = Enforcement(
         tools=False, fixed_list=False, note="Codex has no tool list, and an agent runs in its parent's sandbox."

@@ -24,6 +24,8 @@ class OpenCode(Target):
     name = "opencode"
     label = "OpenCode"
     folder = ".opencode/agents"
+    other_folders = (".opencode/agent",)
+    nests_agents = True
     signs = (".opencode", "opencode.json", "opencode.jsonc")
     enforces = Enforcement(
         tools=True,

@@ -1,0 +1,32 @@
+"""Managed text after git has merged two branches that each rebuilt it."""
+
+import re
+from collections.abc import Iterator
+
+from stnl.repo.git import git_at
+
+_CONFLICT = r"(?ms)^<{7} [^\n]*\n(.*?)^>{7} [^\n]*\n"
+_DIVIDER = r"(?m)^={7}\n"
+_MAX_VERSIONS = "--max-count=20"
+
+
+def has_conflict(text: str) -> bool:
+    return "\n<<<<<<< " in f"\n{text}" and "\n>>>>>>> " in text
+
+
+def without_conflict_markers(text: str) -> str:
+    """Both sides of each conflict, one after the other. Where the divider could be a heading's underline, both stay."""
+
+    def both_sides(conflict: re.Match[str]) -> str:
+        sides = re.sub(r"(?m)^\|{7} .*\n", "", conflict[1])
+        return re.sub(_DIVIDER, "", sides) if len(re.findall(_DIVIDER, sides)) == 1 else sides
+
+    return re.sub(_CONFLICT, both_sides, text)
+
+
+def earlier_versions(root: str, path: str) -> Iterator[str]:
+    """The file's latest committed texts, on both sides of a merge, finished or not."""
+    if git := git_at(root):
+        tips = ("--ignore-missing", "HEAD", "MERGE_HEAD", "REBASE_HEAD", "ORIG_HEAD")
+        for commit in git.ask("rev-list", _MAX_VERSIONS, "--full-history", *tips, "--", path).split():
+            yield git.ask("show", f"{commit}:./{path}", allowed=(0, 128)).replace("\r\n", "\n")

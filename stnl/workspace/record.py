@@ -1,0 +1,68 @@
+"""The record of what stnl wrote, by which any clone tells that text from a person's edit.
+
+A checksum inside a file would conflict whenever two branches rebuilt it. Here a build's checksums take one line, under
+whichever numbered line their digest picks, so two branches add different lines and a merge keeps both.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+
+from stnl import __version__
+from stnl.digest import digest
+from stnl.text.markers import MARKER_COMMENT
+from stnl.workspace import checksum, merges
+from stnl.workspace.checksum import Text
+from stnl.workspace.inventory import Inventory, plain_text
+
+FOLDER = ".stnl"
+PATH = f"{FOLDER}/checksums"
+_SLOTS = 512
+_OPENING = f"""{MARKER_COMMENT}
+# Commit this file. By these checksums stnl tells its own text from your edits.
+# The numbered lines only keep two branches from changing the same line.
+"""
+
+
+class Record:
+    """`builds` holds one line of checksums, or after a merge one from each side."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        self.root, self.content = inventory.root, inventory.read(PATH)
+        text = plain_text(self.content or b"")
+        self.is_ours = self.content is None or MARKER_COMMENT in text
+        self.builds: list[str] = re.findall(r"(?m)^sums (.*)", text)
+        self.version: str | None = next(iter(re.findall(r"(?m)^version (\S+)", text)), None)
+        self._sums = {each for build in self.builds for each in build.split()}
+        self._by_exact = {checksum.halves(each)[1]: each for each in self._sums}
+        self._by_wording = {checksum.halves(each)[0]: each for each in self._sums}
+
+    def holds(self, recorded: str) -> bool:
+        return recorded in self._sums
+
+    def wrote(self, text: Text) -> bool:
+        """To the byte."""
+        return text.exact() in self._by_exact
+
+    def checksum_of(self, text: Text) -> str | None:
+        """That of the build's text, if this is that text, as it was written or reformatted."""
+        return self._by_exact.get(text.exact()) or self._by_wording.get(text.wording())
+
+    def is_merge_of_builds(self, text: Text, today: str, parse: Callable[[str], Text | None]) -> bool:
+        """Whether each line is from one of the merged builds, as git still has them, or from today's."""
+        if len(self.builds) < 2:
+            return False
+        sides = filter(None, map(parse, merges.earlier_versions(self.root, text.path)))
+        known = "\n".join([today, *(side.header + side.body for side in sides if self.checksum_of(side))])
+        return set((text.header + text.body).split("\n")) <= set(known.split("\n"))
+
+    def rewritten(self, checksums: Iterable[str]) -> bytes | None:
+        sums = " ".join(sorted(set(checksums)))
+        if not sums:
+            return None
+        if (self.builds, self.version) == ([sums], __version__) and not merges.has_conflict(
+            plain_text(self.content or b"")
+        ):
+            return self.content
+        lines = [str(slot) for slot in range(_SLOTS)]
+        lines.insert(1 + int(digest(sums), 16) % _SLOTS, f"sums {sums}")
+        return "\n".join([f"{_OPENING}version {__version__}", *lines, ""]).encode()

@@ -1,0 +1,81 @@
+"""doit decides what runs, and its commands and flags work on our tasks as on any other."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from stnl.graph.stages import docs
+from tests.build.sample import PLANNER
+from tests.support import append, edit, shell, snapshot, stnl, write
+
+SPAWNING_DOIT = """
+import multiprocessing, sys
+from doit.doit_cmd import DoitMain
+multiprocessing.set_start_method("spawn")
+sys.exit(DoitMain().run(sys.argv[1:]))
+"""
+
+
+@pytest.fixture
+def built(built):
+    stnl(built, "init", "--dodo")
+    return built
+
+
+def rendered(repo, *args):
+    return json.loads(shell(repo, "doit", *args, "specialize", "--json").stdout)["rendered"]
+
+
+@pytest.mark.parametrize(
+    "doit", [["-m", "doit", "-n2"], ["-m", "doit", "-n2", "-Pthread"], ["-c", SPAWNING_DOIT, "-n2"]], ids=range(3)
+)
+def test_workers_write_the_same_files_and_keep_the_exit_codes(built, doit):
+    def run(*args):
+        return subprocess.run([sys.executable, *doit, *args], cwd=built, capture_output=True, text=True)
+
+    before = snapshot(built)
+    stnl(built, "clean")
+    shutil.rmtree(built / ".stnl-cache")
+    assert run("specialize").returncode == 0
+    assert snapshot(built) == before
+    assert stnl(built, "specialize")["rendered"] == []
+    edit(built / PLANNER, "## Handoff", "Mine.\n## Handoff")
+    blocked = run("specialize", "--json")
+    assert (blocked.returncode, json.loads(blocked.stdout)["blocked_reason"]) == (3, "BLOCKED_MANUAL_EDIT")
+    assert run("specialize", "--force").returncode == 0
+
+
+def test_always_and_forget_render_again(built):
+    assert {"vscode/planner", "codex/finalizer"} <= set(rendered(built, "run", "-a"))
+    assert rendered(built) == []
+    shell(built, "doit", "forget", "render:codex.planner")
+    assert rendered(built) == ["codex/planner"]
+
+
+def test_info_says_why_a_task_would_run(built):
+    assert "up-to-date" in shell(built, "doit", "info", "render:vscode.planner").stdout
+    write(built, {"stnl.toml": (built / "stnl.toml").read_text().replace("inherit", "big")})
+    shell(built, "doit", "frames")
+    info = shell(built, "doit", "info", "render:vscode.planner").stdout
+    assert "frame.vscode.planner" in info.partition("have changed")[2].partition("file_dep")[0]
+
+
+def test_a_doc_saved_between_its_hash_and_its_shard_and_then_restored(built, monkeypatch):
+    doc, extract = built / "api/CONTRIBUTING.md", docs._extract
+    append(doc, "- Handlers must never commit a transaction.\n")
+    hashed = doc.read_text()
+
+    def saved_just_now(number, files):
+        doc.write_text(hashed.replace("transaction", "zebra"))
+        extract(number, files)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(docs, "_extract", saved_just_now)
+        stnl(built, "specialize")
+    assert b"zebra" in b"".join(snapshot(built).values())
+    doc.write_text(hashed)
+    stnl(built, "specialize")
+    assert b"zebra" not in b"".join(snapshot(built).values())

@@ -1,0 +1,111 @@
+"""What stnl reports as installed is what the client loads."""
+
+import os
+
+import pytest
+
+from tests.support import changed, edit, git, rules, snapshot, stnl, write
+
+MINE = "---\nname: planner\ndescription: Plans: the quarter.\n---\n\nPlan.\n"
+OVERRIDE = "AGENTS.override.md"
+
+
+@pytest.mark.parametrize(
+    ("target", "path", "text"),
+    [
+        ("claude", ".claude/agents/team/roadmap.md", MINE),
+        ("vscode", ".github/agents/roadmap.agent.md", MINE),
+        ("gemini", ".gemini/agents/roadmap.md", MINE.replace("planner", "'planner' # mine")),
+        ("opencode", ".opencode/agent/planner.md", "---\nmode: subagent\n---\nPlan.\n"),
+        ("codex", ".codex/agents/roadmap.toml", 'name = "planner"\ndeveloper_instructions = "Plan."\n'),
+    ],
+)
+def test_an_agent_of_the_same_name_in_another_file_blocks(repo, target, path, text):
+    assert stnl(repo, "specialize", "--target", target)["status"] == "PASS"
+    write(repo, {path: text})
+    for command in ("specialize", "gate"):
+        result = stnl(repo, command, "--target", target)
+        assert (result["blocked_reason"], result["findings"][0]["path"]) == ("BLOCKED_UNMANAGED_CONFLICT", path)
+        assert rules(result) == {"unmanaged-same-name"}
+    write(repo, {"stnl.toml": 'allowed_models = ["inherit"]\n[team]\nprefix = "stnl-"\n'})
+    assert stnl(repo, "specialize", "--target", target)["status"] == "PASS"
+
+
+def test_the_block_moves_to_the_file_that_codex_reads_and_back(built):
+    before = snapshot(built)
+    write(built, {OVERRIDE: "# Ours\n"})
+    stnl(built, "specialize")
+    assert "stnl:begin codex" in (built / OVERRIDE).read_text()
+    assert b"stnl:begin codex" not in snapshot(built).get("AGENTS.md", b"")
+    assert stnl(built, "gate")["status"] == "PASS"
+    edit(built / OVERRIDE, "# Ours\n\n", "")
+    stnl(built, "specialize")
+    assert snapshot(built) == before
+
+
+def test_a_private_override_is_named_and_left_alone(repo):
+    write(repo, {OVERRIDE: "# Mine\n", ".gitignore": f"{OVERRIDE}\n"})
+    assert [(f["rule"], f["path"]) for f in stnl(repo, "specialize")["findings"]] == [("shadowed-block", OVERRIDE)]
+    assert (repo / OVERRIDE).read_text() == "# Mine\n"
+
+
+def test_a_pattern_that_ignores_the_output_is_named_and_fails_a_strict_gate(repo):
+    write(repo, {".gitignore": "dist/\n.codex/\n"})
+    git(repo, "init")
+    git(repo, "add", ".")
+    (finding,) = stnl(repo, "specialize")["findings"]
+    assert (finding["rule"], finding["path"], finding["line"]) == ("ignored-output", ".gitignore", 2)
+    assert [stnl(repo, "gate", *flags)["exit"] for flags in ([], ["--strict"])] == [0, 3]
+    git(repo, "add", "--force", ".codex")
+    assert [stnl(repo, *command)["status"] for command in (["specialize"], ["gate", "--strict"])] == ["PASS", "PASS"]
+
+
+def test_a_strict_gate_allows_two_clients_that_list_each_others_agents(repo):
+    stnl(repo, "specialize", "--target", "vscode,claude")
+    result = stnl(repo, "gate", "--strict", "--target", "vscode,claude")
+    assert (result["exit"], rules(result)) == (0, {"duplicate-agent"})
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "is_edit"),
+    [
+        (".opencode/agents/planner.md", "*_*_*", "*_*_", True),
+        (".opencode/agents/planner.md", "  bash: deny", "bash: deny", True),
+        (".opencode/agents/planner.md", "  bash: deny", '  "bash":   "deny"', False),
+        (".claude/agents/planner.md", "Read, Grep", "Read Grep", True),
+        (".claude/agents/coder-backend.md", "pytest`", "py test`", True),
+        (".codex/agents/planner.toml", '"read-only"', "'read-only'", False),
+    ],
+)
+def test_a_change_to_what_a_client_parses_or_runs_is_never_formatting(repo, path, old, new, is_edit):
+    flags = ["--target", path.split("/")[0][1:]]
+    stnl(repo, "specialize", *flags)
+    edit(repo / path, old, new)
+    result = stnl(repo, "specialize", *flags)
+    assert result["blocked_reason"] == ("BLOCKED_MANUAL_EDIT" if is_edit else None)
+    assert is_edit or not changed(result)
+
+
+def test_a_sparse_checkout_without_the_agents_blocks_and_loses_no_note(built):
+    for args in (["init"], ["add", "."], ["commit", "-m", "all"], ["sparse-checkout", "set", "api", "web"]):
+        git(built, *args)
+    for command in ("specialize", "clean"):
+        assert "git sparse-checkout add" in stnl(built, command)["next_action"]
+
+
+@pytest.mark.parametrize("failures", [1, 99])
+def test_a_rename_that_fails_halfway_is_taken_back_or_named(built, monkeypatch, failures):
+    write(built, {"stnl.toml": (built / "stnl.toml").read_text().replace("inherit", "big")})
+    before, replace, calls = snapshot(built), os.replace, []
+
+    def failing(*paths):
+        calls.append(paths)
+        if 2 < len(calls) <= 2 + failures:
+            raise OSError(28, "No space left on device")
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", failing)
+    result = stnl(built, "specialize")
+    left = {path for path, content in snapshot(built).items() if before.get(path) != content}
+    assert result["blocked_reason"] == "BLOCKED_IO"
+    assert left == (set() if failures == 1 else {finding["path"] for finding in result["findings"]})

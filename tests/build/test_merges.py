@@ -1,0 +1,102 @@
+"""Branches that each rebuilt a file merge whenever its text does, and hand edits stay protected."""
+
+import shutil
+
+import pytest
+
+from tests.build.sample import BACKEND, PLANNER
+from tests.support import append, changed, edit, git, rules, stnl, write
+
+RECORD = ".stnl/checksums"
+QUEUES = "".join(f"## Queue {name}\n\n- Jobs must never write to `{name}_log` directly.\n\n" for name in "abcdef")
+
+
+def rebuild(repo, branch, old, new, doc="api/AGENTS.md"):
+    git(repo, "checkout", branch)
+    edit(repo / doc, old, new)
+    assert stnl(repo, "specialize")["exit"] == 0
+    git(repo, "commit", "-am", new)
+
+
+@pytest.fixture
+def forked(repo):
+    write(repo, {"api/AGENTS.md": f"# Jobs\n\n{QUEUES}"})
+    stnl(repo, "specialize")
+    for args in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "base"], ["branch", "other"]):
+        git(repo, *args)
+    return repo
+
+
+@pytest.fixture
+def merged(forked, tmp_path):
+    """A fresh clone of the merge. One side was rebuilt twice, and the other once."""
+    rebuild(forked, "other", "f_log", "f_audit")
+    rebuild(forked, "main", "a_log", "a_trail")
+    rebuild(forked, "main", "a_trail", "a_audit")
+    assert git(forked, "merge", "other", "--no-edit").returncode == 0
+    git(forked, "clone", ".", str(tmp_path / "clone"))
+    return tmp_path / "clone"
+
+
+def holders(repo, *words):
+    files = [path for path in repo.glob(".*/**/*.md") if "backup" not in str(path)]
+    return [path for path in files if all(word in path.read_text() for word in words)]
+
+
+def test_a_merge_passes_the_gate_and_the_next_build_only_tidies_the_record(merged):
+    assert holders(merged, "a_audit", "f_audit")
+    assert stnl(merged, "gate")["status"] == "PASS"
+    assert changed(stnl(merged, "specialize")) == {RECORD: "updated"}
+
+
+@pytest.mark.parametrize("first", [[], ["--target", "codex"]])
+def test_a_merged_file_is_no_edit_even_when_the_docs_have_moved_on(merged, first):
+    edit(merged / "api/AGENTS.md", "a_audit", "a_journal")
+    for flags in (first, []):
+        result = stnl(merged, "specialize", *flags)
+        assert (result["status"], [entry for entry in result["files"] if "backup" in entry]) == ("PASS", [])
+    assert not holders(merged, "a_audit")
+
+
+def test_a_hand_edit_on_top_of_a_merge_is_protected(merged):
+    edit(holders(merged, "a_audit", "f_audit")[0], "c_log", "c_mine")
+    assert stnl(merged, "specialize")["blocked_reason"] == "BLOCKED_MANUAL_EDIT"
+
+
+def test_a_conflict_in_the_record_alone_needs_no_force(built):
+    text = (built / RECORD).read_text()
+    write(built, {RECORD: text.replace("sums ", "<<<<<<< HEAD\nsums 00\n=======\nsums ") + ">>>>>>> other\n"})
+    assert stnl(built, "specialize")["status"] == "PASS"
+    assert (built / RECORD).read_text() == text
+
+
+def test_conflicting_notes_are_kept_whole(forked):
+    for branch, note in (("other", "Caveats\n=======\n- theirs\n"), ("main", "- ours\n")):
+        git(forked, "checkout", branch)
+        append(forked / BACKEND, note)
+        git(forked, "commit", "-am", branch)
+    assert git(forked, "merge", "other").returncode
+    assert "--force" in stnl(forked, "specialize")["next_action"]
+    assert stnl(forked, "specialize", "--force")["exit"] == 0
+    text = (forked / BACKEND).read_text()
+    assert ("- ours\n" in text, "Caveats\n=======\n- theirs\n" in text, "<<<" in text) == (True, True, False)
+
+
+def test_the_gate_asks_for_a_record_that_was_not_committed(built):
+    shutil.rmtree(built / ".stnl-cache")
+    (built / RECORD).unlink()
+    assert [(f["rule"], f["path"]) for f in stnl(built, "gate")["findings"]] == [("drift-missing", RECORD)]
+
+
+def test_a_users_file_in_the_records_place_is_left_alone(repo):
+    write(repo, {RECORD: "mine\n"})
+    assert stnl(repo, "specialize", "--force")["blocked_reason"] == "BLOCKED_UNMANAGED_CONFLICT"
+    assert stnl(repo, "clean")["files"] == []
+    assert (repo / RECORD).read_text() == "mine\n"
+
+
+def test_the_gate_of_another_version_says_so_in_place_of_drift(built):
+    write(built, {RECORD: (built / RECORD).read_text().replace("\nversion ", "\nversion 9"), PLANNER: None})
+    result = stnl(built, "gate")
+    assert (result["exit"], rules(result)) == (1, {"drift-version"})
+    assert "built by stnl 9" in result["findings"][0]["message"]
