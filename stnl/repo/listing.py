@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 
 from stnl.repo.filenames import from_system, to_system
 from stnl.repo.git import Git, git_at
-from stnl.repo.paths import parent, within
+from stnl.repo.paths import basename, parent, within
 from stnl.repo.walk import GIT_EXCLUDE, NEVER_WALKED, list_folders, walk_files
 from stnl.result import Blocked, error
 
@@ -42,6 +42,13 @@ class Ignore(NamedTuple):
 
 def list_repository(root: str) -> Listing:
     """One call of git, unless nothing is tracked."""
+    listing = _list(root)
+    # macOS keeps a file's attributes in a binary twin, such as `._README.md`, and these get committed.
+    twins = {path for path in listing["files"] + listing["untracked"] if "._" in path and basename(path)[:2] == "._"}
+    return without(listing, (), twins) if twins else listing
+
+
+def _list(root: str) -> Listing:
     if git := git_at(root):
         listing = _parse(git.ask(*_LIST))
         if listing["files"] or listing["submodules"]:

@@ -44,7 +44,7 @@ def test_the_index_decides(repo):
     write(repo, {"lib/a.py": None})
     committed(repo / "other")
     git(repo, "add", "-N", "soon.md")
-    git(repo, "add", "-f", "private.md")
+    git(write(repo, {"app/._README.md": b"\0\5\x16\7"}), "add", "-f", "private.md", "app")
     listing = listed(repo)
     assert listing["files"] == [".gitignore", "app/README.md", "app/docs/rules.md", "private.md", "soon.md"]
     assert listing["untracked"] == ["new.md"]

@@ -1,0 +1,216 @@
+"""Secrets that their place gives away. The closer a value is tied to a credential's name, the less it must look odd."""
+
+import re
+import string
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from stnl.text.secrets.shapes import Span, is_public
+from stnl.text.secrets.values import WORDS, Grade, grade, is_hex, name_words
+from stnl.text.wordlists import words
+
+_AHEAD, _BEHIND, _LONGEST = 120, 60, 400
+_IDENTIFIER = string.ascii_lowercase + string.digits + "_-"
+_REST = r"s?(?!\.?[a-z])[a-z\d_-]{0,60}"
+
+_VALUE = r"""(?:"(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)'|`(?P<code>[^`\n]+)`|(?P<bare>[^\s"'`]+))"""
+# What ties a name to its value: an assignment in any language, an element, a flag's space, a call's comma.
+_TIE = r"""["'`*\]]{0,3}(?:(?P<equals>=(?![=> ])|>)|[ \t]*(?:[:?]?=|=>|:-?|(?P<comma>,)(?= ?["']))[ \t*]*|(?P<verb> (?:is|é):? +)|(?P<space> +))"""
+# A value with no name beside it, as (clue, pattern).
+_UNNAMED = (
+    ("://", r"""://(?P<user>[^\s/:@"'`]{0,64}):(?P<bare>[^\s/"'`]{1,200})@[\w\[$<{]"""),
+    ("@tcp(", r"""\b(?P<user>\w{1,64}):(?P<bare>[^\s"'`]{1,200})@tcp\("""),
+    (" -u", r"""\bcurl\b.{0,200}? -u ?["']?(?P<user>[^\s:]{0,64}):(?P<bare>[^\s"'`]+)"""),
+    (" --user", r""" --user[ =]["']?(?P<user>[^\s:]{0,64}):(?P<bare>[^\s"'`\d][^\s"'`]+)"""),
+    (" -p", r"\b(?:mysql\w*|mariadb[\w-]*)\b[^\n`]{0,200}? -p" + _VALUE),
+    (" -p", r"\b(?:sshpass|login|mongo\w*|sqlcmd|cqlsh|cypher-shell)\b[^\n`]{0,200}? -[pP] ?" + _VALUE),
+    ("jdbc:oracle", r"jdbc:oracle:\w+:(?P<user>\w+)/(?P<bare>[^\s@]{1,200})@"),
+    ("redis-cli", r"redis-cli\b[^\n`]{0,200}? -a " + _VALUE),
+    ("identified ", r"(?i:identified (?:with \w+ )?by )(?=['\"])" + _VALUE),
+)
+_URL_USER = r"://([^\s/:@]{16,200})(?::[^\s/@]{0,40})?@"
+_ANY_OPTION = r" -[A-Za-z] (?=\S{0,40}[!@#$%^&*])" + _VALUE
+_SENTENCE_END = r"[.?] |(?<!:)(?<!:\*\*)(?<!\n)\n(?:\s*\n|\s*(?:[-*+|#]|\d+\.) )|\.\n"
+# Six characters or more, with a digit, a symbol or a capital within.
+_ODD_WORD = r"""(?<![^\s"'`|<>(),])(?=[^\s"'`|<>(),]{1,40}?(?:[\d!@#$%^&?+]|[A-Z][a-z]?[A-Z]))[^\s"'`|<>(),]{6,}"""
+_ASSIGNED = r"[$\w.:-]+[=:](?=[^=/])|.*[?&]\w+="
+# A ticket, a commit, an identifier, an account, a sum or a path. Near a password's name, these are still just that.
+_LABEL = r"[A-Z\d]+(?:-\w+)+|[\da-f]{7,12}|[a-z\d]+(?:_[a-z\d]+)+|[a-z]+@[a-z]+|[A-Za-z+]+|.*[/\\=\[\]{].*"
+
+
+class Name(NamedTuple):
+    """`sure` is false for an everyday word that stands alone, such as `key` or `pass`."""
+
+    is_password: bool
+    sure: bool
+
+
+def named_secrets(text: str, lower: str) -> Iterator[Span]:
+    yield from _unnamed(text, lower)
+    for start, end in _clued_words(text, lower):
+        if name := _credential(text[start:end], _word_before(lower, start)):
+            yield from _tied(text, start, end, name)
+            yield from _near(text, start, end, name)
+            yield from _in_column(text, start, end, name)
+    for phrase in words(WORDS, "name.nearby"):
+        for match in re.finditer(phrase, lower) if phrase in lower else ():
+            yield from _near(text, *match.span(), None)
+
+
+def _unnamed(text: str, lower: str) -> Iterator[Span]:
+    for clue, pattern in _UNNAMED:
+        for match in re.finditer(pattern, text) if clue in lower else ():
+            start, end = _value_span(match)
+            if grade(text[start:end]) >= Grade.PLAIN and text[start:end] != match.groupdict().get("user"):
+                yield start, end
+    for match in re.finditer(_URL_USER, text) if "@" in text else ():
+        if grade(match[1]) == Grade.RANDOM:
+            yield match.span(1)
+    for match in re.finditer(_ANY_OPTION, text):
+        start, end = _value_span(match)
+        if " " not in (value := text[start:end]) and grade(value) == Grade.STRONG and not re.fullmatch(_LABEL, value):
+            yield start, end
+
+
+def _clued_words(text: str, lower: str) -> list[Span]:
+    """The identifiers in which a credential's word stands."""
+    found = set()
+    for clue in _clues():
+        for match in re.finditer(clue + _REST, lower) if clue in lower else ():
+            before = lower[max(match.start() - 60, 0) : match.start()]
+            found.add((match.start() - len(before) + len(before.rstrip(_IDENTIFIER)), match.end()))
+    return sorted(found)
+
+
+@lru_cache(maxsize=4096)
+def _credential(identifier: str, before: str) -> Name | None:
+    parts = name_words(identifier)
+    while len(parts) > 1 and parts[-1] in words(WORDS, "name.endings"):
+        parts.pop()
+    if not parts or (parts[-2] if parts[1:] else before) in words(WORDS, "name.open_kinds"):
+        return None
+    last = parts[-1] if parts[-1].endswith(("ss", "creds", "ais")) else parts[-1].removesuffix("s")
+    for kind in ("password", "token"):
+        if last in words(WORDS, f"name.{kind}") or last.endswith(tuple(_long_words(kind))):
+            return Name(kind == "password", sure=True)
+        if last in words(WORDS, f"name.short_{kind}"):
+            is_variable = len(parts) > 1 and (identifier.isupper() or (kind == "password" and "_" in identifier))
+            return Name(kind == "password", is_variable or not {"api", "secret", "access"}.isdisjoint([before, *parts]))
+    return None
+
+
+def _tied(text: str, start: int, end: int, name: Name) -> Iterator[Span]:
+    """`NAME=value`, `name: "value"`, `--name value`, `<name>value</name>`."""
+    if match := _compiled(_TIE + _VALUE).match(text, end, end + _LONGEST):
+        first, last = _value_span(match)
+        needed = _needed(text[start:end], name, match)
+        if (needed == Grade.PLAIN or " " not in text[first:last]) and grade(text[first:last]) >= needed:
+            yield first, last
+
+
+def _needed(identifier: str, name: Name, tie: re.Match[str]) -> Grade:
+    """A plain word is a secret only where syntax shows that it is a value, and no part of a sentence."""
+    is_flag, is_quoted = identifier.startswith("--"), bool(tie["double"] or tie["single"])
+    is_prose = bool(tie["space"] or tie["comma"]) and not is_flag and not (is_quoted and identifier.isupper())
+    if not name.sure or ((is_prose or tie["verb"]) and not name.is_password):
+        return Grade.STRONG
+    if tie["verb"]:
+        return Grade.MIXED if tie["bare"] else Grade.PLAIN
+    runs_on = re.match(r" [A-Za-z]", tie.string[tie.end() : tie.end() + 2])
+    is_alone = not runs_on and re.fullmatch("[a-z]{8,}", tie["bare"] or tie["code"] or "")
+    is_literal = is_quoted or tie["equals"] or is_alone or ((is_flag or identifier.isupper()) and not runs_on)
+    is_chosen = name.is_password or "secret" in identifier.lower()
+    return Grade.PLAIN if is_literal and is_chosen and not is_prose else Grade.MIXED
+
+
+def _near(text: str, start: int, end: int, name: Name | None) -> Iterator[Span]:
+    """Odd words in the same sentence, or in the code or list that it introduces."""
+    first, last = _sentence_around(text, start, end)
+    for match in _compiled(_ODD_WORD).finditer(text, first, _line_end(text, last)):
+        if match.start() >= last:
+            break
+        at, to = _trimmed(text, *match.span())
+        if named := _compiled(_ASSIGNED).match(text, at, to):
+            at = named.end()
+        if named or _compiled(_LABEL).fullmatch(text, at, to):
+            needed = Grade.RANDOM
+        else:
+            needed = Grade.MIXED if name and name.sure and name.is_password else Grade.STRONG
+        if not name and is_hex(text[at:to]):  # An account's id.
+            continue
+        if not at <= start < to and grade(text[at:to]) >= needed and not is_public(text, at):
+            yield at, to
+
+
+def _sentence_around(text: str, start: int, end: int) -> Span:
+    """As much of it as is near. A heading runs on into what follows it."""
+    line_start = _line_start(text, start)
+    first = max(line_start, start - _BEHIND, text.rfind(". ", line_start, start) + 1)
+    onward = _line_end(text, end) + 3 if text.startswith("#", line_start) else end
+    stop = _compiled(_SENTENCE_END).search(text, onward, end + _AHEAD)
+    return first, stop.start() if stop else end + _AHEAD
+
+
+def _line_start(text: str, at: int) -> int:
+    earliest = max(at - _LONGEST, 0)
+    return text.rfind("\n", earliest, at) + 1 or earliest
+
+
+def _line_end(text: str, at: int) -> int:
+    found = text.find("\n", at, at + _LONGEST)
+    return found if found >= 0 else at + _LONGEST
+
+
+def _in_column(text: str, start: int, end: int, name: Name) -> Iterator[Span]:
+    """The cells below a table's heading."""
+    header = _compiled(r"[^\n]{0,400}\n[ |:]*-[ |:-]*\n").match(text, end)
+    if not header or "|" not in header[0] or not (name.sure or name.is_password):
+        return
+    needed = Grade.PLAIN if name.sure and name.is_password else Grade.MIXED
+    column = text.count("|", _line_start(text, start), start)
+    cell = re.compile(rf"(?:[^|\n]*\|){{{column}}}[ `*]*([^\s|`]*)[ `*]*(?:\|.*|([^|\n]+.*))?(?:\n|$)")
+    at = header.end()
+    while (row := cell.match(text, at)) and "|" in row[0] and row[0].strip("|-: \n"):
+        if not row[2] and grade(row[1]) >= needed:
+            yield row.span(1)
+        at = row.end()
+
+
+def _value_span(match: re.Match[str]) -> Span:
+    group = next(name for name in ("bare", "double", "single", "code") if match.groupdict().get(name))
+    start, end = match.span(group)
+    if group != "bare":
+        return start, end
+    following = re.search(r"[;&,][\w ]+=|</", match[group])
+    return _trimmed(match.string, start, start + following.start() if following else end)
+
+
+def _trimmed(text: str, start: int, end: int) -> Span:
+    """Without the punctuation and emphasis around it."""
+    value = text[start:end] if text.endswith("...", start, end) else text[start:end].rstrip(".,;:)]}|\\")
+    if value.startswith("**") and value.strip("*"):
+        start, value = start + 2, value[2:]
+    return start, start + len(value.removesuffix("**"))
+
+
+def _word_before(lower: str, start: int) -> str:
+    return lower[max(start - 16, 0) : start].rstrip(" ").rpartition(" ")[2].lstrip("*`(")
+
+
+@cache
+def _clues() -> list[str]:
+    kinds = ("password", "token", "short_password", "short_token")
+    names = {word for kind in kinds for word in words(WORDS, f"name.{kind}")}
+    return [word for word in names if not any(other != word and word.endswith(other) for other in names)]
+
+
+@cache
+def _long_words(kind: str) -> list[str]:
+    """Those that are plain to see at the end of a longer word, as in `PGPASSWORD`."""
+    return [word for word in words(WORDS, f"name.{kind}") if len(word) > 4]
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
