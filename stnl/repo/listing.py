@@ -7,10 +7,8 @@ from typing import NamedTuple, TypedDict
 from stnl.repo.filenames import from_system, to_system
 from stnl.repo.git import Git, git_at
 from stnl.repo.paths import basename, parent, within
-from stnl.repo.walk import GIT_EXCLUDE, NEVER_WALKED, list_folders, walk_files
+from stnl.repo.walk import GIT_EXCLUDE, NEVER_WALKED, walk_files
 from stnl.result import Blocked, error
-
-__all__ = ["GIT_EXCLUDE", "list_folders"]
 
 _LIST = ("ls-files", "-z", "-v", "--stage", "-cdo", "--exclude-standard", *(f"-x{name}/" for name in NEVER_WALKED))
 _SUBMODULE = "160000"
@@ -57,11 +55,6 @@ def _list(root: str) -> Listing:
         if listing["untracked"] or not _disowns_root(git):
             return {**listing, "files": listing["untracked"], "untracked": []}
     return Listing(files=walk_files(root), untracked=[], submodules=[], stored={}, in_git=False)
-
-
-def list_files(root: str) -> list[str]:
-    listing = list_repository(root)
-    return sorted(listing["files"] + listing["untracked"])
 
 
 def without(listing: Listing, prefixes: tuple[str, ...], paths: Collection[str]) -> Listing:
