@@ -16,7 +16,10 @@ _REST = r"s?(?!\.?[a-z])[a-z\d_-]{0,60}"
 
 _VALUE = r"""(?:"(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)'|`(?P<code>[^`\n]+)`|(?P<bare>[^\s"'`]+))"""
 # What ties a name to its value: an assignment in any language, an element, a flag's space, a call's comma.
-_TIE = r"""["'`*\]]{0,3}(?:(?P<equals>=(?![=> ])|>)|[ \t]*(?:[:?]?=|=>|:-?|(?P<comma>,)(?= ?["']))[ \t*]*|(?P<verb> (?:is|é):? +)|(?P<space> +))"""
+_TIE = (
+    r"""["'`*\]]{0,3}(?:(?P<equals>=(?![=> ])|>)"""
+    r"""|[ \t]*(?:[:?]?=|=>|:-?|(?P<comma>,)(?= ?["']))[ \t*]*|(?P<verb> (?:is|é):? +)|(?P<space> +))"""
+)
 # A value with no name beside it, as (clue, pattern).
 _UNNAMED = (
     ("://", r"""://(?P<user>[^\s/:@"'`]{0,64}):(?P<bare>[^\s/"'`]{1,200})@[\w\[$<{]"""),
