@@ -69,6 +69,38 @@ def test_every_agent_has_the_fixed_sections_once_and_says_nothing_twice(id, targ
     assert not re.search(r"\n\n\n| \n|[^\n]\n#|\{[{%]", body)
 
 
+@pytest.mark.parametrize("id", [id for id, role in ROLES.items() if role["role_class"] == "executor"])
+def test_a_coders_fixed_text_is_about_4000_characters_with_its_guardrails(id):
+    body = targets.target("claude").parse(rendered(id, "claude", team_of({*SPINE, id}))).body
+    assert body.index("## Project specialization") < 4100
+
+
+@pytest.mark.parametrize("id", ROLES)
+def test_kit_paths_are_named_only_in_a_project_with_a_kit(id):
+    assert not re.search(r"docs/\w", rendered(id, kit=False))
+    assert ("docs/core" in rendered(id)) == (id in ("validation-eval-designer", "finalizer", "resync"))
+
+
+@pytest.mark.parametrize("id", ROLES)
+def test_every_role_has_the_status_blocked_and_is_not_asked_for_the_next_owner(id):
+    handoff = rendered(id).partition("## Handoff")[2].partition("###")[0]
+    assert "`BLOCKED`" in handoff
+    assert ("NEXT_OWNER" in rendered(id, "codex")) == (id == "orchestrator")
+
+
+def test_the_quick_round_follows_the_catalog():
+    assert "to the executor, then `validation-runner`, adding" in rendered("orchestrator")
+    reviewed = {**CATALOG["round"], "quick": [*CATALOG["round"]["quick"], "semantic-review"]}
+    text = rendered("orchestrator", round=reviewed)
+    assert "then `validation-runner`, then `reviewer`, adding" in text
+    assert "Add a review only" not in text
+
+
+def test_the_runner_returns_a_diff_only_in_a_team_that_reviews():
+    assert "DIFF" in rendered("validation-runner")
+    assert "DIFF" not in rendered("validation-runner", team=team_of(set(ROLES) - {"reviewer"}))
+
+
 @pytest.mark.parametrize("id", ROLES)
 def test_a_description_says_when_to_use_the_agent_and_when_not(id):
     assert re.search(r"\. Use .+\. Not for ", ROLES[id]["description"])

@@ -136,6 +136,12 @@ def test_mcp_tools_go_to_one_role_in_each_clients_spelling(tmp_path):
     assert stnl(tmp_path, "gate")["exit"] == 0
 
 
+def test_a_grant_that_would_make_gemini_drop_the_agent_is_refused_there_alone(tmp_path):
+    tables = '[agents.planner]\nmcp = ["my_db/*"]\n'
+    assert "one by one" in build(tmp_path, tables, clients=["gemini"])["next_action"]
+    assert build(tmp_path, tables)["status"] == "PASS"
+
+
 @pytest.mark.parametrize(("model", "usual"), [("inherit", {"codex"}), ("big", {"codex", "claude"})])
 def test_effort_is_written_where_it_is_set_or_needed(tmp_path, model, usual):
     assert build(tmp_path, '[agents.planner]\neffort = "low"\n', clients=targets.NAMES, models=[model])["exit"] == 0

@@ -2,6 +2,7 @@
 
 import re
 
+from stnl.result import UsageError, error
 from stnl.targets import base
 from stnl.targets.base import Access, Enforcement, Header, Target, ToolNames
 from stnl.team.records import AgentSpec
@@ -38,6 +39,14 @@ class Gemini(Target):
     def header(self, spec: AgentSpec) -> Header:
         tools = base.native_tools(spec, TOOLS) + self.extra_tools(spec)
         return {**base.identity(spec), "tools": tools, "model": spec["models"][self.name]}
+
+    def extra_tools(self, spec: AgentSpec) -> list[str]:
+        for name in spec["role"]["mcp"]:
+            if "_" in name and name.endswith("/*"):
+                message = f"{self.label} would drop `{spec['name']}`: in `{name}` it ends the server's name at the `_`."
+                remedy = f"List the tools one by one in `agents.{spec['role']['id']}.mcp`, or rename the server."
+                raise UsageError(error("config", "stnl.toml", message, remedy))
+        return super().extra_tools(spec)
 
     def neutralise(self, text: str) -> str:
         return re.sub(_PLACEHOLDER, _shell_equivalent, text) if "${" in text else text
