@@ -82,7 +82,8 @@ def make_plan(project: Project, request: str, asked: Delegation, runtime: str | 
 def _task(text: str) -> Task:
     reading = read(text)
     stated = stated_kind(reading)
-    kind = stated or ("analysis" if text.endswith("?") else "feature")
+    is_symptom = reading.words[:1] == ["path"]  # "orders.py divides by zero"
+    kind = stated or ("analysis" if text.endswith("?") else "bugfix" if is_symptom else "feature")
     if "steps" not in vocabulary("routing")["kinds"][kind] and is_prose_only(reading):
         kind = stated = "docs"
     elif kind == "docs":

@@ -7,7 +7,7 @@ from stnl.facts.owners import is_doc
 from stnl.operate.routing.ambiguity import Ambiguity
 from stnl.operate.routing.reading import Reading, clauses, is_path, opening_kind, subject_words, surfaces_named
 from stnl.operate.words import phrases, vocabulary
-from stnl.text.phrases import Phrases
+from stnl.text.phrases import Phrases, fold
 
 MAX_FILES = 3
 MAX_WORDS = 60
@@ -23,7 +23,8 @@ def is_prose_only(reading: Reading) -> bool:
     """Whether all that it orders is a change to docs."""
     first, *others = clauses(reading.words) or [[]]
     is_a_place = _sized("docs").skip(first, _sized("places").skip(first, 0)) == len(first) > 0
-    if reading.commit_kind == "docs" or opening_kind(first) == "docs":
+    is_scoped = reading.scopes and all(fold(scope) in _sized("docs") for scope in reading.scopes)
+    if is_scoped or reading.commit_kind == "docs" or opening_kind(first) == "docs":
         return all(map(_stays_in_docs, others))
     # "In the README, add ..." has its order after its place.
     return _changes_a_doc(first) and not _source_files(reading) and all(map(_stays_in_docs, others[is_a_place:]))
@@ -67,7 +68,7 @@ def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity
     is_prose, is_typo = kind == "docs", _mends_a_typo(reading)
     # A symbol places a bug. To rename one reaches each of its users.
     is_placed = reading.scopes or "path" in words or ("symbol" in gate["signals"] and kind != "chore")
-    is_small = any(_sized("small").found_in(clause[:_HEAD_WORDS]) for clause in clauses(words)[:1])
+    is_small = any(map(_has_a_small_object, clauses(words)[:1]))
     if is_prose and _sized("named_docs").found_in(words) and not _sized("sweeping").found_in(words):
         return Size("quick", "it changes only docs")
     against = {
@@ -90,6 +91,16 @@ def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity
     if not owners:
         return Size("full", "it names no path or surface of one coder")
     return Size("quick", "it is one small change with one owner, no risk track and no contract change")
+
+
+def _has_a_small_object(order: list[str]) -> bool:
+    """To add a comment is small. To add comments is a feature."""
+    things, head = _sized("small_things"), order[:_HEAD_WORDS]
+    for end in (things.skip(order, index) for index in things.positions(head)):
+        is_a_feature = _sized("creating").length_at(order, 0) and order[end - 1].endswith("s")
+        if not is_a_feature and (end == len(order) or order[end] in _sized("after_a_thing")):
+            return True
+    return _sized("small").found_in(head)
 
 
 def _changes_a_contract(reading: Reading, kind: str) -> bool:
@@ -120,7 +131,7 @@ def _is_a_change(clause: list[str]) -> bool:
 
 def _source_files(reading: Reading) -> set[str]:
     """Tests and docs don't count."""
-    cited = {term for term in reading.terms if is_path(term) and not is_doc(term)}
+    cited = {term for term in reading.terms if "." in term and is_path(term) and not is_doc(term)}
     return {path for path in cited if not re.search(r"^docs/|(?<![a-z])(?:test|spec)", path)}
 
 

@@ -34,7 +34,8 @@ def slices_of(reading: Reading, is_feature: bool, owners: Owners, coders: list[s
 def _items_in_a_sentence(text: str) -> list[str]:
     """As in "add login, search and export to the shop". What is said of the last item ends the list."""
     patterns = vocabulary("routing")["lists"]
-    sentence = re.split(r"[.!?](?!\S)|\n", text[:_MAX_CHARACTERS].strip())[0]
+    sentences = re.split(r"[.!?](?!\S)|\n", text[:_MAX_CHARACTERS].strip())
+    sentence = next((each for each in sentences[:2] if re.search(patterns["separator"], each)), "")
     lead, colon, listed = sentence.partition(": ")
     items: list[str] = []
     for item in re.split(patterns["separator"], listed if colon else lead):
@@ -59,6 +60,8 @@ def _features(items: list[str]) -> list[str]:
         words, compounds = reading.words, [term for term in reading.terms if "-" in term and not is_path(term)]
         subject = {word.removesuffix("s") for word in subject_words([*words, *compounds])}
         points_back = phrases("routing", "lists.pointing_back").found_in(words[:_HEAD_WORDS])
+        if features and points_back and _is_order(item) and len(features) == 1:
+            return [", ".join(items)]  # "add X, expose it and show Y" gives the steps of one feature
         if features and (not seen or subject <= seen or points_back):
             features[-1] += f", {item}"
         else:
