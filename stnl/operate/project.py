@@ -9,7 +9,7 @@ from stnl.digest import digest
 from stnl.operate.inputs import Inputs
 from stnl.operate.routing.names import name_key, role_names
 from stnl.targets.base import ParseError
-from stnl.team.records import Catalog, Member, Role
+from stnl.team.records import Catalog, Member, Role, installed_name
 from stnl.workspace.inventory import plain_text
 from stnl.workspace.record import Record
 
@@ -59,7 +59,7 @@ class Project:
         return self.names.get(name_key(name))
 
     def installed_name(self, role_id: str) -> str:
-        return self.inputs.settings.prefix + role_id
+        return installed_name(self.catalog["roles"][role_id], self.inputs.settings.prefix)
 
     def profile(self, runtime: str, role_id: str) -> str:
         return targets.target(runtime).path(self.installed_name(role_id))
@@ -73,8 +73,9 @@ class Project:
         client, inventory, path = targets.target(runtime), self.inputs.inventory, self.profile(runtime, role_id)
         if not inventory.is_inside(path):
             return "unknown"
+        is_external = self.catalog["roles"][role_id]["external"]
         if not (content := inventory.read(path)):
-            return "unavailable"
+            return "unknown" if is_external else "unavailable"  # a client also finds agents in the user's home
         managed = inventory.owned(client.agent_site, path)
         if managed and Record(inventory).wrote(managed.text) and not managed.notes.strip():
             return "configured"  # as stnl wrote it, so there is no need to load a parser
@@ -85,8 +86,8 @@ class Project:
         name = self.installed_name(role_id)
         if header.get("name", name) != name:
             return "unavailable"
-        # The client would start a hand-written agent of this name, but it is not the catalog's role.
-        return "configured" if managed else "unknown"
+        # The client would start a hand-written agent of this name, but it is the role only if the config says so.
+        return "configured" if managed or is_external else "unknown"
 
     def pins_model(self, runtime: str | None, role_id: str) -> bool:
         if runtime not in targets.NAMES:

@@ -9,7 +9,7 @@ from stnl.operate.routing.owners import Owners
 from stnl.operate.routing.reading import Reading
 from stnl.operate.routing.size import Size, size_of
 from stnl.operate.routing.slices import Slice, slices_of
-from stnl.operate.routing.specialists import fits
+from stnl.operate.routing.specialists import Candidates, candidates
 from stnl.operate.words import vocabulary
 
 _VISIBLE_SURFACES = frozenset({"web_ui", "ios"})
@@ -39,11 +39,11 @@ class Pipeline(NamedTuple):
 
 def build_pipeline(project: Project, task: Task) -> Pipeline:
     team, entry = project.team.members, vocabulary("routing")["kinds"][task.kind]
-    fitting = [agent for agent, member in team.items() if fits(agent, member, task.reading, task.risk_tracks)]
+    roles = candidates(project, task.reading, task.kind == "docs", task.risk_tracks)
     if "steps" in entry:
-        return Pipeline(*_staff(project, set(entry["steps"]), fitting, [], task.kind, None))
+        return Pipeline(*_staff(project, set(entry["steps"]), roles, [], task.kind, None))
     owners, steps = Owners(project), project.catalog["round"]
-    named = owners.named(task.reading) or [agent for agent in fitting if agent in owners.coders]
+    named = owners.named(task.reading) or [agent for agent in roles.fitting if agent in owners.coders]
     # With nothing to go by, any coder may be needed; the execution package narrows them down.
     coders = named or [agent for agent in owners.coders if agent not in owners.spared(task.reading)] or owners.coders
     slices = [] if task.kind == "docs" else slices_of(task.reading, task.kind in ("feature", "ui"), owners, coders)
@@ -52,18 +52,18 @@ def build_pipeline(project: Project, task: Task) -> Pipeline:
     size = Size("full", "it lists several features") if len(slices) > 1 else size_of(*task, sole)
     if size.round == "quick":
         coders = sole[:1] if task.kind != "docs" and sole else owners.nearest(task.reading)
-        return Pipeline(*_staff(project, set(steps["quick"]), fitting, coders, task.kind, size), [], size)
+        return Pipeline(*_staff(project, set(steps["quick"]), roles, coders, task.kind, size), [], size)
     classes = {*steps["always"], *steps["with_coder"], *entry.get("adds", ())}
     if task.risk_tracks:
         classes.add("semantic-review")
     if task.kind == "feature" and any(_VISIBLE_SURFACES.intersection(team[agent]["owns"]) for agent in named):
         classes.add("design-contributor")
     coders = [agent for agent in owners.coders if agent in coders or any(agent in each["agents"] for each in slices)]
-    return Pipeline(*_staff(project, classes, fitting, coders, task.kind, size), slices, size)
+    return Pipeline(*_staff(project, classes, roles, coders, task.kind, size), slices, size)
 
 
 def _staff(
-    project: Project, classes: set[str], fitting: list[str], coders: list[str], kind: str, size: Size | None
+    project: Project, classes: set[str], roles: Candidates, coders: list[str], kind: str, size: Size | None
 ) -> tuple[list[str], dict[str, str]]:
     """Who takes each step, in the round's order, and why each other member of the team is left out."""
     team = project.team.members
@@ -71,8 +71,8 @@ def _staff(
     skipped: dict[str, str] = {}
     for role_class in project.catalog["round"]["order"]:
         members = [agent for agent, member in team.items() if member["role_class"] == role_class]
-        usual = [agent for agent in members if "description" not in team[agent]][:1] if role_class in classes else []
-        special = [agent for agent in members if agent in fitting]
+        usual = [agent for agent in members if agent in roles.usual][:1] if role_class in classes else []
+        special = [agent for agent in members if agent in roles.fitting]
         if role_class == "executor":
             chosen = coders
         elif role_class in _BESIDE and (size or role_class in classes):
@@ -81,7 +81,7 @@ def _staff(
             chosen = special[:1] or usual if role_class in classes else []
         agents += chosen
         for agent in (agent for agent in members if agent not in chosen):
-            if role_class in classes or (role_class in _BESIDE and size and "description" in team[agent]):
+            if role_class in classes or (role_class in _BESIDE and size and agent not in roles.usual):
                 skipped[agent] = f"the request names nothing that it {'owns' if role_class == 'executor' else 'is for'}"
             elif size and size.round == "quick":
                 skipped[agent] = "a quick round does without it"

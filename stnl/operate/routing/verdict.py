@@ -48,10 +48,16 @@ def _findings(project: Project, plan: Plan) -> Iterator[Finding]:
         message = f"No agent of the team takes a task of the kind {plan['kind']}, and none stands in for one."
         yield error("agent-unavailable", "", message, "Add the role to `include` under `[team]`, or drop `!agents`.")
     elif runtime:
-        for agent in (agent for agent in plan["pipeline"] if project.availability(runtime, agent) == "unknown"):
-            message = f"stnl did not write this file, so it cannot tell that it is the catalog's `{agent}`."
-            remedy = "Set `prefix` under `[team]` and run `stnl specialize`."
-            yield warning("agent-unmanaged", project.profile(runtime, agent), message, remedy)
+        unsure = (agent for agent in plan["pipeline"] if project.availability(runtime, agent) == "unknown")
+        yield from (_unsure(project, agent, project.profile(runtime, agent)) for agent in unsure)
+
+
+def _unsure(project: Project, agent: str, path: str) -> Finding:
+    if project.catalog["roles"][agent]["external"]:
+        message = f"The repository has no file for the external agent `{agent}`."
+        return warning("external-missing", path, message, f"Write {path}, unless the client finds the agent elsewhere.")
+    message = f"stnl did not write this file, so it cannot tell that it is the catalog's `{agent}`."
+    return warning("agent-unmanaged", path, message, "Set `prefix` under `[team]` and run `stnl specialize`.")
 
 
 def _unavailable(project: Project, runtime: str | None, agent: str) -> Finding:
