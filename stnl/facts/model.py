@@ -37,11 +37,12 @@ class Command(_Fact):
     kind: CommandKind
     run: str
     cwd: str
+    path: str = Field(default=".", description="The folder that it checks, which may lie below `cwd`.")
     writes: bool = Field(False, description="Whether it rewrites source files, as a formatter or `lint --fix` does.")
-    scope: Literal["folder", "packages", "each", "one"] = Field(
+    scope: Literal["folder", "packages", "package", "each", "one"] = Field(
         default="folder",
-        description="What it checks: its folder; the packages below it, which have their own commands; each package "
-        "that its `cwd` stands for; or one test or package, to be filled in.",
+        description="What it checks: its folder; the packages below it, which have their own commands; one of those; "
+        "each package that its `cwd` stands for; or one test or package, to be filled in.",
     )
     surfaces: list[SurfaceName] = Field(description="The surfaces it serves; empty for the whole repository.")
     evidence_refs: list[EvidenceRef]

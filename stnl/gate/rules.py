@@ -89,7 +89,7 @@ UNMANAGED_CONFLICT = _rule(
     family="drift",
 )
 SAME_NAME = _rule(
-    "unmanaged-same-name",
+    "name-conflict",
     "Another file holds an agent with the name of one of stnl's.",
     'Set `prefix = "stnl-"` under `[team]` in stnl.toml, or give that agent another name.',
     family="drift",

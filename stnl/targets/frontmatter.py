@@ -18,6 +18,7 @@ _OPENING = re.compile(r"---[ \t]*\n")
 _CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
 # ruamel.yaml writes YAML 1.2 and leaves these bare; a 1.1 reader takes them for booleans, numbers or dates.
 _AMBIGUOUS = re.compile(r"(?:y|n|yes|no|on|off|=)\Z|[-+.]?\d", re.IGNORECASE)
+_QUOTED = re.compile(r"""(?m)(?:^ *|: |- )['"]""")
 _NEVER_FOLD = 1 << 30
 
 
@@ -50,10 +51,17 @@ def _writer() -> YAML:
 
 
 def dump(header: Header, body: str, comment: str | None = None) -> str:
-    stream = io.StringIO()
-    _writer().dump({key: value for key, value in header.items() if value is not None}, stream)
+    entries = "".join(_entry(key, value) for key, value in header.items() if value is not None)
     opening = f"---\n{comment}\n" if comment else "---\n"
-    return f"{opening}{stream.getvalue()}---\n\n{body}"
+    return f"{opening}{entries}---\n\n{body}"
+
+
+def _entry(key: str, value: object) -> str:
+    """As Prettier would write it. It is told to leave a quoted value alone, since its users differ on quotes."""
+    stream = io.StringIO()
+    _writer().dump({key: value}, stream)
+    entry = stream.getvalue().replace("\n- ", "\n  - ")
+    return "# prettier-ignore\n" * bool(_QUOTED.search(entry)) + entry
 
 
 def load(text: str) -> Parsed:

@@ -26,7 +26,7 @@ def test_an_agent_of_the_same_name_in_another_file_blocks(repo, target, path, te
     for command in ("specialize", "gate"):
         result = stnl(repo, command, "--target", target)
         assert (result["blocked_reason"], result["findings"][0]["path"]) == ("BLOCKED_UNMANAGED_CONFLICT", path)
-        assert rules(result) == {"unmanaged-same-name"}
+        assert rules(result) == {"name-conflict"}
     write(repo, {"stnl.toml": 'allowed_models = ["inherit"]\n[team]\nprefix = "stnl-"\n'})
     assert stnl(repo, "specialize", "--target", target)["status"] == "PASS"
 

@@ -31,7 +31,7 @@ FAULTS = {
         ("tool list", "opencode/planner", key("tools: [read]"), "tools: [read]"),
     ],
     "shape-key-value": [
-        ("tools as a string", "gemini/planner", swap(r"^tools:\n(- .*\n)+", "tools: read_file\n"), "tools:"),
+        ("tools as a string", "gemini/planner", swap(r"^tools:\n(  - .*\n)+", "tools: read_file\n"), "tools:"),
         ("another target", "vscode/planner", swap("^target: vscode", "target: github-copilot"), "target:"),
         ("orchestrator as a subagent", "opencode/orchestrator", swap("^mode: primary", "mode: subagent"), "mode:"),
         ("unknown action", "opencode/planner", swap("bash: deny", "bash: always")),
@@ -70,14 +70,14 @@ FAULTS = {
     "unmanaged-conflict": [("hand-written", "claude/planner", lambda _: "---\nname: planner\n---\n\nMine.\n")],
     "duplicate-agent": [("a twin", ".github/agents/planner.md", lambda _: "Mine.\n")],
     "tools-least-privilege": [
-        ("planner edits", "vscode/planner", swap("^- search\n", "- search\n- edit\n"), "tools:"),
-        ("memory tool", "vscode/finalizer", swap("^- search\n", "- search\n- vscode/memory\n"), "tools:"),
-        ("wildcard", "vscode/coder-backend", swap("^- search\n", "- search\n- '*'\n"), "tools:"),
+        ("planner edits", "vscode/planner", swap("^  - search\n", "  - search\n  - edit\n"), "tools:"),
+        ("memory tool", "vscode/finalizer", swap("^  - search\n", "  - search\n  - vscode/memory\n"), "tools:"),
+        ("wildcard", "vscode/coder-backend", swap("^  - search\n", "  - search\n  - '*'\n"), "tools:"),
         ("runner writes", "claude/validation-runner", swap(", Bash$", ", Bash, Write"), "tools:"),
         ("coder delegates", "claude/coder-backend", swap("^tools: ", "tools: Agent, "), "tools:"),
         ("no list means all", "claude/planner", drop("^tools: .*\n")),
-        ("finalizer's shell", "gemini/finalizer", swap("^- glob\n", "- glob\n- run_shell_command\n"), "tools:"),
-        ("web access", "gemini/planner", swap("^- glob\n", "- glob\n- web_fetch\n"), "tools:"),
+        ("finalizer's shell", "gemini/finalizer", swap("^  - glob\n", "  - glob\n  - run_shell_command\n"), "tools:"),
+        ("web access", "gemini/planner", swap("^  - glob\n", "  - glob\n  - web_fetch\n"), "tools:"),
         ("writable sandbox", "codex/planner", swap('"read-only"', '"workspace-write"'), "sandbox_mode"),
         ("no sandbox at all", "codex/coder-backend", swap("workspace-write", "danger-full-access"), "sandbox_mode"),
         ("not readonly", "cursor/planner", swap("^readonly: true", "readonly: false"), "readonly"),
@@ -87,7 +87,7 @@ FAULTS = {
         (".env rules cancelled", "opencode/planner", swap("^  edit:", "  read: allow\n  edit:"), "permission:"),
     ],
     "tools-missing": [
-        ("coder cannot edit", "vscode/coder-backend", drop("^- edit\n"), "tools:"),
+        ("coder cannot edit", "vscode/coder-backend", drop("^  - edit\n"), "tools:"),
         ("runner cannot run", "cursor/validation-runner", swap("^readonly: false", "readonly: true"), "readonly"),
         ("denied last", "opencode/planner", swap("^  edit:", "  '**': deny\n  edit:")),
     ],
@@ -97,7 +97,7 @@ FAULTS = {
         ("in a note", "gemini/finalizer", note("Your reading scope is `broad-controlled`."), "broad-controlled"),
     ],
     "tools-agents-without-agent": [
-        ("tool removed", "vscode/orchestrator", drop("^- agent\n"), "agents:"),
+        ("tool removed", "vscode/orchestrator", drop("^  - agent\n"), "agents:"),
         ("list on a worker", "vscode/planner", key("agents: [finalizer]"), "agents:"),
     ],
     "tools-granted-in-text": [
@@ -118,7 +118,7 @@ FAULTS = {
         ("web, in a note", "opencode/planner", note("Apply `stnl_frontend_quality`."), "stnl_frontend"),
     ],
     "references-roster": [
-        ("one short", "vscode/orchestrator", drop("^- finalizer\n"), "agents:"),
+        ("one short", "vscode/orchestrator", drop("^  - finalizer\n"), "agents:"),
         ("one too many", "claude/orchestrator", swap(r"Agent\(", "Agent(coder-ios, "), "tools:"),
         ("no list", "claude/orchestrator", swap(r"Agent\(.*\)", "Agent"), "tools:"),
         ("never named", "cursor/orchestrator", drop("`validation-runner`")),

@@ -18,7 +18,7 @@ CASES = [
 # These are reported on an agent that is left without its colleague.
 ABOUT_THE_TEAM = {"references-package-designer", "references-validation-pair", "references-unowned-code"}
 # tests/build/test_loading.py and test_merges.py have these.
-NEED_MORE_THAN_ONE_FILE = {"drift-version", "unmanaged-same-name", "shadowed-block", "ignored-output"}
+NEED_MORE_THAN_ONE_FILE = {"drift-version", "name-conflict", "shadowed-block", "ignored-output"}
 
 
 def test_the_undamaged_team_has_no_finding_of_its_own(ledger):
