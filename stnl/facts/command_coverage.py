@@ -4,7 +4,7 @@ from stnl.evidence.project.records import Candidate, Project
 from stnl.evidence.records import SurfaceName
 from stnl.facts.surface_set import APPS, PRODUCT
 from stnl.facts.surfaces import Layout, surfaces_of
-from stnl.repo.paths import upwards, within
+from stnl.repo.paths import upwards
 
 # A library this many times smaller than the largest part gets no commands of its own.
 _TINY = 25
@@ -20,6 +20,9 @@ class Coverage:
         self.present = [name for name in PRODUCT if layout.surfaces[name].present]
         self._largest = max((part["size"] for part in self.parts), default=0)
         self._tested = {(part["folder"], part["ecosystem"]) for part in self.parts if "tests" in part["surfaces"]}
+        self.packages = {part["folder"] for part in self.parts if not set(PRODUCT).isdisjoint(part["surfaces"])}
+        self._owners = {path: name for name in self.present for path in layout.surfaces[name].paths}
+        self._reached: dict[str, set[int]] = {}
         self._at: dict[tuple[str, str], list[int]] = {}
         self._below: dict[tuple[str, str], list[int]] = {}
         for index, part in enumerate(self.parts):
@@ -29,7 +32,10 @@ class Coverage:
                     self._below.setdefault((folder, ecosystem), []).append(index)
 
     def of(self, candidate: Candidate) -> set[int]:
-        return {index for folder, ecosystem in candidate["works_on"] for index in self._parts(folder, ecosystem)}
+        key = candidate["key"]
+        if key not in self._reached:
+            self._reached[key] = {index for pair in candidate["works_on"] for index in self._parts(*pair)}
+        return self._reached[key]
 
     def _parts(self, folder: str, ecosystem: str) -> list[int]:
         """A tool works on the parts of its ecosystem in and below its folder, or else on the nearest one above.
@@ -57,10 +63,15 @@ class Coverage:
         names, cwd = self.touched(candidate), candidate["cwd"]
         if cwd == ".":
             return [] if names == self.present else names
-        return names or [name for name in self.present if self.is_in(cwd, name)]
+        return names or self.around(cwd)
 
-    def is_in(self, folder: str, name: SurfaceName) -> bool:
-        return any(path != "." and within(folder, path) for path in self.layout.surfaces[name].paths)
+    def around(self, folder: str) -> list[SurfaceName]:
+        """The surfaces that own a folder other than the root, or something in it."""
+        if folder == ".":
+            return []
+        above = next((self._owners[each] for each in upwards(folder) if each in self._owners), None)
+        inside = {name for index in self._below.get((folder, ""), ()) for name in self.surfaces[index]}
+        return [name for name in self.present if name == above or name in inside]
 
     def has_own_product(self, indexes: set[int]) -> bool:
         """Whether one of these parts is a product in itself: no workspace's root, module of an app or tiny extra."""

@@ -1,28 +1,28 @@
-"""Chooses the commands that agents are given: a few of each kind, best first."""
+"""Chooses the commands that agents are given: the best few of each kind, and each package's own."""
 
-from typing import get_args
+from typing import Literal, get_args
 
 from stnl.evidence.docs.document import Doc
 from stnl.evidence.programs.known import WORDS
-from stnl.evidence.programs.written_steps import written_steps
-from stnl.evidence.project.commands.vetting import holds_secret
 from stnl.evidence.project.records import Candidate, Project
 from stnl.evidence.records import CommandKind
+from stnl.facts.command_corrections import configured, corrected
 from stnl.facts.command_coverage import Coverage
+from stnl.facts.command_patterns import patterns
 from stnl.facts.documented import Documented
 from stnl.facts.model import Command
 from stnl.facts.surface_set import PRODUCT, ref_to
 from stnl.facts.surfaces import Layout
-from stnl.repo.paths import depth, join
+from stnl.repo.paths import depth
 from stnl.repo.tree import Tree
-from stnl.result import Finding, UsageError, error
+from stnl.result import Finding
 from stnl.text.wordlists import words
 
 # How far each source is trusted. A command's suitability, at most 20, is added to that of its best source.
 _TRUST = {"kit": 1000, "guide": 30, "doc": 18, "ci": 16, "task": 10, "implied": 8, "passing": 2, "script": -6}
 _CONFIRMED, _AT_ROOT, _PER_SURFACE, _OFF_PRODUCT = 3, 8, 3, -12
 _LEAST_SUITABILITY, _FAIR_SUITABILITY, _WORTH_ADDING = -10, 4, 12
-_MAX_PER_KIND, _MAX_VARIANTS, _MAX_REFS = 6, 2, 3
+_MAX_PER_KIND, _MAX_VARIANTS, _MAX_EXAMPLES, _MAX_REFS = 6, 2, 2, 3
 
 
 def resolve_commands(
@@ -31,27 +31,45 @@ def resolve_commands(
     layout: Layout,
     tree: Tree,
     overrides: dict[CommandKind, list[str]],
-    by_folder: dict[str, dict[CommandKind, list[str]]] | None = None,
+    by_folder: dict[str, dict[CommandKind, list[str]]],
 ) -> tuple[list[Command], list[Finding]]:
+    """Within a kind: the repository's best, then each package's own, the patterns for those, and the examples."""
     documented = Documented(project, docs, layout, tree)
     coverage = Coverage(project, layout)
-    spellings: dict[tuple[CommandKind, str], list[Candidate]] = {}
+    spellings: dict[CommandKind, dict[str, list[Candidate]]] = {kind: {} for kind in get_args(CommandKind)}
     for candidate in [*documented.candidates, *project["candidates"]]:
         if not documented.forbids(candidate):
-            spellings.setdefault((candidate["kind"], candidate["key"]), []).append(candidate)
+            spellings[candidate["kind"]].setdefault(candidate["key"], []).append(candidate)
     commands: list[Command] = []
-    for kind in get_args(CommandKind):
+    for kind, groups in spellings.items():
         if kind in overrides:
-            commands += [_configured(kind, text, coverage) for text in overrides[kind]]
+            found = [configured(kind, text, ".", coverage) for text in overrides[kind]]
         else:
-            groups = [_best_first(group) for (each, _), group in spellings.items() if each == kind]
-            commands += [_command(group, coverage) for group in _chosen(groups, coverage)]
+            found = _detected([_best_first(group) for group in groups.values()], coverage)
+        found = corrected(found, kind, by_folder, coverage, tree)
+        commands += sorted([*found, *patterns(found)], key=lambda command: command.scope == "one")
     return commands, documented.findings
+
+
+def _detected(groups: list[list[Candidate]], coverage: Coverage) -> list[Command]:
+    usable = [group for group in groups if _is_usable(group[0], coverage)]
+    from_kit = [group for group in usable if group[0]["source"] == "kit"]
+    ranked = _ranked([each for each in usable if each[0]["source"] != "kit" and not each[0]["is_example"]], coverage)
+    chosen = _chosen(from_kit, ranked, coverage)
+    return [
+        *(_command(group, coverage, _scope(group[0], coverage)) for group in chosen),
+        *(_command(group, coverage, "package") for group in _of_packages(ranked, chosen, coverage)),
+        *(_command(group, coverage, "one") for group in _examples(usable, chosen)),
+    ]
 
 
 def _best_first(group: list[Candidate]) -> list[Candidate]:
     """A doc's spelling leads, unless it names another package manager than the lock file's."""
     ordered = sorted(group, key=lambda each: -_TRUST[each["source"]] - each["suitability"])
+    implied = next((each for each in group if each["source"] == "implied"), None)
+    if implied and ordered[0]["source"] == "ci" and implied["run"].startswith("uv run --"):
+        # CI has installed the extra or group in an earlier step.
+        ordered[0] = {**ordered[0], "run": implied["run"], "cwd": implied["cwd"]}
     best, task = ordered[0], next((each for each in group if each["source"] == "task"), None)
     if task and best["source"] != "kit" and task["run"].split()[0] not in best["run"].split():
         ordered[0] = {**best, "run": task["run"], "cwd": task["cwd"]}
@@ -75,12 +93,20 @@ def _is_usable(candidate: Candidate, coverage: Coverage) -> bool:
     return candidate["suitability"] >= _LEAST_SUITABILITY and not coverage.is_off_product(candidate)
 
 
-def _chosen(groups: list[list[Candidate]], coverage: Coverage) -> list[list[Candidate]]:
+def _ranked(groups: list[list[Candidate]], coverage: Coverage) -> list[list[Candidate]]:
+    """Best first. A sound command that the maintainers prescribe leads, if it covers what the best other one does."""
+    ranked = sorted(groups, key=lambda group: (-_score(group, coverage), -coverage.size(group[0])))
+    sound = [group for group in ranked if not group[0]["is_suite"] and group[0]["suitability"] >= 0]
+    sound = [group for group in sound if not group[0]["fixes"] or group is ranked[0]]
+    needed = set(coverage.touched(sound[0][0])) if sound else set()
+    prescribed = (each for each in sound if each[0]["source"] == "guide" and needed <= set(coverage.touched(each[0])))
+    fair = (each for each in sound[:1] if ranked[0][0]["is_suite"] and each[0]["source"] != "passing")
+    lead = next(prescribed, None) or next(fair, None)
+    return sorted(ranked, key=lambda group: group is not lead)
+
+
+def _chosen(from_kit: list[list[Candidate]], rest: list[list[Candidate]], coverage: Coverage) -> list[list[Candidate]]:
     """All that a kit gives, or else the best command; then one for each part that has none; then other tools'."""
-    usable = [group for group in groups if _is_usable(group[0], coverage)]
-    from_kit = [group for group in usable if group[0]["source"] == "kit"]
-    rest = [group for group in usable if group[0]["source"] != "kit"]
-    rest.sort(key=lambda group: (-_score(group, coverage), -coverage.size(group[0])))
     picked = from_kit or rest[:1]
     rest = [group for group in rest if group not in picked and group[0]["source"] != "script"]
     for_surfaces, for_parts = _filling_gaps(picked, rest, coverage)
@@ -137,30 +163,66 @@ def _variants(groups: list[list[Candidate]], picked: list[list[Candidate]]) -> l
     return found
 
 
-def _command(group: list[Candidate], coverage: Coverage) -> Command:
+def _of_packages(
+    ranked: list[list[Candidate]], chosen: list[list[Candidate]], coverage: Coverage
+) -> list[list[Candidate]]:
+    """The best of each package that has none yet. What a manifest only implies yields to a command that covers it."""
+    covered = {index for group in chosen for index in coverage.of(group[0])}
+    taken = {".", *(group[0]["folder"] for group in chosen if not group[0]["is_suite"])}
+    found: dict[str, list[Candidate]] = {}
+    for group in ranked:
+        best, sources = group[0], {each["source"] for each in group} - {"passing", "script"}
+        is_needed = sources - {"implied"} or (sources and not coverage.of(best) <= covered)
+        is_fair = not best["is_suite"] and best["suitability"] >= _FAIR_SUITABILITY
+        if is_needed and is_fair and best["folder"] in coverage.packages and best["folder"] not in taken:
+            found.setdefault(best["folder"], group)
+    return [found[folder] for folder in sorted(found)]
+
+
+def _examples(groups: list[list[Candidate]], chosen: list[list[Candidate]]) -> list[list[Candidate]]:
+    """Two ways at most to run one test or package in each folder: first those with a blank, and for the main tool."""
+    tools = {tool for group in chosen[:1] for tool in group[0]["tools"]}
+    used = {tool for group in chosen for tool in group[0]["tools"]}
+
+    def rank(group: list[Candidate]) -> tuple[bool, bool, bool, int]:
+        best = group[0]
+        is_last = best["is_suite"] or best["source"] == "implied"
+        return is_last, tools.isdisjoint(best["tools"]), "<" not in best["run"], -_TRUST[best["source"]]
+
+    found: dict[str, list[list[Candidate]]] = {}
+    for group in sorted((group for group in groups if group[0]["is_example"]), key=rank):
+        best, here = group[0], found.setdefault(group[0]["cwd"], [])
+        is_wanted = best["source"] != "implied" or (not here and used.intersection(best["tools"]))
+        if is_wanted and len(here) < _MAX_EXAMPLES and all(_shape(best) != _shape(each[0]) for each in here):
+            here.append(group)
+    return [group for here in found.values() for group in here]
+
+
+def _shape(example: Candidate) -> tuple[object, bool]:
+    """Examples differ if they run other tools, or if only one of them selects a package."""
+    return example["tools"], not words(WORDS, "flag.package").union({"-p"}).isdisjoint(example["run"].split())
+
+
+def _scope(best: Candidate, coverage: Coverage) -> Literal["folder", "packages"]:
+    """A prescribed command may do more than run its packages' own, unless it works nowhere but in them."""
+    folders = {folder for folder, _ in best["works_on"]}
+    only_fans_out = len(folders - {best["cwd"]}) > 1
+    is_prescribed = best["source"] in ("kit", "guide")
+    return "packages" if len(coverage.of(best)) > 1 and (only_fans_out or not is_prescribed) else "folder"
+
+
+def _command(
+    group: list[Candidate], coverage: Coverage, scope: Literal["folder", "packages", "package", "one"]
+) -> Command:
     best = group[0]
     places = list(dict.fromkeys((each["path"], each["line"]) for each in group))
-    refs = [ref_to(*place) for place in places[:_MAX_REFS]]
-    kind, run = best["kind"], best["run"]
-    writes = best["fixes"] or _formats(kind, run)
     return Command(
-        kind=kind, run=run, cwd=best["cwd"], writes=writes, surfaces=coverage.served(best), evidence_refs=refs
+        kind=best["kind"],
+        run=best["run"],
+        cwd=best["cwd"],
+        path=best["folder"],
+        scope=scope,
+        writes=best["fixes"],
+        surfaces=coverage.served(best),
+        evidence_refs=[ref_to(*place) for place in places[:_MAX_REFS]],
     )
-
-
-def _formats(kind: CommandKind, run: str) -> bool:
-    return kind == "format" and not any(flag in run for flag in words(WORDS, "flag.checks"))
-
-
-def _configured(kind: CommandKind, text: str, coverage: Coverage) -> Command:
-    """The user's command is taken as it is, with a leading `cd` as its folder."""
-    steps = list(written_steps(text))
-    if any(map(holds_secret, steps)) or not text.isprintable():
-        message = f"A {kind} command under [commands] holds a secret, a line break or an invisible character."
-        raise UsageError(error("config", "stnl.toml", message, "Put secrets in the environment, and keep to one line."))
-    first, chained, rest = text.strip().partition("&&")
-    moves = bool(chained and steps and steps[0].folder) and first.startswith("cd ")
-    run, cwd = (rest.strip(), join(".", steps[0].folder)) if moves else (text.strip(), ".")
-    surfaces = [name for name in coverage.present if coverage.is_in(cwd, name)]
-    refs = [ref_to("stnl.toml")]
-    return Command(kind=kind, run=run, cwd=cwd, writes=_formats(kind, run), surfaces=surfaces, evidence_refs=refs)

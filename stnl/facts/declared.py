@@ -8,6 +8,7 @@ from stnl.evidence.records import SurfaceName
 from stnl.facts.model import EvidenceRef, Surface
 from stnl.facts.surface_set import APPS, LABELS, Surfaces, outermost, present, ref_to, take_from_code
 from stnl.repo.paths import basename, parent, within
+from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning
 from stnl.text.sanitize import quotable
 
@@ -57,7 +58,9 @@ def declarations(docs: list[Doc], surfaces: Surfaces) -> list[Declaration]:
     return list(found.values())
 
 
-def reconcile(declaration: Declaration, surfaces: Surfaces, project: Project, unowned: list[str]) -> list[Finding]:
+def reconcile(
+    declaration: Declaration, surfaces: Surfaces, project: Project, tree: Tree, unowned: list[str]
+) -> list[Finding]:
     """The kit may classify code that the manifests leave open. It may not deny code, or claim code that isn't there.
 
     `unowned` holds the paths of the code that no app was found in.
@@ -65,7 +68,7 @@ def reconcile(declaration: Declaration, surfaces: Surfaces, project: Project, un
     name, seen = declaration.name, surfaces[declaration.name]
     if not declaration.present:
         return [_conflict(declaration, "rules out", seen)] if seen.present else []
-    live = [path for path in declaration.paths if path != "." and _is_there(path, project)]
+    live = [path for path in declaration.paths if path != "." and _is_there(path, tree)]
     dead = [path for path in declaration.paths if path != "." and path not in live]
     if seen.present:
         # A server's build usually spans the root, where a client's is narrowed by the kit's path.
@@ -87,10 +90,10 @@ def reconcile(declaration: Declaration, surfaces: Surfaces, project: Project, un
     return [_dead_path(path, declaration.ref) for path in dead]
 
 
-def _is_there(path: str, project: Project) -> bool:
+def _is_there(path: str, tree: Tree) -> bool:
     """A pattern or a file is judged by its folder."""
     folder = path.partition("*")[0].rstrip("/")
-    return folder in project["folders"] or ("." in basename(folder) and parent(folder) in (".", *project["folders"]))
+    return folder in tree.folders or ("." in basename(folder) and ("/" not in folder or parent(folder) in tree.folders))
 
 
 def _phrase(name: SurfaceName) -> str:

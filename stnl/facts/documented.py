@@ -24,7 +24,7 @@ _MAX_WARNINGS = 5
 
 
 class Documented:
-    """`candidates` are the docs' sound commands; `findings` tell of those that a contributor would be misled by."""
+    """`candidates` are the docs' sound commands; `findings` tell of a kit's others."""
 
     def __init__(self, project: Project, docs: list[Doc], layout: Layout, tree: Tree) -> None:
         self.layout = layout
@@ -42,7 +42,8 @@ class Documented:
         for doc in sorted((doc for doc in docs if doc["mentions"]), key=lambda doc: (doc["rank"], depth(doc["path"]))):
             home = self._home_of(doc["path"])
             for mention in doc["mentions"]:
-                origin = Origin(_source(doc, mention, home), quotable(doc["path"]), mention["line"])
+                source = _source(doc, mention, home)
+                origin = Origin(source, quotable(doc["path"]), mention["line"], mention.get("for_one_test", False))
                 key = (home, origin.source, *map(mention.get, ("run", "cwd", "kind", "surface", "hint")))
                 if mention["forbidden"]:
                     self._ban(mention, home, origin)
@@ -89,7 +90,7 @@ class Documented:
             refusal = next((each for each in refusals if not each.missing), refusal or next(iter(refusals), None))
             if refusal and not refusal.missing:
                 break
-        if refusal and (origin.source == "kit" or (origin.source == "guide" and refusal.missing and refusal.certain)):
+        if refusal and origin.source == "kit":
             self._warn(mention, steps, refusal, origin)
 
     def _is_backed(self, candidate: Candidate) -> bool:
@@ -160,7 +161,8 @@ def _source(doc: Doc, mention: Mention, home: str) -> str:
     is_near = depth(parent(doc["path"])) - depth(home) <= (1 if doc["rank"] > 1 else 2)
     if not is_near or ("readme" in named and parent(doc["path"]) not in (home, "docs", "doc", ".github")):
         return "passing"
-    return "guide" if home == "." and (mention.get("guide") or doc["rank"] <= 1) else "doc"
+    is_prescribed = mention.get("ordered") and (mention.get("guide") or doc["rank"] <= 1)
+    return "guide" if home == "." and is_prescribed else "doc"
 
 
 def _plain_words(run: str) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from stnl.repo.paths import upwards
 
 _DOC_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc")
+_SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".lock", ".example", "ignore", "Makefile", "justfile")
 
 
 def is_doc(path: str) -> bool:
@@ -10,5 +11,12 @@ def is_doc(path: str) -> bool:
 
 
 def owner_among(path: str, owners: dict[str, str]) -> str | None:
-    """The owner of the nearest of `owners`' paths that is, or holds, this one. A doc has none."""
-    return None if is_doc(path) else next((owners[each] for each in upwards(path) if each in owners), None)
+    """The owner of the nearest of `owners`' paths that is, or holds, this one.
+
+    A doc has none. Nor have the manifests and settings at the root and in its hidden folders, if coders share them.
+    """
+    nearest = next((each for each in upwards(path) if each in owners), None)
+    is_setting = ("/" not in path or path.startswith(".")) and path.endswith(_SETTINGS)
+    if nearest is None or is_doc(path) or (nearest == "." and is_setting and len(set(owners.values())) > 1):
+        return None
+    return owners[nearest]

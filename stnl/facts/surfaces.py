@@ -7,7 +7,8 @@ from stnl.evidence.project.records import Part, Project
 from stnl.evidence.records import SurfaceName
 from stnl.facts.declared import ProjectType, declarations, declared_type, reconcile
 from stnl.facts.model import Surface, Unit
-from stnl.facts.surface_set import APPS, LABELS, PRODUCT, Surfaces, absent, present, ref_to, shorten, take_from_code
+from stnl.facts.surface_paths import divide_paths
+from stnl.facts.surface_set import APPS, LABELS, PRODUCT, Surfaces, absent, outermost, present, ref_to, take_from_code
 from stnl.repo.paths import basename, within
 from stnl.repo.tree import Tree
 from stnl.result import Blocked, Finding, errors_in
@@ -27,7 +28,7 @@ class Layout(NamedTuple):
     findings: list[Finding]
 
 
-def resolve_layout(project: Project, docs: list[Doc], overrides: dict[str, bool], tree: Tree | None = None) -> Layout:
+def resolve_layout(project: Project, docs: list[Doc], overrides: dict[str, bool], tree: Tree) -> Layout:
     has_kit = any(doc["kit"] for doc in docs)
     # A setup script beside a kit is not yet the code that the kit describes.
     parts = [part for part in project["parts"] if part["surfaces"] and not (has_kit and part["only_scripts"])]
@@ -37,14 +38,16 @@ def resolve_layout(project: Project, docs: list[Doc], overrides: dict[str, bool]
     findings: list[Finding] = []
     for declaration in declarations(docs, surfaces):
         if has_code and declaration.name not in overrides:
-            findings += reconcile(declaration, surfaces, project, unowned)
+            findings += reconcile(declaration, surfaces, project, tree, unowned)
         elif declaration.present and not surfaces[declaration.name].present:
             surfaces[declaration.name] = declaration.surface(declaration.paths)
     if conflicts := errors_in(findings):
         raise Blocked("BLOCKED_EVIDENCE_CONFLICT", *conflicts)
     _correct(surfaces, overrides)
     units = _units(parts, surfaces)
-    shorten(surfaces)
+    for name in ("persistence", "tests"):
+        surfaces[name].paths = ["."] if "." in surfaces[name].paths else outermost(surfaces[name].paths)
+    divide_paths(surfaces, project)
     typed = declared_type(docs)
     return Layout(
         base="declared" if has_kit and not has_code else "observed",

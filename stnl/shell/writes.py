@@ -33,7 +33,8 @@ def is_reader(step: Step) -> bool:
     """Whether the program only looks, wherever its output is sent."""
     found = _entry(step, "reads")
     if found is None:
-        return not step.words
+        named = subcommand(step)
+        return not step.words or any(" ".join(named[:length]) in words(TABLE, "readers") for length in (1, 2, 3))
     unless, args = found
     has_effect = load(TABLE)["scripts_with_effects"].get(program_name(step))
     return not _has(args, unless) and not (has_effect and any(re.search(has_effect, arg) for arg in args))
@@ -86,7 +87,7 @@ def _rewritten(step: Step) -> list[str] | None:
     elif (found := _entry(step, "rewrites.with")) is not None:
         is_rewriting = _has(found[1], [*found[0], *words(TABLE, "fix_flags")])
     else:
-        is_rewriting = _entry(step, "reads") is None and not words(TABLE, "fix_flags").isdisjoint(step.words)
+        is_rewriting = not words(TABLE, "fix_flags").isdisjoint(step.words) and not is_reader(step)
     if not is_rewriting:
         return None
     args = found[1] if found else []

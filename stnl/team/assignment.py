@@ -1,13 +1,13 @@
 """The paths that each role owns, and the commands that it is given."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from stnl.evidence.records import SurfaceName
 from stnl.facts.owners import owner_among
-from stnl.repo.paths import upwards
+from stnl.repo.paths import parent, upwards, within
 from stnl.team.records import BriefedCommand, Member, Role
 from stnl.team.section import command_line, path_line, size
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from stnl.facts.model import Command, FactModel
 
 _T = TypeVar("_T")
+_C = TypeVar("_C", bound=Mapping[str, Any])
+_MAX_PER_KIND = 6
 PRODUCT: tuple[SurfaceName, ...] = ("server", "web_ui", "ios", "code")
 # The commands of one kind and folder that a class is given.
 _COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "proof-execution": 3}
@@ -31,59 +33,78 @@ def owners_by_path(team: Mapping[str, Member]) -> dict[str, str]:
     return {path: agent for agent, member in reversed(coders) for path in member["paths"]}
 
 
-def commands_for(path: str, commands: Iterable[BriefedCommand]) -> list[BriefedCommand]:
-    """The commands that check a file or folder: of each kind, those of the nearest folder that has any, best first."""
+def commands_for(path: str, commands: Iterable[_C]) -> list[_C]:
+    """Of the fact model's commands, those for a file or folder: of each kind, the nearest folder's, best first."""
     distance = {folder: steps for steps, folder in enumerate(upwards(path))}
-    above = [command for command in commands if command["cwd"] in distance]
-    nearest = {each["kind"]: each["cwd"] for each in sorted(above, key=lambda each: -distance[each["cwd"]])}
-    return [command for command in above if command["cwd"] == nearest[command["kind"]]]
+    above = [each for each in commands if _home(each) in distance and each.get("scope") != "each"]
+    whole = sorted((each for each in above if each.get("scope") != "one"), key=lambda each: distance[_home(each)])
+    nearest = {each["kind"]: each for each in reversed(whole)}
+
+    def applies(command: _C) -> bool:
+        best = nearest.get(command["kind"], command)
+        is_same_tool = command.get("scope") == "one" and command["run"].split()[0] == best["run"].split()[0]
+        return is_same_tool or distance[_home(command)] <= distance[_home(best)]
+
+    return list(filter(applies, above))
+
+
+def _home(command: Mapping[str, Any]) -> str:
+    return str(command.get("path", command["cwd"]))
 
 
 def paths_of(role: Role, facts: "FactModel") -> list[str]:
     """All of a role's paths, for `Member`. One inside another counts, since another coder's may lie between."""
-    return sorted({path for name in role["owns"] for path in facts.surfaces[name].paths})
+    names = [name for name in role["owns"] if name in PRODUCT] or role["owns"]
+    return sorted({path for name in names for path in (*facts.surfaces[name].paths, *facts.surfaces[name].other_paths)})
 
 
 def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
-    """The outermost folders of the role's surfaces. If they are too many, their parents stand for them."""
-    paths = set(paths_of(role, facts))
+    """The paths that a role is told of. If they are too many, their parents stand for them."""
+    surfaces = [facts.surfaces[name] for name in PRODUCT]
+    unsaid = {path for each in surfaces for path in each.other_paths if path not in each.paths}
+    paths = set(role["paths"]) if role["role_class"] == "executor" else set()
+    paths = paths - unsaid or paths
+    theirs = {path for each in surfaces for path in each.paths} - paths
     while True:
-        outermost = sorted(path for path in paths if paths.isdisjoint(_parents(path)))
-        if sum(size(path_line(path)) for path in outermost) <= room or outermost == ["."]:
-            return outermost
-        depth = max(path.count("/") for path in outermost)
-        if depth == 0:
-            return fitting(outermost, [size(path_line(path)) for path in outermost], room)
-        paths = {path.rpartition("/")[0] if path.count("/") == depth else path for path in outermost}
+        holders = {
+            path: next((each for each in _parents(path) if each in paths or each in theirs), "") for path in paths
+        }
+        needed = sorted(path for path, holder in holders.items() if holder not in paths)
+        costs = [size(path_line(path)) for path in needed]
+        depth = max((path.count("/") for path in needed), default=0)
+        wider = {parent(path) if path.count("/") == depth else path for path in needed}
+        if sum(costs) <= room or depth == 0 or not theirs.isdisjoint(wider):
+            return fitting(needed, costs, room)
+        paths = wider
 
 
 def excluded_paths(role: Role, facts: "FactModel", owned: list[str], room: int) -> list[str]:
     """The paths inside `owned` that are another coder's, the outermost first."""
-    others = (name for name in PRODUCT if name not in role["owns"])
     own = set(owned)
-    inside = {path for name in others for path in facts.surfaces[name].paths if not own.isdisjoint(_parents(path))}
-    paths = sorted(inside - own, key=lambda path: (path.count("/"), path))
+    theirs = {path for name in PRODUCT if name not in role["owns"] for path in facts.surfaces[name].paths} - own
+    holders = {path: next((each for each in _parents(path) if each in own or each in theirs), "") for path in theirs}
+    paths = sorted((path for path in theirs if holders[path] in own), key=lambda path: (path.count("/"), path))
     return fitting(paths, [size(path_line(path)) for path in paths], room)
 
 
 def _parents(path: str) -> list[str]:
-    parts = path.split("/")
-    return [] if path == "." else [".", *("/".join(parts[:end]) for end in range(1, len(parts)))]
+    return list(upwards(path))[1:]
 
 
 def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> list[BriefedCommand]:
     """The best of each kind first, then the best of each folder, then alternatives; shown in the model's order."""
     most = _COMMANDS.get(role["role_class"], 0)
+    is_coder = role["role_class"] == "executor" and bool(role["owns"] or owned)
+    given = _for_coder(role, facts, owned) if is_coder else _for_others(role, facts.commands) if most else []
     seen: Counter[tuple[str, str]] = Counter()
     wanted: list[tuple[tuple[bool, int, int], int, BriefedCommand]] = []
-    for index, command in enumerate(facts.commands):
-        # Whoever validates should leave the files as they are, but can't do without the project's main linter.
-        is_main = role["role_class"].startswith("proof") and command.kind != "format" and not seen[command.kind, ""]
-        if (is_main or _is_for(role, command, owned)) and seen[command.kind, command.cwd] < most:
-            rank = (seen[command.kind, ""] > 0, seen[command.kind, command.cwd], seen[command.kind, ""])
+    for index, command in enumerate(_without_repeats(given)):
+        kind = "example" if command.scope == "one" else command.kind
+        if seen[kind, command.cwd] < most and seen[kind, ""] < (most if kind == "example" else _MAX_PER_KIND):
+            rank = (seen[kind, ""] > 0, seen[kind, command.cwd], seen[kind, ""])
             briefed = BriefedCommand(kind=command.kind, run=command.run, cwd=command.cwd, writes=command.writes)
             wanted.append((rank, index, briefed))
-            seen.update([(command.kind, command.cwd), (command.kind, "")])
+            seen.update([(kind, command.cwd), (kind, "")])
     wanted.sort(key=lambda entry: entry[:2])
     firsts = sum(not entry[0][0] for entry in wanted)
     costs = [size(command_line(entry[2])) for entry in wanted]
@@ -91,18 +112,59 @@ def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> 
     return [entry[2] for entry in sorted(kept, key=lambda entry: entry[1])]
 
 
-def _is_for(role: Role, command: "Command", owned: list[str]) -> bool:
-    """A coder runs the commands of its own surfaces, and the repository-wide ones of its folders or those above."""
-    if role["role_class"].startswith("proof"):
-        return not command.writes
-    if role["role_class"] != "executor" or not role["owns"]:
-        return True
-    if command.surfaces:
-        return not set(role["owns"]).isdisjoint(command.surfaces)
-    return (
-        any(path == command.cwd or path in _parents(command.cwd) or command.cwd in _parents(path) for path in owned)
-        or command.cwd == "."
-    )
+def _for_others(role: Role, commands: "list[Command]") -> "list[Command]":
+    """Whoever validates should leave the files as they are, but can't do without the project's main linter."""
+    main: dict[str, Command] = {command.kind: command for command in reversed(commands) if command.kind != "format"}
+    for_all = {command.kind for command in commands if command.path == "." and command.scope in ("folder", "packages")}
+    return [
+        command
+        for command in commands
+        if command is main.get(command.kind) or not (command.writes and role["role_class"].startswith("proof"))
+        if command.scope != "package" or command.kind not in for_all
+    ]
+
+
+def _for_coder(role: Role, facts: "FactModel", owned: list[str]) -> "list[Command]":
+    """Its surfaces' commands, without the whole repository's where each of its packages has one of its own."""
+    paths = set(role["paths"])
+    above = {folder for path in owned for folder in upwards(path)}
+    every = {path for name in PRODUCT for path in facts.surfaces[name].paths} | paths
+
+    def is_own(folder: str) -> bool:
+        return next((each for each in upwards(folder) if each in every), None) in paths
+
+    def is_for(command: "Command") -> bool:
+        if command.surfaces and role["owns"] and set(role["owns"]).isdisjoint(command.surfaces):
+            return False
+        return command.path in above or is_own(command.path) or command.path == "."
+
+    mine = list(filter(is_for, facts.commands))
+    units = [unit for unit in facts.units if is_own(unit.path)]
+    local = {(each.kind, each.path): each for each in mine if each.scope in ("folder", "package")}
+
+    def is_replaced(whole: "Command") -> bool:
+        checked = [unit for unit in units if whole.kind != "test" or "tests" in unit.surfaces]
+        own = [local.get((whole.kind, unit.path)) if unit.path != whole.path else None for unit in checked]
+        return bool(own) and all(
+            each and (whole.scope == "packages" or each.evidence_refs[0].path == "stnl.toml") for each in own
+        )
+
+    first = {each.kind: each for each in reversed(mine) if each.path == "." and each.scope in ("folder", "packages")}
+    return [each for each in mine if each is not first.get(each.kind) or not is_replaced(each)]
+
+
+def _without_repeats(commands: "list[Command]") -> "Iterator[Command]":
+    """A pattern takes the place of the commands that it stands for, unless they are only one or two."""
+    patterns = [each for each in commands if each.scope == "each"]
+    counts = Counter((each.kind, each.run) for each in commands if each.cwd != "." and each.scope != "each")
+    pending = {(each.kind, each.run): each for each in patterns if counts[each.kind, each.run] not in (1, 2)}
+    homes = {key: pattern.path for key, pattern in pending.items()}
+    for command in commands:
+        key = command.kind, command.run
+        if key not in homes or command.cwd == "." or not within(command.cwd, homes[key]):
+            yield from [command] * (command.scope != "each")
+        elif key in pending:
+            yield pending.pop(key)
 
 
 def fitting(items: list[_T], costs: list[int], room: int) -> list[_T]:

@@ -24,9 +24,10 @@ class Seen(NamedTuple):
     def paths(self, name):
         return self.layout.surfaces[name].paths
 
-    def runs(self, kind):
+    def runs(self, kind, examples=False):
         """Commands of one kind, as `run` or `run @ folder`."""
-        return [each.run + f" @ {each.cwd}" * (each.cwd != ".") for each in self.commands if each.kind == kind]
+        found = [each for each in self.commands if each.kind == kind and (each.scope == "one") == examples]
+        return [each.run + f" @ {each.cwd}" * (each.cwd != ".") for each in found]
 
 
 def look(root, files):
@@ -34,8 +35,8 @@ def look(root, files):
     stored = json.dumps(scan_project(tree))
     project = json.loads(stored)
     docs = [read_doc(path, tree.read(path)) for path in select_docs(tree.files, [], [])]
-    layout = resolve_layout(project, docs, {})
-    commands, findings = resolve_commands(project, docs, layout, tree, {})
+    layout = resolve_layout(project, docs, {}, tree)
+    commands, findings = resolve_commands(project, docs, layout, tree, {}, {})
     return Seen(layout, commands, [*project["findings"], *layout.findings, *findings], stored)
 
 

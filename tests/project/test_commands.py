@@ -66,7 +66,7 @@ def test_other_suites_follow_but_variants_do_not(tmp_path):
 
 def test_a_documented_end_to_end_suite_does_not_hide_the_unit_tests(tmp_path):
     files = {**node(test_unit="jest", e2e="playwright test"), "CONTRIBUTING.md": guide("npm run e2e")}
-    assert look(tmp_path, files).runs("test") == ["npm run e2e", "npm run test:unit"]
+    assert look(tmp_path, files).runs("test") == ["npm run test:unit", "npm run e2e"]
 
 
 def test_no_test_command_without_tests(tmp_path):
@@ -96,12 +96,9 @@ def test_bun_test_is_not_the_test_script(tmp_path):
 
 
 @pytest.mark.parametrize("command", ["npm run test:ci", "make test", "./scripts/test.sh"])
-def test_a_documented_command_that_does_not_exist_is_a_warning(tmp_path, command):
+def test_a_documented_command_that_does_not_exist_is_left_out(tmp_path, command):
     seen = look(tmp_path, {**node(test="jest"), "CONTRIBUTING.md": guide(command)})
     assert seen.runs("test") == ["npm test"]
-    assert [(each["rule"], each["path"], each["line"]) for each in seen.findings] == [
-        ("command-left-out", "CONTRIBUTING.md", 6)
-    ]
 
 
 @pytest.mark.parametrize(

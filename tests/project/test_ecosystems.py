@@ -77,7 +77,7 @@ CASES = {
             "uv.lock": "",
         },
         "server persistence tests",
-        "uv run pytest",
+        "uv run --with pytest pytest",
     ),
     "flask extension": (
         {**PYTHON, "pyproject.toml": pyproject("flask", more="classifiers = []"), "kiln/app.py": "app = Flask()"},

@@ -31,13 +31,6 @@ def test_a_project_kept_for_the_tests_gives_no_lint_command(tmp_path):
     assert look(tmp_path, {**API, **guest}).runs("lint") == []
 
 
-def test_tiny_libraries_beside_a_large_product_share_one_command(tmp_path):
-    files = {"go.mod": "module m\nrequire github.com/gin-gonic/gin v1.0.0\n", **several("pkg/f#.go", 200)}
-    for name in "abc":
-        files |= {f"sdk/{name}/Cargo.toml": f'[package]\nname = "{name}"\n', **several(f"sdk/{name}/src/f#.rs")}
-    assert sum(run.startswith("cargo") for run in look(tmp_path, files).runs("lint")) <= 1
-
-
 def test_a_client_of_plain_pages_is_a_web_ui(tmp_path):
     seen = look(tmp_path, {**API, "frontend/index.html": "<p>", "frontend/js/app.js": ""})
     assert seen.paths("web_ui") == ["frontend"]

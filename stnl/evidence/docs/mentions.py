@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from stnl.evidence.docs.blocks import Block
 from stnl.evidence.programs.known import WORDS, is_known, listed, matching, program_of
@@ -11,7 +11,7 @@ from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.records import CommandKind, SurfaceName
 from stnl.shell.steps import Step
 from stnl.text.sanitize import REDACTED
-from stnl.text.wordlists import words
+from stnl.text.wordlists import entries, words
 
 MAX_MENTIONS = 500
 
@@ -21,12 +21,15 @@ _SCRIPT_FOLDERS = ("bin/", "script/", "scripts/")
 _BANNING = (
     r"(?:(?:\bnot|n't|n’t|\bnever|\bavoid|\bnão|\bnunca|\bevite|\bjamais)(?: deve| ever)?"
     r" (?:us|run|call|invok|execut|rod|utiliz)\w*(?: (?:the|a|o|bare|plain|raw|just|command|comando))*"
-    r"|\b(?:avoid|evite|never|nunca|instead of|rather than|em vez de|ao invés de)|[,(—] ?(?:not|não)|❌|🚫):? ?$"
+    r"|\b(?:avoid|evite|never|nunca|instead of|rather than|em vez de|ao invés de)|[,(—] ?(?:not|não)|❌|🚫)"
+    r"(?: (?:a )?(?:bare|plain|raw))?:? ?$"
 )
 _BROKEN = (
     r" (?:is not supported|is unsupported|is deprecated|is forbidden|is broken|is not allowed|does not work"
     r"|doesn't work|won't work|will not work|must not be|should not be|não funciona|é proibido|não deve ser)"
 )
+_FAILS = r"\b(?:require|need|requer|precisa|exige)|^ (?:will fail|vai falhar)(?!.* (?:if|when|on|unless|until|se)\b)"
+_DENIES = r"\b(?:no|not|never|without|some|sem|não)\b|n['’]t"
 _FOLDER = (
     r"(?i)\b(?:in|from|inside|under|within|to|into|em|de) (?:the )?"
     r"(?:`([\w./-]+/)`|`?([\w./-]+)`? (?:directory|folder))"
@@ -39,6 +42,7 @@ class Mention(TypedDict):
 
     `cwd` is the folder that the doc changes to, as written. `guide` says that a heading above is for contributors.
     `hint` is a folder that the text points to, as in "from `web/`"; `headings` are the words that might name one.
+    `ordered` is unset where prose only speaks of it. `for_one_test` says that it is given for a single test or package.
     """
 
     run: str
@@ -48,8 +52,17 @@ class Mention(TypedDict):
     line: int
     surface: NotRequired[SurfaceName | None]
     guide: NotRequired[bool]
+    ordered: NotRequired[bool]
+    for_one_test: NotRequired[bool]
     hint: NotRequired[str]
     headings: NotRequired[list[str]]
+
+
+class _Said(NamedTuple):
+    """What stands before a command, in its sentence or as its lead-in, and after it or in its comment."""
+
+    before: str
+    after: str
 
 
 def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
@@ -57,7 +70,7 @@ def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
     found: dict[tuple[str, str | None, bool], Mention] = {}
     for block in blocks:
         if block.kind == "code" or "`" in block.text:
-            for step, forbidden in _in_code(block) if block.kind == "code" else _in_prose(block):
+            for step, forbidden, said in _in_code(block) if block.kind == "code" else _in_prose(block):
                 if REDACTED in step.text or not _is_command(step.words[0]) or (not forbidden and _is_chore(step)):
                     continue
                 line = block.line + step.line
@@ -68,6 +81,9 @@ def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
                     new["headings"] = [word for heading in block.headings[-2:] for word in name_words(heading)][:12]
                 mention = found.setdefault((step.text, cwd or new.get("hint"), forbidden), new)
                 mention["guide"] = mention["guide"] or _is_for_contributors(block.headings)
+                mention["ordered"] = mention.get("ordered") or block.kind == "code" or _orders(said.before)
+                if not words(WORDS, "doc.one_test").isdisjoint(name_words(f"{said.before} {said.after}")):
+                    mention["for_one_test"] = True
                 if len(found) == MAX_MENTIONS:
                     return list(found.values())
     return list(found.values())
@@ -102,7 +118,7 @@ def _folder_hint(block: Block, step: Step) -> str:
     return "".join(found[-1]).strip("/") if found else ""
 
 
-def _in_code(block: Block) -> Iterator[tuple[Step, bool]]:
+def _in_code(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
     if block.language and block.language not in words(WORDS, "doc.languages"):
         return
     lines = block.text.split("\n", _MAX_BLOCK_LINES)[:_MAX_BLOCK_LINES]
@@ -116,10 +132,12 @@ def _in_code(block: Block) -> Iterator[tuple[Step, bool]]:
     for step in written_steps("\n".join(commands)):
         above = lines[step.line - 1] if step.line else ""
         remark = lines[step.line].partition("#")[2] or (above.partition("#")[2] if above.startswith("#") else "")
-        yield step, all_banned or remark.strip().lower().startswith(tuple(words(WORDS, "doc.wrong")))
+        is_wrong = remark.strip().lower().startswith(tuple(words(WORDS, "doc.wrong"))) or _cannot_run(remark)
+        lead_in = block.lead_in[-200:] or "".join(block.headings[-1:])
+        yield step, all_banned or is_wrong, _Said(lead_in * (not remark and len(lines) <= 3), remark[:200])
 
 
-def _in_prose(block: Block) -> Iterator[tuple[Step, bool]]:
+def _in_prose(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
     pieces = block.text.split("`")
     banned = False
     for index in range(1, len(pieces) - 1, 2):
@@ -134,9 +152,23 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool]]:
             _has_condition(_after_list(pieces, index)) or _is_a_choice("`".join(pieces[max(index - 3, 0) : index]))
         ):
             continue
+        said = _Said(re.split(r"[.!?] ", before[-200:])[-1], re.split(r"[.!?](?: |$)", after[:200])[0])
         # A lone word in prose names a tool more often than it gives a command.
         if banned or " " in code or "/" in code or before.lower().endswith(("run ", "rode ", "execute ")):
-            yield from ((step, banned) for step in written_steps(code))
+            yield from ((step, banned or _cannot_run(said.after), said) for step in written_steps(code))
+
+
+def _orders(before: str) -> bool:
+    """Whether the words before a command in prose present it as one to run."""
+    opens = before.strip(" *_(")[-1:] in ("", ":", "|", "-", "—", "–", "→", ",")
+    return opens or _joins(before) or not words(WORDS, "doc.orders").isdisjoint(name_words(before))
+
+
+def _cannot_run(said: str) -> bool:
+    """Whether the words after a command say that it fails, or needs credentials, in a plain checkout."""
+    said = said.lower()
+    clue = next((clue for clue in entries(WORDS, "doc.needs") if clue in said), None)
+    return clue is not None and bool(re.search(_FAILS, said)) and not re.search(_DENIES, said.partition(clue)[0])
 
 
 def _after_list(pieces: list[str], index: int) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from stnl.evidence.programs.known import WORDS, listed
+from stnl.evidence.programs.known import WORDS, listed, valued_options
 from stnl.text.wordlists import words
 
 
@@ -19,7 +19,7 @@ class Invocation:
 def parse_invocation(program: str, args: list[str]) -> Invocation:
     found = Invocation(everywhere=bool(listed(program, "everywhere")))
     verbs = {verb[0] for verb in listed(program, "verb")}
-    valued = {option for options in listed(program, "option") for option in options}
+    valued = valued_options(program)
     selectors = words(WORDS, "flag.package").union(*listed(program, "package_option"))
     # Some runners read their own options after the task's name too; the rest pass all of that on to the task.
     reads_on = bool(listed(program, "separator") or listed(program, "goals"))

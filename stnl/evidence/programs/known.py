@@ -57,9 +57,14 @@ def program_of(word: str) -> str:
     return next((alias[0] for alias in listed(name, "alias")), name)
 
 
+@cache
+def valued_options(program: str) -> frozenset[str]:
+    return frozenset(option for options in listed(program, "option") for option in options)
+
+
 def operands(program: str, args: list[str]) -> list[str]:
     """The arguments that are neither options nor the values of options."""
-    valued = {option for options in listed(program, "option") for option in options}
+    valued = valued_options(program)
     return [
         arg
         for before, arg in zip(["", *args], args, strict=False)
@@ -100,12 +105,14 @@ KINDS = ("test", "lint", "typecheck", "build", "format")
 HAZARDS = {
     "watches": "watches for changes and never ends",
     "serves": "starts a server or an app and never ends",
-    "interactive": "opens a shell or a window",
+    "interactive": "asks for input, or opens a shell or a window",
     "deploys": "deploys, publishes or changes something outside the repository",
     "production": "reaches a live system",
     "snapshots": "rewrites the expected results",
     "docs": "belongs to the docs site",
+    "windows": "runs only on Windows",
+    "hides": "can pass when a check fails",
     "stub": "does nothing",
 }
 _MEANINGS = frozenset({*KINDS, *HAZARDS, "chore", "inert", "wrapper", "container", "named"})
-_MARKS = frozenset({"fixes", "skips_tests", "narrows"})
+_MARKS = frozenset({"skips_tests", "narrows"})

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from stnl.evidence.programs.task_names import name_words
@@ -21,6 +22,7 @@ class Recipe(NamedTuple):
     """A task as its file defines it. Each text of `body` starts in `cwd`; `run` is the command that calls the task.
 
     `forwards` says that arguments given to the task are added to the end of its last text.
+    `hazard` is one that the runner's own settings give it.
     """
 
     runner: str
@@ -32,11 +34,14 @@ class Recipe(NamedTuple):
     line: int
     cwd: str
     forwards: bool = False
+    hazard: str = ""
 
 
 @dataclass(eq=False)
 class ScannedPart:
     """One manifest's findings. `needs` are its dependencies' names; `implied` the commands that need no task.
+
+    `implied_by` is the file that implies them, where that is not the manifest.
 
     A `standalone` part is a product in itself, such as a CLI or a published library, and no part of an app beside it.
     """
@@ -58,19 +63,26 @@ class ScannedPart:
     is_shared: bool = False
     design_system: str = ""
     launcher: str = ""
+    implied_by: str = ""
 
     def listed(self, section: str) -> list[str]:
         return entries(f"{ECOSYSTEM_LISTS}/{self.ecosystem}", section)
 
     def uses(self, section: str, among: Iterable[str] | None = None) -> str:
         """The first entry of the ecosystem's word list that is a dependency, or ""."""
-        names = dict.fromkeys(self.needs if among is None else among)
-        for entry in self.listed(section):
-            if entry in names:
-                return entry
-            if "*" in entry and (found := next((name for name in names if fits(name, entry)), "")):
-                return found
-        return ""
+        names = self.needs if among is None else list(among)
+        ranks, patterns = _ranked(self.ecosystem, section)
+        found = [(ranks[name], name) for name in names if name in ranks]
+        found += [(ranks[pattern], name) for pattern in patterns for name in names if fits(name, pattern)]
+        return min(found, key=lambda each: each[0])[1] if found else ""
+
+    def pairs(self, section: str) -> dict[str, str]:
+        """A list whose entries are each a word and what it stands for."""
+        return dict(entry.split(" ", 1) for entry in self.listed(section))
+
+    def sources_ending(self, section: str) -> list[str]:
+        suffixes = tuple(self.listed(section))
+        return [path for path in self.code.sources if path.endswith(suffixes)]
 
     def implies(self, among: Iterable[str], section: str = "implies") -> list[str]:
         """The commands that the word list pairs with these dependencies."""
@@ -102,7 +114,8 @@ class ScannedPart:
             for path in self.code.sources
             if (name := basename(path)) in exact or any(fits(name, pattern) for pattern in patterns)
         ]
-        for path in sorted(paths, key=lambda path: (path.endswith("__.py"), path.count("/")))[:_MAX_ENTRY_FILES]:
+        paths.sort(key=lambda path: (basename(path) not in exact, path.endswith("__.py"), path.count("/")))
+        for path in paths[:_MAX_ENTRY_FILES]:
             text = self.files.source(path)
             if clue := next((clue for clue in self.listed(f"{section}_{clues}") if clue in text), ""):
                 return path, line_of(text, clue)
@@ -119,10 +132,11 @@ class ScannedPart:
         exposes = bool(dockerfile) and "EXPOSE" in self.files.source(dockerfile)
         return exposes or bool(self.files.has(self.folder, *sorted(words(LAYOUT, "deployed"))))
 
-    def detect_storage(self) -> None:
+    def detect_storage(self, needs: list[str] | None = None) -> None:
         """A store's driver, or migrations. A cache or a search index counts on a server only."""
         is_server = "server" in self.surfaces
-        self.add_surface_for("persistence", self.uses("persistence") or self.uses("persistence_server") * is_server)
+        driver = self.uses("persistence", needs) or self.uses("persistence_server", needs) * is_server
+        self.add_surface_for("persistence", driver)
         if hosted := self.files.above(self.folder, *entries(LAYOUT, "hosted_database")):
             self.add_surface(
                 "persistence", f"{hosted} defines a hosted database", [*self.files.under(hosted), hosted][0]
@@ -176,6 +190,13 @@ class ScannedPart:
         start = 0 if self.folder == "." else self.folder.count("/") + 1
         ends = (end for end in range(start, len(names)) if names[end].lower() in words(LAYOUT, "templates_folders"))
         return "/".join(names[: next(ends, -1) + 1])
+
+
+@cache
+def _ranked(ecosystem: str, section: str) -> tuple[dict[str, int], list[str]]:
+    """The position of each entry of a list, and those that are patterns."""
+    listed = entries(f"{ECOSYSTEM_LISTS}/{ecosystem}", section)
+    return {entry: index for index, entry in enumerate(listed)}, [entry for entry in listed if "*" in entry]
 
 
 def line_of(text: str, *clues: str) -> int:

@@ -43,6 +43,7 @@ class FileIndex:
         self.claimed: set[str] = set()
         self.native_shells: set[str] = set()
         self._admitted = frozenset(admitted)
+        self._parsed: dict[str, dict[str, Any]] = {}
         self._zones: dict[str, Zone] = {".": "product"}
         self._by_name: dict[str, list[str]] = defaultdict(list)
         self._by_suffix: dict[str, list[str]] = defaultdict(list)
@@ -58,7 +59,7 @@ class FileIndex:
             zone: Zone = "product"
             for each in reversed(list(upwards(folder))):
                 if each not in self._zones:
-                    own = "product" if each in self._admitted else _zone_of_name(basename(each))
+                    own = "product" if each in self._admitted else _zone_of_name(basename(each), basename(parent(each)))
                     self._zones[each] = own if zone == "product" or own == "foreign" else zone
                 zone = self._zones[each]
         return self._zones[folder]
@@ -128,19 +129,21 @@ class FileIndex:
         return self.tree.text(path)
 
     def json(self, path: str) -> dict[str, Any]:
-        return self.parsed(path, "JSON", json.loads)
+        return self.parsed(path, "JSON", _json_with_comments if basename(path).startswith("deno.") else json.loads)
 
     def toml(self, path: str) -> dict[str, Any]:
         return self.parsed(path, "TOML", tomllib.loads)
 
     def parsed(self, path: str, language: str, parse: Callable[[str], Any]) -> dict[str, Any]:
         """A manifest's top table, which is empty, with a finding, if the file is broken."""
-        text = self.text(path)
-        try:
-            return table(parse(text)) if text.strip() else {}
-        except (ValueError, RecursionError) as problem:
-            self.unreadable(path, language, getattr(problem, "lineno", None))
-            return {}
+        if path not in self._parsed:
+            text = self.text(path)
+            try:
+                self._parsed[path] = table(parse(text)) if text.strip() else {}
+            except (ValueError, RecursionError) as problem:
+                self.unreadable(path, language, getattr(problem, "lineno", None))
+                self._parsed[path] = {}
+        return self._parsed[path]
 
     def unreadable(self, path: str, language: str, line: int | None) -> None:
         shown = quotable(path)
@@ -162,12 +165,21 @@ def strings(value: Any) -> list[str]:
     return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
 
 
-def _zone_of_name(name: str) -> Zone:
+def _json_with_comments(text: str) -> Any:
+    import json5
+
+    return json5.loads(text)
+
+
+def _zone_of_name(name: str, above: str = "") -> Zone:
     lower = name.lower()
     if lower in words(LAYOUT, "foreign") or lower.startswith((".", "{{")):
         return "foreign"
     parts = name_words(name)
     if lower in words(LAYOUT, "tests") or (parts and parts[-1] in ("test", "tests", "e2e")):
+        return "tests"
+    before, last = ["", "", above.lower(), *parts][-2:]
+    if last in words(LAYOUT, "test_apps") and before in ("test", "tests", "testing", "e2e", "integration"):
         return "tests"
     if lower.strip("_") in words(LAYOUT, "aside") or not words(LAYOUT, "aside_words").isdisjoint(parts):
         return "aside"

@@ -1,10 +1,12 @@
 """Turns the ecosystems' parts into the product's parts, each with the surfaces that own it."""
 
+from collections import Counter
+
 from stnl.evidence.project.detection import ScannedPart
 from stnl.evidence.project.file_index import LAYOUT
 from stnl.evidence.project.records import Part
 from stnl.evidence.records import SurfaceName
-from stnl.repo.paths import basename, depth, join, parent, relative, within
+from stnl.repo.paths import basename, depth, join, parent, relative, upwards
 from stnl.text.wordlists import words
 
 APPS: tuple[SurfaceName, ...] = ("server", "ios", "web_ui")
@@ -15,12 +17,11 @@ _MIN_FILES, _MIN_LOOSE_FILES = 5, 20
 
 def set_aside(parts: list[ScannedPart]) -> list[str]:
     """The folders of docs sites, and of the home page of a library or tool."""
-    pages = [part for part in parts if basename(part.folder).lower() in words(LAYOUT, "home_page")]
-    pages = [part for part in pages if "persistence" not in part.surfaces]
+    pages = {part for part in parts if basename(part.folder).lower() in words(LAYOUT, "home_page")}
+    pages = {part for part in pages if "persistence" not in part.surfaces}
     rest = [part for part in parts if part not in pages and not part.docs_site]
-    is_for_tool = any(part.code.sources and part.ecosystem != "other" for part in rest) and not any(
-        "server" in part.surfaces for part in rest
-    )
+    has_server = any("server" in part.surfaces for part in rest)
+    is_for_tool = not has_server and any(part.code.sources and part.ecosystem != "other" for part in rest)
     sites = [part for part in parts if part.docs_site and part.folder != "."]
     return sorted({part.folder for part in [*sites, *(pages if is_for_tool else ())]})
 
@@ -29,8 +30,8 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
     for part in parts:
         if part.files.zone(part.folder) == "tests" or part.docs_site:
             part.surfaces.clear()
-            part.code.sources = []
-    apps = [part for part in parts if _apps_of(part)]
+            part.code.sources, part.mobile = [], False
+    apps = _Apps([part for part in parts if _apps_of(part)])
     _share_with_dependencies(parts)
     for part in parts:
         if part.code.sources and not _apps_of(part):
@@ -39,7 +40,19 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
             folders = sorted({_test_folder(part, path) for path in part.code.tests})
             part.add_surface("tests", f"{part.code.tests[0]} is a test", part.code.tests[0], folders)
     _drop_tooling(parts)
-    return [_part(part) for part in sorted(parts, key=lambda part: (depth(part.folder), part.folder))]
+    in_folder = Counter(part.folder for part in parts)
+    ordered = sorted(parts, key=lambda part: (depth(part.folder), part.folder))
+    return [_record(part, shares_folder=in_folder[part.folder] > 1) for part in ordered]
+
+
+class _Apps:
+    """The apps by folder, and the first of each ecosystem and surface."""
+
+    def __init__(self, apps: list[ScannedPart]) -> None:
+        self.first = {(app.ecosystem, surface): app for app in reversed(apps) for surface in _apps_of(app)}
+        self.at: dict[str, list[ScannedPart]] = {}
+        for app in apps:
+            self.at.setdefault(app.folder, []).append(app)
 
 
 def _apps_of(part: ScannedPart) -> list[SurfaceName]:
@@ -47,40 +60,52 @@ def _apps_of(part: ScannedPart) -> list[SurfaceName]:
 
 
 def _share_with_dependencies(parts: list[ScannedPart]) -> None:
-    """A library of the repository belongs to each app that depends on it."""
+    """A library of the repository belongs to one of the apps that depend on it."""
     libraries = {(each.ecosystem, each.name): each for each in parts if each.code.sources and not _apps_of(each)}
-    pending = [(part, surface) for part in parts for surface in _apps_of(part)]
+    users: dict[ScannedPart, dict[tuple[SurfaceName, ...], ScannedPart]] = {}
+    pending = [(part, _main_first(part)) for part in parts if _apps_of(part)]
     while pending:
-        user, surface = pending.pop()
+        user, surfaces = pending.pop()
         for library in filter(None, (libraries.get((user.ecosystem, name)) for name in user.needs)):
-            if surface not in library.surfaces and not library.mobile and _suits(library, surface, user):
-                library.add_surface(surface, f"{user.manifest} depends on it", library.manifest)
-                library.is_shared = True
-                pending.append((library, surface))
+            if not library.mobile and surfaces not in users.setdefault(library, {}):
+                users[library][surfaces] = user
+                pending.append((library, surfaces))
+    for library, found in users.items():
+        user_of = {surface: user for surfaces, user in found.items() for surface in surfaces}
+        order = _preferences(library, serves_server=any(surfaces[0] == "server" for surfaces in found))
+        surface = next(each for each in order if each in user_of)
+        library.add_surface(surface, f"{user_of[surface].manifest} depends on it", library.manifest)
+        library.is_shared = True
 
 
-def _suits(library: ScannedPart, surface: SurfaceName, user: ScannedPart) -> bool:
-    """Of an app that is both server and web UI, a library serves the UI if it uses a UI framework, else the server."""
-    is_for_web = bool(library.uses("web"))
-    return not is_for_web if surface == "server" else is_for_web or "server" not in user.surfaces
+def _main_first(app: ScannedPart) -> tuple[SurfaceName, ...]:
+    """A server with page templates is mainly a server, and a web app with API routes mainly a client."""
+    return tuple(sorted(_apps_of(app), key=lambda surface: app.folder not in app.surfaces[surface]["folders"]))
+
+
+def _preferences(library: ScannedPart, serves_server: bool) -> tuple[SurfaceName, ...]:
+    """What a library itself holds decides, and else whether something that is mainly a server uses it."""
+    is_for_server = "persistence" in library.surfaces or library.uses("server")
+    is_for_web = (library.uses("web") and library.sources_ending("components")) or _has_styles(library)
+    return APPS if is_for_server or (serves_server and not is_for_web) else APPS[::-1]
 
 
 def _has_styles(part: ScannedPart) -> bool:
-    styles = part.files.ending(*words(LAYOUT, "styles"))
-    own = [path for path in styles if within(path, part.folder) and ".min." not in path]
+    suffixes = tuple(words(LAYOUT, "styles"))
+    own = [path for path in part.files.under(part.folder) if path.endswith(suffixes) and ".min." not in path]
     return sum(part.files.source_zone(parent(path), part.folder) == "product" for path in own) >= _MIN_FILES
 
 
-def _adopt(part: ScannedPart, apps: list[ScannedPart]) -> None:
+def _adopt(part: ScannedPart, apps: _Apps) -> None:
     """A module belongs to an app of its ecosystem, and scripts to the app that they lie in. The rest is `code`."""
-    kin = [app for app in apps if app.ecosystem == part.ecosystem]
+    kin = [surface for surface in _preferences(part, serves_server=True) if (part.ecosystem, surface) in apps.first]
     is_scripts = part.ecosystem == "node" and not part.standalone
-    hosts = [app for app in apps if is_scripts and within(part.folder, app.folder)]
+    hosts = [app for folder in upwards(part.folder) if is_scripts for app in apps.at.get(folder, ())]
     if kin and not part.standalone:
         if part.folder == "." and not _is_sizable(part):
             return
-        surface = next(surface for surface in APPS if any(surface in app.surfaces for app in kin))
-        part.add_surface(surface, f"{part.manifest} is a module beside {kin[0].manifest}", part.manifest)
+        reason = f"{part.manifest} is a module beside {apps.first[part.ecosystem, kin[0]].manifest}"
+        part.add_surface(kin[0], reason, part.manifest)
         part.is_shared = True
     elif hosts:
         if any("web_ui" in host.surfaces for host in hosts) or (_is_sizable(part) and _has_styles(part)):
@@ -90,7 +115,7 @@ def _adopt(part: ScannedPart, apps: list[ScannedPart]) -> None:
     else:
         kind = "a mobile app" if part.mobile else "code"
         reason = f"{part.code.sources[0]} is {kind} outside any server, web UI or native iOS app"
-        folders = {_top_folder(part, path) for path in part.code.sources} if apps else ()
+        folders = {_top_folder(part, path) for path in part.code.sources} if apps.at else ()
         part.add_surface("code", reason, part.code.sources[0], sorted(folders))
 
 
@@ -127,7 +152,7 @@ def _test_folder(part: ScannedPart, path: str) -> str:
     return top if part.files.zone(top) == "tests" else part.folder
 
 
-def _part(part: ScannedPart) -> Part:
+def _record(part: ScannedPart, shares_folder: bool) -> Part:
     return Part(
         folder=part.folder,
         ecosystem=part.ecosystem,
@@ -138,6 +163,7 @@ def _part(part: ScannedPart) -> Part:
         mobile=part.mobile,
         shared=part.is_shared,
         size=len(part.code.sources),
+        source_folders=part.source_folders() if shares_folder else [],
         only_scripts=_is_only_scripts(part),
         launcher=part.launcher,
     )

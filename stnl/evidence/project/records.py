@@ -20,7 +20,7 @@ class Part(TypedDict):
 
     A `shared` part is no app itself: it has the surfaces of the apps that it serves. `launcher` runs a tool that is
     installed with the dependencies and so is not on the path. A `only_scripts` part is only a few loose scripts.
-    `size` counts its source files.
+    `size` counts its source files. `source_folders` holds their folders if another part has the same `folder`.
     """
 
     folder: str
@@ -33,7 +33,16 @@ class Part(TypedDict):
     shared: bool
     only_scripts: bool
     size: int
+    source_folders: list[str]
     launcher: str
+
+
+class Leftover(TypedDict):
+    """A file or folder of sources that no part accounts for. `suits` holds the surfaces to give it to, best first."""
+
+    path: str
+    suits: list[SurfaceName]
+    is_product: bool
 
 
 class Effect(TypedDict):
@@ -65,7 +74,10 @@ class Task(TypedDict):
 
 
 class Candidate(TypedDict):
-    """A command that is safe to offer. Spellings of the same command share a `key`."""
+    """A command that is safe to offer. Spellings of the same command share a `key`.
+
+    `folder` is the one that it checks. An example shows how to run one test or package, and is no check as it stands.
+    """
 
     kind: CommandKind
     run: str
@@ -73,6 +85,8 @@ class Candidate(TypedDict):
     key: str
     source: str
     suitability: int
+    folder: str
+    is_example: bool
     is_suite: bool
     fixes: bool
     tools: list[str]
@@ -83,16 +97,13 @@ class Candidate(TypedDict):
 
 
 class Project(TypedDict):
-    """`aside` holds the folders of manifests that are not the product's; `packages` maps a name to its folder.
-
-    `folders` holds every folder, but only where there is a docs kit whose paths must be checked.
-    """
+    """`aside` holds the folders of manifests that are not the product's; `packages` maps a name to its folder."""
 
     parts: list[Part]
+    leftovers: list[Leftover]
     aside: list[str]
     packages: dict[str, str]
     tasks: list[Task]
     candidates: list[Candidate]
     design_system: str | None
-    folders: list[str]
     findings: list[Finding]

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from stnl.evidence.docs.sources import has_kit_path
 from stnl.evidence.programs.task_names import name_kind
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.vetting import Origin, Vetter
 from stnl.evidence.project.detection import Recipe, ScannedPart
 from stnl.evidence.project.ecosystems import ECOSYSTEMS
 from stnl.evidence.project.file_index import LAYOUT, FileIndex
+from stnl.evidence.project.leftovers import find_leftovers
 from stnl.evidence.project.parts import assign_owners, set_aside
 from stnl.evidence.project.records import Candidate, Project
 from stnl.evidence.project.runners import RUNNERS
@@ -41,14 +41,15 @@ def scan_project(tree: Tree) -> Project:
     reader = TaskReader(tree, recipes, packages)
     for task in reader.tasks:
         reader.effect_of(task)
+    settled = assign_owners(parts)
     project = Project(
-        parts=assign_owners(parts),
+        parts=settled,
+        leftovers=find_leftovers(files, settled),
         aside=sorted({*sites, *_aside_folders(files)}),
         packages=packages,
         tasks=reader.tasks,
         candidates=[],
         design_system=_design_system(files, parts),
-        folders=sorted(tree.folders) if any(map(has_kit_path, files.ending(".md", ".MD"))) else [],
         findings=files.findings,
     )
     project["candidates"] = _candidates(Vetter(reader, project), [*_offered(recipes, parts), *ci_steps(files)])
@@ -104,8 +105,11 @@ def _offered(recipes: list[Recipe], parts: list[ScannedPart]) -> Iterator[tuple[
                 (step, recipe.cwd if is_script else recipe.folder, origin) for step in written_steps(recipe.run)
             )
     for part in parts:
-        origin = Origin("implied", part.manifest, 1)
-        yield from ((step, part.folder, origin) for run in part.implied for step in written_steps(run))
+        origin = Origin("implied", part.implied_by or part.manifest, 1)
+        for run in part.implied:
+            # The steps before the last only prepare for it.
+            *_, last = written_steps(run)
+            yield last._replace(text=run), part.folder, origin
 
 
 def _candidates(vetter: Vetter, found: list[tuple[Step, str, Origin]]) -> list[Candidate]:

@@ -1,17 +1,21 @@
 """Works out the effect of every task from its steps."""
 
+import re
+from collections.abc import Iterator
 from itertools import islice
 
 from stnl.evidence.programs.known import listed
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.calls import Call, Interpreter
-from stnl.evidence.project.commands.effects import combined, nothing, with_arguments
+from stnl.evidence.project.commands.effects import by_name, combined, nothing, with_arguments
+from stnl.evidence.project.commands.suitability import kind_of
 from stnl.evidence.project.detection import Recipe
 from stnl.evidence.project.records import Effect, Task
 from stnl.repo.paths import join
 from stnl.repo.tree import Tree
 from stnl.shell.steps import Step
 
+_CHECKS = ("test", "lint", "typecheck")
 _MAX_DEPTH = 24
 _MAX_STEPS = 1000
 _MAX_SETTINGS = 20
@@ -36,13 +40,17 @@ class TaskReader(Interpreter):
         return task["effect"]
 
     def _read(self, recipe: Recipe) -> Effect:
-        steps = list(islice((step for text in recipe.body for step in written_steps(text)), _MAX_STEPS))
+        if recipe.hazard:
+            return {**by_name(recipe.name), "hazard": recipe.hazard}
+        steps = list(islice((step for text in recipe.body for step in _steps(text)), _MAX_STEPS))
         calls = [self.call(step.words, self._folder(recipe, step)) for step in steps]
         if all(listed(call.program, "inert") for call in calls):
             return nothing("stub")
         settings = [word for step in steps for word in (*step.settings, *step.words[1:] * (step.words[0] == "export"))]
         settings = [word for word in dict.fromkeys(settings) if "://" in word or word.startswith("CI=")][:_MAX_SETTINGS]
         effects = [_in_task(step, call, recipe, settings) for step, call in zip(steps, calls, strict=True)]
+        _mark_hidden_failures(steps, calls, effects, recipe)
+        _drop_optional_fixes(steps, effects)
         effect = combined(effects)
         if effect["once"] and not _takes_flag(recipe, steps, calls, effects):
             effect["hazard"], effect["once"] = effect["hazard"] or "watches", ""
@@ -57,6 +65,30 @@ class TaskReader(Interpreter):
 def _task(recipe: Recipe) -> Task:
     runner, folder, name, run, _, path, line, *_ = recipe
     return Task(runner=runner, folder=folder, name=name, run=run, path=path, line=line, effect=nothing(opaque=True))
+
+
+def _steps(text: str) -> Iterator[Step]:
+    """A text that looks at exit codes is trusted to pass a failure on."""
+    is_careful = re.search(r"\$\?|PIPESTATUS|\bexit +[\"$1-9]", text)
+    return (step._replace(masked=False) if is_careful else step for step in written_steps(text))
+
+
+def _mark_hidden_failures(steps: list[Step], calls: list[Call], effects: list[Effect], recipe: Recipe) -> None:
+    """An unknown program after a check may well be what judges its output."""
+    for index, (step, call, effect) in enumerate(zip(steps, calls, effects, strict=True)):
+        is_optional = step.background or (step.conditional and recipe.runner == "script")
+        if step.masked and not is_optional and not effect["hazard"] and (kind := kind_of(call)) in _CHECKS:
+            later = zip(steps[index + 1 :], calls[index + 1 :], strict=True)
+            if not any(each.effect["opaque"] and not own.masked for own, each in later):
+                effect["hazard"], effect["kinds"] = "hides", [kind]
+
+
+def _drop_optional_fixes(steps: list[Step], effects: list[Effect]) -> None:
+    """A script that runs a tool either to report or to fix is taken to report."""
+    reporting = {tool for effect in effects if not effect["fixes"] for tool in effect["tools"]}
+    for step, effect in zip(steps, effects, strict=True):
+        if step.conditional and reporting.intersection(effect["tools"]):
+            effect["fixes"] = False
 
 
 def _in_task(step: Step, call: Call, recipe: Recipe, settings: list[str]) -> Effect:

@@ -1,11 +1,13 @@
 """A YAML file as a flat list of its values, each with its keys and line."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from stnl.evidence.project.file_index import FileIndex
 
 _MAX_DEPTH = 40
+_MAX_LEAVES = 50_000
 _MAX_SLOW_LENGTH = 50_000
 
 
@@ -18,14 +20,14 @@ class Leaf(NamedTuple):
 
 
 def read_leaves(files: FileIndex, path: str) -> list[Leaf]:
-    """Aliases are not followed, so no file can expand to more than its size. A broken file has no leaves."""
+    """Aliases and merge keys are followed, up to a limit. A broken file has no leaves."""
     from ruamel.yaml.error import YAMLError
 
     text, line = files.text(path), None
     # The quick parser knows only YAML 1.1, and so refuses a URL in a `[list]`.
     for pure in (False, True) if len(text) <= _MAX_SLOW_LENGTH else (False,):
         try:
-            return list(_leaves(text, pure))
+            return _leaves(text, pure)
         except (YAMLError, ValueError, AssertionError) as problem:
             mark = getattr(problem, "problem_mark", None)
             line = mark and mark.line + 1
@@ -33,28 +35,55 @@ def read_leaves(files: FileIndex, path: str) -> list[Leaf]:
     return []
 
 
-def _leaves(text: str, pure: bool) -> Iterator[Leaf]:
+def _leaves(text: str, pure: bool) -> list[Leaf]:
     from ruamel.yaml import YAML, events
 
-    keys: list[str] = []
-    counts: list[int] = []  # How many nodes each open collection has had; a mapping's keys count too.
-    in_mapping: list[bool] = []
+    leaves: list[Leaf] = []
+    open_nodes: list[_Collection] = []
+    anchors: dict[str, tuple[int, slice]] = {}  # How deep each lies, and which leaves are its own.
     for event in YAML(typ="safe", pure=pure).parse(text):
         if isinstance(event, events.CollectionEndEvent):
-            del keys[-1], counts[-1], in_mapping[-1]
+            closed = open_nodes.pop()
+            anchors[closed.anchor] = len(_keys(open_nodes)), slice(closed.first_leaf, len(leaves))
         if not isinstance(event, events.NodeEvent):
             continue
-        value = event.value if isinstance(event, events.ScalarEvent) else None
-        is_key = bool(keys) and in_mapping[-1] and counts[-1] % 2 == 0
-        if keys:
-            keys[-1] = (value or "") if is_key else keys[-1] if in_mapping[-1] else str(counts[-1])
-            counts[-1] += 1
+        is_key = bool(open_nodes) and open_nodes[-1].add(getattr(event, "value", ""))
         if isinstance(event, events.CollectionStartEvent):
-            keys.append("")
-            counts.append(0)
-            in_mapping.append(isinstance(event, events.MappingStartEvent))
-            if len(keys) > _MAX_DEPTH:
+            open_nodes.append(_Collection(isinstance(event, events.MappingStartEvent), event.anchor, len(leaves)))
+            if len(open_nodes) > _MAX_DEPTH:
                 raise ValueError("nested too deeply")
-        elif value is not None and not is_key:
-            is_block = getattr(event, "style", "") in ("|", ">")
-            yield Leaf(tuple(keys), value, event.start_mark.line + 1 + is_block)
+        elif isinstance(event, events.AliasEvent):
+            if event.anchor in anchors and not is_key and len(leaves) < _MAX_LEAVES:
+                (depth, own), keys = anchors[event.anchor], _keys(open_nodes)
+                leaves += [leaf._replace(keys=keys + leaf.keys[depth:]) for leaf in leaves[own]]
+        elif isinstance(event, events.ScalarEvent) and not is_key:
+            keys = _keys(open_nodes)
+            anchors[event.anchor] = len(keys), slice(len(leaves), len(leaves) + 1)
+            leaves.append(Leaf(keys, event.value, event.start_mark.line + 1 + (event.style in ("|", ">"))))
+    return leaves
+
+
+@dataclass
+class _Collection:
+    """A mapping or list that is being read. `key` is that of its latest value."""
+
+    is_mapping: bool
+    anchor: str
+    first_leaf: int
+    key: str = ""
+    count: int = 0
+
+    def add(self, value: str) -> bool:
+        """Count a node, and say whether it is a key."""
+        is_key = self.is_mapping and self.count % 2 == 0
+        self.key = value if is_key else self.key if self.is_mapping else str(self.count)
+        self.count += 1
+        return is_key
+
+
+def _keys(open_nodes: list[_Collection]) -> tuple[str, ...]:
+    """What `<<` merges, alone or in a list, counts as the mapping's own."""
+    keys = [node.key for node in open_nodes]
+    if "<<" not in keys:
+        return tuple(keys)
+    return tuple(key for before, key in pairwise(["", *keys]) if key != "<<" and not (before == "<<" and key.isdigit()))

@@ -1,11 +1,12 @@
 """Follows a command through wrappers, task runners and scripts to what it does."""
 
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from stnl.evidence.programs.invocation import Invocation, parse_invocation
-from stnl.evidence.programs.known import WORDS, Phrase, is_known, listed, matching, operands, program_of
+from stnl.evidence.programs.known import WORDS, Phrase, is_known, listed, matching, operands, program_of, valued_options
 from stnl.evidence.programs.task_names import name_hazard
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.effects import by_name, combined, nothing, of_tool, with_arguments
@@ -85,7 +86,7 @@ class Interpreter:
                 folder = join(folder, arg)
             elif before in ("-c", "-lc") and " " in arg:
                 return Call(self._sequence(arg, folder, depth), program, args, folder, contained=contained)
-            elif arg in free and self._starts_command(arg, folder, contained):
+            elif arg in free and before not in valued_options(program) and self._starts_command(arg, folder, contained):
                 inner = self.call(args[index:], folder, depth + 1)
                 if not contained:
                     return inner._replace(effect=with_arguments(inner.effect, args[:index]))
@@ -127,7 +128,7 @@ class Interpreter:
         wanted = parse_invocation(program, args)
         names, folder = wanted.names or [""], join(folder, wanted.folder)
         tables = self._tables_for(listed(program, "runner")[0][0], wanted, folder)
-        if wanted.package and len(tables) == 1:
+        if wanted.package and len(tables) == 1 and "<" not in wanted.package:
             folder = next(iter(tables))
         tasks = [task for name in names for table in tables.values() for task in _named(table, name)]
         verbless = listed(program, "verbless")
@@ -150,7 +151,7 @@ class Interpreter:
 
     def _tables_for(self, runner: str, wanted: Invocation, folder: str) -> dict[str, dict[str, Task]]:
         tables = self.tables.get(runner, {})
-        if wanted.package and not any(mark in wanted.package for mark in ("*", "!", "...", "{", "[")):
+        if wanted.package and not any(mark in wanted.package for mark in ("*", "!", "...", "{", "[", "<")):
             chosen = self.packages.get(wanted.package) or join(folder, wanted.package)
             return {chosen: tables[chosen]} if chosen in tables else {}
         if wanted.package or wanted.everywhere:
@@ -161,8 +162,8 @@ class Interpreter:
 def _named(table: dict[str, Task], name: str) -> list[Task]:
     if name in table:
         return [table[name]]
-    if "*" in name:
-        return [task for known, task in table.items() if fnmatchcase(known, name)]
+    if "*" in (pattern := re.sub("<.*>", "*", name)):
+        return [task for known, task in table.items() if fnmatchcase(known, pattern)]
     return [table["*"]] if "*" in table else []
 
 

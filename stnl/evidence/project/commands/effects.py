@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from stnl.evidence.programs.known import HAZARDS, KINDS, WORDS, listed, matching
 from stnl.evidence.programs.task_names import as_kind, name_hazard, name_kind, name_words
 from stnl.evidence.project.records import Effect
+from stnl.shell.commands import TABLE
+from stnl.shell.steps import Step
+from stnl.shell.writes import rewrites_sources
 from stnl.text.wordlists import words
 
 
@@ -29,7 +32,7 @@ def of_tool(program: str, args: list[str], folder: str) -> Effect:
     if effect["kinds"]:
         effect["tools"] = [program]
         effect["works_on"] = [[folder, found[0].ecosystem]] if found[0].ecosystem else []
-    effect["fixes"] = "fixes" in roles
+    effect["fixes"] = rewrites_sources(Step([program, *args], [], []))
     effect["once"] = next((once[-1] for once in listed(program, "once") if args[: len(once) - 1] == once[:-1]), "")
     return effect
 
@@ -39,18 +42,19 @@ def with_arguments(effect: Effect, args: list[str]) -> Effect:
     changed = effect.copy()
     if not words(WORDS, "flag.once").isdisjoint(args):
         changed["once"] = ""
-    if not words(WORDS, "flag.fixes").isdisjoint(args):
+    if not words(TABLE, "fix_flags").isdisjoint(args):
         changed["fixes"] = True
     if effect["kinds"] and not effect["hazard"]:
         flagged = (hazard for hazard in HAZARDS if not words(WORDS, f"flag.{hazard}").isdisjoint(args))
-        changed["hazard"] = next(flagged, _test_hazard(args) if "test" in effect["kinds"] else "")
+        changed["hazard"] = next(flagged, _test_hazard(effect["tools"], args) if "test" in effect["kinds"] else "")
     return changed
 
 
-def _test_hazard(args: list[str]) -> str:
+def _test_hazard(tools: list[str], args: list[str]) -> str:
     """A test must not be told to accept new results, or be given the address of a public host."""
     options = (word for arg in args if arg.startswith("-") and "=none" not in arg for word in name_words(arg))
-    if not words(WORDS, "option_snapshots").isdisjoint(options):
+    is_told = any(phrase.role == "snapshots" for tool in tools for phrase in matching(tool, args))
+    if is_told or not words(WORDS, "option_snapshots").isdisjoint(options):
         return "snapshots"
     hosts = (arg.partition("://")[2].partition("/")[0].rpartition("@")[2].partition(":")[0] for arg in args)
     local = tuple(words(WORDS, "hosts_local"))
@@ -58,10 +62,15 @@ def _test_hazard(args: list[str]) -> str:
 
 
 def combined(effects: Iterable[Effect]) -> Effect:
-    """The effect of steps run together. Building the docs beside the product's own steps does no harm."""
+    """The effect of steps run together.
+
+    Beside a sound check, it does no harm to build the docs or to run a linter that only advises.
+    """
     steps = list(effects)
     kinds = [as_kind(kind) for kind in KINDS if any(kind in step["kinds"] for step in steps if not step["hazard"])]
     hazards = {step["hazard"] for step in steps} - {"stub", "docs" if kinds else ""}
+    if kinds and not any(step["hazard"] == "hides" and "test" in step["kinds"] for step in steps):
+        hazards.discard("hides")
     return Effect(
         kinds=kinds or [as_kind(kind) for kind in KINDS if any(kind in step["kinds"] for step in steps)],
         hazard=next((hazard for hazard in HAZARDS if hazard in hazards), ""),

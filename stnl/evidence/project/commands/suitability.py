@@ -37,7 +37,7 @@ def suitability_of(call: Call, kind: CommandKind) -> int:
     suitability = _name_suitability(name, kind) if call.names else _PLAIN
     suitability += _SLOW if kind not in call.effect["kinds"] and not _is_usual(name) else 0
     suitability += _SLOW if kind == "test" and suitability >= _PLAIN and is_suite(call) else 0
-    suitability += _NARROW if _is_narrow(call) else -min(len(call.args), 4)
+    suitability += _NARROW if is_narrow(call) else -min(len(call.args), 4)
     suitability += _FIXES if kind == "lint" and (call.effect["fixes"] or name_has(name, "fixes")) else 0
     suitability += _SLOW if any(arg.partition("=")[0] in words(WORDS, "flag.for_ci") for arg in call.args) else 0
     return suitability + (_CONTAINED if call.contained else 0)
@@ -51,7 +51,7 @@ def is_suite(call: Call) -> bool:
     return by_tool or not words(WORDS, "name.suite").isdisjoint(given)
 
 
-def _is_narrow(call: Call) -> bool:
+def is_narrow(call: Call) -> bool:
     """Whether the call picks out some files, tests or packages."""
     if any(arg.partition("=")[0] in words(WORDS, "flag.narrows") for arg in call.args):
         return True
@@ -65,7 +65,7 @@ def _is_narrow(call: Call) -> bool:
 def picks_one_file(call: Call) -> bool:
     """Such a command shows how to run one test; it is not a check of the project."""
     endings = tuple(words(WORDS, "files_one_test"))
-    given = [*call.args, *call.names[1:]]
+    given = [arg.rstrip(":0123456789") for arg in [*call.args, *call.names[1:]]]
     return any("::" in arg or (arg.endswith(endings) and "*" not in arg and "conf" not in arg) for arg in given)
 
 

@@ -1,37 +1,52 @@
 """Decides whether a command may be offered to an agent, wherever it was found."""
 
+import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from stnl.evidence.programs.known import HAZARDS, WORDS, ecosystem_of, listed
 from stnl.evidence.programs.task_names import name_hazard, name_words
 from stnl.evidence.project.commands.calls import Call, Interpreter
 from stnl.evidence.project.commands.effects import with_arguments
-from stnl.evidence.project.commands.suitability import is_suite, kind_of, paths_given, picks_one_file, suitability_of
+from stnl.evidence.project.commands.suitability import (
+    is_narrow,
+    is_suite,
+    kind_of,
+    paths_given,
+    picks_one_file,
+    suitability_of,
+)
 from stnl.evidence.project.file_index import ECOSYSTEM_LISTS
 from stnl.evidence.project.records import Candidate, Part, Project
 from stnl.evidence.records import CommandKind
-from stnl.repo.paths import join, upwards
+from stnl.repo.paths import join, upwards, within
 from stnl.shell.steps import Step
 from stnl.text.sanitize import REDACTED, find_invisible, find_secret, quotable
 from stnl.text.wordlists import words
 
 MAX_LENGTH = 240
 
+# What a reader is to fill in: `<file>`, `[name]`, `{module}`, `path/to/x`, `TASK_KEY`.
+_PLACEHOLDER = r"<[^<>]+>|(?<= )\[[^\[\]]+\]|(?<!\$)\{[^{},]+\}|path/to|(?<=[ :/])[A-Z]{2,}(?:_[A-Z]+)+(?![=\w])"
+
 
 class Origin(NamedTuple):
-    """Where a command was found. `source` is one of kit, guide, doc, passing, ci, task, implied and script."""
+    """Where a command was found. `source` is one of kit, guide, doc, passing, ci, task, implied and script.
+
+    `for_one_test` says that the text around it speaks of running a single test or package.
+    """
 
     source: str
     path: str
     line: int
+    for_one_test: bool = False
 
 
 class Refusal(NamedTuple):
-    """`missing` is set where the command might exist in another folder, `certain` where a task or script is named."""
+    """`missing` is set where the command might exist in another folder."""
 
     reason: str
     missing: bool = False
-    certain: bool = False
 
 
 class Vetter:
@@ -50,15 +65,19 @@ class Vetter:
         call = self.interpreter.call(step.words, cwd)
         call = call._replace(effect=with_arguments(call.effect, step.settings))
         kind = label or kind_of(call)
-        if kind is None or (not label and (_has_blanks(step.text) or picks_one_file(call))):
+        is_example = not label and kind == "test" and _shows_one_test(step, call, origin)
+        is_partial = not label and (_has_blanks(step.text) or picks_one_file(call))
+        if kind is None or (is_partial and not is_example):
             return None
-        refusal = self._refusal(step, cwd, call, kind)
+        refusal = self._refusal(step, cwd, call)
+        if not refusal and (missing := call.missing or self._lacking(call, kind, origin, is_example)):
+            refusal = Refusal(missing, missing=True)
         if refusal and not (planned and refusal.missing):
             return refusal
         run = step.text if label else self._launched(step, call)
         if once := call.effect["once"]:
-            run += f" -- {once}" if _needs_separator(call, step) else f" {once}"
-        suitability = suitability_of(call, kind) - 2 * len(step.settings)
+            run = _with_flag(run, once, step, call)
+        suitability = suitability_of(call, kind) - min(2 * len(step.settings), 4)
         works_on = call.effect["works_on"]
         if not works_on or (call.effect["opaque"] and ecosystem_of(call.program)):
             works_on = [*works_on, [call.folder, ecosystem_of(call.program)]]
@@ -69,10 +88,12 @@ class Vetter:
             key=key_of(call),
             source=origin.source,
             suitability=suitability,
+            is_example=is_example,
             is_suite=kind == "test" and is_suite(call),
-            fixes=call.effect["fixes"],
+            fixes=call.effect["fixes"] or (kind == "format" and call.effect["opaque"] and not only_checks(run)),
             tools=[tool for tool in call.effect["tools"] if listed(tool, kind)],
             works_on=works_on,
+            folder=_folder_checked(call, cwd),
             path=origin.path,
             line=origin.line,
         )
@@ -89,12 +110,13 @@ class Vetter:
         is_bare = step.words[0] == call.program and not call.names and call.program not in words(WORDS, "on_path")
         parts = (self.part_at(folder, ecosystem) for folder, ecosystem in call.effect["works_on"] if is_bare)
         launcher = next((part["launcher"] for part in parts if part), "")
-        return step.text.replace(call.program, f"{launcher} {call.program}", 1) if launcher else step.text
+        joined = launcher + " " * (launcher[-1:] not in ("", ":")) + call.program
+        return re.sub(rf"(?<!\S){re.escape(call.program)}(?!\S)", joined, step.text, count=1) if launcher else step.text
 
     def part_at(self, folder: str, ecosystem: str) -> Part | None:
         return next((self.homes[home, ecosystem] for home in upwards(folder) if (home, ecosystem) in self.homes), None)
 
-    def _refusal(self, step: Step, cwd: str, call: Call, kind: CommandKind) -> Refusal | None:
+    def _refusal(self, step: Step, cwd: str, call: Call) -> Refusal | None:
         if holds_secret(step) or quotable(cwd) != cwd or "{{" in cwd:
             return Refusal("it holds a secret or a character that cannot be shown")
         if len(step.text) > MAX_LENGTH:
@@ -102,17 +124,16 @@ class Vetter:
         if not self.aside.isdisjoint([*upwards(cwd), *upwards(call.folder)]):
             return Refusal("it belongs to an example or to the docs site")
         hazard = call.effect["hazard"] or next(filter(None, map(name_hazard, call.names)), "")
-        if hazard:
-            return Refusal(f"it {HAZARDS[hazard]}")
-        if missing := call.missing or self._lacking(call, kind):
-            return Refusal(missing, missing=True, certain=bool(call.names))
-        return None
+        return Refusal(f"it {HAZARDS[hazard]}") if hazard else None
 
-    def _lacking(self, call: Call, kind: CommandKind) -> str:
+    def _lacking(self, call: Call, kind: CommandKind, origin: Origin, is_example: bool) -> str:
         """What a tool that is called directly needs: its ecosystem's manifest, and the paths that it is given."""
         if call.names or call.contained:
             return ""
-        paths = [join(call.folder, path) for path in paths_given(call)] if kind != "build" else []
+        for options in listed(call.program, "needs_setup") if origin.source != "implied" else ():
+            if origin.source == "ci" or set(options).isdisjoint(call.args):
+                return "it needs a build folder that an earlier command sets up"
+        paths = [join(call.folder, path) for path in paths_given(call)] if kind != "build" and not is_example else []
         pairs = zip(call.args, call.args[1:], strict=False)
         paths += [join(call.folder, path) for option, path in pairs if option in words(WORDS, "flag.paths")]
         if absent := next((path for path in paths if not self.interpreter.exists(path)), ""):
@@ -152,11 +173,40 @@ def holds_secret(step: Step) -> bool:
 
 def _has_blanks(text: str) -> bool:
     """Whether the reader or a CI system is to fill something in."""
-    is_glob = "," in text.partition("{")[2].partition("}")[0]
-    return any(mark in text for mark in ("$", "`", "<", " [", " ...", "…", "path/to", "%")) or (
-        "{" in text and not is_glob
+    return any(mark in text for mark in ("$", "`", " ...", "…", "%")) or bool(re.search(_PLACEHOLDER, text))
+
+
+def _shows_one_test(step: Step, call: Call, origin: Origin) -> bool:
+    """Whether it is the way to run one test or one package, with a blank or an example in place of the name."""
+    if origin.source not in ("guide", "doc", "implied") or any(mark in step.text for mark in ("$", "`", " //")):
+        return False
+    selectors = words(WORDS, "flag.narrows") | words(WORDS, "flag.package") | words(WORDS, "flag.selects")
+    blanks = [
+        (before, blank[0]) for before, word in pairwise(step.words) if (blank := re.search(_PLACEHOLDER, f" {word}"))
+    ]
+    if not blanks:
+        return "::" in step.text or (origin.for_one_test and (is_narrow(call) or picks_one_file(call)))
+    return any(
+        (before[:1] != "-" or before in selectors) and words(WORDS, "doc.any_arguments").isdisjoint(name_words(blank))
+        for before, blank in blanks
     )
 
 
-def _needs_separator(call: Call, step: Step) -> bool:
-    return bool(call.task and listed(call.program, "separator")) and "--" not in step.words
+def _with_flag(run: str, flag: str, step: Step, call: Call) -> str:
+    """Add a flag so that it reaches the tool, past the runner."""
+    if call.task and listed(call.program, "separator") and "--" not in step.words:
+        return f"{run} -- {flag}"
+    if call.task and [call.names[0]] in listed(call.program, "takes_options") and "run" not in step.words:
+        run = re.sub(rf" {call.names[0]}(?!\S)", rf" run {call.names[0]}", run, count=1)
+    return f"{run} {flag}"
+
+
+def only_checks(run: str) -> bool:
+    return any(flag in run for flag in words(WORDS, "flag.checks"))
+
+
+def _folder_checked(call: Call, cwd: str) -> str:
+    """The one package below `cwd` that all of the command works in, as with `pnpm --filter web test`, or else `cwd`."""
+    folders = {folder for folder, _ in call.effect["works_on"]}
+    folder = folders.pop() if len(folders) == 1 and not call.effect["opaque"] else call.folder
+    return folder if within(folder, cwd) else cwd

@@ -1,11 +1,14 @@
 """Code that no manifest accounts for: other languages, loose scripts and plain web pages."""
 
+import re
 from collections.abc import Iterator
 
 from stnl.evidence.project.detection import ScannedPart
 from stnl.evidence.project.file_index import ECOSYSTEM_LISTS, Code, FileIndex
 from stnl.repo.paths import parent
 from stnl.text.wordlists import names_in, words
+
+_TEST_SWITCH = r"""(?i)option\s*\(\s*(\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_)?TEST(?:S|ING)?)\s+"[^"]*"\s*(?:OFF)?\s*\)"""
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
@@ -27,5 +30,19 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
     entry = files.has(".", "index.php", "public/index.php")
     if entry and entry not in files.claimed:
         part.add_surface("server", f"{entry} answers web requests", entry)
+    part.implied = _native_commands(files) if code.sources else []
+    part.implied_by = files.has(".", "CMakeLists.txt", "meson.build")
     if part.manifest:
         yield part
+
+
+def _native_commands(files: FileIndex) -> list[str]:
+    """CMake and Meson test only in a folder that they have set up, and ctest builds nothing."""
+    cmake = re.sub("#.*", "", files.text(files.has(".", "CMakeLists.txt")))
+    if not cmake.strip():
+        steps = ("meson compile -C build", "meson test -C build") if files.has(".", "meson.build") else ()
+        return [f"meson setup build && {step}" for step in steps]
+    switches = re.findall(_TEST_SWITCH, cmake)[:1]
+    build = f"cmake -B build{''.join(f' -D{name}=ON' for name in switches)} && cmake --build build"
+    has_tests = re.search(r"(?i)enable_testing|include\s*\(\s*CTest", cmake)
+    return [build, *[f"{build} && ctest --test-dir build"] * bool(has_tests)]

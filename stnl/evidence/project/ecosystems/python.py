@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from stnl.evidence.project.detection import Recipe, ScannedPart, line_of, parts_for
+from stnl.evidence.project.ecosystems.python_commands import Environment, implied_commands, requirement_name
 from stnl.evidence.project.file_index import FileIndex, strings, table
 from stnl.repo.paths import basename, parent, relative
 
@@ -18,7 +19,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
     for part in parts_for(files, "python", manifests):
         config = files.toml(part.manifest) if part.manifest.endswith(".toml") else {}
         poetry = table(config, "tool", "poetry")
-        part.name = _normal("".join(strings((table(config, "project") or poetry).get("name"))))
+        part.name = requirement_name("".join(strings((table(config, "project") or poetry).get("name"))))
         declared[part.folder] = _requirements(part, config)
         if part.manifest.endswith("manage.py"):
             # A Django project often lies one folder below the manifest that lists its dependencies.
@@ -31,10 +32,11 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
             part.code.tests = [path for path in part.code.tests if re.search("def test|assert", files.source(path))]
         if part.code.sources:
             _detect_surfaces(part, is_published="classifiers" in files.text(part.manifest))
-        prefix = _prefix(part, config)
+        environment = Environment(part, config)
+        part.stack += environment.runner.split()[:1]
         tools = {*part.needs, *development, *table(config, "tool")}
-        part.implied = [prefix + command for command in (*_test_command(part, tools), *part.implies(tools))]
-        part.recipes = list(_tasks(part, config, prefix))
+        part.implied = implied_commands(environment, tools)
+        part.recipes = list(_tasks(part, config, environment))
         yield part
 
 
@@ -73,7 +75,7 @@ def _requirements(part: ScannedPart, config: dict[str, Any]) -> tuple[list[str],
     for path in _requirement_files(part):
         is_development = is_declared or re.search("dev|test|lint|doc|local|ci", basename(path))
         (development if is_development else runtime).extend(files.text(path).split("\n"))
-    return [*filter(None, map(_normal, runtime))], [*filter(None, map(_normal, development))]
+    return [*filter(None, map(requirement_name, runtime))], [*filter(None, map(requirement_name, development))]
 
 
 def _requirement_files(part: ScannedPart) -> list[str]:
@@ -81,41 +83,19 @@ def _requirement_files(part: ScannedPart) -> list[str]:
     return [path for path in paths if re.fullmatch(r"[\w-]*requirements[^/]*(/[^/]+)?", relative(path, part.folder))]
 
 
-def _normal(requirement: str) -> str:
-    name = re.match(r"\s*([A-Za-z0-9][\w.-]*)", requirement)
-    return name[1].lower().replace("_", "-") if name else ""
-
-
-def _prefix(part: ScannedPart, config: dict[str, Any]) -> str:
-    """What puts the project's own environment on the path."""
-    locks = dict(entry.split(" ", 1) for entry in part.listed("locks"))
-    lock = part.files.above(part.folder, *locks)
-    prefix = locks[basename(lock)] if lock else "poetry run" if table(config, "tool", "poetry") else ""
-    part.stack += prefix.split()[:1]
-    return prefix and f"{prefix} "
-
-
-def _test_command(part: ScannedPart, tools: set[str]) -> list[str]:
-    files, tests = part.files, part.code.tests
-    has_pytest = any(tool.startswith("pytest") for tool in tools) or files.has(
-        part.folder, *part.listed("pytest_files")
-    )
-    if not has_pytest and not tests:
-        return []
-    if not has_pytest and files.has(part.folder, "manage.py"):
-        return ["python manage.py test"]
-    if has_pytest or not any("unittest" in files.source(path) for path in tests[:3]):
-        return ["pytest"]
-    folder = files.has(part.folder, "tests", "test")
-    is_package = not folder or files.has(folder, "__init__.py")
-    return ["python -m unittest" if is_package else f"python -m unittest discover {basename(folder)}"]
-
-
-def _tasks(part: ScannedPart, config: dict[str, Any], prefix: str) -> Iterator[Recipe]:
+def _tasks(part: ScannedPart, config: dict[str, Any], environment: Environment) -> Iterator[Recipe]:
     runners = (
-        ("poe", table(config, "tool", "poe", "tasks"), f"{prefix}poe"),
+        (
+            "poe",
+            table(config, "tool", "poe", "tasks"),
+            environment.command("poe", "poethepoet" * ("poe" in table(config, "tool"))),
+        ),
         ("pdm", table(config, "tool", "pdm", "scripts"), "pdm run"),
-        ("task", table(config, "tool", "taskipy", "tasks"), f"{prefix}task"),
+        (
+            "task",
+            table(config, "tool", "taskipy", "tasks"),
+            environment.command("task", "taskipy" * ("taskipy" in table(config, "tool"))),
+        ),
     )
     for runner, tasks, call in runners:
         for name, task in tasks.items():

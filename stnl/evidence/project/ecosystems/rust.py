@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from stnl.evidence.project.detection import ScannedPart, parts_for
 from stnl.evidence.project.file_index import FileIndex, strings, table
-from stnl.repo.paths import parent
+from stnl.repo.paths import parent, within
 
 _MAX_FILES_READ = 30
 
@@ -21,8 +21,13 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         has_program |= part.standalone
         outer = files.above(parent(part.folder), "Cargo.toml") if part.folder != "." else ""
         if "workspace" in cargo or not outer:
-            scope = " --workspace" if "package" in cargo and "members" in table(cargo, "workspace") else ""
-            part.implied = [f"cargo {command}{scope}" for command in ("test", "clippy", "build")] + ["cargo fmt"]
+            workspace = table(cargo, "workspace")
+            # A bare command takes only the root package, or the default members.
+            is_partial = "default-members" in workspace or ("package" in cargo and "workspace" in cargo)
+            members = sum(within(each.folder, part.folder) for each in parts) - 1 if "workspace" in cargo else 0
+            scope = " --workspace" * (is_partial and members > 0)
+            part.implied = [f"cargo {command}{scope}" for command in ("test", "clippy", "build")]
+            part.implied += ["cargo fmt --all" if scope else "cargo fmt", *["cargo test -p <crate>"] * (members > 1)]
     for part in parts:
         if has_program and (part.standalone or part.is_deployed()) and not part.uses("terminal"):
             part.add_surface_for("server", part.uses("server"))

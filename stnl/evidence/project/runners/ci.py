@@ -1,6 +1,9 @@
 """The commands that CI runs: GitHub Actions, GitLab, CircleCI, Travis, Azure, Bitbucket and Woodpecker."""
 
+import posixpath
+import shlex
 from collections.abc import Iterator
+from itertools import groupby
 
 from stnl.evidence.programs.task_names import name_hazard, name_kind, name_words
 from stnl.evidence.programs.written_steps import written_steps
@@ -9,37 +12,132 @@ from stnl.evidence.project.file_index import FileIndex
 from stnl.evidence.project.yamlfile import Leaf, read_leaves
 from stnl.repo.paths import basename, join
 from stnl.shell.steps import Step
-from stnl.text.wordlists import entries, words
+from stnl.text.wordlists import entries, fits, words
+
+Keys = tuple[str, ...]
 
 _LIST = "evidence/project/runners/ci"
 _MAX_FILES = 100
 
 
 def ci_steps(files: FileIndex) -> Iterator[tuple[Step, str, Origin]]:
-    """Each command with its folder, from the workflows and jobs that check the code rather than ship it."""
+    """Each command with its folder and variables, from the workflows and jobs that check the code and don't ship it."""
     paths = [path for folder in entries(_LIST, "folders") for path in files.under(folder)]
     paths += [path for path in entries(_LIST, "files") if path in files.tree.file_set]
-    checking = (path for path in paths if path.endswith((".yml", ".yaml")) and not _ships(basename(path)))
+    checking = (path for path in paths if path.endswith((".yml", ".yaml")) and not _is_skipped(basename(path)))
     for path in list(checking)[:_MAX_FILES]:
-        leaves = read_leaves(files, path)
-        folders = {_scope(leaf): leaf.value for leaf in leaves if leaf.keys and leaf.keys[-1] in words(_LIST, "folder")}
+        yield from _Workflow(path, read_leaves(files, path)).steps()
+
+
+class _Workflow:
+    """Settings are filed under their scope: the keys of the step, job or workflow that they hold for."""
+
+    def __init__(self, path: str, leaves: list[Leaf]) -> None:
+        self.path = path
+        self.values = {leaf.keys: leaf.value for leaf in leaves}
+        self.folders: dict[Keys, str] = {}
+        self.checkouts: dict[Keys, str] = {}
+        self.variables: dict[Keys, dict[str, str]] = {}
+        self.commands: list[Leaf] = []
         for leaf in leaves:
-            named = [key for key in leaf.keys if not key.isdigit()]
-            if not named or named[-1] not in words(_LIST, "command") or any(map(_ships, named[:2])):
+            self._file(leaf)
+        self.scripts = {keys: list(group) for keys, group in groupby(self.commands, _script_keys)}
+
+    def _file(self, leaf: Leaf) -> None:
+        keys, value = leaf.keys, leaf.value
+        named = ["", *(key for key in keys if not key.isdigit())]
+        if keys[1:] and keys[-2] in words(_LIST, "variables"):
+            self.variables.setdefault(keys[:-2], {})[keys[-1]] = value
+        elif named[-1] in words(_LIST, "folder"):
+            self.folders[keys[:-3] if keys[-3:-1] == ("defaults", "run") else keys[:-1]] = value
+        elif keys[-2:] == ("checkout", "path") or (keys[-2:] == ("with", "path") and self._is_checkout(keys[:-2])):
+            self.checkouts[keys[:-4]] = value
+        elif named[-1] in words(_LIST, "command") and not any(map(_is_skipped, named[1:3])):
+            self.commands.append(leaf)
+
+    def _is_checkout(self, step: Keys) -> bool:
+        uses = self.values.get((*step, "uses"), "")
+        return uses.startswith("actions/checkout") and (*step, "with", "repository") not in self.values
+
+    def steps(self) -> Iterator[tuple[Step, str, Origin]]:
+        for keys, script in self.scripts.items():
+            scopes = self._scopes(keys)
+            folder, variables = self._folder(scopes), self._variables(scopes)
+            if "$" in folder or folder.startswith("..") or variables is None:
                 continue
-            scopes = (leaf.keys[:end] for end in range(len(leaf.keys), -1, -1))
-            folder = next((folders[scope] for scope in scopes if scope in folders), ".")
-            for step in written_steps(leaf.value) if "$" not in folder else ():
-                cwd = join("." if folder.startswith(("~", "/")) else folder, step.folder)
-                yield step, cwd, Origin("ci", path, leaf.line + step.line)
+            earlier = (self.scripts.get((*scope, "before_script")) for scope in reversed(scopes))
+            before = next(filter(None, earlier), []) if keys[-1] == "script" else []
+            # The items of a list run in one shell, so a `cd` or an `export` holds for the rest.
+            lines = [
+                (text, leaf.line + index, leaf in script)
+                for leaf in [*before, *script]
+                for index, text in enumerate(leaf.value.split("\n"))
+            ]
+            for step in written_steps("\n".join(text for text, _, _ in lines)):
+                _, line, is_own = lines[step.line]
+                if is_own:
+                    yield _with_variables(step, variables), join(folder, step.folder), Origin("ci", self.path, line)
+
+    def _scopes(self, keys: Keys) -> list[Keys]:
+        """From the workflow's to the step's, with GitLab's `default` and what a job `extends`."""
+        extended = (self.values.get((keys[0], "extends", *index)) for index in ((), ("0",), ("1",), ("2",)))
+        inherited = [(name,) for name in ("default", *filter(None, extended))]
+        return [(), *inherited, *(keys[:end] for end in range(1, len(keys) + 1))]
+
+    def _folder(self, scopes: list[Keys]) -> str:
+        """As seen from where the job checks the repository out."""
+        given = [self.folders[scope] for scope in scopes if scope in self.folders] or ["."]
+        # CircleCI gives the job a folder on its machine, which the step's own and the checkout's start from.
+        base = given[0].replace("~", "/home", 1) if given[0].startswith(("~", "/")) else "/work"
+        checkout = next((self.checkouts[scope] for scope in scopes if scope in self.checkouts), ".")
+        folder, root = (posixpath.join(base, each.replace("~", "/home", 1)) for each in (given[-1], checkout))
+        return posixpath.relpath(folder, root)
+
+    def _variables(self, scopes: list[Keys]) -> list[str] | None:
+        """A step's own variables, and those of its job that tools read. None if the step is given a credential."""
+        found: dict[str, str] = {}
+        for scope in scopes:
+            is_step = any(key.isdigit() for key in scope) or "steps" not in scopes[-1]
+            for name, value in self.variables.get(scope, {}).items():
+                if is_step and scope and "secrets." in value and not _is_listed(name, "incidental"):
+                    return None
+                if (is_step and scope) or _is_listed(name, "read_by_tools"):
+                    found[name] = value
+        return [f"{name}={value}" for name, value in found.items()]
 
 
-def _scope(leaf: Leaf) -> tuple[str, ...]:
-    """The keys of the step, job or workflow that a folder setting holds for."""
-    keys = leaf.keys[:-1]
-    return keys[:-2] if keys[-2:] == ("defaults", "run") else keys
+def _script_keys(leaf: Leaf) -> Keys:
+    return leaf.keys[:-1] if leaf.keys[-1].isdigit() else leaf.keys
 
 
-def _ships(name: str) -> bool:
+def _with_variables(step: Step, variables: list[str]) -> Step:
+    """Only what is known without running CI, and matters outside it."""
+    given = dict(each.split("=", 1) for each in [*variables, *step.exported])
+    own = {each.partition("=")[0] for each in step.settings}
+    known = {name: _without_workspace(name, value) for name, value in given.items() if name not in own}
+    kept = {
+        name: value
+        for name, value in known.items()
+        if name.isidentifier() and value.isprintable() and set("$`").isdisjoint(value)
+        if not _is_listed(name, "incidental") and not _is_listed(f"{name}={value}", "incidental")
+    }
+    text = " ".join([*(f"{name}={shlex.quote(value)}" for name, value in kept.items()), step.text])
+    return step._replace(settings=[*(f"{name}={value}" for name, value in kept.items()), *step.settings], text=text)
+
+
+def _without_workspace(name: str, value: str) -> str:
+    """`$PWD/src:$PYTHONPATH` is `./src`."""
+    for spelling in entries(_LIST, "here"):
+        value = value.replace(spelling, ".")
+    return ":".join(each for each in value.split(":") if each not in (f"${name}", f"${{{name}}}"))
+
+
+def _is_listed(name: str, key: str) -> bool:
+    return any(fits(name, pattern) for pattern in entries(_LIST, key))
+
+
+def _is_skipped(name: str) -> bool:
+    if "windows" in name_words(name):
+        return True
     is_shipping = name_hazard(name) or not words(_LIST, "shipping").isdisjoint(name_words(name))
     return bool(is_shipping) and not (name_kind(name) in ("test", "check") and name_hazard(name) in ("", "deploys"))

@@ -11,6 +11,7 @@ from stnl.shell.steps import MAX_LINE
 _HEADER = re.compile(r"""@?([A-Za-z_][\w-]*+)((?:"[^"]*+"|'[^']*+'|[^:"'])*+):(?!=)([^#]*)""")
 _VARIABLE = re.compile(r"""(?m)^(?:export )?([\w-]++) *+:= *+["']([^"'\n]*+)["']""")
 _IMPORT = re.compile(r"""(?m)^import\?? ["']([^"'\n]++)""")
+_SYSTEMS = frozenset({"windows", "unix", "linux", "macos"})
 
 
 def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
@@ -25,22 +26,26 @@ def _recipes(text: str, path: str, folder: str) -> list[Recipe]:
     variables = dict(_VARIABLE.findall(text))
     recipes: list[Recipe] = []
     body: list[str] = []
-    cwd = folder
+    attributes = ""
     for number, line in enumerate(text.split("\n"), 1):
         line = line[:MAX_LINE]
         if line[:1] in (" ", "\t"):
-            step = re.sub(r"\{\{ ?([\w-]+) ?\}\}", lambda name: variables.get(name[1], ""), line)
-            body.append(step.strip().lstrip("@-"))
-        elif moved := re.match(r"""\[working-directory[:(] ?["']([^"']+)""", line):
-            cwd = join(folder, moved[1])
+            step = re.sub(r"\{\{ ?([\w-]+) ?\}\}", lambda name: variables.get(name[1], ""), line).strip()
+            body.append(step.lstrip("@-") + " || true" * step.lstrip("@").startswith("-"))
+        elif line.startswith("["):
+            attributes += line
         elif alias := re.match(r"alias ([\w-]+) *:= *([\w-]+)", line):
             recipes.append(Recipe("just", folder, alias[1], "", [f"just {alias[2]}"], path, number, folder))
         elif header := _HEADER.match(line):
             name, parameters, needed = header.groups()
             body = [f"just {each}" for each in re.findall(r"(?<![\w\"'-])[A-Za-z_][\w-]*", needed)]
+            marks = set(re.findall(r"[\[,] *([\w-]+)", attributes))
             # A recipe that is private or needs an argument is not offered, though others may call it.
             first = "".join(parameters.split()[:1])
-            is_offered = name[0] != "_" and (not first or "=" in first or first[0] == "*")
-            recipes.append(Recipe("just", folder, name, f"just {name}" * is_offered, body, path, number, cwd))
-            cwd = folder
-    return recipes
+            is_offered = name[0] != "_" and "private" not in marks and (not first or "=" in first or first[0] == "*")
+            moved = re.search(r"""working-directory[:(] ?["']([^"']+)""", attributes)
+            run, cwd, attributes = f"just {name}" * is_offered, join(folder, moved[1]) if moved else folder, ""
+            hazard = "windows" if marks & _SYSTEMS == {"windows"} else "interactive" * ("confirm" in marks)
+            recipes.append(Recipe("just", folder, name, run, body, path, number, cwd, hazard=hazard))
+    # Of two recipes with one name, each for its own system, the first counts.
+    return sorted(recipes, key=lambda recipe: recipe.hazard == "windows")

@@ -23,24 +23,54 @@ def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
 
 
 class _Makefile:
-    """Both branches of a conditional are read, and a variable keeps its first value."""
+    """Both branches of a conditional are read, but an assignment there only gives a variable its first value."""
 
     def __init__(self, files: FileIndex, folder: str, path: str) -> None:
         self.files, self.folder = files, folder
         self.variables = {"MAKE": "make", "CURDIR": ".", "PWD": "."}
         self.rules: dict[str, tuple[str, int, list[str], list[str]]] = {}
+        self.own_variables: dict[str, list[re.Match[str]]] = {}
+        self.conditionals = 0
         self.read = [path]
         self._read(path)
 
     def recipes(self) -> Iterator[Recipe]:
         for name, (path, line, needed, steps) in self.rules.items():
             calls = [f"make {target}" for target in self._expanded(" ".join(needed)).split() if target in self.rules]
-            body = [*calls, *(self._expanded(step.replace("$@", name)).lstrip("@-+ \t") for step in steps)]
+            body = [*calls, *self._shell_texts(name, steps)]
             # A target with only files as prerequisites does something, though nothing here shows what.
             body = body or ["prerequisites"] * any(map(str.strip, needed))
             yield Recipe("make", self.folder, name, f"make {name}", body, path, line, self.folder)
         default = self.variables.get(".DEFAULT_GOAL") or next(iter(self.rules), "")
         yield Recipe("make", self.folder, "", "make", [f"make {default}"], self.read[0], 1, self.folder)
+
+    def _shell_texts(self, target: str, steps: list[str]) -> list[str]:
+        """Each line of a recipe, with the shell's options and what make itself does about a failure."""
+        shared = self.variables
+        if target in self.own_variables:
+            self.variables = dict(shared)
+            for assignment in self.own_variables[target]:
+                self._assign(assignment)
+        options = f"{self.variables.get('SHELL', '')} {self.variables.get('.SHELLFLAGS', '')}"
+        start = "".join(
+            f"set {each}\n" for each in re.findall(r"-[a-z]*e[a-z]*\b|-[a-z]*o (?:pipefail|errexit)", options)
+        )
+        texts = []
+        for line in "\n".join(self._expanded(step.replace("$@", target)) for step in steps).splitlines():
+            command = line.lstrip("@-+ \t")
+            is_ignored = "-" in line[: len(line) - len(command)]
+            texts.append(start + command.replace("$$", "$") + " || true" * is_ignored)
+        self.variables = shared
+        return texts
+
+    def _assign(self, assignment: re.Match[str]) -> None:
+        name, operator, value = assignment[1], assignment[2], assignment[3].partition(" #")[0].strip()
+        if self.conditionals or operator == "?":
+            self.variables.setdefault(name, "" if operator == "+" else value)
+        elif operator == "+":
+            self.variables[name] = f"{self.variables.get(name, '')} {value}"[:MAX_LINE]
+        else:
+            self.variables[name] = value.replace(f"$({name})", self.variables.get(name, ""))[:MAX_LINE]
 
     def _read(self, path: str) -> None:
         open_rules: list[str] = []
@@ -54,8 +84,13 @@ class _Makefile:
             elif line.startswith(("include ", "-include ", "sinclude ")):
                 self._include(line.partition(" ")[2])
             elif assignment := _ASSIGNMENT.match(line):
-                self.variables.setdefault(assignment[1], assignment[3].partition(" #")[0].strip())
-            elif (rule := _RULE.match(line)) and "=" not in rule[2]:
+                self._assign(assignment)
+            elif keyword := re.match(r" *(?:ifn?eq|ifn?def|(endif))\b", line):
+                self.conditionals = max(self.conditionals - 1, 0) if keyword[1] else self.conditionals + 1
+            elif (rule := _RULE.match(line)) and (own := _ASSIGNMENT.match(rule[2].strip())):
+                for name in rule[1].split() if not self.conditionals else ():
+                    self.own_variables.setdefault(name, []).append(own)
+            elif rule and "=" not in rule[2]:
                 names = self._expanded(rule[1]).split()[:_MAX_FILES]
                 open_rules = [name for name in names if name[0] != "." and "%" not in name]
                 for name in open_rules:

@@ -13,15 +13,18 @@ _MAX_SCRIPTS = 200
 
 def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
     homes = {path: folder for folder in folders for name in _FOLDERS if (path := files.has(folder, name))}
-    homes |= {folder: folder for folder in folders}
+    homes = {folder: folder for folder in folders} | homes
     shell_files = (path for path in files.tree.files if path.endswith((".sh", ".bash")) or "." not in basename(path))
     paths = [path for path in shell_files if parent(path) in homes and name_kind(path)]
     for path in sorted(paths, key=len)[:_MAX_SCRIPTS]:
         text, home = files.source(path), homes[parent(path)]
-        first_line = text.partition("\n")[0]
-        is_shell = path.endswith("sh") or (first_line.startswith("#!") and "sh" in first_line)
-        if is_shell or first_line.startswith("#!"):
+        shebang = text.partition("\n")[0][2:].split() if text.startswith("#!") else []
+        interpreter = [word for word in shebang if basename(word) != "env" and word != "-S"]
+        has_suffix = path.endswith((".sh", ".bash"))
+        if interpreter or has_suffix:
+            program, *options = map(basename, interpreter or ["bash"])
             inner = relative(path, home)
-            # A file's mode is not known here, and git on Windows often loses it.
-            run = f"bash {inner}" if path.endswith("sh") else inner if "/" in inner else f"./{inner}"
-            yield Recipe("script", ".", path, run, [text if is_shell else "unread"], path, 1, home)
+            # A file's mode is not known here, and one with a suffix is often meant to be given to its shell.
+            run = " ".join([program, *options, inner]) if has_suffix else inner if "/" in inner else f"./{inner}"
+            body = f"set {' '.join(options)}\n{text}" if program.endswith("sh") else "unread"
+            yield Recipe("script", ".", path, run, [body], path, 1, home)

@@ -32,16 +32,23 @@ def _recipes(leaves: list[Leaf], path: str, folder: str, prefix: str, cwd: str) 
             tasks.setdefault(leaf.keys[1], []).append(leaf._replace(keys=leaf.keys[2:]))
     for name, own in tasks.items():
         settings = {leaf.keys[0]: leaf.value for leaf in own if leaf.keys}
-        body = [step for leaf in own if (step := _step(leaf, prefix))]
+        body = [f"set -e\n{step}" for leaf in own if (step := _step(leaf, prefix))]
         run = f"task {prefix}{name}" * (settings.get("internal") != "true" and "requires" not in settings)
         where = join(cwd, "." if "{" in settings.get("dir", ".") else settings.get("dir", "."))
-        yield Recipe("task", folder, prefix + name, run, body, path, own[0].line, where)
+        yield Recipe("task", folder, prefix + name, run, body, path, own[0].line, where, hazard=_hazard(own))
+
+
+def _hazard(task: list[Leaf]) -> str:
+    given = {(leaf.keys[0], leaf.value) for leaf in task if leaf.keys}
+    if {value.partition("/")[0] for key, value in given if key == "platforms"} == {"windows"}:
+        return "windows"
+    if any(key == "prompt" for key, _ in given):
+        return "interactive"
+    return "watches" if ("watch", "true") in given else "hides" * (("ignore_error", "true") in given)
 
 
 def _step(leaf: Leaf, prefix: str) -> str:
     named = [key for key in leaf.keys if not key.isdigit()]
     if named in (["deps"], ["deps", "task"], ["cmds", "task"], ["task"]):
         return f"task {leaf.value[1:] if leaf.value.startswith(':') else prefix + leaf.value}"
-    if named == ["watch"] and leaf.value == "true":
-        return "watch"
     return leaf.value if named in ([], ["cmd"], ["cmds"], ["cmds", "cmd"]) else ""

@@ -24,7 +24,7 @@ def _environments(files: FileIndex, path: str) -> dict[str, list[str]]:
     """Each environment's commands; the base environment's name is empty."""
     if path.endswith(".ini"):
         sections = files.parsed(path, "INI", _parse_ini)
-        return {name[8:]: [text] for name, text in sections.items() if name.partition(":")[0] == "testenv"}
+        return {name[8:]: [f"set -e\n{text}"] for name, text in sections.items() if name.partition(":")[0] == "testenv"}
     config = files.toml(path) if path.endswith("tox.toml") else table(files.toml(path), "tool", "tox")
     tables = {"": table(config, "env_run_base"), **table(config, "env")}
     lists = {name: table(settings).get("commands") for name, settings in tables.items()}

@@ -1,0 +1,84 @@
+"""Gives every source file to exactly one surface of the product: the one with the nearest path above it."""
+
+from collections import Counter
+
+from stnl.evidence.project.records import Part, Project
+from stnl.evidence.records import SurfaceName
+from stnl.facts.surface_set import PRODUCT, Surfaces
+from stnl.repo.paths import parent, upwards, within
+from stnl.text.sanitize import quotable
+
+Owners = dict[str, SurfaceName]
+
+# Who takes a folder that two surfaces claim, and what suits none.
+_FOR_TIES: tuple[SurfaceName, ...] = ("server", "ios", "web_ui", "code")
+_FOR_THE_REST: tuple[SurfaceName, ...] = ("server", "code", "ios", "web_ui")
+_MAX_SIBLINGS = 4
+
+
+def divide_paths(surfaces: Surfaces, project: Project) -> None:
+    present = [name for name in _FOR_THE_REST if surfaces[name].present]
+    if not present:
+        return
+    owners = _claims(surfaces, project["parts"])
+    others: Owners = {}
+    for leftover in project["leftovers"]:
+        path, suited = leftover["path"], [name for name in leftover["suits"] if name in present]
+        holder = _holder(path, owners)
+        if holder is None or (holder == "." and suited and suited[0] != owners["."]):
+            (owners if leftover["is_product"] else others)[path] = [*suited, *present][0]
+    for part in project["parts"]:
+        # The config or the kit may have taken away the surface that these were found for.
+        for path in (
+            path for name in PRODUCT if name in part["surfaces"] for path in part["surfaces"][name]["folders"]
+        ):
+            if _holder(path, owners) is None:
+                others.setdefault(path, present[0])
+    owners = _shortened(owners)
+    if len(present) == 1:
+        owners, others = ({".": present[0]}, {}) if "." in owners else (owners, {".": present[0]})
+    for name in present:
+        surfaces[name].paths = sorted(quotable(path) for path, owner in owners.items() if owner == name)
+        rest = (path for path, owner in others.items() if owner == name and path not in owners)
+        surfaces[name].other_paths = sorted(map(quotable, rest))
+
+
+def _holder(path: str, owners: Owners) -> str | None:
+    return next((folder for folder in upwards(path) if folder in owners), None)
+
+
+def _claims(surfaces: Surfaces, parts: list[Part]) -> Owners:
+    """Of two surfaces in one folder, the second keeps the folders that hold only its own sources."""
+    observed = {name for part in parts for name in part["surfaces"]}
+    sharing = [part for part in parts if part["source_folders"]]
+    owners: Owners = {}
+    for name in sorted(_FOR_TIES, key=lambda name: name not in observed):
+        for path in surfaces[name].paths:
+            if owners.setdefault(path, name) != name:
+                here = [part for part in sharing if part["folder"] == path]
+                taken = [each for part in here if owners[path] in part["surfaces"] for each in part["source_folders"]]
+                for folder in (each for part in here if name in part["surfaces"] for each in part["source_folders"]):
+                    if not any(within(each, folder) for each in taken):
+                        owners.setdefault(folder, name)
+    return owners
+
+
+def _shortened(owners: Owners) -> Owners:
+    """Many folders side by side give way to their parent, if at least two in three are one surface's."""
+    while True:
+        owners = {path: name for path, name in owners.items() if not _is_implied(path, owners)}
+        children = Counter(map(parent, owners))
+        crowded = {
+            folder: name
+            for (folder, name), count in Counter((parent(path), name) for path, name in owners.items()).items()
+            if count > _MAX_SIBLINGS and 3 * count >= 2 * children[folder] and folder != "." and folder not in owners
+        }
+        if not crowded:
+            return owners
+        owners |= crowded
+
+
+def _is_implied(path: str, owners: Owners) -> bool:
+    """A folder under the root's owner still says where that surface's units are."""
+    above = _holder(parent(path), owners)
+    return above is not None and above != "." and owners[above] == owners[path]

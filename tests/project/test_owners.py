@@ -1,0 +1,159 @@
+"""Which coder owns which file, and which commands go with it."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from stnl.evidence.project.scan import scan_project
+from stnl.facts.surface_set import PRODUCT
+from stnl.facts.surfaces import resolve_layout
+from stnl.repo.tree import Tree
+from stnl.team.assignment import commands_for, owner_of
+from tests.project.support import GO, NODE, PYTHON, look, package, several
+from tests.support import rules, stnl, write
+
+REACT = {"index.html": "", "src/App.tsx": "", "src/main.tsx": ""}
+WEB = {"package.json": package("react react-dom"), **REACT}
+API = {"package.json": package("express"), "app.js": ""}
+RAILS = {"Gemfile": 'gem "rails"', "app/models/a.rb": "", **several("app/views/a#.erb")}
+SERVES = 'const express = require("express");\napp.use(express.static("dist"));\napp.get("*", send);\n'
+README = {"README.md": "# Shop\n\n## Rules\n\n- Never log card numbers.\n"}
+
+
+def under(folder, files):
+    return {f"{folder}/{path}": text for path, text in files.items()}
+
+
+def layout_of(files):
+    tree = Tree("", sorted(files))
+    tree.contents = {path: text.encode() for path, text in files.items()}
+    return resolve_layout(scan_project(tree), [], {}, tree)
+
+
+def team_of(files):
+    surfaces = layout_of(files).surfaces
+    present = {name: surfaces[name] for name in PRODUCT if surfaces[name].present}
+    return {name: {"role_class": "executor", "paths": each.paths + each.other_paths} for name, each in present.items()}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (
+            under("web", WEB) | under("api", API),
+            {"db/a.sql": "server", "e2e/a.ts": "web_ui", "vite.config.ts": "web_ui", "up.sh": "server", "a.yml": None},
+        ),
+        (
+            {**REACT, "package.json": package("next @prisma/client"), "lib/store.ts": 'import a from "@prisma/client"'},
+            {"lib/store.ts": "server", "lib/dates.ts": "web_ui", "app/api/route.ts": "server", "package.json": None},
+        ),
+        (
+            {**WEB, "package.json": package("react express"), "index.js": SERVES + 'app.post("/orders", save)'},
+            {"index.js": "server", "src/App.tsx": "web_ui"},
+        ),
+        ({**WEB, "package.json": package("react express"), "server.js": SERVES}, {"server.js": "web_ui"}),
+        (RAILS, {"lib/a.rb": "server", "public/a.js": "web_ui", "tailwind.config.js": "web_ui"}),
+        (
+            {"requirements.txt": "flask", "api/index.py": "app = Flask(__name__)", "package.json": package("vue")}
+            | {"index.html": "", "ui/App.vue": ""},
+            {"api/index.py": "server", "ui/App.vue": "web_ui", "tools/a.py": "server"},
+        ),
+        (under("cli", GO), {"scripts/a.sh": "code", "go.work": "code", "docs/a.md": None}),
+    ],
+)
+def test_who_owns_a_file(files, expected):
+    team = team_of(dict.fromkeys(expected, "") | files)
+    assert {path: owner_of(path, team) for path in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("manifest", "owner"),
+    [
+        (package("@prisma/client", name="lib", peerDependencies={"react": "19"}), "server"),
+        (package(name="lib", peerDependencies={"react": "19"}), "web_ui"),
+    ],
+)
+def test_a_shared_package_goes_to_the_one_app_that_it_suits(manifest, owner):
+    apps = under("web", {**WEB, "package.json": package("next lib")}) | {"web/pages/api/a.ts": ""}
+    apps |= under("api", {**API, "package.json": package("express lib")})
+    assert owner_of("lib/a.ts", team_of({**apps, "lib/package.json": manifest, **several("lib/m#.tsx")})) == owner
+
+
+UNITS = [WEB, API, RAILS, GO, PYTHON, {**WEB, "package.json": package("next pg")}, {"a.sql": ""}, {"b.sh": ""}, NODE]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=80)
+@given(
+    st.lists(st.tuples(st.sampled_from(["", "a/", "a/b/", "c/", "tests/", ".x/"]), st.sampled_from(UNITS)), max_size=5)
+)
+def test_every_source_file_has_exactly_one_owner(units):
+    files = {folder + path: text for folder, unit in units for path, text in unit.items()}
+    team = team_of(files)
+    paths = [path for member in team.values() for path in member["paths"]]
+    assert len(paths) == len(set(paths))
+    sources = [path for path in files if path.endswith((".js", ".tsx", ".rb", ".go", ".py", ".sql", ".sh"))]
+    assert not team or all(owner_of(path, team) for path in sources)
+
+
+def spec(target):
+    return f"name: Shop\ntargetTemplates:\n  App: {{type: application, platform: iOS}}\ntargets:\n  Shop: {target}\n"
+
+
+@pytest.mark.parametrize(
+    ("target", "is_app"),
+    [
+        ('{type: application, platform: "iOS", sources: [Sources]}', True),
+        ("{type: application, supportedDestinations: [macOS, iOS]}", True),
+        ("{templates: [App]}", True),
+        ("{templates: [App], sources: [Example]}", False),
+        ("{type: framework, platform: iOS}", False),
+    ],
+)
+def test_an_ios_app_whose_project_is_generated(tmp_path, target, is_app):
+    seen = look(tmp_path, {"project.yaml": spec(target), "Sources/Start.swift": "", "Example/A.swift": ""})
+    assert ("ios" in seen.surfaces) == is_app
+    assert seen.runs("build") == ["xcodegen generate && xcodebuild build -project Shop.xcodeproj -scheme Shop"] * is_app
+
+
+@pytest.mark.parametrize("folder", ["TestApp", "dev-packages/test-applications/a", "integration/apps/a"])
+def test_an_app_kept_for_the_tests_is_no_surface(folder):
+    ios = {"project.yml": spec("{templates: [App]}"), "A.swift": ""}
+    mobile = {"rn/package.json": package("react-native"), "rn/App.tsx": ""}
+    layout = layout_of({**GO, **under(folder, {**ios, **mobile, **under("web", WEB), **under("web2", WEB)})})
+    assert ([name for name in PRODUCT if layout.surfaces[name].present], layout.design_system) == (["code"], None)
+
+
+def monorepo(count, config=""):
+    library = {**NODE, **several("src/a#.js"), "package.json": package(scripts={"test": "jest"}, files=[])}
+    files = {"package.json": package(scripts={"test": "pnpm -r test"}), "pnpm-lock.yaml": "", **README}
+    files |= under("web", {**WEB, "package.json": package("react", scripts={"test": "jest"}), "a.test.js": ""})
+    for number in range(count):
+        files |= under(f"packages/p{number}", library)
+    return files | {"stnl.toml": f'targets = ["claude"]\nallowed_models = ["inherit"]\n{config}'}
+
+
+def command_lines(root, agent):
+    return [line for line in (root / f".claude/agents/{agent}.md").read_text().splitlines() if line[:7] == "- test:"]
+
+
+def test_a_coder_gets_its_packages_commands_and_not_the_whole_suite(tmp_path):
+    assert stnl(write(tmp_path, monorepo(30)), "specialize")["exit"] == 0
+    assert command_lines(tmp_path, "coder") == ["- test: `pnpm test` in `packages/<package>`"]
+    assert command_lines(tmp_path, "coder-frontend") == ["- test: `pnpm test` in `web`"]
+    assert command_lines(tmp_path, "validation-runner")[0] == "- test: `pnpm test`"
+    commands = stnl(tmp_path, "explain")["commands"]
+    assert [each["cwd"] for each in commands_for("packages/p29/src/a1.js", commands)] == ["packages/p29"]
+
+
+def test_one_folder_s_commands_can_be_corrected(tmp_path):
+    result = stnl(write(tmp_path, monorepo(2, '[commands."packages/p1"]\ntest = "just quick"\n')), "specialize")
+    assert result["exit"] == 0
+    assert command_lines(tmp_path, "coder") == [
+        "- test: `pnpm test` in `packages/p0`",
+        "- test: `just quick` in `packages/p1`",
+    ]
+
+
+def test_a_correction_for_a_folder_that_is_not_there_is_refused(tmp_path):
+    result = stnl(write(tmp_path, monorepo(1, '[commands."packages/gone"]\ntest = "a"\n')), "specialize")
+    assert (result["exit"], rules(result)) == (2, {"config"})

@@ -1,0 +1,241 @@
+"""Commands as they must be spelled to run, and those that would pass without checking anything."""
+
+import json
+
+import pytest
+
+from tests.project.support import GO, NODE, PYTHON, guide, look, package, several, workflow
+
+CI = ".github/workflows/ci.yml"
+APP = {"requirements.txt": "pytest\n", "app/main.py": "x\n", "tests/test_a.py": "import app\ndef test_a(): ..."}
+
+
+def under(folder, files):
+    return {f"{folder}/{path}": text for path, text in files.items()}
+
+
+@pytest.mark.parametrize(
+    ("tables", "lock", "offered"),
+    [
+        ('[project.optional-dependencies]\nall = ["pytest"]\ndev = ["pytest"]', "", "uv run --extra dev pytest"),
+        ('[dependency-groups]\ntest = ["pytest-cov"]', "", "uv run --group test pytest"),
+        ('[dependency-groups]\ntest = ["pytest"]\ndev = [{include-group = "test"}]', "", "uv run pytest"),
+        ('[dependency-groups]\nqa = ["pytest"]\n[tool.uv]\ndefault-groups = "all"', "", "uv run pytest"),
+        (
+            '[dependency-groups]\ndev = ["kiln[t]"]\n[project.optional-dependencies]\nt = ["pytest"]',
+            "",
+            "uv run pytest",
+        ),
+        ("", "", "uv run --with pytest pytest"),
+        ("", '[[package]]\nname = "pytest"\n', "uv run pytest"),
+    ],
+)
+def test_uv_is_told_where_the_tool_is(tmp_path, tables, lock, offered):
+    files = {**PYTHON, "pyproject.toml": PYTHON["pyproject.toml"] + tables, "uv.lock": lock}
+    assert look(tmp_path, {**files, CI: workflow(["- run: uv run pytest"])}).runs("test") == [offered]
+
+
+@pytest.mark.parametrize(
+    ("files", "offered"),
+    [
+        (APP, "python -m pytest"),
+        ({**APP, "conftest.py": ""}, "pytest"),
+        ({**APP, "setup.py": ""}, "pytest"),
+        ({**APP, "pytest.ini": "[pytest]\npythonpath = .\n"}, "pytest"),
+        ({path.replace("app/", "src/app/"): text for path, text in APP.items()}, "PYTHONPATH=src pytest"),
+    ],
+)
+def test_pytest_can_import_the_project(tmp_path, files, offered):
+    assert look(tmp_path, files).runs("test") == [offered]
+
+
+@pytest.mark.parametrize(
+    ("fields", "beside", "offered"),
+    [
+        ({}, ["pnpm-lock.yaml"], "pnpm run test --run"),
+        ({}, ["deno.lock"], "deno task test --run"),
+        ({}, ["deno.lock", "package-lock.json"], "npm test -- --run"),
+        ({"devEngines": {"packageManager": {"name": "yarn"}}}, ["package-lock.json"], "yarn test --run"),
+        ({"devEngines": {"packageManager": [{"name": "bun"}]}}, [], "bun run test --run"),
+    ],
+)
+def test_the_project_s_own_package_manager(tmp_path, fields, beside, offered):
+    files = {**NODE, "package.json": package(scripts={"test": "vitest"}, **fields), **dict.fromkeys(beside, "")}
+    assert look(tmp_path, files).runs("test") == [offered]
+
+
+def test_a_deno_project(tmp_path):
+    config = '{\n// tasks\n"tasks": {"test": {"command": "deno test -A"}}}'
+    seen = look(tmp_path, {"deno.jsonc": config, "main.ts": "Deno.serve(app)", "main_test.ts": ""})
+    assert (seen.runs("test"), seen.runs("lint")) == (["deno task test"], ["deno lint"])
+    assert "server" in seen.surfaces
+
+
+@pytest.mark.parametrize(
+    ("root", "offered"),
+    [
+        ('[workspace]\nmembers = ["a", "b"]', "cargo test"),
+        ('[workspace]\nmembers = ["a", "b"]\ndefault-members = ["a"]', "cargo test --workspace"),
+        ('[package]\nname = "c"\n[workspace]', "cargo test --workspace"),
+    ],
+)
+def test_cargo_tests_every_member(tmp_path, root, offered):
+    crate = {"Cargo.toml": "[package]", "src/lib.rs": "#[test]"}
+    seen = look(tmp_path, {"Cargo.toml": root, **under("a", crate), **under("b", crate)})
+    assert (seen.runs("test"), seen.runs("test", examples=True)) == ([offered], ["cargo test -p <crate>"])
+
+
+@pytest.mark.parametrize(
+    ("build", "offered"),
+    [
+        ({"meson.build": "project()"}, "meson setup build && meson test -C build"),
+        (
+            {"CMakeLists.txt": 'option(KILN_BUILD_TESTS "x" OFF)\nenable_testing()'},
+            "cmake -B build -DKILN_BUILD_TESTS=ON && cmake --build build && ctest --test-dir build",
+        ),
+    ],
+)
+def test_a_native_build_is_set_up_first(tmp_path, build, offered):
+    others = {"README.md": guide("ctest -V"), CI: workflow(["- run: meson test -C out", "- run: ctest --test-dir out"])}
+    assert look(tmp_path, {"a.c": "", "tests/a.c": "", **build, **others}).runs("test") == [offered]
+
+
+@pytest.mark.parametrize(
+    ("ci", "offered"),
+    [
+        ({".gitlab-ci.yml": "t:\n  script:\n    - cd api\n    - pytest -x\n"}, "pytest -x"),
+        (
+            {".gitlab-ci.yml": ".py:\n  before_script: [cd api, export A=1]\nt:\n  extends: .py\n  script: [pytest]\n"},
+            "A=1 pytest",
+        ),
+        (
+            {".gitlab-ci.yml": ".py: &py\n  before_script: [cd api]\nt:\n  <<: [*py]\n  script: [pytest -x]\n"},
+            "pytest -x",
+        ),
+        (
+            {
+                ".circleci/config.yml": "jobs:\n  t:\n    working_directory: ~/p/api\n"
+                "    steps:\n      - checkout: {path: ~/p}\n      - run: pytest -x\n"
+            },
+            "pytest -x",
+        ),
+        (
+            {
+                ".circleci/config.yml": "jobs:\n  t:\n    working_directory: ~/p\n"
+                "    steps:\n      - checkout\n      - run: {command: pytest -x, working_directory: api}\n"
+            },
+            "pytest -x",
+        ),
+        (
+            {
+                CI: "jobs:\n  a:\n    defaults: &d {run: {working-directory: api}}\n"
+                "  b:\n    defaults: *d\n    steps: [run: pytest -x]\n"
+            },
+            "pytest -x",
+        ),
+        (
+            {
+                CI: "env: {REGISTRY: a, PYTHONPATH: '$PWD/src:$PYTHONPATH'}\njobs:\n  a:\n    steps:\n"
+                "      - run: cd api && pytest\n        env: {A: b c, FORCE_COLOR: 1, B: '${{ matrix.b }}'}\n"
+            },
+            "PYTHONPATH=./src A='b c' pytest",
+        ),
+        ({CI: workflow(["- run: cd api && pytest -x", "  env: {AWS_ID: '${{ secrets.ID }}'}"])}, "pytest"),
+        ({CI: workflow(["- run: cd api && pytest -x", "  env: {DB_PASSWORD: hunter2}"])}, "pytest"),
+    ],
+)
+def test_a_ci_step_keeps_its_folder_and_variables(tmp_path, ci, offered):
+    assert look(tmp_path, {**under("api", PYTHON), **ci}).runs("test") == [f"{offered} @ api"]
+
+
+@pytest.mark.parametrize(
+    ("runner", "offered"),
+    [
+        ({"Makefile": "test:\n\t-go test ./...\n"}, None),
+        ({"Makefile": "test:\n\tgo test ./... || true\n"}, None),
+        ({"Makefile": "test:\n\tgo test ./... | tee log\n"}, None),
+        ({"Makefile": "SHELL = bash -o pipefail\ntest:\n\tgo test ./... | tee log\n"}, "make test"),
+        ({"Makefile": "test:\n\tgo test -json ./... | judge\n"}, "make test"),
+        ({"Makefile": "test:\n\tgo test ./...; s=$$?; rm a; exit $$s\n"}, "make test"),
+        ({"Makefile": "test:\n\t-go vet ./...\n\tgo test ./...\n"}, "make test"),
+        ({"Makefile": "F = -v\nF += --watch\ntest:\n\tgotestsum $(F)\n"}, None),
+        ({"Makefile": "test: F += --watch\ntest:\n\tgotestsum $(F)\n"}, None),
+        ({"Makefile": "ifdef W\nF += --watch\nendif\ntest:\n\tgotestsum $(F)\n"}, "make test"),
+        ({"justfile": "[windows]\ntest:\n  go test ./...\n"}, None),
+        ({"justfile": "[windows]\ntest:\n  a\n[unix]\ntest:\n  go test ./...\n"}, "just test"),
+        ({"justfile": "[confirm]\ntest:\n  go test ./...\n"}, None),
+        ({"Taskfile.yml": "tasks:\n  test:\n    ignore_error: true\n    cmd: go test ./...\n"}, None),
+        ({"Taskfile.yml": "tasks:\n  test:\n    prompt: Sure?\n    cmd: go test ./...\n"}, None),
+        ({"t/test.sh": "", "test.sh": "go test ./...\necho done\n", "AGENTS.md": "Run `./test.sh`."}, None),
+        ({"test.sh": "#!/bin/sh -e\ngo test ./...\necho done\n", "AGENTS.md": "Run `./test.sh`."}, "./test.sh"),
+        ({"test.sh": 'set -e\ngo test\necho "<< ok >>"\ngit push\n', "AGENTS.md": "Run `./test.sh`."}, None),
+        ({"Makefile": "test:\n\tgo test\n", "AGENTS.md": "`make test` needs AWS credentials."}, None),
+        ({"Makefile": "test:\n\tgo test\n", "AGENTS.md": guide("make test  # requires an API key")}, None),
+        ({"Makefile": "test:\n\tgo test\n", "AGENTS.md": "`make test` needs no credentials."}, "make test"),
+        ({"Makefile": "test:\n\tgo test\n", "AGENTS.md": "`make test` will fail if a test does."}, "make test"),
+        ({"Makefile": "test:\n\tgo test\n", "AGENTS.md": "Use CI, not bare `make test`, because it is slow."}, None),
+    ],
+)
+def test_a_task_that_would_mislead_gives_way(tmp_path, runner, offered):
+    assert look(tmp_path, {**GO, **runner}).runs("test") == [offered or "go test ./..."]
+
+
+@pytest.mark.parametrize("loop", ["$(MAKE) -C $$d test", "(cd $$d && make test)"])
+def test_a_loop_that_hides_a_failure_gives_way_to_each_library_s_task(tmp_path, loop):
+    library = {**PYTHON, "Makefile": "test:\n\tpytest\n"}
+    files = {"Makefile": f"test:\n\t@for d in libs/*; do {loop}; done\n", "AGENTS.md": "- `make test`"}
+    seen = look(tmp_path, {**files, **under("libs/a", library), **under("libs/b", library)})
+    assert seen.runs("test") == ["make test @ libs/a", "make test @ libs/b"]
+
+
+@pytest.mark.parametrize(
+    ("script", "writes"),
+    [("if [ $1 ]; then eslint --fix .; else eslint .; fi", False), ("set -e; eslint .; prettier -w .", True)],
+)
+def test_whether_a_lint_script_rewrites_files(tmp_path, script, writes):
+    seen = look(tmp_path, {**NODE, "package.json": package(scripts={"lint": "bash lint.sh"}), "lint.sh": script})
+    assert [(each.run, each.writes) for each in seen.commands] == [("npm run lint", writes)]
+
+
+@pytest.mark.parametrize(
+    ("path", "shebang", "offered"),
+    [("test.sh", "/usr/bin/env zsh", "zsh test.sh"), ("bin/test-bash", "/usr/bin/python3", "bin/test-bash")],
+)
+def test_a_script_is_run_by_its_own_interpreter(tmp_path, path, shebang, offered):
+    assert look(tmp_path, {"a.c": "", "tests/a.c": "", path: f"#!{shebang}\n./a\n"}).runs("test") == [offered]
+
+
+def test_what_is_prescribed_beats_a_mention_ci_and_the_usual_name(tmp_path):
+    files = {
+        **NODE,
+        "package.json": package(scripts={"test": "jest", "test:agent": "jest --silent"}),
+        "README.md": "## Developer tools\n\nIts output is tidier than that of `npm test`.\n",
+        CI: workflow(["- run: npm test"]),
+        "AGENTS.md": "Run `npm run test:agent`.",
+    }
+    assert look(tmp_path, files).runs("test") == ["npm run test:agent"]
+
+
+@pytest.mark.parametrize(
+    ("command", "is_kept"),
+    [
+        ("pytest tests/<file>.py -k <name>", True),
+        ("pytest path/to/test_x.py", True),
+        ("pytest tests/test_x.py::test_y", True),
+        ("pytest tests/test_core.py  # a single file", True),
+        ("pytest tests/test_core.py", False),
+        ("pytest [options]", False),
+        ("pytest --seed <n>", False),
+        ("pytest --pdb <file>", False),
+    ],
+)
+def test_the_documented_way_to_run_one_test(tmp_path, command, is_kept):
+    seen = look(tmp_path, {**PYTHON, "CONTRIBUTING.md": guide(command)})
+    assert (seen.runs("test"), seen.runs("test", examples=True)) == (["pytest"], [command.split("  ")[0]] * is_kept)
+
+
+def test_the_documented_way_to_run_one_package(tmp_path):
+    library = {**NODE, **several("src/a#.js"), "package.json": package(scripts={"test": "jest"})}
+    files = {"package.json": json.dumps({}), "AGENTS.md": guide("pnpm --filter <pkg> test", "pnpm -F <pkg> test:gone")}
+    seen = look(tmp_path, {**files, **under("packages/a", library)})
+    assert seen.runs("test", examples=True) == ["pnpm --filter <pkg> test"]
