@@ -14,7 +14,6 @@ from collections.abc import Iterator
 
 from stnl.cli.options import options_from
 from stnl.config.options import TARGET_ALIASES
-from stnl.operate.project import Project
 from stnl.operate.routing import hook
 from stnl.result import Result, UsageError, error
 
@@ -42,6 +41,7 @@ def raw(args: argparse.Namespace) -> int | None:
 
 
 def execute(args: argparse.Namespace) -> Result:
+    from stnl.operate.project import Project
     from stnl.operate.routing.verdict import route
 
     request = (

@@ -172,6 +172,7 @@ def test_a_name_that_is_no_roles_is_read_by_the_same_grammar(name):
         ("refactor it, and delegate to the base class", []),
         ("!agents with the security-reviewer, check x.py", ["security-reviewer"]),
         ("!agents run the migration runner before the tests start", []),
+        ("ask the revewier to look", ["revewier"]),
         ("!agents use redis for caching", []),
         ("!agents use the logger to print errors", []),
         ("!agents use the review to fix the totals", []),

@@ -126,4 +126,5 @@ def test_once_warm_it_loads_no_heavy_library(hook, team, prompt):
     run = subprocess.run(command, input=json.dumps(payload(team, prompt), default=str), capture_output=True, text=True)
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in run.stderr.splitlines()}
     assert "stnl" in imported
+    assert ("stnl.operate.project" in run.stderr) == (prompt != "fix the bug")
     assert not imported & {"doit", "pydantic", "jinja2", "ruamel"}

@@ -1,14 +1,17 @@
-"""Answers a client's prompt hook. It runs on every prompt, so the planner is loaded only for one that needs it."""
+"""Answers a client's prompt hook. It runs on every prompt, so it loads only what that prompt needs."""
 
 import json
 import os
+from functools import cache, partial
 from importlib import import_module
-from typing import Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from stnl.config.options import Options, find_root
-from stnl.operate.project import Project
 from stnl.operate.routing.delegation import find_delegation
 from stnl.result import Stop
+
+if TYPE_CHECKING:
+    from stnl.operate.project import Project
 
 
 class PromptHook(Protocol):
@@ -28,9 +31,9 @@ def answer(runtime: str, payload: dict[str, Any], repo: str | None) -> str:
     client, prompt = cast(PromptHook, import_module(f"stnl.targets.{runtime}.prompt_hook")), payload["prompt"]
     if not client.is_from_a_person(payload):
         return ""
-    project = Project(Options(find_root(repo, payload.get("cwd") or os.getcwd())))
+    project = cache(partial(_project, find_root(repo, payload.get("cwd") or os.getcwd())))
     try:
-        asked = find_delegation(prompt, lambda: project.names)
+        asked = find_delegation(prompt, lambda: project().names)
     except Stop:
         asked = find_delegation(prompt, dict)  # with no catalog, only the hotword is a sure sign
         asked = asked._replace(mode="required" if asked.mode == "required" else "off", unknown=[])
@@ -40,7 +43,13 @@ def answer(runtime: str, payload: dict[str, Any], repo: str | None) -> str:
 
     try:
         session = str(payload.get(client.SESSION_KEY))
-        context = advice.on_request(project, prompt, asked, runtime, session, client.SPAWN_KEY)
+        context = advice.on_request(project(), prompt, asked, runtime, session, client.SPAWN_KEY)
     except Stop as stop:
         context = advice.on_failure(stop)
     return json.dumps(client.reply(f"stnl route: {context}"))
+
+
+def _project(root: str) -> "Project":
+    from stnl.operate.project import Project
+
+    return Project(Options(root))

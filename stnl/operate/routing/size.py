@@ -7,7 +7,7 @@ from stnl.facts.owners import is_doc
 from stnl.operate.routing.ambiguity import Ambiguity
 from stnl.operate.routing.reading import Reading, clauses, is_path, opening_kind, subject_words, surfaces_named
 from stnl.operate.words import phrases, vocabulary
-from stnl.text.phrases import Phrases, fold
+from stnl.text.phrases import STOP, Phrases, fold
 
 MAX_FILES = 3
 MAX_WORDS = 60
@@ -68,7 +68,8 @@ def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity
     is_prose, is_typo = kind == "docs", _mends_a_typo(reading)
     # A symbol places a bug. To rename one reaches each of its users.
     is_placed = reading.scopes or "path" in words or ("symbol" in gate["signals"] and kind != "chore")
-    is_small = any(map(_has_a_small_object, clauses(words)[:1]))
+    order = next(filter(opening_kind, clauses(words)), words)
+    is_small = _sized("small").found_in(order[:_HEAD_WORDS]) or _has_a_small_object(order, kind)
     if is_prose and _sized("named_docs").found_in(words) and not _sized("sweeping").found_in(words):
         return Size("quick", "it changes only docs")
     against = {
@@ -93,14 +94,14 @@ def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity
     return Size("quick", "it is one small change with one owner, no risk track and no contract change")
 
 
-def _has_a_small_object(order: list[str]) -> bool:
-    """To add a comment is small. To add comments is a feature."""
-    things, head = _sized("small_things"), order[:_HEAD_WORDS]
-    for end in (things.skip(order, index) for index in things.positions(head)):
-        is_a_feature = _sized("creating").length_at(order, 0) and order[end - 1].endswith("s")
-        if not is_a_feature and (end == len(order) or order[end] in _sized("after_a_thing")):
-            return True
-    return _sized("small").found_in(head)
+def _has_a_small_object(order: list[str], kind: str) -> bool:
+    """To add a comment is small. To add comments, or to send one, is a feature."""
+    things, is_creating = _sized("small_things"), _sized("creating").length_at(order, 0)
+    ends = (things.skip(order, index) for index in things.positions(order[:_HEAD_WORDS]))
+    return (kind != "feature" or opening_kind(order) is not None) and any(
+        _sized("after_a_thing").length_at([*order, STOP], end) and not (is_creating and order[end - 1].endswith("s"))
+        for end in ends
+    )
 
 
 def _changes_a_contract(reading: Reading, kind: str) -> bool:

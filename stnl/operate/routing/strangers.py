@@ -32,7 +32,7 @@ class Strangers(Sentences):
             name = "-".join(tokens[start:end])
             is_introduced = before in listed("before_a_name") and name == word
             is_called_agent = is_introduced or tokens[end] in listed("agent_nouns")
-            is_slip = len(word) > 2 and self.names.get(_slip(name, self.names), role) != role
+            is_slip = len(word) > 2 and self.is_stranger(name) and self.names.get(_slip(name, self.names), role) != role
             if is_called_agent or is_slip or self._has_title(word, self._titles) or self._is_given_a_job(start, end):
                 yield end
         is_titled = tokens[start] in listed("before_a_name") or (words and self._has_title(words[0], self._titles))
@@ -79,7 +79,8 @@ def _slip(name: str, names: Iterable[str]) -> str:
         return ""
     import difflib
 
-    return next(iter(difflib.get_close_matches(key, alike, n=1, cutoff=0.82)), "")
+    shuffled = (known for known in alike if sorted(known) == sorted(key))
+    return next(shuffled, "") or next(iter(difflib.get_close_matches(key, alike, n=1, cutoff=0.82)), "")
 
 
 def nearest_role(name: str, names: dict[str, str]) -> str | None:
