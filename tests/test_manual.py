@@ -47,6 +47,8 @@ def configs(page):
 def test_its_configs_are_accepted(page, tmp_path):
     repo = example(tmp_path)
     for config in configs(page):
+        agents = tomllib.loads(config).get("agents", {}).values()
+        write(repo, {agent["prompt"]: "Review.\n" for agent in agents if "prompt" in agent})
         assert stnl(write(repo, {"stnl.toml": config}), "explain")["exit"] == 0, config
 
 
