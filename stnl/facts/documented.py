@@ -167,7 +167,7 @@ def _source(doc: Doc, mention: Mention, home: str) -> str:
 
 def _plain_words(run: str) -> tuple[str, ...]:
     """`npm run test -- --run` as npm, test."""
-    step = next(written_steps(run), None)
+    step = next(iter(written_steps(run)), None)
     if step is None:
         return ()
     program, args = program_of(step.words[0]), step.words[1:]

@@ -129,4 +129,4 @@ def test_any_shape_of_manifest_scans(value):
 def test_a_mention_is_one_command_that_reads_back_as_itself(text):
     for mention in find_mentions("a.md", parse_blocks(guide("make test", text))):
         assert "\n" not in mention["run"]
-        assert next(written_steps(mention["run"])).words
+        assert written_steps(mention["run"])[0].words

@@ -1,6 +1,6 @@
 """The programs that stnl knows. The word lists in `ecosystems/` and `general/` give their commands by role."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from stnl.text.wordlists import fits, load, names_in
@@ -38,6 +38,7 @@ def is_known(program: str) -> bool:
     return program in _index()
 
 
+@lru_cache(maxsize=4096)
 def listed(program: str, role: str) -> list[list[str]]:
     """What follows `program` in each of its entries under a role."""
     return [phrase.words for phrase in phrases(program) if phrase.role == role] if is_known(program) else []
@@ -47,6 +48,7 @@ def ecosystem_of(program: str) -> str:
     return phrases(program)[0].ecosystem if is_known(program) else ""
 
 
+@lru_cache(maxsize=4096)
 def program_of(word: str) -> str:
     """The name under which a command's first word is listed: `./gradlew` is `gradle`, `python3.12` is `python`."""
     name = word.replace("\\", "/").rpartition("/")[2].rpartition("}")[2]
@@ -74,8 +76,12 @@ def operands(program: str, args: list[str]) -> list[str]:
 
 def matching(program: str, args: list[str]) -> list[Phrase]:
     """The entries that describe this call, the most specific first. Each operand of a `goals` program counts alone."""
-    if not is_known(program):
-        return []
+    return _matching(program, *args) if is_known(program) else []
+
+
+@lru_cache(maxsize=4096)
+def _matching(program: str, *given: str) -> list[Phrase]:
+    args = list(given)
     found = operands(program, args)
     readings = [[goal] for goal in found] if found and listed(program, "goals") else [found]
     matches = []

@@ -18,17 +18,20 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])[A-Z\d]*|[^\W_][^\WA-Z_]*", name))
 
 
+@lru_cache(maxsize=4096)
 def task_words(name: str) -> list[str]:
     """The words of a task's name or a script's file name that tell it from others."""
     return [word for word in name_words(name.rpartition("/")[2]) if word not in words(WORDS, "name.filler")]
 
 
+@lru_cache(maxsize=4096)
 def name_kind(name: str) -> str | None:
     """A command kind, or `check` for a name such as `ci` or `verify`, which leaves the kind to the task's steps."""
     found = task_words(name)
     return next((kind for kind in _PRECEDENCE if not words(WORDS, f"name.{kind}").isdisjoint(found)), None)
 
 
+@lru_cache(maxsize=4096)
 def name_hazard(name: str) -> str:
     """Some words are harmless except in a test: a production build does no harm, where a production test does."""
     found = task_words(name)

@@ -1,8 +1,10 @@
 """Scans manifests, task runners, CI and the file tree for the product's parts and commands."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
+from stnl.evidence.programs.known import matching
 from stnl.evidence.programs.task_names import name_kind
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.vetting import Origin, Vetter
@@ -52,10 +54,13 @@ def scan_project(tree: Tree) -> Project:
         design_system=_design_system(files, parts),
         findings=files.findings,
     )
-    project["candidates"] = _candidates(Vetter(reader, project), [*_offered(recipes, parts), *ci_steps(files)])
+    vetter = Vetter(reader, project)
+    of_tasks = _candidates(vetter, _named_like_checks(recipes))
+    project["candidates"] = of_tasks + _candidates(vetter, [*_implied(parts, of_tasks), *ci_steps(files)])
     return project
 
 
+@lru_cache(maxsize=4096)
 def _is_plain_name(name: str) -> bool:
     """Whether a package's or task's name can stand in a command without quoting, and is no secret."""
     return bool(_NAME.fullmatch(name)) and find_secret(name) is None
@@ -95,8 +100,7 @@ def _packages(parts: list[ScannedPart]) -> dict[str, str]:
     return {basename(part.name): part.folder for part in named} | {part.name: part.folder for part in named}
 
 
-def _offered(recipes: list[Recipe], parts: list[ScannedPart]) -> Iterator[tuple[Step, str, Origin]]:
-    """The commands of tasks that are named like a check, and those that manifests imply."""
+def _named_like_checks(recipes: list[Recipe]) -> Iterator[tuple[Step, str, Origin]]:
     for recipe in recipes:
         if name_kind(recipe.name):
             is_script = recipe.runner == "script"
@@ -104,16 +108,26 @@ def _offered(recipes: list[Recipe], parts: list[ScannedPart]) -> Iterator[tuple[
             yield from (
                 (step, recipe.cwd if is_script else recipe.folder, origin) for step in written_steps(recipe.run)
             )
+
+
+def _implied(parts: list[ScannedPart], of_tasks: list[Candidate]) -> Iterator[tuple[Step, str, Origin]]:
+    """A tool is not offered bare where a sound script of the same manifest runs it."""
+    scripted = {
+        (each["path"], tool, each["kind"]) for each in of_tasks if each["suitability"] > 0 for tool in each["tools"]
+    }
     for part in parts:
         origin = Origin("implied", part.implied_by or part.manifest, 1)
         for run in part.implied:
             # The steps before the last only prepare for it.
             *_, last = written_steps(run)
-            yield last._replace(text=run), part.folder, origin
+            if scripted.isdisjoint(
+                (part.manifest, last.words[0], each.role) for each in matching(last.words[0], last.words[1:])
+            ):
+                yield last._replace(text=run), part.folder, origin
 
 
-def _candidates(vetter: Vetter, found: list[tuple[Step, str, Origin]]) -> list[Candidate]:
-    unique = {(step.text, cwd, origin.source): (step, cwd, origin) for step, cwd, origin in reversed(found)}
+def _candidates(vetter: Vetter, found: Iterable[tuple[Step, str, Origin]]) -> list[Candidate]:
+    unique = {(step.text, cwd, origin.source): (step, cwd, origin) for step, cwd, origin in reversed(list(found))}
     vetted = (vetter.vet(*each) for each in reversed(unique.values()) if vetter.interpreter.exists(each[1]))
     return [each for each in vetted if isinstance(each, dict)]
 

@@ -74,7 +74,7 @@ class Interpreter:
             return self._wrapped(program, args, found[0], folder, depth)
         if not found and listed(program, "runner"):
             return self._runner(program, args, folder, depth)
-        return Call(with_arguments(of_tool(program, args, folder), args), program, args, folder)
+        return Call(of_tool(program, args, folder), program, args, folder)
 
     def _wrapped(self, program: str, args: list[str], phrase: Phrase, folder: str, depth: int) -> Call:
         """The command that a wrapper runs starts at the first word that is a known program or a script."""
@@ -135,10 +135,10 @@ class Interpreter:
         needs_verb = verbless and not wanted.has_verb and names[0] not in verbless[0]
         if not tasks and listed(program, "runs_programs") and is_known(program_of(names[0])):
             return self.call([*names, *wanted.args], folder, depth + 1)
-        call = Call(combined(map(by_name, names)), program, wanted.args, folder, tuple(names))
         for name in names:
             if needs_verb or not any(_named(table, name) for table in tables.values()):
-                return call._replace(missing=f"{program} has no task `{name}` there")
+                guess, missing = combined(map(by_name, names)), f"{program} has no task `{name}` there"
+                return Call(guess, program, wanted.args, folder, tuple(names), missing=missing)
         effects = [self.effect_of(task) for task in tasks]
         if len(tables) > 1:
             effects = _fanned_out(effects, program)
@@ -147,7 +147,7 @@ class Interpreter:
         effect = combined([*effects, *(nothing(name_hazard(name)) for name in names if is_opaque)])
         if all(each["hazard"] == "stub" for each in effects):
             effect = nothing("stub")
-        return call._replace(effect=with_arguments(effect, wanted.args), task=tasks[0])
+        return Call(with_arguments(effect, wanted.args), program, wanted.args, folder, tuple(names), tasks[0])
 
     def _tables_for(self, runner: str, wanted: Invocation, folder: str) -> dict[str, dict[str, Task]]:
         tables = self.tables.get(runner, {})

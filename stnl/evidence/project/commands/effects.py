@@ -1,6 +1,7 @@
 """Builds and combines effects."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from stnl.evidence.programs.known import HAZARDS, KINDS, WORDS, listed, matching
 from stnl.evidence.programs.task_names import as_kind, name_hazard, name_kind, name_words
@@ -23,6 +24,14 @@ def by_name(name: str) -> Effect:
 
 
 def of_tool(program: str, args: list[str], folder: str) -> Effect:
+    effect = _of_tool(program, *args)
+    return {**effect, "works_on": [[folder, ecosystem] for _, ecosystem in effect["works_on"]]}
+
+
+@lru_cache(maxsize=4096)
+def _of_tool(program: str, *given: str) -> Effect:
+    """The packages of a monorepo repeat a few commands many times."""
+    args = list(given)
     found = matching(program, args)
     roles = [phrase.role for phrase in found]
     effect = nothing(next((role for role in roles if role in HAZARDS), ""), opaque=not found)
@@ -31,15 +40,17 @@ def of_tool(program: str, args: list[str], folder: str) -> Effect:
         effect["kinds"] = [as_kind(kind) for kind in KINDS if kind in kinds]
     if effect["kinds"]:
         effect["tools"] = [program]
-        effect["works_on"] = [[folder, found[0].ecosystem]] if found[0].ecosystem else []
+        effect["works_on"] = [[".", found[0].ecosystem]] if found[0].ecosystem else []
     effect["fixes"] = rewrites_sources(Step([program, *args], [], []))
     effect["once"] = next((once[-1] for once in listed(program, "once") if args[: len(once) - 1] == once[:-1]), "")
-    return effect
+    return with_arguments(effect, args)
 
 
 def with_arguments(effect: Effect, args: list[str]) -> Effect:
     """The effect once flags such as `--watch`, `--fix` or `--run` are added."""
     changed = effect.copy()
+    if not args:
+        return changed
     if not words(WORDS, "flag.once").isdisjoint(args):
         changed["once"] = ""
     if not words(TABLE, "fix_flags").isdisjoint(args):
@@ -67,6 +78,8 @@ def combined(effects: Iterable[Effect]) -> Effect:
     Beside a sound check, it does no harm to build the docs or to run a linter that only advises.
     """
     steps = list(effects)
+    if len(steps) == 1 and not steps[0]["hazard"]:
+        return steps[0].copy()
     kinds = [as_kind(kind) for kind in KINDS if any(kind in step["kinds"] for step in steps if not step["hazard"])]
     hazards = {step["hazard"] for step in steps} - {"stub", "docs" if kinds else ""}
     if kinds and not any(step["hazard"] == "hides" and "test" in step["kinds"] for step in steps):

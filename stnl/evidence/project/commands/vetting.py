@@ -1,6 +1,7 @@
 """Decides whether a command may be offered to an agent, wherever it was found."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,6 +55,8 @@ class Vetter:
         self.interpreter = interpreter
         self.aside = frozenset(project["aside"])
         self.homes = {(part["folder"], part["ecosystem"]): part for part in project["parts"]}
+        self._secret: dict[str, bool] = {}
+        self._unquotable: dict[str, bool] = {}
 
     def vet(
         self, step: Step, cwd: str, origin: Origin, label: CommandKind | None = None, planned: bool = False
@@ -117,7 +120,7 @@ class Vetter:
         return next((self.homes[home, ecosystem] for home in upwards(folder) if (home, ecosystem) in self.homes), None)
 
     def _refusal(self, step: Step, cwd: str, call: Call) -> Refusal | None:
-        if holds_secret(step) or quotable(cwd) != cwd or "{{" in cwd:
+        if self._is_unfit_to_show(step, cwd):
             return Refusal("it holds a secret or a character that cannot be shown")
         if len(step.text) > MAX_LENGTH:
             return Refusal(f"it is over {MAX_LENGTH} characters long")
@@ -125,6 +128,13 @@ class Vetter:
             return Refusal("it belongs to an example or to the docs site")
         hazard = call.effect["hazard"] or next(filter(None, map(name_hazard, call.names)), "")
         return Refusal(f"it {HAZARDS[hazard]}") if hazard else None
+
+    def _is_unfit_to_show(self, step: Step, cwd: str) -> bool:
+        if step.text not in self._secret:
+            self._secret[step.text] = holds_secret(step)
+        if cwd not in self._unquotable:
+            self._unquotable[cwd] = quotable(cwd) != cwd or "{{" in cwd
+        return self._secret[step.text] or self._unquotable[cwd]
 
     def _lacking(self, call: Call, kind: CommandKind, origin: Origin, is_example: bool) -> str:
         """What a tool that is called directly needs: its ecosystem's manifest, and the paths that it is given."""
@@ -171,6 +181,7 @@ def holds_secret(step: Step) -> bool:
     return named or by_option or REDACTED in text or find_secret(text) is not None or find_invisible(text) is not None
 
 
+@lru_cache(maxsize=4096)
 def _has_blanks(text: str) -> bool:
     """Whether the reader or a CI system is to fill something in."""
     return any(mark in text for mark in ("$", "`", " ...", "…", "%")) or bool(re.search(_PLACEHOLDER, text))
