@@ -63,6 +63,8 @@ def test_a_small_change_takes_one_coder_and_the_runner(team, request_text, coder
         ("add comments to parcels in the backend", "nothing in it shows"),
         ("add a message queue to the backend", "nothing in it shows"),
         ("send a text message from the backend", "nothing in it shows"),
+        ("chore(web): adopt the stricter rules", "nothing in it shows"),
+        ("fix the README parser", "nothing in it shows"),
         ("add spelling suggestions", "nothing in it shows"),
         ("fix in api/app/main.py:\n- the rounding\n- the sort order", "several changes"),
         ("rename the total field in api/app/main.py", "contract"),

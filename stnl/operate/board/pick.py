@@ -47,9 +47,8 @@ def next_task(root: str, path: str, state: State, claimer: Claimer | None) -> Re
 def _claimer_halts(claims: Claims, tasks: list[Task], claimer: Claimer, wanted: Task | None) -> Iterator[Halt]:
     if held := next((task for task in tasks if claims.holder(task) == claimer.name), None):
         message = f"{claimer.name or 'This checkout'} already holds task {held.id}, and takes one task at a time."
-        remedy = (
-            f"Close it with `stnl next --done {held.id}`. Workers in parallel each need their own `--claimer NAME`."
-        )
+        remedy = f"Close it with `stnl next --done {held.id} --validation RESULT`."
+        remedy += " Workers in parallel each need their own `--claimer NAME`."
         yield Halt("TASK_IN_PROGRESS", message, remedy)
     if wanted and not claimer.allow_dirty and (dirty := claims.uncommitted()):
         message = f"The work tree has {count(len(dirty), 'uncommitted file')}, such as {dirty[0]}."

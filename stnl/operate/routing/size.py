@@ -45,7 +45,10 @@ def _changes_a_doc(clause: list[str]) -> bool:
     place = next(_sized("docs").positions(clause), None)
     if place is None or _sized("building").found_in(clause[:place]):
         return False
-    return not _sized("doc_tools").length_at(clause, _sized("docs").skip(clause, place))
+    # Before another noun, "docs" only describes it: "the docs generator".
+    follower = [*clause, STOP][_sized("docs").skip(clause, place)]
+    is_named = _sized("named_docs").length_at(clause, place) and follower not in _sized("doc_tools")
+    return bool(is_named) or follower in _sized("after_a_thing") or follower in _sized("parts_of_a_doc")
 
 
 def is_wording_only(reading: Reading) -> bool:
@@ -66,8 +69,8 @@ def _mends_a_typo(reading: Reading) -> bool:
 def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity, owners: list[str]) -> Size:
     words, files = reading.words, _source_files(reading)
     is_prose, is_typo = kind == "docs", _mends_a_typo(reading)
-    # A symbol places a bug. To rename one reaches each of its users.
-    is_placed = reading.scopes or "path" in words or ("symbol" in gate["signals"] and kind != "chore")
+    # A scope or a symbol places a bug. A chore, such as a rename, may reach far beyond one.
+    is_placed = "path" in words or (kind != "chore" and (reading.scopes or "symbol" in gate["signals"]))
     order = next(filter(opening_kind, clauses(words)), words)
     is_small = _sized("small").found_in(order[:_HEAD_WORDS]) or _has_a_small_object(order, kind)
     if is_prose and _sized("named_docs").found_in(words) and not _sized("sweeping").found_in(words):
