@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
-from stnl.evidence.records import SurfaceName
+from stnl.evidence.records import CommandKind, SurfaceName
 from stnl.facts.owners import owner_among
 from stnl.repo.paths import parent, upwards, within
 from stnl.team.records import BriefedCommand, Member, Role
@@ -98,7 +98,7 @@ def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> 
     given = _for_coder(role, facts, owned) if is_coder else _for_others(role, facts.commands) if most else []
     seen: Counter[tuple[str, str]] = Counter()
     wanted: list[tuple[tuple[bool, int, int], int, BriefedCommand]] = []
-    for index, command in enumerate(_without_repeats(given)):
+    for index, command in enumerate(given):
         kind = "example" if command.scope == "one" else command.kind
         if seen[kind, command.cwd] < most and seen[kind, ""] < (most if kind == "example" else _MAX_PER_KIND):
             rank = (seen[kind, ""] > 0, seen[kind, command.cwd], seen[kind, ""])
@@ -116,12 +116,14 @@ def _for_others(role: Role, commands: "list[Command]") -> "list[Command]":
     """Whoever validates should leave the files as they are, but can't do without the project's main linter."""
     main: dict[str, Command] = {command.kind: command for command in reversed(commands) if command.kind != "format"}
     for_all = {command.kind for command in commands if command.path == "." and command.scope in ("folder", "packages")}
-    return [
+    rest = [
         command
         for command in commands
-        if command is main.get(command.kind) or not (command.writes and role["role_class"].startswith("proof"))
+        if command is not main.get(command.kind) and not (command.writes and role["role_class"].startswith("proof"))
         if command.scope != "package" or command.kind not in for_all
     ]
+    kinds = get_args(CommandKind)
+    return sorted([*main.values(), *_without_repeats(rest)], key=lambda command: kinds.index(command.kind))
 
 
 def _for_coder(role: Role, facts: "FactModel", owned: list[str]) -> "list[Command]":
@@ -150,7 +152,7 @@ def _for_coder(role: Role, facts: "FactModel", owned: list[str]) -> "list[Comman
         )
 
     first = {each.kind: each for each in reversed(mine) if each.path == "." and each.scope in ("folder", "packages")}
-    return [each for each in mine if each is not first.get(each.kind) or not is_replaced(each)]
+    return list(_without_repeats([each for each in mine if each is not first.get(each.kind) or not is_replaced(each)]))
 
 
 def _without_repeats(commands: "list[Command]") -> "Iterator[Command]":

@@ -145,6 +145,15 @@ def test_a_coder_gets_its_packages_commands_and_not_the_whole_suite(tmp_path):
     assert [each["cwd"] for each in commands_for("packages/p29/src/a1.js", commands)] == ["packages/p29"]
 
 
+def test_a_validator_keeps_the_first_command_beside_the_pattern(tmp_path):
+    files = {path: text for path, text in monorepo(9).items() if path[:4] != "web/"} | {"package.json": "{}"}
+    assert stnl(write(tmp_path, files), "specialize")["exit"] == 0
+    assert command_lines(tmp_path, "validation-runner") == [
+        "- test: `pnpm test` in `packages/p0`",
+        "- test: `pnpm test` in `packages/<package>`",
+    ]
+
+
 def test_one_folder_s_commands_can_be_corrected(tmp_path):
     result = stnl(write(tmp_path, monorepo(2, '[commands."packages/p1"]\ntest = "just quick"\n')), "specialize")
     assert result["exit"] == 0
