@@ -69,15 +69,12 @@ class Inventory:
         names = self._entries(folder)[1] if self.is_inside(f"{folder}/.") else ()
         return [f"{folder}/{name}" for name in sorted(names)]
 
-    def files_at(self, site: Site) -> list[str]:
-        paths = (
-            [path for path in self.paths_in(site.path) if path.endswith(site.suffix)] if site.suffix else [site.path]
-        )
-        return [*filter(self.is_file, paths)]
+    def candidates(self, site: Site) -> list[str]:
+        return [path for path in self.paths_in(site.path) if path.endswith(site.suffix)] if site.suffix else [site.path]
 
     def managed(self, site: Site) -> list[str]:
         """The whole files that stnl owns there."""
-        return [path for path in self.files_at(site) if self.owned(site, path)]
+        return [path for path in self.candidates(site) if self.is_file(path) and self.owned(site, path)]
 
     def leftovers(self, site: Site) -> list[str]:
         """The locations beside which a killed run may have left a temporary file."""

@@ -2,7 +2,7 @@
 
 import contextlib
 import tomllib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from functools import partial
 
 from stnl.artifact import Artifact, Site
@@ -44,7 +44,7 @@ def plan(
     """
     known = Record(inventory)
     artifacts = {(artifact.path, artifact.owner): artifact for artifact in wanted}
-    stale = [found for found in _found(inventory, sites) if (found.path, found.owner) not in artifacts]
+    stale = [*_found(inventory, sites, artifacts)]
     changes: dict[str, Change] = {}
     for artifact in [*artifacts.values(), *stale]:
         path, location = artifact.path, inventory.location(artifact.path)
@@ -66,8 +66,10 @@ def plan(
             changes.setdefault(location, _stale_file(inventory, artifact, known))
     planned = sorted(_forced(change) if force else change for change in changes.values())
     kept = {change.path for change in planned if change.obstacle}
-    staying = [*_found(inventory, set(other_sites) - set(sites)), *(found for found in stale if found.path in kept)]
-    staying = [found for found in staying if (found.path, found.owner) not in artifacts]
+    staying = [
+        *_found(inventory, set(other_sites) - set(sites), artifacts),
+        *(found for found in stale if found.path in kept),
+    ]
     sums = [artifact.checksum for artifact in artifacts.values()] + [*_checksums(inventory, staying, known)]
     recorded = Change(record.PATH, known.content, known.rewritten(filter(None, sums)))
     if not known.is_ours:
@@ -75,13 +77,17 @@ def plan(
     return [recorded] * bool(recorded.before or recorded.after) + planned
 
 
-def _found(inventory: Inventory, sites: Iterable[Site]) -> list[Artifact]:
-    """Whatever at these sites may hold something of stnl's."""
-    return [
-        Artifact(path, site.keys, site.owning, site.owner, site.kind)
-        for site in dict.fromkeys(sites)
-        for path in (inventory.files_at(site) if site.owning in ("block", "keys") else inventory.managed(site))
-    ]
+def _found(inventory: Inventory, sites: Iterable[Site], wanted: Container[tuple[str, str]]) -> Iterator[Artifact]:
+    """Whatever else at these sites may hold something of stnl's."""
+    for site in dict.fromkeys(sites):
+        for path in inventory.candidates(site):
+            is_shared = site.owning in ("block", "keys")
+            if (
+                (path, site.owner) not in wanted
+                and inventory.is_file(path)
+                and (is_shared or inventory.owned(site, path))
+            ):
+                yield Artifact(path, site.keys, site.owning, site.owner, site.kind)
 
 
 def _checksums(inventory: Inventory, staying: Iterable[Artifact], known: Record) -> Iterator[str]:
