@@ -6,8 +6,8 @@ from typing import NamedTuple, TypedDict
 
 from stnl.repo.filenames import from_system, to_system
 from stnl.repo.git import Git, git_at
-from stnl.repo.paths import basename, parent, within
-from stnl.repo.walk import GIT_EXCLUDE, NEVER_WALKED, walk_files
+from stnl.repo.paths import basename, parent, upwards, within
+from stnl.repo.walk import GIT_EXCLUDE, NEVER_WALKED, file_text, walk_files
 from stnl.result import Blocked, error
 
 _LIST = ("ls-files", "-z", "-v", "--stage", "-cdo", "--exclude-standard", *(f"-x{name}/" for name in NEVER_WALKED))
@@ -21,6 +21,7 @@ class Listing(TypedDict):
     `git add -N`. Where nothing is tracked, they are all that is not ignored. `untracked` are the other files that are
     not ignored. `stored` gives the mode and object of each file whose working copy git does not follow: a sparse
     checkout lacks it, or its local edits are hidden from git. `in_git` is false where no work tree holds the folder.
+    `prefix` leads from the top of the work tree to the root, and `ignores_above` holds each `.gitignore` on the way.
     """
 
     files: list[str]
@@ -28,6 +29,8 @@ class Listing(TypedDict):
     submodules: list[str]
     stored: dict[str, str]
     in_git: bool
+    prefix: str
+    ignores_above: dict[str, str]
 
 
 class Ignore(NamedTuple):
@@ -48,13 +51,15 @@ def list_repository(root: str) -> Listing:
 
 def _list(root: str) -> Listing:
     if git := git_at(root):
-        listing = _parse(git.ask(*_LIST))
+        listing = _parse(git)
         if listing["files"] or listing["submodules"]:
             return listing
         _refuse_lost_index(git)
         if listing["untracked"] or not _disowns_root(git):
             return {**listing, "files": listing["untracked"], "untracked": []}
-    return Listing(files=walk_files(root), untracked=[], submodules=[], stored={}, in_git=False)
+    return Listing(
+        files=walk_files(root), untracked=[], submodules=[], stored={}, in_git=False, prefix="", ignores_above={}
+    )
 
 
 def without(listing: Listing, prefixes: tuple[str, ...], paths: Collection[str]) -> Listing:
@@ -99,11 +104,11 @@ def git_state_files(root: str) -> list[str]:
     return [os.path.realpath(os.path.join(root, path)) for path in paths]
 
 
-def _parse(printed: str) -> Listing:
+def _parse(git: Git) -> Listing:
     """An entry is `? path`, or `tag mode object stage<tab>path`. A deleted or conflicted file has several."""
     files: dict[str, None] = {}
     untracked, submodules, stored = [], set(), {}
-    for entry in printed.split("\0")[:-1]:
+    for entry in git.ask(*_LIST).split("\0")[:-1]:
         tag = entry[0]
         if tag == "?":
             if entry[-1] != "/":  # Another repository.
@@ -118,8 +123,16 @@ def _parse(printed: str) -> Listing:
             files.pop(path, None)
         else:
             files[path], stored[path] = None, about[2:-2]
+    below = from_system(git.top, git.root)
+    above = [f"{folder}/".removeprefix("./") for folder in upwards(below)]
     return Listing(
-        files=sorted(files), untracked=sorted(untracked), submodules=sorted(submodules), stored=stored, in_git=True
+        files=sorted(files),
+        untracked=sorted(untracked),
+        submodules=sorted(submodules),
+        stored=stored,
+        in_git=True,
+        prefix=above[0],
+        ignores_above={folder: file_text(git.top, f"{folder}.gitignore") for folder in above[1:]},
     )
 
 

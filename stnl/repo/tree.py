@@ -2,7 +2,7 @@
 
 import os
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from stnl.repo.filenames import from_system, to_system
 from stnl.repo.git import Git, git_at
@@ -10,6 +10,9 @@ from stnl.repo.listing import Listing, not_checked_out
 from stnl.repo.paths import join, parent
 from stnl.result import Blocked
 from stnl.text.decoding import MAX_BYTES, decode, read_text
+
+if TYPE_CHECKING:
+    from stnl.repo.patterns import IgnoreFiles
 
 __all__ = ["MAX_BYTES", "Tree"]
 
@@ -28,11 +31,14 @@ class Tree:
         self.submodules: list[str] = []
         self.contents: dict[str, bytes] = {}
         self._stored: dict[str, str] = {}
+        self._above: dict[str, str] = {}
+        self._prefix = ""
 
     @classmethod
     def of(cls, root: str, listing: Listing) -> Self:
         tree = cls(root, listing["files"])
         tree.submodules, tree._stored = listing["submodules"], listing["stored"]
+        tree._prefix, tree._above = listing["prefix"], listing["ignores_above"]
         return tree
 
     @cached_property
@@ -66,6 +72,22 @@ class Tree:
         if isinstance(text, str):
             return text
         raise Blocked("BLOCKED_UNREADABLE_EVIDENCE", text)
+
+    def ignores(self, path: str) -> bool:
+        """Whether every clone would ignore a file there. One machine's own ignore files do not count."""
+        return self._ignore_files.ignore(self._prefix + path)
+
+    @cached_property
+    def _ignore_files(self) -> "IgnoreFiles":
+        from stnl.repo.patterns import IgnoreFiles
+
+        def read(folder: str) -> str:
+            path = f"{folder.removeprefix(self._prefix)}.gitignore"
+            return (
+                self._above.get(folder, "") if folder in self._above or path not in self.file_set else self.text(path)
+            )
+
+        return IgnoreFiles(read)
 
     @cached_property
     def _git(self) -> Git | None:

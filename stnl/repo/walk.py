@@ -33,13 +33,17 @@ class _Ignores:
             self.match = IgnoreFiles(self._read).match
 
 
+def file_text(root: str, path: str) -> str:
+    """An ignore file as git reads it; empty if there is none."""
+    if not os.path.isfile(location := to_system(root, path)):
+        return ""
+    with open(location, encoding="utf-8-sig", errors="surrogateescape") as file:
+        return file.read()
+
+
 def _ignore_text(root: str, folder: str) -> str:
-    texts = []
-    for path in (f"{folder}.gitignore",) if folder else (GIT_EXCLUDE, ".gitignore"):
-        if os.path.isfile(location := to_system(root, path)):
-            with open(location, encoding="utf-8-sig", errors="surrogateescape") as file:
-                texts.append(file.read())
-    return "\n".join(texts)
+    private = "" if folder else file_text(root, GIT_EXCLUDE)
+    return f"{private}\n{file_text(root, f'{folder}.gitignore')}".lstrip("\n")
 
 
 def _walk(root: str, folder: str, ignores: _Ignores, files: bool) -> Iterator[str]:

@@ -1,11 +1,13 @@
 """Paths and code, made fit to stand in a line of Markdown."""
 
 import re
+from functools import lru_cache
 
 from stnl.text.invisible import find_invisible, visible
 from stnl.text.secrets import redact
 
 
+@lru_cache(maxsize=65_536)
 def quotable(path: str) -> str:
     """A file's path, fit to stand in a code span on one line. Ordinary paths come back unchanged."""
     if not path.isprintable() or find_invisible(path) is not None:

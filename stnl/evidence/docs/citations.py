@@ -1,0 +1,214 @@
+"""Finds the paths, tasks and frameworks that a doc takes to exist. Whether they do is for `facts.stale` to say."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import Literal, NamedTuple, TypedDict
+from urllib.parse import unquote
+
+from stnl.evidence.docs.blocks import Block
+from stnl.evidence.programs.known import is_known, program_of
+from stnl.text.secrets import redact
+from stnl.text.wordlists import load, words
+
+WORDS = "evidence/docs/citations"
+MAX_CITATIONS = 500
+
+Kind = Literal["path", "link", "script", "task", "framework"]
+
+_CONTEXT, _MAX_LINES = 200, 500
+_PATH = r"(?!\.\w+$)(?:\.{1,2}/)*[\w.\[(][\w.@+()\[\]-]*(?:/[\w.@+()\[\]-]+)*/?"
+# A line number, an anchor or a test's name; or the rest of a path from its first wildcard or blank.
+_AFTER_PATH = r"(?:::[\w:\[\]-]+|:[\d:,-]+|#[\w-]+|(?<=/)[\w.-]*(?:[*<{$…]|\.\.\.).*)$"
+_WORD_WITH_SLASH = r"""(?<![^\s("'=])[\w.@-]+/[^\s"'`,;)|]*"""
+_SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\bex)[.!?] "
+_CLAUSE_END = r"[;(—–]|, (?=\w)(?!or |nor |and |ou |nem )| - |: (?=\w)"
+# How a command ends at an argument that is an output, or a test that may be made up.
+_MAY_BE_ABSENT = (
+    r"(?i)(?:>|-o|--\S*(?:out|report|dest|to)\S*?)[ =]?\S+$|^(?:git|cp|docker|curl) "
+    r"|(?:test|spec)[^/]*\.(?!\w*proj|json)\w+(?::\S*)?$"
+)
+_SCRIPT = (
+    r"(?:(?:ba|z)?sh|python3?|node|tsx|ruby|php|perl|pwsh|source|(?:uv|poetry|go|bun) run(?: python)?) (\S+\.\w+)(?!\S)"
+)
+
+
+class Citation(TypedDict):
+    """`text` is a path, a command or a framework's name, somewhere from `line` to `end_line`.
+
+    `folder` is where an earlier `cd` led. One that is not `firm` may be made up or yet to come. It is `needed` unless
+    its block stands without it, as with "see also". `for_contributors` says that a heading above it is about working
+    on the project.
+    """
+
+    kind: Kind
+    text: str
+    folder: str
+    line: int
+    end_line: int
+    firm: bool
+    needed: bool
+    for_contributors: bool
+
+
+class _Named(NamedTuple):
+    kind: Kind
+    text: str
+    firm: bool
+    folder: str = ""
+
+
+def find_citations(blocks: list[Block]) -> list[Citation]:
+    """What a doc bans or recalls is no citation, because the doc is right while it is absent."""
+    found: dict[object, Citation] = {}
+    for block in blocks:
+        for citation in _in_code(block) if block.kind == "code" else _in_prose(block):
+            found.setdefault((citation["text"], citation["folder"], citation["firm"] and citation["line"]), citation)
+            if len(found) == MAX_CITATIONS:
+                return list(found.values())
+    return list(found.values())
+
+
+def _in_prose(block: Block) -> Iterator[Citation]:
+    for label, target in block.links:
+        path = unquote(re.split("[#?]", target.removeprefix("mdc:"))[0])
+        if path and not re.search(r"^/|^www\.|[:@{}<>$*]|\.html$", path):
+            before = block.text[: max(block.text.find(label), 0)][-_CONTEXT:]
+            yield _citation(block, _Named("link", redact(path), True), not _is_aside(before))
+    plain = _without_code(block.text)
+    for (start, end), named in _named_in(block.text, plain):
+        before, after = _sentence(block, plain, start, end)
+        clause = re.split(_CLAUSE_END, before)[-1]
+        is_guarded = _says("changing", clause, last=3)  # "Never edit" speaks of a file that is there.
+        if (_says("absent.before", clause) and not is_guarded) or _says("absent.after", after, first=4):
+            continue
+        is_doubted = _says("doubt.in_sentence", before) or _says("doubt.just_before", before, last=4)
+        is_doubted = is_doubted or _says("doubt.after", after, first=6) or _says("absent.before", before) or is_guarded
+        if named.kind != "framework" or (not is_doubted and _says("orders", before + after)):
+            named = named._replace(firm=named.firm and not is_doubted)
+            yield _citation(block, named, named.kind != "framework" and not _is_aside(before))
+
+
+def _named_in(text: str, plain: str) -> Iterator[tuple[tuple[int, int], _Named]]:
+    for span in re.finditer("`([^`]+)`", text) if "`" in text else ():
+        code = span[1].removeprefix("$ ")
+        if " " in code:
+            yield from ((span.span(), named) for named in _in_command(code, ""))
+        elif path := _as_path(code):
+            yield span.span(), _Named("path", path, True)
+    for word in re.finditer(_WORD_WITH_SLASH, plain) if "/" in plain else ():
+        cited = word[0].rstrip(".:!?")
+        is_file = bool(re.search(r"/.*\.[a-z]+$", cited))
+        if path := _as_path(cited.removeprefix("@") if is_file else cited):
+            yield word.span(), _Named("path", path, is_file)
+    for name in _frameworks().finditer(plain):
+        yield name.span(), _Named("framework", name[0], True)
+
+
+def _in_code(block: Block) -> Iterator[Citation]:
+    lead_in = re.split(_SENTENCE_END, _without_code(block.lead_in[-_CONTEXT:]))[-1]
+    if _says("absent.before", re.split(_CLAUSE_END, lead_in)[-1], last=6):
+        return
+    is_firm = block.language in words(WORDS, "shells") and not _says("doubt.in_sentence", lead_in)
+    folder = above = ""
+    for number, line in enumerate(block.text.split("\n", _MAX_LINES)[:_MAX_LINES], block.line):
+        command, _, remark = f" {line.strip().removeprefix('$ ')}".partition(" #")
+        command, said = command.strip(), f"{above} {remark}"
+        for named in _in_command(command, folder):
+            if not _says("absent.remark", said):
+                named = named._replace(firm=named.firm and is_firm and not _says("doubt.in_sentence", said))
+                yield {**_citation(block, named, True), "line": number, "end_line": number}
+        if entered := re.findall(r"\bcd (\S+)", command) if "cd " in command else []:
+            is_clone = "/" not in entered[-1] and f"/{entered[-1]}" in block.text.partition("git clone")[2]
+            folder, is_firm = ("", False) if is_clone else (entered[-1], is_firm)
+        above = above if command else remark
+
+
+def _in_command(line: str, folder: str) -> Iterator[_Named]:
+    """The tasks and scripts that a line runs. Its other paths are often made up, or are outputs."""
+    if "/" not in line and not _may_run().search(line):
+        return
+    for command in re.split(r" *(?:&&|\|\||;|\|) *", line[: 2 * _CONTEXT]):
+        command = re.sub(r"^\(?(?:\w+=\S* +)*", "", command).rstrip(")\\ ")
+        program, _, rest = command.partition(" ")
+        script = re.match(_SCRIPT, command)
+        run = _as_path(script[1] if script else program if _is_program(program) else "")
+        if run:
+            yield _Named("script", run, True, folder)
+        elif rest and program in words(WORDS, "runners"):
+            yield _Named("task", command, True, folder)
+        for word in re.finditer(_WORD_WITH_SLASH, command) if program not in words(WORDS, "makers") else ():
+            if (path := _as_path(word[0])) not in ("", run):
+                is_read = is_known(program_of(program)) and not re.search(_MAY_BE_ABSENT, command[: word.end()])
+                yield _Named("path", path, is_read and "." in path, folder)
+        folder = rest if program == "cd" else folder
+
+
+def _is_program(word: str) -> bool:
+    return word.startswith(("./", "bin/", "script/", "scripts/")) or ("/" in word and word.endswith((".sh", ".ps1")))
+
+
+def _as_path(code: str) -> str:
+    if len(code) > _CONTEXT or ("/" not in code and "." not in code):
+        return ""
+    path = re.sub(_AFTER_PATH, "", code)
+    is_whole = path.count("(") == path.count(")") and "..." not in path
+    return path if is_whole and re.fullmatch(_PATH, path) and (path == code or "/" in path[:-1] or "*" in code) else ""
+
+
+def _citation(block: Block, named: _Named, needed: bool) -> Citation:
+    firm = named.firm and (named.kind == "link" or not _is_under(block.headings, "doubt.headings"))
+    return Citation(
+        kind=named.kind,
+        text=named.text,
+        folder=named.folder,
+        line=block.line,
+        end_line=block.end_line,
+        firm=firm,
+        needed=needed and firm,
+        for_contributors=_is_under(block.headings, "for_contributors"),
+    )
+
+
+def _sentence(block: Block, plain: str, start: int, end: int) -> tuple[str, str]:
+    """The words before and after a place. An item's first sentence carries on from its lead-in or heading."""
+    opening = block.lead_in if block.lead_in.endswith(":") else ""
+    opening = opening or next((each for each in block.headings[-1:] if _is_under((each,), "absent.headings")), "")
+    before = f"{_without_code(opening[-_CONTEXT:]).rstrip(':')} {plain[max(start - _CONTEXT, 0) : start]}"
+    return re.split(_SENTENCE_END, before)[-1], re.split(_SENTENCE_END, plain[end : end + _CONTEXT])[0]
+
+
+def _without_code(text: str) -> str:
+    return re.sub("`[^`]+`", lambda span: " " * len(span[0]), text) if "`" in text else text
+
+
+def _is_aside(before: str) -> bool:
+    return before.count("(") > before.count(")") or _says("asides", before, last=5)
+
+
+@lru_cache(maxsize=256)
+def _is_under(headings: tuple[str, ...], key: str) -> bool:
+    return any(_says(key, heading) for heading in headings)
+
+
+def _says(key: str, text: str, first: int | None = None, last: int = 0) -> bool:
+    """Whether the text, or only so many of its first or last words, holds a word or a pair of words of a list."""
+    said = _words_of(text)[:first][-last:]
+    return not words(WORDS, key).isdisjoint([*said, *map(" ".join, pairwise(said))])
+
+
+@lru_cache(maxsize=16)
+def _words_of(text: str) -> list[str]:
+    return re.findall(r"[\w'-]+(?:\.[a-z]\b)?|[❌🚫]", text.lower().replace("’", "'"))
+
+
+@cache
+def _may_run() -> re.Pattern[str]:
+    return re.compile(rf"(?:{'|'.join(words(WORDS, 'runners'))}) |\.(?:sh|py|[cm]?js|rb)\b")
+
+
+@cache
+def _frameworks() -> re.Pattern[str]:
+    names = sorted(load(WORDS)["frameworks"], key=len, reverse=True)
+    return re.compile(rf"(?:{'|'.join(map(re.escape, names))})(?![\w-])")

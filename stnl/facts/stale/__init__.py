@@ -1,0 +1,95 @@
+"""What the docs cite and the repository lacks. A false alarm costs more than a miss, so doubt means silence."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
+
+from stnl.evidence.docs.citations import WORDS as CITATION_WORDS
+from stnl.evidence.docs.citations import Citation
+from stnl.evidence.project.records import Project
+from stnl.evidence.records import Kit
+from stnl.facts.stale.names import WORDS
+from stnl.facts.stale.paths import Paths
+from stnl.facts.stale.tasks import Tasks
+from stnl.repo.tree import Tree
+from stnl.result import Finding, warning
+from stnl.text.quoting import quotable
+from stnl.text.wordlists import entries, load, words
+
+if TYPE_CHECKING:
+    from stnl.facts.surfaces import Layout
+
+MAX_FINDINGS_OF_DOC = 20
+_GUIDE, _LAST_CURRENT = 1, 3  # By Doc.rank. Decisions, plans and reports speak of their own day.
+_RULES = {"script": "dead-command", "task": "dead-command", "framework": "dead-framework"}
+
+
+class Doc(TypedDict):
+    path: str
+    rank: int
+    kit: Kit | None
+    citations: list[Citation]
+
+
+class Dead(NamedTuple):
+    citation: Citation
+    name: str
+    likely: str
+
+
+class Stale:
+    def __init__(self, docs: Sequence[Doc], project: Project, layout: "Layout", tree: Tree) -> None:
+        homes = {".", *(part["folder"] for part in project["parts"]), *(task["folder"] for task in project["tasks"])}
+        self._tree, self._paths, self._tasks = tree, Paths(tree, homes), Tasks(tree, project)
+        self._frameworks: dict[str, bool] = {}
+        is_unwritten = layout.base == "declared"
+        self._dead = {doc["path"]: list(self._dead_in(doc)) for doc in docs if doc["citations"] and not is_unwritten}
+        self.findings = [finding for path, dead in self._dead.items() for finding in self._findings(path, dead)]
+
+    def why_dead(self, doc_path: str, line: int, end_line: int) -> str:
+        """Why the order in these lines cannot be followed, or ""."""
+        for citation, name, _ in self._dead.get(doc_path, ()):
+            if citation["needed"] and citation["line"] <= end_line and line <= citation["end_line"]:
+                return f"It cites `{quotable(name)}`, which does not exist."
+        return ""
+
+    def _dead_in(self, doc: Doc) -> Iterator[Dead]:
+        for citation in doc["citations"]:
+            kind, text, folder = citation["kind"], citation["text"], citation["folder"]
+            if not _speaks_of_this_repository(doc, citation) or (folder and not self._paths.has_folder(folder)):
+                continue
+            if kind == "task":
+                if gone := self._tasks.gone(citation, doc["path"]):
+                    yield Dead(citation, *gone)
+            elif kind == "framework":
+                if citation["firm"] and not self._has_framework(text):
+                    yield Dead(citation, text, "")
+            elif (likely := self._paths.gone(citation, doc["path"])) is not None:
+                yield Dead(citation, text, likely)
+
+    def _has_framework(self, name: str) -> bool:
+        """Without any manifest there is no telling."""
+        if name not in self._frameworks:
+            clue, endings = load(CITATION_WORDS)["frameworks"][name], tuple(entries(WORDS, "manifests"))
+            paths = [p for p in self._tree.files if p.endswith(endings) or "requirements" in p]
+            self._frameworks[name] = not paths or any(clue in self._tree.text(path).lower() for path in paths)
+        return self._frameworks[name]
+
+    def _findings(self, path: str, dead: list[Dead]) -> Iterator[Finding]:
+        first = {each.name: each for each in reversed(dead)}
+        lines = self._tree.text(path).split("\n") if dead else []
+        for citation, name, likely in list(reversed(first.values()))[:MAX_FINDINGS_OF_DOC]:
+            span = range(citation["line"], min(citation["end_line"], len(lines)) + 1)
+            line = next((number for number in span if name in lines[number - 1]), citation["line"])
+            rule, shown = _RULES.get(citation["kind"], "dead-path"), quotable(name)
+            lack = "no manifest has" if citation["kind"] in ("task", "framework") else "the repository does not have"
+            remedy = f"Did you mean `{quotable(likely)}`?" if likely else "Correct the doc, or remove the line."
+            yield warning(rule, quotable(path), f"The doc cites `{shown}`, which {lack}.", remedy, line)
+
+
+def _speaks_of_this_repository(doc: Doc, citation: Citation) -> bool:
+    """A README or page may speak of the files and tasks of its reader's project. A link cannot."""
+    if doc["rank"] <= _GUIDE or doc["kit"]:
+        return True
+    if doc["rank"] > _LAST_CURRENT or not words(WORDS, "dated").isdisjoint(doc["path"].lower().split("/")):
+        return False
+    return citation["kind"] == "link" or (citation["for_contributors"] and citation["kind"] != "framework")

@@ -1,0 +1,146 @@
+"""Tells a path that is gone from one that is there, or that need not be, and guesses its new name."""
+
+import posixpath
+import re
+from functools import cached_property
+
+from stnl.evidence.docs.citations import Citation
+from stnl.evidence.programs.task_names import name_words
+from stnl.facts.stale.names import WORDS, is_made_up, successor
+from stnl.repo.paths import basename, join, parent, upwards, within
+from stnl.repo.tree import Tree
+from stnl.text.wordlists import entries, words
+
+_MAX_PLACES = 20
+
+
+class Paths:
+    def __init__(self, tree: Tree, homes: set[str]) -> None:
+        """`homes` are the folders of the packages."""
+        self._tree, self._homes = tree, homes
+
+    def has_folder(self, cited: str) -> bool:
+        tail = _tail(cited)
+        return not tail or any(path in self._tree.folders for path in self._ending_in(tail))
+
+    def gone(self, citation: Citation, doc_path: str) -> str | None:
+        """None unless the path is gone; else its likely new name, or "". One in doubt must have such a name.
+
+        A link starts at its doc or a folder above. Any other path may start at any folder.
+        """
+        cited, tail = citation["text"], _tail(citation["text"])
+        places = [join(folder, cited) for folder in upwards(parent(doc_path))]
+        if not tail or any(map(self._exists, places)) or places[0].startswith("../"):
+            return None
+        is_link = citation["kind"] == "link"
+        namesakes = [] if is_link else self._ending_in(tail)
+        is_module = not cited.endswith("/") and self._compiled_from(places[0] if is_link else tail)
+        if is_module or any(self._starts_home(path, tail) for path in namesakes):
+            return None
+        rooted = [place for place in places if self._exists(place[: len(place) - len(tail)] + tail.partition("/")[0])]
+        places = rooted or places
+        is_firm = citation["firm"] and not namesakes and words(WORDS, "made").isdisjoint(tail.split("/"))
+        if is_firm and not is_link:
+            places += [join(folder, basename(tail)) for folder in self._ending_in(parent(tail))[:_MAX_PLACES]]
+        if self._need_not_exist(tail) or any(map(self._is_unlisted, places)):
+            return None
+        renamed = next(filter(None, map(self._renamed, places)), "")
+        if not words(WORDS, "samples").isdisjoint(set(name_words(renamed)) - set(name_words(tail))):
+            return None
+        if is_firm and (_suffix(tail) if is_link else self._looks_ours(citation, rooted)):
+            return self._moved(tail) or renamed
+        return renamed or None
+
+    def _starts_home(self, path: str, tail: str) -> bool:
+        start = path[: -len(tail)].rstrip("/") or "."
+        return start in self._homes or (basename(start) in words(WORDS, "roots") and parent(start) in self._homes)
+
+    def _looks_ours(self, citation: Citation, rooted: list[str]) -> bool:
+        """`api/v1` may be a route, `net/http` a module, `fix/login` a branch, and a bare name anything."""
+        tail = _tail(citation["text"])
+        if "/" not in tail:
+            return citation["kind"] == "script" and _suffix(tail) == ".sh"
+        if _suffix(tail) in self._suffixes or citation["kind"] == "script":
+            return bool(rooted) or self.has_folder(parent(tail)) or bool(self._moved(tail))
+        is_deep = tail.count("/") > 1 or citation["text"].endswith("/")
+        return not _suffix(tail) and any(is_deep or self._starts_home(place, tail) for place in rooted)
+
+    def _moved(self, tail: str) -> str:
+        """The one path that ends most like this one."""
+        parts = tail.split("/")
+        found = next(filter(None, (self._ending_in("/".join(parts[start:])) for start in range(len(parts)))), [])
+        return found[0] if len(found) == 1 else ""
+
+    def _renamed(self, path: str) -> str:
+        """The same path with a near name for its first missing part, if that leads to something."""
+        missing = min((each for each in upwards(path) if not self._exists(each)), key=len, default=path)
+        folder, name, rest = parent(missing), basename(missing), path[len(missing) :]
+        ending = name[len(_stem(name)) :]
+        siblings = [each for each in self._children.get(folder, ()) if self._exists(each + rest)]
+        stems = {_stem(new): each for each in siblings if (new := basename(each))[len(_stem(new)) :] == ending}
+        found = successor(_stem(name), stems)
+        return found and stems[found] + rest
+
+    def _need_not_exist(self, tail: str) -> bool:
+        """A folder named like a build's output is judged only if git tracks it."""
+        parts = tail.split("/")
+        made = ("/".join(parts[:end]) for end, part in enumerate(parts, 1) if part in words(WORDS, "made"))
+        is_local = parts[-1] in words(WORDS, "set_aside") or parts[-1].startswith(".env") or ".local." in parts[-1]
+        return is_local or is_made_up(tail) or not all(map(self.has_folder, made))
+
+    def _is_unlisted(self, path: str) -> bool:
+        """Whether the file may be there though git does not list it."""
+        elsewhere = (*self._tree.submodules, *entries(WORDS, "set_aside_folders"))
+        if any(within(path, folder) for folder in elsewhere) or not self._tree.file_set.isdisjoint(upwards(path)):
+            return True
+        return not path.startswith("../") and (self._tree.ignores(path) or self._tree.ignores(f"{path}/_"))
+
+    def _exists(self, path: str) -> bool:
+        return path == "." or path in self._tree.file_set or path in self._tree.folders
+
+    def _ending_in(self, tail: str) -> list[str]:
+        return [path for path in self._by_name.get(basename(tail), ()) if f"/{path}".endswith(f"/{tail}")]
+
+    def _compiled_from(self, tail: str) -> bool:
+        """A module is cited without its suffix, or with that of its output. A template is named after its result."""
+        bare = tail.removesuffix(_suffix(tail)) if _suffix(tail) in words(WORDS, "modules") else tail
+        sources = self._by_stem.get(_stem(basename(bare)), ())
+        return any(f"/{bare}." in f"/{path}" for path in sources)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in (*self._tree.files, *sorted(self._tree.folders), *self._tree.submodules):
+            found.setdefault(basename(path), []).append(path)
+        return found
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name, paths in self._by_name.items():
+            found.setdefault(_stem(name), []).extend(paths)
+        return found
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in (*self._tree.files, *sorted(self._tree.folders)):
+            found.setdefault(parent(path), []).append(path)
+        return found
+
+    @cached_property
+    def _suffixes(self) -> set[str]:
+        return {_suffix(name) for name in self._by_name} - {""}
+
+
+def _tail(cited: str) -> str:
+    """Without the steps that only say where it starts."""
+    return re.sub(r"^(?:\.\.?(?:/|$))+", "", posixpath.normpath(cited))
+
+
+def _suffix(path: str) -> str:
+    return posixpath.splitext(path)[1]
+
+
+def _stem(name: str) -> str:
+    return name[:1] + name[1:].partition(".")[0]

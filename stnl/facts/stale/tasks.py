@@ -1,0 +1,115 @@
+"""Tells whether a cited task is gone from every manifest, and guesses its new name."""
+
+import re
+
+from stnl.evidence.docs.citations import Citation
+from stnl.evidence.programs.invocation import Invocation, parse_invocation
+from stnl.evidence.programs.known import is_known, listed, matching
+from stnl.evidence.programs.written_steps import written_steps
+from stnl.evidence.project.records import Project
+from stnl.facts.stale.names import WORDS, is_made_up, successor
+from stnl.repo.paths import basename, join, parent, upwards
+from stnl.repo.tree import Tree
+from stnl.text.wordlists import entries, words
+
+# A dependency of about that name, or a script that starts with it.
+_INSTALLED = r'"@?(?:[\w-]+/)?{name}(?:s|-cli|js)?(?:/cli)?": *"(?:[\^~]?\d|\w+:|\*)|(?:": *"|&& ){name}[ "]'
+_LINES_ABOVE = 8
+_NAME = r"[a-z][\w:.-]*(?<![:.-])"
+
+
+class Tasks:
+    def __init__(self, tree: Tree, project: Project) -> None:
+        self._tree, self._packages = tree, project["packages"]
+        self._names: dict[str, dict[str, set[str]]] = {}
+        self._texts: dict[str, dict[str, str]] = {}
+        self._scanned = {task["path"] for task in project["tasks"]}
+        for task in project["tasks"]:
+            self._names.setdefault(task["runner"], {}).setdefault(task["folder"], set()).add(task["name"])
+
+    def gone(self, citation: Citation, doc_path: str) -> tuple[str, str] | None:
+        """None unless the task is gone; else the command up to it, and the same with its likely new name or ""."""
+        steps = written_steps(citation["text"])
+        program, *args = steps[0].words if steps else [""]
+        if not listed(program, "runner") or matching(program, args):
+            return None
+        runner, call = listed(program, "runner")[0][0], parse_invocation(program, args)
+        tables, name = self._names.get(runner, {}), "".join(call.names[:1])
+        home = self._home(call, citation["folder"], doc_path, tables)
+        if home is None or not re.fullmatch(_NAME, name) or is_made_up(name):
+            return None
+        holders = [folder for folder, names in tables.items() if name in names]
+        if holders and (call.everywhere or not set(holders).isdisjoint(upwards(home))):
+            return None
+        if (not call.has_verb and self._may_be_no_task(program, name)) or self._may_be_unscanned(runner, name):
+            return None
+        if holders and not call.package and self._may_run_in(holders, citation, doc_path):
+            return None
+        likely = successor(name, tables[home])
+        is_firm = citation["firm"] and (call.has_verb or program not in words(WORDS, "with_plugins"))
+        start = re.split(rf"(?<=\s){re.escape(name)}(?!\S)", citation["text"])[0]
+        return (start + name, likely and start + likely) if likely or is_firm else None
+
+    def _home(self, call: Invocation, entered: str, doc_path: str, tables: dict[str, set[str]]) -> str | None:
+        """The folder whose tasks the command means."""
+        if call.package:
+            folders = [self._packages.get(call.package, "")]
+        elif entered or call.folder != ".":
+            places = [join(join(start, entered), call.folder) for start in upwards(parent(doc_path))]
+            folders = [*places, *upwards(places[-1])] if call.folder == "." else places
+        else:
+            folders = [*upwards(parent(doc_path)), *tables]
+        return next((folder for folder in folders if folder in tables), None)
+
+    def _may_run_in(self, holders: list[str], citation: Citation, doc_path: str) -> bool:
+        """Whether the lines above may send the reader to a folder that has the task."""
+        lines = self._tree.text(doc_path).split("\n")[max(citation["line"] - _LINES_ABOVE, 0) : citation["end_line"]]
+        said = set(re.findall(r"[\w-]+", " ".join(lines).lower()))
+        return not said.isdisjoint({*words(WORDS, "elsewhere"), *(basename(folder).lower() for folder in holders)})
+
+    def _may_be_no_task(self, program: str, name: str) -> bool:
+        """A bare name may be the runner's own command, or a program that a dependency installs."""
+        if verbless := listed(program, "verbless"):
+            return name not in verbless[0] or name == "start"
+        if listed(program, "verb") and name in words(WORDS, "built_in.any"):
+            return True
+        if not listed(program, "runs_programs"):
+            return False
+        installed = _INSTALLED.format(name=re.escape(name))
+        return (
+            is_known(name) or "." in name or any(re.search(installed, text) for text in self._files("package").values())
+        )
+
+    def _may_be_unscanned(self, runner: str, name: str) -> bool:
+        """The scan passes over examples and docs sites, and knows no rule that make derives from a pattern."""
+        for path, text in self._files(runner).items():
+            if (
+                path not in self._scanned
+                and runner != "make"
+                and re.search(rf"(?<![\w:-]){re.escape(name)}[\"']?(?: [^\n]*)?:", text)
+            ):
+                return True
+            if runner == "task" and re.search(r"aliases:|flatten:|https://\S+\.ya?ml", text):
+                return any(
+                    re.search(rf"\b{re.escape(name.rpartition(':')[2])}\b(?!-)", each)
+                    for each in self._files(runner).values()
+                )
+            if runner == "make" and _make_derives(text, name):
+                return True
+        return False
+
+    def _files(self, runner: str) -> dict[str, str]:
+        if runner not in self._texts:
+            endings = tuple(entries(WORDS, f"task_files.{runner}"))
+            self._texts[runner] = {path: self._tree.text(path) for path in self._tree.files if path.endswith(endings)}
+        return self._texts[runner]
+
+
+def _make_derives(makefile: str, name: str) -> bool:
+    for targets in re.findall(r"(?m)^([^\s:=#][^:=#\n]*):(?!=)", makefile):
+        for target in targets.split():
+            pattern = re.sub(r"%|\$[({].*[)}]", "\0", target).split("\0")
+            is_open = len(pattern) > 1 and (any(pattern) or target == "%")
+            if (is_open or target == name) and name.startswith(pattern[0]) and name.endswith(pattern[-1]):
+                return True
+    return False
