@@ -43,7 +43,8 @@ class Coverage:
         A Node app's tools stay out of the packages below it, unlike those of a workspace's root.
         """
         here = self._at.get((folder, ecosystem), [])
-        if ecosystem == "node" and any(name in APPS for index in here for name in self.surfaces[index]):
+        apps = (index for index in here if not self.parts[index]["shared"])
+        if ecosystem == "node" and any(name in APPS for index in apps for name in self.surfaces[index]):
             return here
         above = (self._at[each, ecosystem] for each in upwards(folder) if (each, ecosystem) in self._at)
         return self._below.get((folder, ecosystem)) or next(above, [])

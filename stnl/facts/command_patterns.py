@@ -9,7 +9,7 @@ from stnl.repo.paths import join, parent
 
 EACH = "<package>"
 
-_MIN_FOR_PATTERN = 4
+_MIN_FOR_PATTERN = 3
 
 
 def patterns(commands: list[Command]) -> list[Command]:

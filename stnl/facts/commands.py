@@ -56,9 +56,11 @@ def _detected(groups: list[list[Candidate]], coverage: Coverage) -> list[Command
     from_kit = [group for group in usable if group[0]["source"] == "kit"]
     ranked = _ranked([each for each in usable if each[0]["source"] != "kit" and not each[0]["is_example"]], coverage)
     chosen = _chosen(from_kit, ranked, coverage)
+    suites = [group for group in chosen[1:] if group[0]["is_suite"] and group[0]["source"] != "kit"]
     return [
-        *(_command(group, coverage, _scope(group[0], coverage)) for group in chosen),
+        *(_command(group, coverage, _scope(group[0], coverage)) for group in chosen if group not in suites),
         *(_command(group, coverage, "package") for group in _of_packages(ranked, chosen, coverage)),
+        *(_command(group, coverage, "folder") for group in suites),
         *(_command(group, coverage, "one") for group in _examples(usable, chosen)),
     ]
 
@@ -166,7 +168,10 @@ def _variants(groups: list[list[Candidate]], picked: list[list[Candidate]]) -> l
 def _of_packages(
     ranked: list[list[Candidate]], chosen: list[list[Candidate]], coverage: Coverage
 ) -> list[list[Candidate]]:
-    """The best of each package that has none yet. What a manifest only implies yields to a command that covers it."""
+    """The best of each package that has none yet, large ones first.
+
+    What a manifest only implies yields to a command that covers it.
+    """
     covered = {index for group in chosen for index in coverage.of(group[0])}
     taken = {".", *(group[0]["folder"] for group in chosen if not group[0]["is_suite"])}
     found: dict[str, list[Candidate]] = {}
@@ -175,8 +180,10 @@ def _of_packages(
         is_needed = sources - {"implied"} or (sources and not coverage.of(best) <= covered)
         is_fair = not best["is_suite"] and best["suitability"] >= _FAIR_SUITABILITY
         if is_needed and is_fair and best["folder"] in coverage.packages and best["folder"] not in taken:
-            found.setdefault(best["folder"], group)
-    return [found[folder] for folder in sorted(found)]
+            # Spelled as its own task, it reads like the other packages' and can share their pattern.
+            task = next((each for each in group if each["source"] == "task" and "=" not in best["run"]), best)
+            found.setdefault(best["folder"], [{**best, "run": task["run"], "cwd": task["cwd"]}, *group[1:]])
+    return sorted(found.values(), key=lambda group: (-coverage.size(group[0]), group[0]["folder"]))
 
 
 def _examples(groups: list[list[Candidate]], chosen: list[list[Candidate]]) -> list[list[Candidate]]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 _C = TypeVar("_C", bound=Mapping[str, Any])
-_MAX_PER_KIND = 6
+_MAX_PER_KIND = 4
 PRODUCT: tuple[SurfaceName, ...] = ("server", "web_ui", "ios", "code")
 # The commands of one kind and folder that a class is given.
 _COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "proof-execution": 3}
@@ -100,7 +100,9 @@ def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> 
     wanted: list[tuple[tuple[bool, int, int], int, BriefedCommand]] = []
     for index, command in enumerate(given):
         kind = "example" if command.scope == "one" else command.kind
-        if seen[kind, command.cwd] < most and seen[kind, ""] < (most if kind == "example" else _MAX_PER_KIND):
+        # The others are few already, or the maintainers listed them.
+        limit = most if kind == "example" else _MAX_PER_KIND if command.scope == "package" else len(given)
+        if seen[kind, command.cwd] < most and seen[kind, ""] < limit:
             rank = (seen[kind, ""] > 0, seen[kind, command.cwd], seen[kind, ""])
             briefed = BriefedCommand(kind=command.kind, run=command.run, cwd=command.cwd, writes=command.writes)
             wanted.append((rank, index, briefed))
@@ -114,22 +116,20 @@ def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> 
 
 def _for_others(role: Role, commands: "list[Command]") -> "list[Command]":
     """Whoever validates should leave the files as they are, but can't do without the project's main linter."""
-    main: dict[str, Command] = {command.kind: command for command in reversed(commands) if command.kind != "format"}
-    for_all = {command.kind for command in commands if command.path == "." and command.scope in ("folder", "packages")}
-    rest = [
-        command
-        for command in commands
-        if command is not main.get(command.kind) and not (command.writes and role["role_class"].startswith("proof"))
-        if command.scope != "package" or command.kind not in for_all
-    ]
-    kinds = get_args(CommandKind)
-    return sorted([*main.values(), *_without_repeats(rest)], key=lambda command: kinds.index(command.kind))
+    found: list[Command] = []
+    for kind in get_args(CommandKind):
+        own = [each for each in commands if each.kind == kind]
+        main = own[:1] * (kind != "format")
+        rest = [each for each in own[len(main) :] if not (each.writes and role["role_class"].startswith("proof"))]
+        if any(map(_is_for_all, own)):
+            rest = [each for each in rest if each.scope != "package" and (each.scope != "each" or kind == "test")]
+        found += [*main, *_without_repeats(rest)]
+    return found
 
 
 def _for_coder(role: Role, facts: "FactModel", owned: list[str]) -> "list[Command]":
-    """Its surfaces' commands, without the whole repository's where each of its packages has one of its own."""
     paths = set(role["paths"])
-    above = {folder for path in owned for folder in upwards(path)}
+    above = {".", *(folder for path in owned for folder in upwards(path))}
     every = {path for name in PRODUCT for path in facts.surfaces[name].paths} | paths
 
     def is_own(folder: str) -> bool:
@@ -138,21 +138,37 @@ def _for_coder(role: Role, facts: "FactModel", owned: list[str]) -> "list[Comman
     def is_for(command: "Command") -> bool:
         if command.surfaces and role["owns"] and set(role["owns"]).isdisjoint(command.surfaces):
             return False
-        return command.path in above or is_own(command.path) or command.path == "."
+        return command.path in above or is_own(command.path)
 
     mine = list(filter(is_for, facts.commands))
     units = [unit for unit in facts.units if is_own(unit.path)]
-    local = {(each.kind, each.path): each for each in mine if each.scope in ("folder", "package")}
+    found: list[Command] = []
+    for kind in get_args(CommandKind):
+        checked = [unit.path for unit in units if kind != "test" or "tests" in unit.surfaces]
+        found += _nearest([each for each in mine if each.kind == kind], checked)
+    return found
 
-    def is_replaced(whole: "Command") -> bool:
-        checked = [unit for unit in units if whole.kind != "test" or "tests" in unit.surfaces]
-        own = [local.get((whole.kind, unit.path)) if unit.path != whole.path else None for unit in checked]
-        return bool(own) and all(
-            each and (whole.scope == "packages" or each.evidence_refs[0].path == "stnl.toml") for each in own
-        )
 
-    first = {each.kind: each for each in reversed(mine) if each.path == "." and each.scope in ("folder", "packages")}
-    return list(_without_repeats([each for each in mine if each is not first.get(each.kind) or not is_replaced(each)]))
+def _nearest(commands: "list[Command]", packages: list[str]) -> "list[Command]":
+    """The packages' own commands of one kind take the place of the whole repository's, if a few lines cover them all.
+
+    Where they don't, only their tests are worth the lines.
+    """
+    lines = list(_without_repeats(commands))
+    whole = next(filter(_is_for_all, commands), None)
+    if whole is None:
+        return lines
+    local = [each for each in commands if each.path != "." and each.scope in ("folder", "package")]
+    covered = {each.path for each in local if whole.scope == "packages" or each.evidence_refs[0].path == "stnl.toml"}
+    own = [each for each in lines if each.scope in ("package", "each")]
+    is_short = len(own) < _MAX_PER_KIND or (whole.kind == "test" and any(each.scope == "each" for each in own))
+    if packages and covered.issuperset(packages) and is_short:
+        return [each for each in lines if each is not whole]
+    return lines if whole.kind == "test" else [each for each in lines if each.scope not in ("package", "each")]
+
+
+def _is_for_all(command: "Command") -> bool:
+    return command.path == "." and command.scope in ("folder", "packages")
 
 
 def _without_repeats(commands: "list[Command]") -> "Iterator[Command]":

@@ -86,7 +86,8 @@ def _main_first(app: ScannedPart) -> tuple[SurfaceName, ...]:
 def _preferences(library: ScannedPart, serves_server: bool) -> tuple[SurfaceName, ...]:
     """What a library itself holds decides, and else whether something that is mainly a server uses it."""
     is_for_server = "persistence" in library.surfaces or library.uses("server")
-    is_for_web = (library.uses("web") and library.sources_ending("components")) or _has_styles(library)
+    has_components = library.uses("web") and library.sources_ending("components")
+    is_for_web = has_components or (library.folder != "." and _has_styles(library))
     return APPS if is_for_server or (serves_server and not is_for_web) else APPS[::-1]
 
 
@@ -105,7 +106,7 @@ def _adopt(part: ScannedPart, apps: _Apps) -> None:
         if part.folder == "." and not _is_sizable(part):
             return
         reason = f"{part.manifest} is a module beside {apps.first[part.ecosystem, kin[0]].manifest}"
-        part.add_surface(kin[0], reason, part.manifest)
+        part.add_surface(kin[0], reason, part.manifest, _top_folders(part))
         part.is_shared = True
     elif hosts:
         if any("web_ui" in host.surfaces for host in hosts) or (_is_sizable(part) and _has_styles(part)):
@@ -115,8 +116,7 @@ def _adopt(part: ScannedPart, apps: _Apps) -> None:
     else:
         kind = "a mobile app" if part.mobile else "code"
         reason = f"{part.code.sources[0]} is {kind} outside any server, web UI or native iOS app"
-        folders = {_top_folder(part, path) for path in part.code.sources} if apps.at else ()
-        part.add_surface("code", reason, part.code.sources[0], sorted(folders))
+        part.add_surface("code", reason, part.code.sources[0], _top_folders(part) if apps.at else ())
 
 
 def _drop_tooling(parts: list[ScannedPart]) -> None:
@@ -142,9 +142,9 @@ def _is_only_scripts(part: ScannedPart) -> bool:
     return is_few and set(part.surfaces) == {"code"}
 
 
-def _top_folder(part: ScannedPart, path: str) -> str:
+def _top_folders(part: ScannedPart) -> list[str]:
     """Beside an app, code at the root owns only its own top folders."""
-    return part.folder if part.folder != "." else path.partition("/")[0]
+    return [part.folder] if part.folder != "." else sorted({path.partition("/")[0] for path in part.code.sources})
 
 
 def _test_folder(part: ScannedPart, path: str) -> str:

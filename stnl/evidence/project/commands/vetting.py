@@ -22,6 +22,7 @@ from stnl.evidence.project.records import Candidate, Part, Project
 from stnl.evidence.records import CommandKind
 from stnl.repo.paths import join, upwards, within
 from stnl.shell.steps import Step
+from stnl.shell.writes import is_dry_run
 from stnl.text.sanitize import REDACTED, find_invisible, find_secret, quotable
 from stnl.text.wordlists import words
 
@@ -70,7 +71,8 @@ class Vetter:
         kind = label or kind_of(call)
         is_example = not label and kind == "test" and _shows_one_test(step, call, origin)
         is_partial = not label and (_has_blanks(step.text) or picks_one_file(call))
-        if kind is None or (is_partial and not is_example):
+        is_idle = not label and kind in ("test", "build") and is_dry_run(step)
+        if kind is None or is_idle or (is_partial and not is_example):
             return None
         refusal = self._refusal(step, cwd, call)
         if not refusal and (missing := call.missing or self._lacking(call, kind, origin, is_example)):
