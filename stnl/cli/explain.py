@@ -3,7 +3,8 @@
 examples:
   stnl explain                     surfaces, commands and the roster
   stnl explain coder-backend       one agent's model, tools and doc lines
-  stnl explain CONTRIBUTING.md     the agents that one doc feeds, or why it feeds none
+  stnl explain CONTRIBUTING.md     why each block of one doc is quoted or left
+  stnl explain src/orders.py       the owner, rules and commands of one source file
   stnl explain --html team.html    one page for a review
 """
 
@@ -12,23 +13,24 @@ import os
 from collections.abc import Iterator
 
 from stnl.cli.options import options_from
-from stnl.explain import account, text
+from stnl.explain import subjects, text
+from stnl.explain.account import Account
 from stnl.graph import api
 from stnl.result import Blocked, Result, error
 from stnl.workspace import disk
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("subject", nargs="?", metavar="AGENT|PATH", help="one agent, doc or folder")
+    parser.add_argument("subject", nargs="?", metavar="AGENT|PATH", help="one agent, doc, source file or folder")
     parser.add_argument("--html", metavar="FILE", help="write the whole account as one self-contained page")
 
 
 def execute(args: argparse.Namespace) -> Result:
     build = api.analyse(options_from(args))
-    whole = account.account(build)
-    outcome = account.about(build, whole, args.subject, os.getcwd()) if args.subject else whole
+    account = Account(build)
+    outcome = subjects.about(account, args.subject, os.getcwd()) if args.subject else account.whole
     if args.html:
-        outcome["files"] = [{"path": args.html, "action": _write_page(whole, args.html)}]
+        outcome["files"] = [{"path": args.html, "action": _write_page(account.whole, args.html)}]
     return outcome
 
 

@@ -19,6 +19,7 @@ DEFAULT_TARGETS = ("vscode",)
 
 class Settings(NamedTuple):
     targets: tuple[str, ...]
+    clients: tuple[str, ...]  # these, and any other that the project uses
     retired: tuple[str, ...]  # targets whose files are to be removed
     outputs: list[str]
     models: dict[str, ModelChoice]
@@ -40,6 +41,7 @@ def resolve(config: dict[str, Any], options: Options, installed: Callable[[], di
     return Settings(
         outputs=outputs,
         targets=chosen,
+        clients=tuple(name for name in targets.NAMES if name in (*chosen, *(listed or installed()))),
         retired=tuple(name for name in targets.NAMES if name not in listed) if listed and not options.targets else (),
         models={name: _choice(config, options, name, installed) for name in chosen if "agents" in outputs},
         reference=config.get("reference"),

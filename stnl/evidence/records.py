@@ -1,6 +1,6 @@
 """The plain records that extraction produces. They are cached as JSON, so they hold nothing else."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, TypedDict
 
 ClaimClass = Literal[
     "confirmed_fact", "scoped_pattern", "project_example", "open_tbd", "documented_exception", "manual_check"
@@ -17,33 +17,46 @@ class Ref(TypedDict):
     end_line: int
 
 
-class Statement(TypedDict):
-    """A sentence, list item or table row that an agent may need: one clean line, with its lead-in.
+# The score from which a statement is quoted, and that from which its section is worth pointing to.
+QUOTED = 0
+NOTED = -110
 
-    `heading` is its section's anchor, and `block` identifies the paragraph or outermost item that it is part of.
-    `weight` runs from 0 (a passing fact) to 4 (a firm rule in a list of rules). An `unsure` statement may be meant for
-    the product's users. A `binding` one stands among a kit's global rules, so that no word of it narrows its class.
-    `areas` are the parts of the product that it is about, as told by its subject, by a heading or by its other words.
-    `paths` are the ones it cites, of which those in `needs` must exist for it to hold.
-    `lead_line` is the last line of the lead-in that the text opens with.
+
+class Statement(TypedDict):
+    """A whole block that an agent may need. `text` is Markdown for one list item, to be shown under its `lead`.
+
+    `declared` says that a heading gave the class. `headings` lack the doc's title, and `anchor` leads to the last.
+    `subjects` say what it is about, as `area:server`, `kind:tests` and `language:python` do.
+    `paths` are those that it cites, and `place` is one that it opens with.
     """
 
     text: str
+    lead: str
     claim_class: ClaimClass
-    heading: str
+    declared: bool
+    score: int
+    too_long: bool
+    headings: list[str]
+    anchor: str
     line: int
     end_line: int
-    lead_line: NotRequired[int]
-    block: int
-    weight: int
-    unsure: bool
-    binding: bool
     topics: list[str]
-    areas: list[str]
-    areas_from: Literal["subject", "heading", "words"]
+    subjects: list[str]
+    place: str
     paths: list[str]
-    needs: list[str]
-    terms: str
+
+
+class Authored(TypedDict):
+    """A file that was written for agents. Its `globs` start at the repository's root, and none means everywhere.
+
+    An `on_demand` one is read only `when` its description fits the task. `imports` are as written.
+    """
+
+    text: str
+    globs: list[str]
+    on_demand: bool
+    when: str
+    imports: list[str]
 
 
 class DeclaredSurface(TypedDict):

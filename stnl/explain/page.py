@@ -53,7 +53,7 @@ def page(account: Result) -> str:
 
 
 def _quoted(claims: list[Record], agent: str) -> dict[str, list[Record]]:
-    shown = [claim for claim in claims if agent in claim["shown_in"]]
+    shown = [claim for claim in claims if agent in claim["shown_in"] and not claim["rule_file"]]
     return {name: group for name in LABELS if (group := [claim for claim in shown if claim["class"] == name])}
 
 

@@ -6,10 +6,14 @@ from stnl.explain.account import Record
 from stnl.result import Result
 from stnl.text.terminal import count, paint, printable
 
+_SHOWN = 300
+
 
 def describe(account: Result) -> Iterator[str]:
     subject = account.get("subject", {})
-    return _agent(account) if "agent" in subject else _path(account) if subject else _team(account)
+    if "path" in subject:
+        return _doc(account) if subject["kind"] == "doc" else _code(account)
+    return _agent(account) if subject else _team(account)
 
 
 def place(record: Record) -> str:
@@ -25,9 +29,10 @@ def _team(account: Result) -> Iterator[str]:
     router = next(agent for agent in account["agents"] if agent["class"] == "router" and agent["included"])
     limits = [(name, _limits(on), account["clients"][name]["note"]) for name, on in router["clients"].items()]
     yield from _table("Clients", limits)
+    yield from _table("Rules", [(_scope(each), _content(each)) for each in account["rules"]])
     shown = sum(bool(claim["shown_in"]) for claim in account["claims"])
     docs = {ref["path"] for claim in account["claims"] for ref in claim["evidence_refs"]}
-    yield f"{count(len(account['claims']), 'claim')} from {count(len(docs), 'doc')}; agents quote {shown:,} of them."
+    yield f"{count(len(account['claims']), 'claim')} from {count(len(docs), 'doc')}; {shown:,} of them reach an agent."
     yield "See which with `stnl explain AGENT` or `stnl explain PATH`."
 
 
@@ -37,38 +42,81 @@ def _agent(account: Result) -> Iterator[str]:
     if not agent["included"]:
         yield f'To add it, set `include = ["{agent["id"]}"]` under [team] in stnl.toml.'
         return
-    yield f"Class {agent['class']}; tools: {', '.join(agent['tools'])}.\n"
+    if "external" in agent:
+        yield f"Class {agent['class']}. Its file is hand-written, and stnl leaves it alone."
+        return
+    yield f"Class {agent['class']}; tools: {printable(', '.join([*agent['tools'], *agent['mcp']]))}.\n"
+    yield from _table("Paths", [(path,) for path in agent["paths"] or agent["owned_paths"]])
     clients = agent["clients"].items()
     yield from _table("Clients", [(n, f"model: {on['model'] or 'not chosen'}", _limits(on)) for n, on in clients])
     yield from _table("Commands", [(command["kind"], _command(command)) for command in agent["commands"]])
     shown = [claim for claim in account["claims"] if agent["id"] in claim["shown_in"]]
     for claim_class in dict.fromkeys(claim["class"] for claim in shown):
-        yield from _table(claim_class, [(place(c), c["claim"]) for c in shown if c["class"] == claim_class])
+        yield from _table(claim_class, [(place(c), _short(c["claim"])) for c in shown if c["class"] == claim_class])
     if left_out := len(account["claims"]) - len(shown):
         yield f"{count(left_out, 'more claim')} for this agent did not fit its size; --json lists them."
 
 
-def _path(account: Result) -> Iterator[str]:
+def _doc(account: Result) -> Iterator[str]:
     subject = account["subject"]
     if subject["unused"]:
         yield printable(f"{subject['path']} feeds no agent. {subject['unused']}")
     yield from _table("Commands", [(c["kind"], _command(c), place(c)) for c in account["commands"]])
-    for claim in sorted(
-        account["claims"], key=lambda c: (c["evidence_refs"][0]["path"], c["evidence_refs"][0]["line"])
-    ):
-        yield f"{paint(printable(place(claim)), 'bold')} {claim['class']}: {printable(claim['claim'])}"
-        yield paint(f"  {printable(fate(claim))}", "dim")
+    yield from _claims(account["claims"])
+    if subject["indexed"]:
+        yield "The index points to this doc."
 
 
-def fate(claim: Record) -> str:
-    """Which agents quote the claim, and why the others that it concerns don't."""
+def _code(account: Result) -> Iterator[str]:
+    path, owner = printable(account["subject"]["path"]), account["owner"]
+    yield f"{path} is owned by {owner}.\n" if owner else f"No one coder owns {path}.\n"
+    yield from _table("Commands", [(c["kind"], _command(c), place(c)) for c in account["commands"]])
+    whole = {each["agent_file"] for each in account["rules"]}
+    yield from _table("Rules", [(_scope(each), _content(each)) for each in account["rules"]])
+    claims = [claim for claim in account["claims"] if claim["evidence_refs"][0]["path"] not in whole]
+    if account["subject"]["kind"] == "folder":
+        yield from _claims(claims)
+    else:
+        yield from _table("Quoted", [(place(claim), _short(claim["claim"])) for claim in sorted(claims, key=_position)])
+
+
+def _claims(claims: list[Record]) -> Iterator[str]:
+    for claim in sorted(claims, key=_position):
+        label = "left" if claim["notes"] else claim["class"]
+        yield f"{paint(printable(place(claim)), 'bold')} {label}: {printable(_short(claim['claim']))}"
+        yield paint(f"  {printable(_fate(claim))}", "dim")
+
+
+def _position(claim: Record) -> tuple[str, int]:
+    return claim["evidence_refs"][0]["path"], claim["evidence_refs"][0]["line"]
+
+
+def _fate(claim: Record) -> str:
+    """Where the claim went, or why it went nowhere, and what its score came from."""
     crowded_out = [agent for agent in claim["affected_agents"] if agent not in claim["shown_in"]]
+    weights = ", ".join(f"{each['feature']} {each['weight']:+}" for each in claim.get("reasons", ()))
     parts = [
+        f"for {claim['scope']}" if claim["globs"] else "",
         f"feeds {', '.join(claim['shown_in'])}" if claim["shown_in"] else "",
         f"does not fit in {', '.join(crowded_out)}" if crowded_out else "",
-        claim["notes"],
+        claim["notes"].rstrip("."),
+        f"score {claim['priority']} ({weights})" if weights else "",
     ]
     return "; ".join(filter(None, parts)) or "concerns no agent of this team"
+
+
+def _scope(rules: Record) -> str:
+    return ", ".join(rules["globs"]) or "every file"
+
+
+def _content(rules: Record) -> str:
+    if rules["agent_file"]:
+        return f"all of {rules['agent_file']}"
+    return f"{rules['name']}: {count(len(rules['quotes']), 'quote')}, {count(len(rules['index']), 'doc')} to read"
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}…"
 
 
 def _table(title: str, rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -1,159 +1,136 @@
-"""The statements of all docs become claims: scoped, checked against the tree, ranked and addressed to agents."""
+"""The docs' statements become claims and rule sets: what maintainers wrote for agents, quotes, and an index."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from stnl.evidence.records import ClaimClass, Ref, Statement
-from stnl.facts.model import Claim
-from stnl.facts.relations import Draft, demote_paraphrases, link_exceptions, merge_repeats
-from stnl.facts.scoping import Owners, Paths, Surfaces
+from stnl.evidence.docs.sources import source_of
+from stnl.evidence.docs.statements import plain_title
+from stnl.evidence.records import QUOTED, ClaimClass
+from stnl.facts.agent_files import agent_files
+from stnl.facts.globs import may_meet
+from stnl.facts.index import Index, build_index
+from stnl.facts.model import AgentFile, Claim, Quote, RuleSet
+from stnl.facts.scoping import Scope, Scoper
+from stnl.facts.selection import NO_ROOM, Draft, Staleness, select
+from stnl.facts.selectors import Selectors
+from stnl.facts.surface_set import PRODUCT, Surfaces
 from stnl.repo.tree import Tree
-from stnl.result import Finding, warning
-from stnl.text.sanitize import quotable
+from stnl.text.quoting import code_span, quotable
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
     from stnl.facts.surfaces import Layout
 
-# By Doc.rank and by Statement.weight. No feature rule passes a rule of the core or a unit.
-_PRIORITY_OF_RANK = (34, 30, 27, 22, 6, 0)
-_PRIORITY_OF_WEIGHT = (-8, 0, 6, 9, 12)
-_UNSURE_PENALTY = 4
-# For a README or guide in a folder that is no unit: scripts, deployment, a corner of the tests.
-_OUTLYING_PENALTY = 7
+# `explain` finds the rest again when it is asked about their doc.
+_MAX_CROWDED_OUT = 100
+_SURE = QUOTED + 100
+_FOR_THE_WHOLE_PROJECT = ("agent", "rules", "guide", "template", "readme")
 
 
-class Subject(NamedTuple):
-    """All that decides who needs a claim."""
-
-    claim_class: ClaimClass
-    topics: frozenset[str]
-    surfaces: Surfaces
-    rank: int
-    weight: int
+class Rules(NamedTuple):
+    claims: list[Claim]
+    rule_sets: list[RuleSet]
+    agent_files: list[AgentFile]
 
 
-# The readers who need a claim.
-Audience = Callable[[Subject], list[str]]
+class Wishes(NamedTuple):
+    """What the config says. `agents` and `rule_files` are whether each is written."""
+
+    selectors: Selectors
+    exclude: list[str]
+    agents: bool
+    rule_files: bool
 
 
-def build_claims(
-    docs: "list[Doc]", layout: "Layout", tree: Tree, audience: Audience
-) -> tuple[list[Claim], list[Finding]]:
-    """The claims, best first. Neither they nor their order depend on where in its doc a statement stands."""
-    builder = _Builder(docs, layout, tree, audience)
-    drafts = [draft for doc in docs if doc["statements"] for draft in builder.drafts(doc)]
-    drafts.sort(key=_order)
-    link_exceptions(drafts)
-    merged = merge_repeats(drafts)
-    drafts = [draft for draft in drafts if draft not in merged]
-    demote_paraphrases(drafts)
-    drafts.sort(key=_order)
+def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes, why_dead: Staleness) -> Rules:
+    selectors = wishes.selectors
+    by_path = {doc["path"]: doc for doc in docs} | selectors.docs
+    docs = [by_path[path] for path in sorted(by_path)]
+    written = agent_files(docs, tree, selectors, wishes.exclude)
+    whole = {file.path for file in written}
+    rest = [doc for doc in docs if doc["path"] not in whole]
+    scoper = Scoper(layout, docs, tree)
+    drafts = select([doc for doc in rest if not doc["authored"]], written, scoper, selectors, why_dead)
+    index = build_index(rest, drafts, scoper, selectors)
+    quoted: dict[Scope, list[Draft]] = {}
+    claims, crowded_out = [], 0
     for draft in drafts:
-        draft.exceptions = [merged.get(exception, exception) for exception in draft.exceptions]
-        for exception in draft.exceptions:
-            exception.agents |= draft.agents
-    position = {draft: index for index, draft in enumerate(drafts)}
-    claims = [_claim(draft, sorted(draft.agents), position) for draft in drafts]
-    return claims, sorted(builder.findings, key=lambda finding: (finding["path"], finding["line"]))
+        crowded_out += draft.why_not == NO_ROOM
+        is_for_agents = wishes.agents and (draft.doc["kit"] or not wishes.rule_files)
+        in_file = not (draft.why_not or draft.is_for_a_role or is_for_agents)
+        if in_file:
+            quoted.setdefault(draft.scope, []).append(draft)
+        if draft.why_not != NO_ROOM or crowded_out <= _MAX_CROWDED_OUT:
+            claims.append(claim_of(draft, layout.surfaces, draft.scope.name * in_file))
+    scopes = sorted(quoted.keys() | index.keys())
+    return Rules(claims, [_rule_set(s, quoted.get(s, []), index.get(s, Index([], []))) for s in scopes], written)
 
 
-def _order(draft: Draft) -> tuple[int, str, str, str]:
-    return -draft.priority, draft.path, draft.statement["heading"], draft.statement["text"]
-
-
-class _Builder:
-    def __init__(self, docs: "list[Doc]", layout: "Layout", tree: Tree, audience: Audience) -> None:
-        self.owners, self.paths = Owners(layout, docs, tree), Paths(tree)
-        self.is_observed = layout.base == "observed"
-        self.findings: list[Finding] = []
-        self.resolved = {name for doc in docs if doc["kit"] for name in doc["kit"]["resolved"]}
-        self.agents = cache(lambda subject: frozenset(audience(subject)))
-
-    def drafts(self, doc: "Doc") -> Iterator[Draft]:
-        path, rank, of_doc = quotable(doc["path"]), doc["rank"], self.owners.of_doc(doc)
-        home = ", ".join(map(quotable, doc["scope"]))
-        base = _PRIORITY_OF_RANK[rank] - _OUTLYING_PENALTY * (0 < rank < 4 and self.owners.is_outlying(doc))
-        dead: dict[str, int] = {}
-        for statement in doc["statements"]:
-            surfaces = self.owners.of_statement(statement, of_doc, home)
-            claim_class = statement["claim_class"]
-            if surfaces and claim_class == "confirmed_fact" and not statement["binding"]:
-                claim_class = "scoped_pattern"
-            agents = self.agents(
-                Subject(claim_class, frozenset(statement["topics"]), surfaces, rank, statement["weight"])
-            )
-            notes = "" if agents else "No role in the team needs it."
-            if claim_class == "open_tbd" and self._is_resolved(statement):
-                notes = "The kit marks this question as resolved."
-            elif statement["unsure"] and self._is_for_users(statement, doc, of_doc):
-                notes = "It may be meant for the product's users. A heading such as Development would say otherwise."
-            elif agents and (missing := self._missing(statement, doc)):
-                dead.setdefault(missing, statement["line"])
-                notes = f"It cites `{missing}`, which does not exist."
-            scope = home or ", ".join(sorted(surfaces)) or ("repository" if claim_class == "confirmed_fact" else path)
-            priority = base + _PRIORITY_OF_WEIGHT[statement["weight"]] - _UNSURE_PENALTY * statement["unsure"]
-            agents = frozenset() if notes else agents
-            yield Draft(statement, path, scope, claim_class, surfaces, priority, agents, notes, _refs(statement, path))
-        if dead:
-            self.findings.append(_dead_paths(path, dead))
-
-    def _is_resolved(self, statement: Statement) -> bool:
-        """Other docs of a kit repeat a question under its id, and are seldom updated when it is answered."""
-        cited = re.findall(r"TBD-\d+", statement["text"]) if self.resolved else []
-        return bool(cited) and self.resolved.issuperset(cited)
-
-    def _is_for_users(self, statement: Statement, doc: "Doc", of_doc: Surfaces) -> bool:
-        """The docs of a library or a tool mostly teach its use. Those of an application mostly describe its code."""
-        if statement["claim_class"] == "project_example" and any(
-            not path.endswith(".md") for path in statement["paths"]
-        ):
-            return False
-        if (of_doc or self.owners.present) <= {"code"}:
-            return doc["teaches"] or (statement["weight"] < 2 and statement["claim_class"] != "open_tbd")
-        return (
-            doc["rank"] > 2
-            and statement["weight"] < 2
-            and statement["claim_class"] in ("confirmed_fact", "scoped_pattern")
-        )
-
-    def _missing(self, statement: Statement, doc: "Doc") -> str:
-        """In a declared base, the code has yet to be written."""
-        cited = statement["needs"] if self.is_observed else ()
-        return next((path for path in cited if self.paths.is_dead(path, doc["path"])), "")
-
-
-def _refs(statement: Statement, path: str) -> list[Ref]:
-    refs = [Ref(path=path, line=statement["line"], end_line=statement["end_line"])]
-    if "lead_line" in statement:
-        refs.append(Ref(path=path, line=statement["lead_line"], end_line=statement["lead_line"]))
-    return refs
-
-
-def _dead_paths(doc_path: str, dead: dict[str, int]) -> Finding:
-    names = ", ".join(f"`{path}`" for path in list(dead)[:5]) + (f" and {len(dead) - 5} more" if len(dead) > 5 else "")
-    message = f"The doc cites {names}, which the repository doesn't have. What it says of that is left out."
-    return warning("dead-path", doc_path, message, f"Correct or remove the path in `{doc_path}`.", min(dead.values()))
-
-
-def _claim(draft: Draft, agents: list[str], position: dict[Draft, int]) -> Claim:
-    statement = draft.statement
-    firmness = statement["weight"] - statement["unsure"]
+def claim_of(draft: Draft, surfaces: Surfaces, rule_file: str) -> Claim:
+    statement, globs, points = draft.statement, list(draft.scope.globs), draft.statement["score"]
+    present = [name for name in PRODUCT if surfaces[name].present]
+    met = [name for name in present if may_meet(globs, surfaces[name].paths)]
+    confidence: Literal["high", "medium", "low"] = (
+        "high" if points >= _SURE else "medium" if points >= QUOTED else "low"
+    )
     return Claim.model_validate(
         {
-            "claim": statement["text"],
-            "class": draft.claim_class,
-            "scope": draft.scope,
-            "source": f"{draft.path}#{statement['heading']}" if statement["heading"] else draft.path,
-            "affected_agents": agents,
-            "confidence": "high" if firmness >= 2 else "medium" if firmness == 1 else "low",
-            "notes": draft.notes,
-            "evidence_refs": draft.refs,
-            "priority": draft.priority,
+            "claim": " ".join(filter(None, [statement["lead"], _one_line(statement["text"])])),
+            "class": _class_of(draft),
+            "scope": ", ".join(globs) or "repository",
+            "source": _source(draft),
+            "confidence": confidence,
+            "notes": draft.why_not,
+            "evidence_refs": [
+                {"path": quotable(draft.doc["path"]), "line": statement["line"], "end_line": statement["end_line"]}
+            ],
+            "priority": points,
             "topics": statement["topics"],
-            "surfaces": sorted(draft.surfaces),
-            "exceptions": sorted({position[exception] for exception in draft.exceptions}),
+            "surfaces": [] if met == present else met,
+            "globs": globs,
+            "from_kit": draft.doc["kit"] is not None,
+            "rule_file": rule_file,
         }
     )
+
+
+def _rule_set(scope: Scope, drafts: list[Draft], index: Index) -> RuleSet:
+    drafts.sort(key=lambda draft: (draft.doc["rank"], draft.doc["path"], draft.statement["line"]))
+    quotes = [
+        Quote(
+            text=draft.statement["text"],
+            lead=draft.statement["lead"],
+            claim_class=_class_of(draft),
+            headings=_headings(draft),
+            source=_source(draft),
+        )
+        for draft in drafts
+    ]
+    return RuleSet(
+        name=scope.name, globs=list(scope.globs), quotes=quotes, pointers=index.pointers, elsewhere=index.elsewhere
+    )
+
+
+def _class_of(draft: Draft) -> ClaimClass:
+    """A rule is confirmed only where a doc for the whole project states it for the whole project."""
+    claim_class, doc = draft.statement["claim_class"], draft.doc
+    is_general = not draft.scope.globs and source_of(doc["path"]).genre in _FOR_THE_WHOLE_PROJECT
+    return "scoped_pattern" if claim_class == "confirmed_fact" and not (doc["kit"] or is_general) else claim_class
+
+
+def _headings(draft: Draft) -> list[str]:
+    """The title of a doc on one subject says what its rules are about. Any other only repeats the path."""
+    headings = draft.statement["headings"][-2:]
+    is_on_a_subject = len(headings) < 2 and source_of(draft.doc["path"]).genre not in _FOR_THE_WHOLE_PROJECT
+    return [plain for each in [draft.doc["title"] * is_on_a_subject, *headings] if (plain := plain_title(each))]
+
+
+def _source(draft: Draft) -> str:
+    return "#".join(filter(None, [quotable(draft.doc["path"]), draft.statement["anchor"]]))
+
+
+def _one_line(text: str) -> str:
+    if "\n" not in text:
+        return text
+    text = re.sub(r"(?ms)^ *(`{3,})\w*\n(.*?)\n *\1$", lambda code: code_span(" ".join(code[2].split())), text)
+    return " ".join(re.sub(r"([.:;])?\n *- ", lambda end: f"{end[1] or ';'} ", text).split())

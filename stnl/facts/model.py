@@ -19,18 +19,60 @@ class EvidenceRef(_Fact):
 
 
 class Claim(_Fact):
-    claim: str
+    claim: str = Field(description="The block on one line, after its lead-in.")
     claim_class: ClaimClass = Field(alias="class")
     scope: str
-    source: str = Field(description="What an agent file cites: path#heading.")
-    affected_agents: list[str]
+    source: str = Field(description="What is cited with it: path#heading.")
+    affected_agents: list[str] = Field(default=[], description="Left for the team to fill in.")
     confidence: Literal["high", "medium", "low"]
-    notes: str = ""
+    notes: str = Field(default="", description="Why it is withheld, if it is.")
     evidence_refs: list[EvidenceRef]
-    priority: int = Field(0, description="Higher comes first when a briefing can't hold everything.")
-    topics: list[str] = []
-    surfaces: list[SurfaceName] = Field([], description="The surfaces it is limited to; empty for all.")
-    exceptions: list[int] = Field([], description="The positions in `claims` of the exceptions that qualify it.")
+    priority: int = Field(description="The model's score, which is a hundred times the log-odds that it is a rule.")
+    topics: list[str]
+    surfaces: list[SurfaceName] = Field(description="The surfaces it is limited to; empty for all.")
+    globs: list[str] = Field(description="Where it applies; empty for everywhere.")
+    from_kit: bool
+    rule_file: str = Field(
+        description="The name of the rule file that quotes it; empty if it is for agents' own files."
+    )
+
+
+class Quote(_Fact):
+    """A claim as a rule file shows it. `text` is Markdown for one list item."""
+
+    text: str
+    lead: str
+    claim_class: ClaimClass
+    headings: list[str]
+    source: str
+
+
+class Pointer(_Fact):
+    """A line of the index: `when` to read a doc, and its best sections. `more` counts its rules that had no room."""
+
+    path: str
+    when: str
+    anchors: list[str]
+    more: int
+
+
+class RuleSet(_Fact):
+    """All that is said for one scope, in the docs' own order. `elsewhere` holds folders with yet more docs."""
+
+    name: str
+    globs: list[str]
+    quotes: list[Quote]
+    pointers: list[Pointer]
+    elsewhere: list[str]
+
+
+class AgentFile(_Fact):
+    """A file that maintainers wrote for agents, or one that such a file imports."""
+
+    path: str
+    text: str
+    globs: list[str]
+    imported_by: str
 
 
 class Command(_Fact):
@@ -72,3 +114,5 @@ class FactModel(_Fact):
     units: list[Unit]
     commands: list[Command]
     claims: list[Claim]
+    rule_sets: list[RuleSet]
+    agent_files: list[AgentFile]

@@ -1,182 +1,159 @@
-"""Where a statement applies: the surfaces that its doc, words and paths point to; and whether those paths exist."""
+"""Where a statement applies: the folders that its doc, headings and paths point to, and the kind of file."""
 
-import posixpath
-from collections.abc import Iterable
-from functools import cached_property
-from typing import TYPE_CHECKING
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
+from stnl.evidence.docs.sources import name_words, source_of
+from stnl.evidence.docs.vocabulary import tagged
 from stnl.evidence.records import Statement, SurfaceName
+from stnl.facts.globs import below, distinct, file_name
+from stnl.facts.owners import is_doc
+from stnl.facts.surface_set import PRODUCT
+from stnl.repo.paths import basename, parent, upwards, within
 from stnl.repo.tree import Tree
+from stnl.text.quoting import quotable
+from stnl.text.wordlists import entries
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
     from stnl.facts.surfaces import Layout
 
-Surfaces = frozenset[SurfaceName]
+Folders = tuple[str, ...]
 
-_PRODUCT: tuple[SurfaceName, ...] = ("server", "web_ui", "ios", "code")
-_NONE: Surfaces = frozenset()
-_SURFACES_OF_AREA: dict[str, Surfaces] = {
-    "server": frozenset({"server"}),
-    "persistence": frozenset({"server"}),
-    "web_ui": frozenset({"web_ui"}),
-    "ios": frozenset({"ios"}),
-    "ui": frozenset({"web_ui", "ios"}),
-}
-_AREA_OF_SUFFIX = {"tsx": "web_ui", "jsx": "web_ui", "vue": "web_ui", "css": "web_ui", "swift": "ios"}
-# Written by stnl or by a client, so their absence from the listing says nothing.
-_CLIENT_PATHS = (
-    ".github/agents", ".github/instructions", ".github/prompts", ".codex", ".claude", ".gemini", ".opencode", ".cursor",
-    ".agents", ".stnl", ".vscode", ".git/",
-)  # fmt: skip
-# Made by a build or by each developer, in most ecosystems.
-_MADE = frozenset(
-    {"dist", "build", "out", "target", "bin", "obj", "coverage", "node_modules", "vendor", "tmp", "log", "logs", "gen"}
-    | {"generated", "__generated__", "artifacts", "venv", "cache", "reports", "foo", "bar", "path", "name", "xxx"}
-)
-_SHARED = frozenset({"docs", "doc", "scripts", "tools", "test", "tests", "e2e", "shared", "packages", "config"})
-_SOURCE_SUFFIXES = (
-    ".py",
-    ".ts",
-    ".tsx",
-    ".js",
-    ".jsx",
-    ".go",
-    ".rs",
-    ".rb",
-    ".java",
-    ".kt",
-    ".swift",
-    ".cs",
-    ".php",
-    ".md",
-)
+_ROOT: Folders = (".",)
+_MAX_FOLDERS = 8
+# In a heading such as "The `billing` package" or "Billing rules", these go with a unit's name.
+_AROUND_A_NAME = frozenset({"the", "package", "app", "service", "crate", "module", "rules", "conventions", "o", "a"})
+# As headings, these are seldom about the package that has the same name.
+_COMMON_NAMES = frozenset({"config", "types", "utils", "scripts", "tools", "docs", "test", "tests", "lint", "build"})
 
 
-class Owners:
-    """Maps docs, paths and areas to surfaces. An empty set means the whole repository."""
+class Scope(NamedTuple):
+    """`name` is that of its rule file. With no `globs`, it is the whole repository."""
 
+    name: str
+    globs: tuple[str, ...]
+
+
+EVERYWHERE = Scope("general", ())
+
+
+def scope_of(globs: Sequence[str]) -> Scope:
+    """A scope that the user gave."""
+    return Scope(file_name("for", *globs), tuple(globs)) if globs and "**" not in globs else EVERYWHERE
+
+
+class Scoper:
     def __init__(self, layout: "Layout", docs: "list[Doc]", tree: Tree) -> None:
         self._tree = tree
-        self.present: Surfaces = frozenset(name for name in _PRODUCT if layout.surfaces[name].present)
-        self._folders: dict[str, set[SurfaceName]] = {}
-        for name in self.present:
-            for path in layout.surfaces[name].paths:
-                self._folders.setdefault(path, set()).add(name)
-        self._named: dict[str, Surfaces] = {}
-        for unit in layout.units:
-            if surfaces := self.present.intersection(unit.surfaces):
-                self._folders.setdefault(unit.path, set(surfaces))
-                self._named[unit.name] = self._named[posixpath.basename(unit.path)] = surfaces
-        for doc in docs:
-            if doc["kit"] and doc["kit"]["surfaces"] and (slug := _unit_slug(doc["path"])):
-                declared = self.present.intersection(surface["name"] for surface in doc["kit"]["surfaces"])
-                self._named[slug] = declared or self._named.get(slug, _NONE)
+        self._surfaces = {name: tuple(layout.surfaces[name].paths) for name in PRODUCT if layout.surfaces[name].present}
+        self._units = {unit.path for unit in layout.units} | {p for paths in self._surfaces.values() for p in paths}
+        self._named: dict[str, Folders] = {
+            " ".join(name_words(name)): (unit.path,)
+            for unit in layout.units
+            for name in (basename(unit.name), basename(unit.path))
+            if unit.path != "." and len(layout.units) > 1 and name not in _COMMON_NAMES
+        }
+        self._kit_units = {
+            slug: self._of_surfaces(surface["name"] for surface in doc["kit"]["surfaces"])
+            for doc in docs
+            if doc["kit"] and doc["kit"]["surfaces"] and (slug := _unit_slug(doc["path"]))
+        }
+        self._taken: dict[str, tuple[str, ...]] = {}
+        self.home = cache(self._home)
+        self._scope = cache(self._build)
+        self._of_section = cache(self._section)
 
-    def of_doc(self, doc: "Doc") -> Surfaces:
-        named = self._named.get(_unit_slug(doc["path"]), _NONE)
-        suffixes = [_AREA_OF_SUFFIX.get(glob.rpartition(".")[2], "") for glob in doc["scope"] if "*" in glob]
-        return named or self._narrow(self._of_paths(doc["scope"])) or self._of_areas(suffixes if all(suffixes) else [])
+    def of_folder(self, path: str) -> Scope:
+        """The scope of a doc as a whole, whatever it is about."""
+        return self._scope(self.home(path), ())
 
-    def is_outlying(self, doc: "Doc") -> bool:
-        return any(folder not in self._folders for folder in doc["scope"])
+    def of_statement(self, path: str, statement: Statement) -> Scope:
+        """A rule on how work is done, or an exception, reaches further than the paths that it cites."""
+        folders, kinds = self._of_section(path, tuple(statement["headings"]), tuple(statement["subjects"]))
+        if "workflow" not in statement["topics"] and statement["claim_class"] != "documented_exception":
+            folders = self._place(statement["place"], folders) or self._of_cited(statement["paths"], folders)
+        return self._scope(folders, kinds)
 
-    def of_statement(self, statement: Statement, of_doc: Surfaces, home: str) -> Surfaces:
-        """A unit's doc always reaches its owner. Elsewhere: the subject, then paths and heading, then any word."""
-        if len(self.present) < 2:
-            return _NONE
-        paths = [path for path in statement["paths"] if not home or path.partition("/")[0] in self._tops]
-        cited = self._narrow(self._of_paths(paths)) if paths else _NONE
-        if of_doc:
-            return self._narrow(of_doc | cited)
-        said = self._of_areas(statement["areas"])
-        if statement["areas_from"] == "subject":
-            return self._narrow(said or cited)
-        return self._narrow(said | cited if statement["areas_from"] == "heading" else cited or said)
+    def _home(self, path: str) -> Folders:
+        """A doc in a docs folder speaks for the unit that holds it; a contributing guide there, for the repository."""
+        if slug := _unit_slug(path):
+            return self._kit_units.get(slug) or self._named.get(" ".join(name_words(slug)), _ROOT)
+        home = source_of(path).home or "."
+        if home == parent(path):
+            return (home,)
+        if "contribut" in path[len(home) :].lower():
+            return _ROOT
+        return (next((folder for folder in upwards(home) if folder in self._units), "."),)
 
-    @cached_property
-    def _tops(self) -> set[str]:
-        return {folder.partition("/")[0] for folder in self._folders}
+    def _section(
+        self, path: str, headings: tuple[str, ...], subjects: tuple[str, ...]
+    ) -> tuple[Folders, tuple[str, ...]]:
+        folders, tags = self.home(path), set(subjects)
+        titles = [basename(path).rpartition(".")[0], *headings]
+        for named in (self._of_surfaces(tagged("area:", tags)), *map(self._of_title, titles)):
+            folders = _inside(named, folders) or folders
+        kinds = tagged("kind:", tags) or tagged("language:", tags)
+        is_all_tests = kinds == ["tests"] and all(re.search(r"(?i)test|spec|e2e", folder) for folder in folders)
+        return folders, () if is_all_tests else tuple(kinds)
 
-    def _of_areas(self, areas: Iterable[str]) -> Surfaces:
-        return self.present & _NONE.union(*[_SURFACES_OF_AREA[area] for area in areas])
+    def _of_title(self, title: str) -> Folders:
+        """The unit or folder that a heading names."""
+        if (cited := re.search(r"`([\w./@-]+?)/?`", title)) and cited[1] in self._tree.folders:
+            return (cited[1],)
+        words = [word for word in name_words(title.replace("`", "")) if word not in _AROUND_A_NAME]
+        return self._named.get(" ".join(words), ())
 
-    def _of_paths(self, paths: Iterable[str]) -> Surfaces:
-        found: set[SurfaceName] = set()
-        for path in paths:
-            folder = whole = path.removeprefix("./").rstrip("/")
-            while folder and folder not in self._folders:
-                folder = folder.rpartition("/")[0]
-            if folder or self._is_code_at_root(whole):
-                found.update(self._folders.get(folder or ".", ()))
-        return frozenset(found)
+    def _of_surfaces(self, names: Iterable[str]) -> Folders:
+        chosen = set(names)
+        folders = sorted({path for name, paths in self._surfaces.items() if name in chosen for path in paths})
+        is_telling = not chosen.issuperset(self._surfaces) and "." not in folders and len(folders) <= _MAX_FOLDERS
+        return tuple(folders) if is_telling else ()
 
-    def _is_code_at_root(self, path: str) -> bool:
-        """A path that doesn't exist from the root may be written from some unit's, and shared folders have no owner."""
-        exists = path in self._tree.file_set or path in self._tree.folders
-        return exists and path[0] != "." and path.partition("/")[0].lower() not in _SHARED
+    def _place(self, cited: str, folders: Folders) -> Folders:
+        cited = cited.rstrip("/*")
+        places = (cited if folder == "." else f"{folder}/{cited}" for folder in (*folders, "."))
+        return next(((place,) for place in places if place in self._tree.folders and "docs" not in cited), ())
 
-    def _narrow(self, surfaces: Surfaces) -> Surfaces:
-        return _NONE if surfaces == self.present else surfaces
+    def _of_cited(self, paths: list[str], folders: Folders) -> Folders:
+        """A rule that cites the code of one surface alone is for that surface."""
+        owners = {self._surface_of(path) for path in paths if not is_doc(path)}
+        named = self._of_surfaces(name for name in owners if name) if len(owners) == 1 and folders == _ROOT else ()
+        return named or folders
+
+    def _surface_of(self, path: str) -> SurfaceName | None:
+        return next((n for n, paths in self._surfaces.items() for p in paths if p != "." and within(path, p)), None)
+
+    def _build(self, folders: Folders, kinds: tuple[str, ...]) -> Scope:
+        patterns = [pattern for kind in kinds for pattern in entries("facts/subjects", kind)]
+        globs = [glob for folder in folders for glob in self._matching(folder, patterns)] if patterns else []
+        if not globs:
+            kinds, globs = (), [folder if folder in self._tree.file_set else below(folder) for folder in folders]
+        if "**" in globs:
+            return EVERYWHERE
+        name, shown = file_name("for", *folders, *kinds), tuple(dict.fromkeys(map(quotable, globs)))
+        return Scope(name if self._taken.setdefault(name, shown) == shown else distinct(name, *shown), shown)
+
+    def _matching(self, folder: str, patterns: list[str]) -> list[str]:
+        """Each pattern that matches a file below the folder which the patterns before it don't."""
+        files, start = self._tree.files, "" if folder == "." else f"{folder}/"
+        inside = files[bisect_left(files, start) : bisect_left(files, f"{start}\U0010ffff")]
+        left, found = ["/" + path[len(start) :] for path in inside], []
+        for pattern in patterns:
+            clue = max(pattern[2:].split("*"), key=len)
+            search = re.compile(re.escape(pattern[2:]).replace(r"\*\*", ".*").replace(r"\*", "[^/]*") + "$").search
+            if matched := {path for path in left if clue in path and search(path)}:
+                left = [path for path in left if path not in matched]
+                found.append(below(folder).removesuffix("**") + pattern)
+        return found
 
 
-class Paths:
-    """Tells a dead path from one that is alive, or that can't be judged."""
-
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-
-    def is_dead(self, cited: str, doc_path: str) -> bool:
-        path = posixpath.normpath(cited).lstrip("./") if cited.startswith(("./", "../")) else cited.rstrip("/")
-        if path in self._tree.file_set or path in self._tree.folders or not self._can_judge(path, cited):
-            return False
-        parent, _, name = path.rpartition("/")
-        endings = (f"/{parent}/" if parent else "/",)
-        if any(f"/{folder}/".endswith(endings) for folder in self._homes.get(name, ())):
-            return False
-        return not self._is_ignored(path, doc_path)
-
-    def _can_judge(self, path: str, cited: str) -> bool:
-        parts = path.split("/")
-        if len(parts) < 2 or any(char in path for char in "*<>{}[]$()@") or "..." in path:
-            return False
-        if path.startswith(_CLIENT_PATHS) or parts[-1] in ("AGENTS.md", "GEMINI.md", "CLAUDE.md"):
-            return False
-        if (
-            not _MADE.isdisjoint(parts)
-            or parts[-1][:1] == "."
-            or any(part.lower().startswith(("my", "your")) for part in parts)
-        ):
-            return False
-        if parts[0] in self._tree.folders:
-            # `api/v1` and `app/console` may be a route, a module or a branch.
-            return "." in parts[-1] or cited.endswith("/") or len(parts) > 2 or parts[0] == "src"
-        return "." not in parts[0] and (path.endswith(_SOURCE_SUFFIXES) or cited.endswith("/"))
-
-    @cached_property
-    def _homes(self) -> dict[str, list[str]]:
-        """The folders that hold each name. Docs cite paths from a unit's root, and modules without their suffix."""
-        homes: dict[str, list[str]] = {}
-        for path in (*self._tree.files, *self._tree.folders):
-            folder, _, name = path.rpartition("/")
-            homes.setdefault(name, []).append(folder)
-            if "." in name:
-                homes.setdefault(name.partition(".")[0], []).append(folder)
-        return homes
-
-    def _is_ignored(self, path: str, doc_path: str) -> bool:
-        """A git-ignored file is never listed, so it may well exist."""
-        from fnmatch import fnmatchcase
-
-        folders = {"", path.partition("/")[0] + "/", doc_path.partition("/")[0] + "/"}
-        lines = [
-            line.strip().strip("/*") if "*." not in line else line.strip().rpartition("/")[2]
-            for folder in folders
-            for line in self._tree.text(f"{folder}.gitignore").splitlines()
-        ]
-        patterns = [line for line in lines if line and line[0] not in "#!"]
-        return any(fnmatchcase(f"/{path}/", f"*/{pattern}/*") for pattern in patterns)
+def _inside(named: Folders, folders: Folders) -> Folders:
+    return tuple(path for path in named if any(within(path, folder) for folder in folders))
 
 
 def _unit_slug(path: str) -> str:
-    return path.split("/")[2] if path.lower().startswith("docs/units/") else ""
+    return path.split("/")[2] if path.lower().startswith("docs/units/") and path.count("/") > 2 else ""

@@ -8,6 +8,7 @@ from stnl.gate import rules
 from stnl.gate.subjects import Agent, Claim, Problem
 from stnl.gate.text import folded, paragraphs, unstyled
 from stnl.result import Finding
+from stnl.team.rule_table import table_text
 
 _CLASS_OF_LABEL = {
     "Confirmed facts": "confirmed_fact",
@@ -17,6 +18,7 @@ _CLASS_OF_LABEL = {
     "Manual checks": "manual_check",
     "Examples": "project_example",
 }
+_STRUCTURE = ("Owned paths", "Other coders' paths", "Commands", "Rules by path")
 _VALIDATION_CLASSES = ("proof-design", "proof-execution")
 _UNSUPPORTED = "No claim for this agent backs the statement or its source."
 
@@ -31,12 +33,12 @@ class _Shown(NamedTuple):
 
 
 def check(agent: Agent) -> Iterator[Finding]:
-    """Targets show an agent the same facts, so these are compared once, unless a client rewrites some of them."""
+    """Most targets show an agent the same facts, so these are compared once, unless a client rewrites some of them."""
     if not agent.facts:
         return
     section, evidence = "".join([part.text for part in agent.facts]), agent.evidence
     rewrites = any(agent.target.neutralise(text) != text for text in (section, evidence.text))
-    case = (section, agent.target.name if rewrites else "")
+    case = (section, f"{agent.target.name if rewrites else ''}{_table(agent)}")
     if case not in evidence.compared:
         evidence.compared[case] = list(_compare(agent))
     for rule, message, offset in evidence.compared[case]:
@@ -54,9 +56,13 @@ def _compare(agent: Agent) -> Iterator[Problem]:
         for group in groups
         for text, offset, _ in paragraphs(group.text)[1:]
     ]
-    yield from _paths(agent, [entry for entry in shown if entry.label == "Owned paths"])
-    yield from _commands(agent, [entry for entry in shown if entry.label == "Commands"])
-    yield from _claims(agent, [entry for entry in shown if entry.label not in ("Owned paths", "Commands")])
+    briefing = agent.spec["briefing"]
+    under = {label: [entry for entry in shown if entry.label == label] for label in _STRUCTURE}
+    yield from _paths(agent, under["Owned paths"], briefing["owned_paths"], "The agent does not own this path.")
+    yield from _paths(agent, under["Other coders' paths"], briefing["excluded_paths"], "No other coder owns this path.")
+    yield from _commands(agent, under["Commands"])
+    yield from _rule_files(agent, under["Rules by path"])
+    yield from _claims(agent, [entry for entry in shown if entry.label not in _STRUCTURE])
 
 
 def _key(agent: Agent, text: str) -> str:
@@ -64,11 +70,22 @@ def _key(agent: Agent, text: str) -> str:
     return "".join(unstyled(agent.target.neutralise(text)).split())
 
 
-def _paths(agent: Agent, shown: list[_Shown]) -> Iterator[Problem]:
-    owned = {_key(agent, path) for path in agent.spec["briefing"]["owned_paths"]}
-    for entry in shown:
-        if entry.key not in owned:
-            yield rules.UNSUPPORTED, "The agent does not own this path.", entry.offset
+def _paths(agent: Agent, shown: list[_Shown], paths: list[str], message: str) -> Iterator[Problem]:
+    keys = {_key(agent, path) for path in paths}
+    return ((rules.UNSUPPORTED, message, entry.offset) for entry in shown if entry.key not in keys)
+
+
+def _table(agent: Agent) -> list[str]:
+    """Its instruction, then its rows."""
+    table = table_text(agent.spec["briefing"]["rule_tables"][agent.target.name])
+    return [line.removeprefix("- ") for line in table.split("\n") if line]
+
+
+def _rule_files(agent: Agent, shown: list[_Shown]) -> Iterator[Problem]:
+    yield from _paths(agent, shown, _table(agent), "No rule file has this scope.")
+    keys = {entry.key for entry in shown}
+    if lost := [row for row in _table(agent) if _key(agent, row) not in keys]:
+        yield rules.LOST, f"The table of rule files lacks this: {lost[-1]}", shown[0].offset if shown else 0
 
 
 def _commands(agent: Agent, shown: list[_Shown]) -> Iterator[Problem]:
@@ -113,16 +130,18 @@ def _candidates(agent: Agent, shown: list[_Shown]) -> dict[str, list[Claim]]:
     def by_key(claims: Iterable[Claim]) -> dict[str, list[Claim]]:
         keyed: dict[str, list[Claim]] = {}
         for claim in claims:
-            keyed.setdefault(_key(agent, f"{claim['claim']} ({claim['source']})"), []).append(claim)
+            scope = f"For {', '.join(claim['globs'])}." if claim["globs"] else ""
+            keyed.setdefault(_key(agent, f"{claim['claim']} ({claim['source']}) {scope}"), []).append(claim)
         return keyed
 
-    cited = {entry.text.rpartition("(`")[2].removesuffix("`)") for entry in shown}
+    cited = {entry.text.rpartition("(`")[2].partition("`)")[0] for entry in shown}
     likely = by_key(claim for claim in agent.evidence.claims if claim["source"] in cited)
     return likely if all(entry.key in likely for entry in shown) else by_key(agent.evidence.claims)
 
 
 def _lost(agent: Agent, seen: set[str], counted: int) -> Iterator[Problem]:
-    hidden = {claim["claim"]: claim for claim in agent.evidence.claims if claim["claim"] not in seen}
+    own = (claim for claim in agent.evidence.claims if not claim["rule_file"])
+    hidden = {claim["claim"]: claim for claim in own if claim["claim"] not in seen}
     if len(hidden) > counted:
         briefed = (claim["text"] for claim in agent.spec["briefing"]["claims"] if claim["text"] in hidden)
         example = hidden[next(briefed, next(iter(hidden)))]

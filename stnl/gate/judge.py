@@ -7,7 +7,7 @@ from functools import partial
 from xxhash import xxh3_128_hexdigest
 
 from stnl import __version__, targets
-from stnl.gate import fidelity, models, protocol, references, rules, safety, shape, tools
+from stnl.gate import fidelity, models, protocol, references, rule_files, rules, safety, shape, tools
 from stnl.gate.subjects import Agent, Basis, Claim, Evidence, Instructions, Team
 from stnl.result import Finding
 from stnl.targets.base import ParseError, Target
@@ -53,6 +53,8 @@ def _checks(files: dict[str, str], basis: Basis) -> Iterator[tuple[str, str, _Ch
             yield path, f"{target.name}{team}", partial(_block, target, team, path, files[path])
         elif artifact.kind == "config":
             yield path, artifact.content, partial(shape.check_config, artifact, files[path])
+        elif artifact.kind == "rules" and artifact.owning == "file":
+            yield path, artifact.content, partial(rule_files.check, artifact, files[path])
         elif artifact.owning == "file":
             yield path, "", partial(safety.check_file, path, files[path])
 
@@ -104,7 +106,7 @@ def _evidence(basis: Basis) -> dict[str, Evidence]:
     claims: dict[str, list[Claim]] = {role: [] for role in basis["specs"]}
     lines = {role: [facts["base"], *map("\0".join, commands)] for role in claims}
     for claim in facts["claims"]:
-        line = f"{claim['claim']}\0{claim['class']}\0{claim['source']}"
+        line = f"{claim['claim']}\0{claim['class']}\0{claim['source']}\0{claim['scope']}"
         for role in claim["affected_agents"]:
             if role in claims:
                 claims[role].append(claim)

@@ -46,11 +46,11 @@ class Analysis:
 
     def docs(self) -> list[Doc]:
         """Without their statements."""
-        return docs.load_docs(self.files, 0)[0]
+        return docs.load_docs(self.files, 0)
 
     def whole_facts(self) -> FactModel:
-        """With every statement, and with line numbers."""
-        return facts.merge(self.files, None)[0]
+        """With line numbers."""
+        return facts.merge(self.files)[0]
 
     def model(self, agent: str, target: str) -> str | None:
         if target not in self.settings.models:

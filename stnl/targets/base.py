@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from stnl.artifact import Artifact, Site
+from stnl.targets.rule_files import loading
 from stnl.team.classes import CLASSES, Tool
 from stnl.team.records import AgentSpec
 from stnl.text.markers import MARKER_COMMENT
@@ -86,7 +87,7 @@ class Target(Protocol):
     def sites(self) -> list[Site]:
         """Every place in which stnl may have put something for this client."""
         blocks = [Site(self.block_file, "block", self.name, "routing")] if self.block_file else []
-        return [self.agent_site, *blocks, *filter(None, [self.config])]
+        return [self.agent_site, *blocks, *filter(None, [self.config]), *loading(self.name).sites]
 
     def session_artifacts(self, routing: str) -> Iterator[Artifact]:
         """What the main session needs to run the team. `routing` is the text that tells it how."""

@@ -1,130 +1,82 @@
-"""One agent's share of the fact model, ranked for its role and held to its budget."""
+"""One agent's share of the fact model: its paths and commands, its table of rule files, and its own claims."""
 
-from collections import Counter
-from typing import TYPE_CHECKING
-
-from stnl.evidence.records import RULES, ClaimClass
-from stnl.team.assignment import commands_of, fitting, owned_paths
-from stnl.team.audience import FOCUS, is_etiquette
-from stnl.team.records import BriefedClaim, Briefing, Role
+from stnl.evidence.records import RULES
+from stnl.facts.globs import may_meet
+from stnl.facts.model import Claim, FactModel
+from stnl.team.assignment import commands_of, excluded_paths, fitting, owned_paths
+from stnl.team.audience import ON_CODE, reach_of
+from stnl.team.records import BriefedClaim, Briefing, Role, Row, Table
 from stnl.team.section import LABELS, claim_line, facts_section, size
 
-if TYPE_CHECKING:
-    from stnl.facts.model import Claim, FactModel
-
-
-_ROUTER_BUDGET = 1200
-# The most of the room that statements of less than high confidence may take. A few sure lines beat a full page.
-_WEAK_SHARE = 0.25
+_ROUTER_ROOM = 1200
+# Outside a kit, open questions and manual checks are often out of date. A few of them are enough.
+_NOTES_ROOM = 1200
 _MAX_SOURCES, _SOURCES_ROOM = 5, 220
-# When not everything fits, the part of the room that is kept for each class of claim, and the most it may take.
-_SHARES: dict[ClaimClass, tuple[float, float]] = {
-    "documented_exception": (0.12, 0.35),
-    "open_tbd": (0.12, 0.3),
-    "manual_check": (0.08, 0.4),
-    "project_example": (0.0, 0.08),
-}
+# The labels, the remark on how to read them, and the line that counts what is not shown.
+_FRAME = 500 + _SOURCES_ROOM
 
 
-def brief(role: Role, facts: "FactModel") -> Briefing:
-    budget = role["facts_budget"]
+def brief(role: Role, facts: FactModel, tables: dict[str, Table]) -> Briefing:
+    """`tables` holds each client's whole table."""
+    budget, paths = role["facts_budget"], reach_of(role, facts)
     owned = owned_paths(role, facts, budget // 6)
+    mine = [claim for claim in facts.claims if role["id"] in claim.affected_agents]
+    process = [claim for claim in mine if claim.rule_file and role["role_class"] == "router"]
     briefing: Briefing = {
         "base": facts.base,
         "owned_paths": owned,
+        "excluded_paths": excluded_paths(role, facts, owned, budget // 12),
         "commands": commands_of(role, facts, owned, budget // 3),
+        "rule_tables": {
+            client: {**table, "rows": [row for row in table["rows"] if _reads(role, paths, table, row)]}
+            for client, table in tables.items()
+        },
+        "process_rules": [*map(_briefed, _best(process, _ROUTER_ROOM))],
         "claims": [],
         "overflow": 0,
         "overflow_sources": [],
     }
-    ranked = _ranked(role, facts)
-    if role["role_class"] == "router":
-        budget = min(budget, _ROUTER_BUDGET)
-    # The section with an empty claim under each label, and the longest pointer to what is not shown.
-    frame: list[BriefedClaim] = [
-        {"text": "", "claim_class": name, "source": ""}
-        for name in {facts.claims[index].claim_class for index in ranked}
-    ]
-    room = budget - size(facts_section({**briefing, "claims": frame}))
-    wanted = _without_padding(role, ranked, facts.claims, int(room * _WEAK_SHARE))
-    chosen = set(wanted)
-    if wanted != ranked or len(ranked) * 20 > room or sum(_cost(facts.claims[index]) for index in ranked) > room:
-        pointer = size(facts_section({**briefing, "overflow": 99_999_999})) - size(facts_section(briefing))
-        chosen = _choose(wanted, facts.claims, room - max(pointer, 130) - _SOURCES_ROOM)
+    room = budget - _FRAME - max(size(facts_section(briefing, client)) for client in tables)
+    own = [claim for claim in mine if not claim.rule_file]
+    shown = _best(own, min(room, _ROUTER_ROOM) if role["role_class"] == "router" else room)
     order = list(LABELS)
-    shown = sorted(
-        (facts.claims[index] for index in ranked if index in chosen), key=lambda c: order.index(c.claim_class)
-    )
-    briefing["claims"] = [_briefed(claim) for claim in shown]
-    left = [facts.claims[index] for index in ranked if index not in chosen]
-    briefing["overflow"] = len({claim.claim for claim in left} - {claim.claim for claim in shown})
-    briefing["overflow_sources"] = _sources(left) if briefing["overflow"] else []
+    shown.sort(key=lambda claim: (order.index(claim.claim_class), claim.source, claim.claim))
+    left = {claim.claim: claim for claim in own}
+    for claim in shown:
+        left.pop(claim.claim, None)
+    sources = list(dict.fromkeys(claim.evidence_refs[0].path for claim in left.values()))[:_MAX_SOURCES]
+    briefing["claims"], briefing["overflow"] = [*map(_briefed, shown)], len(left)
+    briefing["overflow_sources"] = fitting(sources, [size(path) + 4 for path in sources], _SOURCES_ROOM)
     return briefing
 
 
-def _ranked(role: Role, facts: "FactModel") -> list[int]:
-    """The positions of the role's claims, best first. The model's own order breaks ties."""
-    focus, name = FOCUS[role["role_class"]], role["id"]
-    is_coder = role["role_class"] == "executor"
-    scored = []
-    for index, claim in enumerate(facts.claims):
-        if name in claim.affected_agents:
-            score = claim.priority + 2 * (not focus.isdisjoint(claim.topics))
-            if is_coder:
-                score += 2 * bool(claim.surfaces) - 7 * is_etiquette(claim.topics)
-            scored.append((-score, index))
-    return [index for _, index in sorted(scored)]
+def _reads(role: Role, paths: list[str], table: Table, row: Row) -> bool:
+    """The router reads little, so the rules that it needs from the docs are in its own file."""
+    if role["role_class"] == "router":
+        return row["is_own"] and not row["globs"]
+    if table["by_itself"] and role["role_class"] not in ON_CODE:
+        return False
+    return not paths or may_meet(row["globs"], paths)
 
 
-def _without_padding(role: Role, ranked: list[int], claims: "list[Claim]", room: int) -> list[int]:
-    """Only the best of the weak statements. Questions, exceptions and a validator's checks are never weak."""
-    classes = RULES if role["role_class"].startswith("proof") else (*RULES, "manual_check")
-    kept = []
-    for index in ranked:
-        claim = claims[index]
-        is_weak = claim.confidence != "high" and claim.claim_class in classes
-        if not is_weak or (room > 0 and (room := room - _cost(claim)) >= 0):
-            kept.append(index)
-    return kept
+def _best(claims: list[Claim], room: int) -> list[Claim]:
+    """Exceptions come first, so that no rule is shown without them. Then questions and checks, up to their share."""
+
+    def fit(chosen: list[Claim], room: int) -> list[Claim]:
+        return fitting(chosen, [*map(_cost, chosen)], room)
+
+    exceptions = [claim for claim in claims if claim.claim_class == "documented_exception"]
+    notes = [claim for claim in claims if claim.claim_class in ("open_tbd", "manual_check")]
+    first = [*exceptions, *fit(notes, max(room // 3, _NOTES_ROOM) if any(c.from_kit for c in notes) else _NOTES_ROOM)]
+    rules = [claim for claim in claims if claim.claim_class in RULES]
+    taken = set(map(id, [*first, *rules]))
+    rest = [c for c in claims if id(c) not in taken and (c.from_kit or c.claim_class == "project_example")]
+    return fit([*first, *rules, *rest], room)
 
 
-def _choose(ranked: list[int], claims: "list[Claim]", room: int) -> set[int]:
-    """Fill the room in three passes: each weaker class's reserve, then all by rank within their caps, then the rest."""
-    chosen: set[int] = set()
-    spent: Counter[ClaimClass] = Counter()
-    left = room
-    for turn in (0, 1, 2):
-        misses = 0
-        for index in ranked:
-            claim = claims[index]
-            is_rule = claim.claim_class in RULES
-            if index in chosen or (is_rule and turn == 0):
-                continue
-            limit = room if is_rule or turn == 2 else room * _SHARES[claim.claim_class][turn]
-            if spent[claim.claim_class] >= limit:
-                continue
-            # A rule comes with its exceptions or not at all.
-            bundle = [index, *(other for other in claim.exceptions if other not in chosen)]
-            cost = sum(_cost(claims[member]) for member in bundle)
-            if cost <= left:
-                chosen.update(bundle)
-                spent[claim.claim_class] += cost
-                left -= cost
-            elif len(bundle) == 1 and (misses := misses + 1) == 3:
-                # Going on would only fill the last gap with a short claim of little worth.
-                return chosen
-    return chosen
-
-
-def _cost(claim: "Claim") -> int:
+def _cost(claim: Claim) -> int:
     return size(claim_line(_briefed(claim)))
 
 
-def _briefed(claim: "Claim") -> BriefedClaim:
-    return {"text": claim.claim, "claim_class": claim.claim_class, "source": claim.source}
-
-
-def _sources(left: "list[Claim]") -> list[str]:
-    """The docs that hold the best of what is not shown."""
-    paths = list(dict.fromkeys(claim.evidence_refs[0].path for claim in left))[:_MAX_SOURCES]
-    return fitting(paths, [size(path) + 4 for path in paths], _SOURCES_ROOM)
+def _briefed(claim: Claim) -> BriefedClaim:
+    return {"text": claim.claim, "claim_class": claim.claim_class, "source": claim.source, "globs": claim.globs}

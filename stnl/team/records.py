@@ -65,6 +65,23 @@ class BriefedClaim(TypedDict):
     text: str
     claim_class: ClaimClass
     source: str
+    globs: list[str]
+
+
+class Row(TypedDict):
+    """With no `globs`, the file applies everywhere. `is_own` says that it holds what maintainers wrote for agents."""
+
+    globs: list[str]
+    path: str
+    is_own: bool
+
+
+class Table(TypedDict):
+    """`by_itself` says that the client loads these files. `rest` is a file with all rows, if they are too many."""
+
+    by_itself: bool
+    rows: list[Row]
+    rest: str
 
 
 class Briefing(TypedDict):
@@ -72,7 +89,10 @@ class Briefing(TypedDict):
 
     base: Literal["observed", "declared"]
     owned_paths: list[str]
+    excluded_paths: list[str]
     commands: list[BriefedCommand]
+    rule_tables: dict[str, Table]  # by client
+    process_rules: list[BriefedClaim]  # for a client that doesn't load the rule file that holds them
     claims: list[BriefedClaim]
     overflow: int
     overflow_sources: list[str]
@@ -120,6 +140,4 @@ class Roster(TypedDict):
     risk_tracks: list[str]
     has_kit: bool
     has_skills: bool
-    unranked: int
-    unranked_folder: str
     findings: list[Finding]

@@ -2,7 +2,8 @@
 
 from stnl.evidence.records import ClaimClass
 from stnl.team.records import BriefedClaim, BriefedCommand, Briefing
-from stnl.text.sanitize import code_span
+from stnl.team.rule_table import table_text
+from stnl.text.quoting import code_span
 
 LABELS: dict[ClaimClass, str] = {
     "confirmed_fact": "Confirmed facts",
@@ -23,19 +24,27 @@ _READING = (
 _NOTHING = "The docs hold nothing specific to this role."
 
 
-def facts_section(briefing: Briefing) -> str:
+def facts_section(briefing: Briefing, client: str) -> str:
+    claims, table = claims_for(briefing, client), table_text(briefing["rule_tables"][client])
     groups = {
         "Owned paths": [path_line(path) for path in briefing["owned_paths"]],
+        "Other coders' paths": [path_line(path) for path in briefing["excluded_paths"]],
         "Commands": [command_line(command) for command in briefing["commands"]],
+        "Rules by path": [table] if table else [],
         **{
-            label: [claim_line(claim) for claim in briefing["claims"] if claim["claim_class"] == claim_class]
+            label: [claim_line(claim) for claim in claims if claim["claim_class"] == claim_class]
             for claim_class, label in LABELS.items()
         },
         "Not shown": [_overflow_line(briefing)] if briefing["overflow"] else [],
     }
     parts = [f"\n### {label}\n\n{''.join(lines)}" for label, lines in groups.items() if lines]
-    remark = f" {_READING}" if briefing["claims"] else "" if parts else f" {_NOTHING}"
+    remark = f" {_READING}" if claims else "" if parts else f" {_NOTHING}"
     return f"## Project specialization\n\n{_BASES[briefing['base']]}{remark}\n{''.join(parts)}"
+
+
+def claims_for(briefing: Briefing, client: str) -> list[BriefedClaim]:
+    """A client that loads the rule files by itself has the rules on process from there."""
+    return briefing["claims"] + ([] if briefing["rule_tables"][client]["by_itself"] else briefing["process_rules"])
 
 
 def path_line(path: str) -> str:
@@ -49,7 +58,8 @@ def command_line(command: BriefedCommand) -> str:
 
 
 def claim_line(claim: BriefedClaim) -> str:
-    return f"- {claim['text']} (`{claim['source']}`)\n"
+    scope = f" For {', '.join(map(code_span, claim['globs']))}." if claim["globs"] else ""
+    return f"- {claim['text']} (`{claim['source']}`){scope}\n"
 
 
 def _overflow_line(briefing: Briefing) -> str:

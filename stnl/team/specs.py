@@ -4,12 +4,14 @@ from stnl.evidence.records import SurfaceName
 from stnl.facts.model import FactModel
 from stnl.repo.paths import upwards
 from stnl.team.assignment import paths_of
-from stnl.team.compose import briefing_of
-from stnl.team.records import AgentSpec, Catalog, Guardrail, Member, Role, Roster, installed_name
+from stnl.team.briefing import brief
+from stnl.team.records import AgentSpec, Catalog, Guardrail, Member, Role, Roster, Table, installed_name
 from stnl.team.roster import included
 
 
-def build_specs(facts: FactModel, chosen: Roster, catalog: Catalog, prefix: str) -> dict[str, AgentSpec]:
+def build_specs(
+    facts: FactModel, chosen: Roster, catalog: Catalog, prefix: str, tables: dict[str, Table]
+) -> dict[str, AgentSpec]:
     """Models are left for rendering to fill in, so that a change of target or model rebuilds no briefing."""
     roles = included(catalog, chosen["decisions"])
     team = {name: _member(role, roles, facts, catalog, prefix) for name, role in roles.items()}
@@ -25,7 +27,7 @@ def build_specs(facts: FactModel, chosen: Roster, catalog: Catalog, prefix: str)
             "round": catalog["round"],
             "kit": chosen["has_kit"],
             "skills": chosen["has_skills"] and role["role_class"] == "executor",
-            "briefing": briefing_of({**role, "paths": team[name]["paths"]}, facts, chosen),
+            "briefing": brief({**role, "paths": team[name]["paths"]}, facts, tables),
         }
         for name, role in roles.items()
         if not role["external"]

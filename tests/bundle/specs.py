@@ -4,13 +4,19 @@ from stnl import targets
 from stnl.render.agent import with_facts
 from stnl.render.frame import render_frame
 from stnl.shipped import REFERENCE
+from stnl.targets import NAMES
 from stnl.team.bundle import read_bundle
 from stnl.team.catalog import parse_catalog
 
 SOURCES = read_bundle(REFERENCE)
 CATALOG = parse_catalog(SOURCES)
 RISK_TRACKS = ["security", "performance", "migration/schema", "observability/release safety"]
-NO_FACTS = {"base": "observed", "owned_paths": [], "commands": [], "claims": [], "overflow": 0, "overflow_sources": []}
+NO_FACTS = {
+    "base": "observed",
+    **{key: [] for key in ("owned_paths", "excluded_paths", "commands", "process_rules", "claims", "overflow_sources")},
+    "rule_tables": {name: {"by_itself": True, "rows": [], "rest": ""} for name in NAMES},
+    "overflow": 0,
+}
 
 
 def team_of(ids=None, prefix="", paths=("src",)):

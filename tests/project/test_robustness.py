@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from stnl.evidence.docs.markdown import parse_blocks
+from stnl.evidence.docs.formats.markdown import parse_blocks
 from stnl.evidence.docs.mentions import find_mentions
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.scan import scan_project

@@ -4,17 +4,17 @@ import re
 import zlib
 from collections.abc import Iterator
 
-from stnl.evidence.docs.classify import Verdict
+from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.kit import QUESTION_ID, is_header, kit_tags, surface_named
-from stnl.evidence.docs.markdown import Block
 from stnl.evidence.docs.mentions import Mention, find_mentions
-from stnl.evidence.docs.passages import MAX_PASSAGE, Passage
-from stnl.evidence.docs.sections import Outline, plain_title
-from stnl.evidence.docs.sentences import sentence
-from stnl.evidence.docs.vocabulary import tagged, word_set, words_of
-from stnl.evidence.records import CommandKind
-from stnl.text.sanitize import REDACTED
+from stnl.evidence.docs.passages import Passage, anchor_of
+from stnl.evidence.docs.statements import plain_title
+from stnl.evidence.docs.vocabulary import WORDS, tagged, words_of
+from stnl.evidence.records import ClaimClass, CommandKind
+from stnl.text import wordlists
+from stnl.text.secrets import REDACTED
 
+_MAX_ENTRY = 600
 _COMMAND_KINDS: tuple[CommandKind, ...] = ("test", "lint", "build", "typecheck", "format")
 _PROTOCOL_DOCS = (
     "/AGENT-CONTRACT-SHAPE.md",
@@ -39,8 +39,8 @@ def is_blank_form(path: str) -> bool:
 def template_text(blocks: list[Block]) -> set[int]:
     """The blocks that came with the form. Its default rules count as adopted once the doc has a rule of its own."""
     prints = {index: fingerprint(block.text) for index, block in enumerate(blocks) if block.kind != "heading"}
-    skipped = marked_as_template(blocks) | {index for index in prints if prints[index] in word_set("kit-fingerprints")}
-    defaults = {index for index in prints if prints[index] in word_set("kit-defaults")}
+    skipped = marked_as_template(blocks) | {index for index in prints if prints[index] in _listed("lines")}
+    defaults = {index for index in prints if prints[index] in _listed("defaults")}
     is_filled = any(blocks[index].kind == "item" for index in prints.keys() - skipped - defaults)
     return skipped if is_filled else skipped | defaults
 
@@ -64,10 +64,14 @@ def as_filled_in(block: Block) -> Block:
     return block._replace(text=_unquoted(block.text)) if block.kind in ("item", "paragraph") else block
 
 
+def _listed(key: str) -> frozenset[str]:
+    return wordlists.words(f"{WORDS}/blank-forms", key)
+
+
 def _unquoted(text: str) -> str:
     match = re.fullmatch(r"(.*(?::| —) )?`([^\W\d_][\w ,.;-]*)`", text) if text.endswith("`") else None
     words = words_of(match[2]) if match else []
-    is_prose = len(words) > 2 and not word_set("stop").isdisjoint(words[1:]) and match and " -" not in match[2]
+    is_prose = len(words) > 2 and not _listed("glue").isdisjoint(words[1:]) and match and " -" not in match[2]
     is_command = any(tag.startswith("command:") for tag in kit_tags(text.partition(":")[0]))
     return f"{match[1] or ''}{match[2]}" if match and is_prose and not is_command else text
 
@@ -88,23 +92,26 @@ def _is_unfilled(block: Block) -> bool:
 class Entries:
     """The labelled entries of a kit doc. `read` holds every block that they account for."""
 
-    def __init__(self, blocks: list[Block], outline: Outline, skipped: set[int]) -> None:
-        self.blocks, self.outline, self.skipped = blocks, outline, skipped
+    def __init__(self, blocks: list[Block], skipped: set[int]) -> None:
+        self.blocks, self.skipped = blocks, skipped
         self.read: set[int] = set()
         self.mentions: list[Mention] = []
-        self.passages: list[Passage] = []
+        self.passages: list[tuple[Passage, ClaimClass]] = []
         self.resolved: list[str] = []
         self._questions()
         for index, block in enumerate(blocks):
             if index in skipped or index in self.read or block.kind in ("heading", "code"):
                 continue
-            if (block.kind == "item" and self._labelled(block)) or is_header(block) or self._is_tour(block):
+            if (block.kind == "item" and self._labelled(block)) or is_header(block):
                 self.read.add(index)
 
-    def _is_tour(self, block: Block) -> bool:
-        if not any("tour" in kit_tags(heading) for heading in block.headings):
-            return False
-        return block.kind == "row" or not {"strong", "open", "exception"} & sentence(block.text).cues
+    def _add(self, text: str, claim_class: ClaimClass, first: Block, last: Block) -> None:
+        text = text if len(text) <= _MAX_ENTRY else text[:_MAX_ENTRY].rpartition(" ")[0] + " …"
+        headings = (*first.headings, first.text) if first.kind == "heading" else first.headings
+        anchor = anchor_of(headings[-1]) if headings else ""
+        self.passages.append(
+            (Passage(text, text, "item", "", headings, anchor, first.line, last.end_line), claim_class)
+        )
 
     def _questions(self) -> None:
         """`### TBD-001 - title`, with its description, unless its status is resolved."""
@@ -123,13 +130,7 @@ class Entries:
             if re.search(_PLACEHOLDER, title) or not blocks:
                 continue
             described = f"{title}: {fields['description']}" if fields.get("description") else title
-            text = described if len(described) <= MAX_PASSAGE else described[:MAX_PASSAGE].rpartition(" ")[0] + " …"
-            section = self.outline.section(
-                (*blocks[0].headings, title) if blocks[0].kind == "heading" else blocks[0].headings
-            )
-            self.passages.append(
-                Passage(text, text, sentence(text).cues, Verdict("open_tbd", 3), section, blocks[0], blocks[-1])
-            )
+            self._add(described, "open_tbd", blocks[0], blocks[-1])
 
     def _labelled(self, block: Block) -> bool:
         """Read an item such as "lint: `ruff check`", or one listed under such a label."""
@@ -142,11 +143,9 @@ class Entries:
         if label and (not value or "nothing" in kit_tags(value)):
             return bool(value) or any(":" in tag for tag in tags)
         if "label:manual" in tags or "label:gap" in tags:
-            section = self.outline.section(block.headings)
-            text = f"{section.subject}, {label}: {value}" if section.subject else f"{label}: {value}"
-            verdict = Verdict("manual_check" if "label:manual" in tags else "open_tbd", 3)
-            self.passages.append(
-                Passage(text[:MAX_PASSAGE], value, sentence(text).cues, verdict, section, block, block)
+            subject = f"{plain_title(block.headings[-1])}, " if block.headings else ""
+            self._add(
+                f"{subject}{label}: {value}", "manual_check" if "label:manual" in tags else "open_tbd", block, block
             )
             return True
         kind = next((kind for kind in _COMMAND_KINDS if f"command:{kind}" in tags), None)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from stnl.evidence.docs.markdown import Block
+from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.vocabulary import words_of
-from stnl.evidence.records import Statement
+from stnl.evidence.records import QUOTED, Statement
 
 _SIGN_OF_TOPIC = {
     "boundary": "boundaries",
     "contract": "boundaries",
+    "design-system": "design_system",
     "security": "risk:security",
     "performance": "risk:performance",
     "data": "risk:migration/schema",
@@ -17,10 +18,10 @@ _SIGN_OF_TOPIC = {
 _UI = frozenset({"ui", "interface", "frontend", "front", "screens", "telas"})
 
 
-def find_signs(path: str, statements: list[Statement], blocks: list[Block], teaches: bool) -> list[str]:
+def find_signs(path: str, statements: list[Statement], blocks: list[Block]) -> list[str]:
     """The signs' names, sorted. `blocks` holds no template text."""
-    signs = {sign for statement in statements for sign in _signs(statement, teaches)}
-    if statements and (level := _level(path.lower())):
+    signs = {sign for statement in statements for sign in _signs(statement)}
+    if any(statement["score"] >= QUOTED for statement in statements) and (level := _level(path.lower())):
         signs.add(level)
     if any(block.kind != "code" and "utilit" in block.text and _calls_ui_utilitarian(block.text) for block in blocks):
         signs.add("utilitarian_ui")
@@ -34,14 +35,11 @@ def _level(path: str) -> str:
     return "local_docs" if is_central or "/docs/" in path else ""
 
 
-def _signs(statement: Statement, teaches: bool) -> Iterator[str]:
-    if statement["claim_class"] == "open_tbd" or (statement["unsure"] and teaches):
-        return
+def _signs(statement: Statement) -> Iterator[str]:
     topics = statement["topics"]
-    if "design-system" in topics and "non-goal" not in topics and not statement["terms"].startswith("not design"):
-        yield "design_system"
-    if statement["weight"] >= (3 if statement["unsure"] else 2) and "non-goal" not in topics:
-        yield from (_SIGN_OF_TOPIC[topic] for topic in topics if topic in _SIGN_OF_TOPIC)
+    if statement["claim_class"] == "open_tbd" or statement["score"] < QUOTED or "non-goal" in topics:
+        return
+    yield from (_SIGN_OF_TOPIC[topic] for topic in topics if topic in _SIGN_OF_TOPIC)
 
 
 def _calls_ui_utilitarian(text: str) -> bool:

@@ -1,32 +1,36 @@
 """Which files are docs, and what a doc's path says about it."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
+from stnl.evidence.docs.agent_files import agent_home
+from stnl.evidence.docs.formats import SUFFIXES
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
+from stnl.result import Finding, warning
 
-# kit: a filled-in form of the docs kit, which only its content can show. template: for pull requests.
-# rules: written to be obeyed. guide: for contributors. readme: for everyone. internal: about the project's insides.
-# page: any other doc, whose readers are unknown. record: a plan or report. manual: for the product's users.
+# agent: written for coding agents. rules: written to be obeyed. guide: for contributors. template: for pull requests.
+# readme: for everyone. internal: about the project's insides. page: any other doc, whose readers are unknown.
+# record: a plan or report. manual: for the product's users.
 Genre = Literal[
-    "kit", "rules", "guide", "template", "readme", "internal", "page", "feature", "decision", "record", "manual"
+    "agent", "rules", "guide", "template", "readme", "internal", "page", "feature", "decision", "record", "manual"
 ]
 
 _RANKS: dict[Genre, int] = {
-    "kit": 0, "rules": 0, "guide": 1, "template": 1, "readme": 2, "internal": 3, "page": 3,
+    "agent": 0, "rules": 0, "guide": 1, "template": 1, "readme": 2, "internal": 3, "page": 3,
     "feature": 4, "decision": 4, "record": 5, "manual": 5,
 }  # fmt: skip
-_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".cursorrules", ".windsurfrules", ".clinerules")
-_DOC_FOLDERS = frozenset({"docs", "doc", "documentation", "documentacao", "documentação"})
-_RULE_FOLDERS = (".claude/rules/", ".cursor/rules/", ".github/instructions/", ".windsurf/rules/", ".clinerules/")
-_OPEN_DOT_FOLDERS = frozenset({".github", ".gitlab", ".claude", ".cursor", ".windsurf", ".clinerules"})
+_OPEN_DOT_FOLDERS = frozenset({".github", ".gitlab", ".changeset", ".changesets", ".ai", ".agents"})
 _IN_EVERY_BUNDLE = "/classes/execution-package-design.md"
 _SITE_CONFIG = (
-    r"(?im)^(?:(.*/)?(?:mkdocs\.ya?ml|zensical\.toml|docusaurus\.config\.\w+|\.readthedocs\.ya?ml)"
-    r"|((?:.*/)?(?:docs?|documentation)/)(?:source/|src/)?(?:\.v[iu]t?epress/.*|conf\.py|book\.toml|_config\.yml"
+    r"(?im)^(?:(.*/)?(?:mkdocs\.ya?ml|zensical\.toml|docusaurus\.config\.\w+|\.readthedocs\.ya?ml|book\.toml)"
+    r"|((?:.*/)?(?:docs?|documentation)/)(?:source/|src/)?(?:\.v[iu]t?epress/.*|conf\.py|_config\.yml|antora\.yml"
     r"|astro\.config\.\w+|hugo\.\w+|mint\.json|docs\.json|_sidebar\.md|next\.config\.\w+))$"
+)
+_OTHER_FORMAT = (
+    r"(?im)^(?:\.github/|docs?/)?(?:contributing|hacking|development|style-?guide|readme)"
+    r"\.(?:org|pod|rdoc|textile|texi|mediawiki|pdf|docx?|odt)$"
 )
 _KIT_DOC = re.compile(
     r"docs/(?:INDEX|TBDS|(?:core|units/[^/]+)/(?:CONTEXT|RULES|STATE|CONTRACTS|TESTING|UI_KIT)"
@@ -35,62 +39,125 @@ _KIT_DOC = re.compile(
 
 
 class Source(NamedTuple):
-    """`local` is set where the doc speaks for one folder, unit, feature or subject, and not for the whole project."""
+    """`home` is the folder that the doc speaks for: its own, or the one that holds its docs folder. "" is the root."""
 
     genre: Genre
     rank: int
-    local: bool
+    home: str
 
 
 def select_docs(files: list[str], include: list[str], exclude: list[str]) -> list[str]:
-    """The files to read as docs, in the order given."""
-    reason = _judge(include, exclude, files)
-    return [path for path in files if path.lower().endswith(_SUFFIXES) and not reason(path)]
+    """The files whose path says that they are docs to read, in the order given."""
+    selector = Selector(files, include, exclude)
+    return [path for path in files if _may_be_doc(path) and not selector.why_not(path)]
 
 
-def why_not_evidence(path: str, include: list[str], exclude: list[str], files: Iterable[str] = ()) -> str:
-    """Why `path` is not read, or "" if it is. Without the repository's `files`, a docs site goes unnoticed."""
-    return _judge(include, exclude, files)(path) if path.lower().endswith(_SUFFIXES) else "It is not a Markdown file."
+def unread_guides(files: list[str], exclude: list[str]) -> list[Finding]:
+    """A warning for each doc for contributors that is in a format that stnl doesn't read."""
+    message = "stnl reads Markdown, reStructuredText and AsciiDoc, so this doc's rules reach no agent."
+    return [
+        warning(
+            "doc-unread", path, message, f"Convert `{path}`, or list it in `exclude` under [evidence] in stnl.toml."
+        )
+        for path in re.findall(_OTHER_FORMAT, "\n".join(files))
+        if not _matcher(exclude)(path)
+    ]
 
 
 def has_kit_path(path: str) -> bool:
     return bool(_KIT_DOC.fullmatch(path.upper()))
 
 
-def home_of(path: str) -> str:
-    """The folder that a doc speaks for: its own, or the one that holds its docs folder. "" is the root."""
-    folders = path.split("/")[:-1]
-    end = next((i for i, name in enumerate(folders) if name.lower() in _DOC_FOLDERS or name[:1] == "."), len(folders))
-    return "/".join(folders[:end])
-
-
+@lru_cache(maxsize=1024)
 def source_of(path: str) -> Source:
-    home = home_of(path)
-    *folders, name = path[len(home) :].lstrip("/").split("/")
-    named = _tags(_stem(name))
-    placed = frozenset[str]().union(*map(_tags, folders))
-    genre = _genre(path, named, placed, len(folders))
-    general = {"rules", "guide", "global"} & named and all(map(_is_general, folders))
-    # An agent file in a docs folder is about writing those docs.
-    is_for_docs = name.lower() in ("agents.md", "claude.md") and _in_doc_folder(path)
-    is_global = general or genre == "template" or _in_rule_folder(path)
-    local = bool(home) or genre in ("feature", "decision", "record") or is_for_docs or not is_global
-    is_buried = genre in ("guide", "readme") and not all(map(_is_general, folders)) and not has_kit_path(path)
-    rank = _RANKS["internal" if is_buried else genre]
-    is_inside = genre == "readme" and any("workshop" in _tags(folder) for folder in home.split("/"))
-    return Source("internal" if is_inside else genre, rank, local)
+    if (home := agent_home(path)) is not None:
+        return Source("agent", 0, home)
+    *folders, name = path.split("/")
+    end = next((at for at, folder in enumerate(folders) if _holds_docs(folder) or folder[0] == "."), len(folders))
+    placed = frozenset[str]().union(*map(_tags, folders[end:]))
+    genre = _genre(path, _tags(_stem(name)), placed, len(folders) - end)
+    return Source(genre, _RANKS[genre], "/".join(folders[:end]))
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a file or folder name, in any naming style."""
+    return words_of(re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name))
+
+
+class Selector:
+    """Judges paths. Without the repository's `files`, a docs site goes unnoticed."""
+
+    def __init__(self, files: list[str], include: list[str], exclude: list[str]) -> None:
+        self._files = files
+        self._included, self._excluded = _matcher(include), _matcher(exclude)
+
+    def why_not(self, path: str) -> str:
+        """Why `path` is not read unless a link leads to it, or "" if it is."""
+        if not _may_be_doc(path):
+            return "It is not Markdown, reStructuredText or AsciiDoc."
+        if (reason := self._why_never(path)) or self._included(path):
+            return reason
+        if agent_home(path) is not None:
+            return _why_not_folder(path.rpartition("/")[0], "foreign")
+        if reason := _why_not_by_name(path):
+            return reason
+        if self._is_published(path):
+            return "It is a page of the published docs site, and nothing says that it is for contributors."
+        named = _tags(_stem(path.rpartition("/")[2]))
+        if _in_doc_folder(path) or {"rules", "guide", "readme"} & named or source_of(path).genre == "template":
+            return ""
+        return "It is outside the docs folders, is no README or guide, and no guide or agent file links to it."
+
+    def may_follow(self, path: str, from_guide: bool) -> bool:
+        """A README also links to what users need, so its links into a docs site are not followed."""
+        if self._why_never(path) or _why_not_by_name(path, linked=True):
+            return False
+        return source_of(path).genre != "manual" and (from_guide or not self._is_published(path))
+
+    def _why_never(self, path: str) -> str:
+        if self._excluded(path):
+            return "It matches `exclude` under [evidence] in stnl.toml."
+        if path.startswith(self._bundles) or re.match(r"\.\w+/(?:agents?|skills|commands|prompts)/", path):
+            return "It defines an agent, a skill or a command."
+        return ""
+
+    def _is_published(self, path: str) -> bool:
+        if not (path.startswith(self._sites) and _in_doc_folder(path)) or has_kit_path(path):
+            return False
+        # On a docs site, "Testing" or "Rules" is about the product. Only the plainest names count.
+        *folders, name = path.split("/")
+        return not any({"insiders", "decision"} & _tags(part) for part in (*folders, _stem(name)))
+
+    @cached_property
+    def _sites(self) -> tuple[str, ...]:
+        """The folders whose docs are published. Backstage's TechDocs are for the team, so they don't count."""
+        clues = ("catalog-info.yaml", "zensical.toml", "book.toml")
+        likely = [path for path in self._files if ("doc" in path and path[-3:] != ".md") or path.endswith(clues)]
+        if "catalog-info.yaml" in likely:
+            return ()
+        return tuple({match[1] or match[2] or "" for match in re.finditer(_SITE_CONFIG, "\n".join(likely))})
+
+    @cached_property
+    def _bundles(self) -> tuple[str, ...]:
+        """The folders that hold a copy of stnl's own templates, whether or not the config names them."""
+        return tuple(path[: 1 - len(_IN_EVERY_BUNDLE)] for path in self._files if path.endswith(_IN_EVERY_BUNDLE))
+
+
+def _may_be_doc(path: str) -> bool:
+    if path.lower().endswith(SUFFIXES):
+        return True
+    is_plain_guide = path.removesuffix(".txt") in ("CONTRIBUTING", "HACKING", "README")
+    return is_plain_guide or (path.endswith("rules") and agent_home(path) is not None)
 
 
 def _genre(path: str, named: frozenset[str], placed: frozenset[str], depth: int) -> Genre:
-    if _in_rule_folder(path):
-        return "rules"
-    if "pull_request_template" in path.lower():
+    if "pull_request_template" in path.lower() or "merge_request_template" in path:
         return "template"
     if "feature" in placed:
         return "feature"
     if "decision" in named | placed:
         return "decision"
-    if "manual" in placed and "guide" not in placed and "contribut" not in path.lower():
+    if "manual" in placed and "insiders" not in named | placed:
         return "manual"
     if "record" in named | placed:
         return "record"
@@ -98,87 +165,46 @@ def _genre(path: str, named: frozenset[str], placed: frozenset[str], depth: int)
         return "rules"
     if "guide" in named or has_kit_path(path):
         return "guide"
-    if _stem(path.rpartition("/")[2]).lower() == "readme" and depth <= 1:
+    if "readme" in named and depth <= 1:
         return "readme"
-    if "manual" in named and "guide" not in placed:
+    if "manual" in named and "insiders" not in placed:
         return "manual"
-    # A doc outside the usual places is read only because the config includes it.
-    return "internal" if {"rules", "guide", "internal"} & (named | placed) or not _in_doc_folder(path) else "page"
+    if "rules" in placed:
+        return "rules"
+    return "internal" if {"guide", "internal", "insiders"} & (named | placed) else "page"
 
 
-def _judge(include: list[str], exclude: list[str], files: Iterable[str]) -> Callable[[str], str]:
-    included, excluded = _matcher(include), _matcher(exclude)
-    sites, bundles = _sites(files), _bundles(files)
-
-    def reason(path: str) -> str:
-        if excluded(path):
-            return "It matches `exclude` under [evidence] in stnl.toml."
-        if path.startswith(
-            (".github/agents/", ".claude/agents/", ".gemini/", ".opencode/", ".cursor/agents/", *bundles)
-        ):
-            return "It is in a folder of agent definitions."
-        if included(path):
-            return ""
-        if path.startswith(sites) and _in_doc_folder(path) and not _is_for_contributors(path):
-            return "It is a page of the published docs site, and its path doesn't say that it is for contributors."
-        return _why_not_by_default(path)
-
-    return reason
-
-
-def _why_not_by_default(path: str) -> str:
+def _why_not_by_name(path: str, linked: bool = False) -> str:
     folder, _, name = path.rpartition("/")
-    if _in_rule_folder(path):
-        return ""
-    if reason := _why_not_folder(folder):
+    if reason := _why_not_folder(folder, "foreign") or _why_not_folder(folder, "linked" if linked else "aside"):
         return reason
     named = _tags(_stem(name))
     if "no-evidence" in named or ("no-evidence-in-capitals" in named and _stem(name).isupper()):
         return "Licences, changelogs, credits and community policies say nothing about how to change the code."
-    if _is_translation(name):
-        return "It is a translation."
-    if _in_doc_folder(path) or {"rules", "guide"} & named or _stem(name).lower() == "readme":
-        return ""
-    if folder.lower().endswith("/pull_request_template") or "decision" in _tags(folder.rpartition("/")[2]):
-        return ""
-    return "It is outside docs/, and is not a README, contributor guide, architecture note or rule file."
+    if folder.startswith(".changeset") and "readme" not in named:
+        return "It is an entry for the changelog."
+    return "It is a translation." if _is_translation(name) else ""
 
 
 @lru_cache(maxsize=4096)
-def _why_not_folder(folder: str) -> str:
+def _why_not_folder(folder: str, test: Literal["foreign", "aside", "linked"]) -> str:
+    """Deep in the code, `blog` or `archive` is a part of the product. So most names count only among docs."""
     names = folder.split("/") if folder else []
-    for above, name in zip(["", *names], names, strict=False):
-        tags = _tags(name)
-        if above.lower() in ("features", "units") and name[:1] != "_":
+    for at, name in enumerate(names):
+        tags, above = _tags(name), names[at - 1] if at else ""
+        among_docs = not at or any(map(_holds_docs, names[:at]))
+        if test == "foreign":
+            if "foreign-folder" in tags:
+                return f"`{name}/` holds fixtures or other people's code."
+        elif above.lower() in ("features", "units") and name[0] != "_":
             continue
-        if "excluded-folder" in tags or (name[:1] == "." and name not in _OPEN_DOT_FOLDERS):
-            return f"`{name}/` holds examples, fixtures, news, tooling or other people's code."
-        if "archive-folder" in tags:
-            return f"`{name}/` holds archived docs."
-        if above.lower() in _DOC_FOLDERS and _is_language(name):
+        elif "sample-folder" in tags or (among_docs and "aside-folder" in tags):
+            return f"`{name}/` holds examples, news, build output or old docs."
+        elif test == "aside" and name[0] == "." and name not in _OPEN_DOT_FOLDERS:
+            return f"`{name}/` belongs to a tool."
+        elif _holds_docs(above) and _is_language(name):
             return "It is a translation."
     return ""
-
-
-def _is_for_contributors(path: str) -> bool:
-    """On a docs site, "Testing" or "Rules" is about the product. Only the plainest names count."""
-    words = "contribut", "develop", "architecture", "internals", "hacking", "maintain", "agents.md", "claude.md"
-    return any(word in path.lower() for word in words) or has_kit_path(path) or source_of(path).genre == "decision"
-
-
-def _sites(files: Iterable[str]) -> tuple[str, ...]:
-    """The folders whose docs are published. Backstage's TechDocs are for the team, so they don't count."""
-    clues = "mkdocs", "zensical", "docusaurus", "readthedocs", "doc/", "docs/", "documentation/", "catalog-info"
-    likely = [path for path in files if "doc" in path or path in ("catalog-info.yaml", "zensical.toml")]
-    likely = [path for path in likely if any(clue in path for clue in clues) and path[-3:] != ".md"]
-    if not likely or "catalog-info.yaml" in likely:
-        return ()
-    return tuple({match[1] or match[2] or "" for match in re.finditer(_SITE_CONFIG, "\n".join(likely))})
-
-
-def _bundles(files: Iterable[str]) -> list[str]:
-    """The folders that hold a copy of stnl's own templates, whether or not the config names them."""
-    return [path.removesuffix(_IN_EVERY_BUNDLE) + "/" for path in files if path.endswith(_IN_EVERY_BUNDLE)]
 
 
 def _matcher(patterns: list[str]) -> Callable[[str], bool]:
@@ -206,22 +232,12 @@ def _is_language(code: str, any_language: bool = False) -> bool:
     return len(rest) <= 1 and all(len(part) <= 4 for part in rest) and bool(wanted & _tags(first))
 
 
-def _is_general(folder: str) -> bool:
-    general = {"rules", "guide", "global"} & _tags(folder)
-    return bool(general) or folder[:1] == "." or folder.lower() in {*_DOC_FOLDERS, "internal", "ai", "engineering"}
+def _holds_docs(folder: str) -> bool:
+    return "doc-folder" in _tags(folder)
 
 
 def _in_doc_folder(path: str) -> bool:
-    return not _DOC_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
-
-
-def _in_rule_folder(path: str) -> bool:
-    return any(folder in path for folder in _RULE_FOLDERS)
-
-
-def name_words(name: str) -> list[str]:
-    """The words of a file or folder name, in any naming style."""
-    return words_of(re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name))
+    return any(map(_holds_docs, path.split("/")[:-1]))
 
 
 @lru_cache(maxsize=4096)

@@ -1,108 +1,133 @@
-"""Turns a passage into a statement: what it is about, and which paths it cites."""
+"""Turns a passage into a statement: its score, its class, and what it is about."""
 
 import re
-import zlib
+from functools import lru_cache
 
-from stnl.evidence.docs.markdown import Block
-from stnl.evidence.docs.passages import Passage
-from stnl.evidence.docs.sentences import cues_of, is_verb, terms_of
-from stnl.evidence.docs.vocabulary import CODE_SPAN, tagged, word_set, words_of
-from stnl.evidence.records import Statement
-from stnl.repo.paths import basename
-from stnl.text.sanitize import redact
+from stnl.evidence.docs.features import features_of
+from stnl.evidence.docs.passages import MAX_PASSAGE, Passage
+from stnl.evidence.docs.ranking import score
+from stnl.evidence.docs.sources import name_words, source_of
+from stnl.evidence.docs.vocabulary import tagged, vocabulary, words_of
+from stnl.evidence.records import NOTED, ClaimClass, Statement
+from stnl.text.secrets import redact
 
-_PATH = re.compile(r"(?<![\w/\\.:@~$}>*-])(?:\.{1,2}/)*\.?[\w@-][\w.@-]*(?:[/\\][\w.@*<>{}\[\]$()-]*)+")
-_AREA_OF_SUFFIX = {
-    "tsx": "web_ui",
-    "jsx": "web_ui",
-    "vue": "web_ui",
-    "css": "web_ui",
-    "swift": "ios",
-    "sql": "persistence",
-}
+# What an item gains from standing right under "Rules", in a doc for contributors.
+_DECLARED = 150
+_MAX_DECLARING_RANK = 4
+_SPECIAL: tuple[ClaimClass, ...] = ("documented_exception", "open_tbd", "manual_check", "project_example")
+_SPECIAL_CLUE = r"^Exce[pçt]|exempt|/\S*` (?:for an|as an?|is a|como) "
+_DIMENSIONS = ("area:", "kind:", "language:")
+_CITED = r"`(?:\./)?([\w.@-]+(?:/[\w.@*\[\]-]*)+)`"
+# As in "Files in `db/migrations/` ..." and "`api/` must ...".
+_OPENING_PLACE = rf"(?i)(?:(?:\w+ ){{0,3}}(?:in|under|inside|within|em|dentro de) )?{_CITED}"
 
 
-def statement_of(passage: Passage, blocks: list[Block]) -> Statement:
-    text, section, cues = _inert(passage.text), passage.section, passage.cues
-    if passage.first.kind == "row" or passage.text != passage.own or passage.last is not passage.first:
-        text = redact(text)  # Joining a name and a value can make a secret of them.
-    if passage.text != passage.own:
-        cues = cues | cues_of(words_of(passage.text))
-    paths = _paths(text)
-    claim_class = passage.verdict.claim_class
-    is_narrow = "layer" in cues or any(_is_about(path, text) for path in paths)
-    is_global = section.binding or section.kind == "stack"
-    if claim_class == "confirmed_fact" and (section.local or (is_narrow and not is_global)):
-        claim_class = "scoped_pattern"
-    outermost = passage.first
-    while outermost.parent >= 0 and blocks[outermost.parent].kind == "item":
-        outermost = blocks[outermost.parent]
-    named = tagged("area:", cues) or sorted({_AREA_OF_SUFFIX.get(path.rpartition(".")[2], "") for path in paths} - {""})
-    subject = _subject_areas(passage.own) if named else []
-    linked = " ".join(target for _, target in passage.first.links)
-    may_be_absent = "creating" in cues or claim_class == "open_tbd"
-    statement: Statement = {
-        "text": text,
-        "claim_class": claim_class,
-        "heading": section.anchor,
-        "line": passage.first.line,
-        "end_line": passage.last.end_line,
-        "block": zlib.crc32(f"{section.anchor} {outermost.text[:60]}".encode()),
-        "weight": passage.verdict.weight,
-        "unsure": not section.sure,
-        "binding": section.binding,
-        "topics": sorted({*section.topics, *tagged("topic:", cues)}),
-        "areas": subject or list(section.areas) or named,
-        "areas_from": "subject" if subject else "heading" if section.areas else "words",
-        "paths": paths,
-        "needs": [path for path in paths if not may_be_absent and basename(path.rstrip("/")) not in linked],
-        "terms": terms_of(passage.own if text == passage.text else text),
+def score_of(path: str, passage: Passage) -> int:
+    is_declared = "rules" in heading_tags(passage) and passage.shape in ("item", "step", "list")
+    return score(features_of(path, passage)) + _DECLARED * (is_declared and source_of(path).rank <= _MAX_DECLARING_RANK)
+
+
+def heading_tags(passage: Passage) -> frozenset[str]:
+    """What the nearest heading, or a short lead-in, declares."""
+    return _heading_tags(passage.headings[-1] if passage.headings else "", passage.lead)
+
+
+def is_worth_keeping(passage: Passage, points: int) -> bool:
+    """An exception, a question, a manual check or an example to follow is no rule, and the model doesn't judge it."""
+    return points >= NOTED or declared_class(passage) is not None or bool(re.search(_SPECIAL_CLUE, passage.prose))
+
+
+def declared_class(passage: Passage) -> ClaimClass | None:
+    """The class that the author gave it by a heading. "Exceptions" is as often about errors."""
+    tags = heading_tags(passage)
+    found = next((name for name in _SPECIAL if name in tags), None) if tags else None
+    is_about_errors = found == "documented_exception" and re.search(r"(?i)error|erros?\b|raise|throw", passage.text)
+    return None if is_about_errors else found
+
+
+def statement_of(path: str, title: str, passage: Passage, points: int) -> Statement:
+    words = words_of(_with_tags(passage.prose))
+    wording = vocabulary("wording").tags(words)
+    declared = declared_class(passage)
+    said = next((name for name in _SPECIAL if name in wording), "manual_check" if passage.shape == "task" else None)
+    headings = passage.headings[passage.headings[:1] == (title,) :]
+    subjects = _subjects_of_place(path, title, headings) | _opening_subjects(words)
+    topics = vocabulary("topics").tags(words) | _topics_of(headings) | heading_tags(passage) & {"non-goal"}
+    if "workflow" in wording:
+        topics.add("workflow")
+        subjects.pop("kind:", None)
+    place = re.match(_OPENING_PLACE, passage.prose)
+    return {
+        "text": _inert(passage.text),
+        "lead": _inert(passage.lead),
+        "claim_class": declared or said or ("scoped_pattern" if "narrow" in wording else "confirmed_fact"),
+        "declared": declared is not None,
+        "score": points,
+        "too_long": len(passage.text) + len(passage.lead) > MAX_PASSAGE,
+        "headings": [_inert(heading[:120]) for heading in headings],
+        "anchor": passage.anchor,
+        "line": passage.line,
+        "end_line": passage.end_line,
+        "topics": sorted(topic.removeprefix("topic:") for topic in topics),
+        "subjects": sorted(dimension + name for dimension, names in subjects.items() for name in names),
+        "place": place[1] if place else "",
+        "paths": list(dict.fromkeys(re.findall(_CITED, passage.prose))) if "/" in passage.prose else [],
     }
-    if passage.first.lead_in.endswith(":") and passage.first.lead_in[-20:] in text:
-        statement["lead_line"] = blocks[passage.first.parent].end_line
-    return statement
+
+
+def subjects_of_doc(path: str, title: str) -> list[str]:
+    return sorted(key + name for key, names in _subjects_of_place(path, title, ()).items() for name in names)
+
+
+def plain_title(heading: str) -> str:
+    """A heading without its number and ornaments."""
+    return re.sub(r"^[^\w`]*(?:\d+(?:\.\d+)*[.):]?\s+)?[^\w`]*|[^\w`)?]+$", "", heading[:200])
+
+
+def _with_tags(prose: str) -> str:
+    """A kit's provenance tags stand in code spans, whose words are otherwise passed over."""
+    return re.sub(r"`(TBD[\w-]*|[A-Z]+_[A-Z_]+)`", r"\1", prose)
+
+
+@lru_cache(maxsize=64)
+def _heading_tags(heading: str, lead: str) -> frozenset[str]:
+    labels = [heading, lead] if len(lead) < 40 else [heading]
+    return frozenset().union(*(vocabulary("headings").tags(words_of(plain_title(label))) for label in labels))
+
+
+@lru_cache(maxsize=64)
+def _topics_of(headings: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(vocabulary("topics").tags(words_of(" ".join(headings))))
+
+
+@lru_cache(maxsize=64)
+def _subjects_of_place(path: str, title: str, headings: tuple[str, ...]) -> dict[str, list[str]]:
+    """In each dimension, the innermost name decides. The title of a README or CONTRIBUTING names the project."""
+    source = source_of(path)
+    parts = path[len(source.home) :].rpartition(".")[0].split("/")
+    is_general = source.genre == "readme" or "contribut" in parts[-1].lower()
+    titles = [*([] if is_general else [title]), *headings]
+    found: dict[str, list[str]] = {}
+    for words in [*map(name_words, parts), *(words_of(plain_title(each).replace("`", "")) for each in titles)]:
+        found |= _subjects(words)
+    return found
+
+
+def _opening_subjects(words: list[str]) -> dict[str, list[str]]:
+    """As in "Backend tests use ..." and "All React components must ...", but not "Test your change"."""
+    opening = words[words[:1] in (["all"], ["every"], ["new"], ["the"], ["os"], ["as"], ["todo"], ["todos"]) :]
+    is_named = _subjects(opening[:1]) or (_subjects(opening[:2]) and not _subjects(opening[1:2]))
+    return _subjects(opening[:2]) if is_named and opening[0] not in ("test", "teste", "mock") else {}
+
+
+def _subjects(words: list[str]) -> dict[str, list[str]]:
+    tags = vocabulary("subjects").tags(words)
+    found = {dimension: names for dimension in _DIMENSIONS if (names := tagged(dimension, tags))}
+    return {dimension: names for dimension, names in found.items() if "several" not in tags or len(names) > 1}
 
 
 def _inert(text: str) -> str:
-    """Text that can't open a comment or start a block of its own."""
+    """Text that can't open a comment, a heading or a fence. Joining blocks can also make a secret of them."""
     if "<!--" in text:
-        text = re.sub(f"{CODE_SPAN.pattern}|<!--", lambda match: "`<!--`" if match[0] == "<!--" else match[0], text)
-    if re.match(r"\d+[.)] |[*<~\[]|```", text) and not CODE_SPAN.match(text):
-        text = re.sub(r"^\d+[.)] |^(?:[*~]|```)[*~` ]*", "", text)
-    return text
-
-
-def _paths(text: str) -> list[str]:
-    """The paths in code spans, and those in prose that end in a file's suffix or a slash. Backslashes become `/`."""
-    if "/" not in text and "\\" not in text:
-        return []
-    found = []
-    for match in _PATH.finditer(text):
-        path = match[0].rstrip(".)").replace("\\", "/")
-        is_quoted = text[match.start() - 1 : match.start()] == "`" and text[match.end() : match.end() + 1] in "`:#"
-        is_file = path.rpartition(".")[2] in word_set("suffixes") and "." in path.rpartition("/")[2]
-        if (is_file or "\\" not in match[0]) and (
-            is_quoted
-            or (text.count("`", 0, match.start()) % 2 == 0 and (path[-1] == "/" or (is_file and path.count(".") == 1)))
-        ):
-            found.append(path)
-    return list(dict.fromkeys(found))
-
-
-def _is_about(path: str, text: str) -> bool:
-    """A doc, a tool's config or a path in passing doesn't limit a rule to one place."""
-    before = text.partition(path)[0]
-    return not (
-        path.lower().endswith((".md", "docs/"))
-        or path.startswith(".g")
-        or before.endswith(("(see `", "(e.g. `", "(e.g., `"))
-    )
-
-
-def _subject_areas(text: str) -> list[str]:
-    """The areas named before the verb, as in "React components must not call the backend"."""
-    words = words_of(text)[:5]
-    end = next((at for at, word in enumerate(words) if word in word_set("subject-ends")), 3)
-    if words and is_verb(words[0]):
-        return []
-    return tagged("area:", cues_of(words[:end]))
+        text = re.sub(r"(?s)(`+).+?\1|<!--", lambda match: "`<!--`" if match[0] == "<!--" else match[0], text)
+    return redact(re.sub(r"^(?:#+ |>|~~~+|`{3,}(?!.*```))[ >#]*", "", text))

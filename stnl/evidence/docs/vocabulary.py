@@ -1,15 +1,17 @@
 """Word lists, and the search for their phrases in a text.
 
-A list in `words/` has a `[tag]` line, then that tag's phrases, separated by commas or line breaks. Case and accents
+A file in `words/` gives each tag its phrases, in lower case. Accents
 don't matter. `^` is the start of the text, `$` its end, `=x` is short for `^ x $`, a final `+` also matches the plural,
 `;` stands for any mark that ends a clause, and `_code_` for a code span.
 """
 
-import os
 import re
 import unicodedata
 from functools import cache, lru_cache
 
+from stnl.text.wordlists import load
+
+WORDS = "evidence/docs/words"
 CODE_SPAN = re.compile(r"`[^`]+`|(`{2,8}) .+? \1")
 # Most text is ASCII, which a byte table cuts into words three times as fast as a regular expression does.
 _MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum() and chr(byte) not in "_?;,:()")
@@ -39,16 +41,12 @@ def _unaccented(word: str) -> str:
 
 
 class Vocabulary:
-    def __init__(self, source: str) -> None:
+    def __init__(self, lists: dict[str, list[str]]) -> None:
         # Each phrase is filed under its longest word, so that a text is searched only for those it may hold.
         self._phrases: dict[str, list[tuple[str, str]]] = {}
-        tag = ""
-        for line in source.splitlines():
-            if line.startswith("["):
-                tag = line.strip("[]")
-            elif not line.startswith("#"):
-                for phrase in line.split(","):
-                    self._add(phrase.strip(), tag)
+        for tag, phrases in lists.items():
+            for phrase in phrases:
+                self._add(phrase, tag)
         self._keys = frozenset(self._phrases)
 
     def single_words(self) -> dict[str, str]:
@@ -56,8 +54,6 @@ class Vocabulary:
         return {word: tag for word, found in self._phrases.items() for phrase, tag in reversed(found) if not phrase}
 
     def _add(self, phrase: str, tag: str) -> None:
-        if not phrase:
-            return
         if phrase[-1] == "+":
             self._add(phrase[:-1] + "s", tag)
             phrase = phrase[:-1]
@@ -79,20 +75,8 @@ class Vocabulary:
 
 
 @cache
-def vocabulary(*names: str) -> Vocabulary:
-    return Vocabulary("\n".join(map(word_file, names)))
-
-
-@cache
-def word_file(name: str) -> str:
-    with open(os.path.join(os.path.dirname(__file__), "words", f"{name}.txt"), encoding="utf-8") as file:
-        return file.read()
-
-
-@cache
-def word_set(name: str) -> frozenset[str]:
-    """A plain list: words separated by white space, already in the form that `words_of` gives."""
-    return frozenset(word for line in word_file(name).splitlines() if line[:1] != "#" for word in line.split())
+def vocabulary(name: str) -> Vocabulary:
+    return Vocabulary(load(f"{WORDS}/{name}"))
 
 
 def tagged(prefix: str, tags: set[str] | frozenset[str]) -> list[str]:

@@ -5,11 +5,25 @@ from collections.abc import Callable, Iterator
 from stnl.config.options import Options
 from stnl.graph.setup import Setup
 from stnl.graph.stage import Stage
-from stnl.graph.stages import briefings, docs, facts, judge, listing, plan, project, publish, render, settings, sources
+from stnl.graph.stages import (
+    briefings,
+    docs,
+    facts,
+    judge,
+    listing,
+    plan,
+    project,
+    publish,
+    render,
+    rules,
+    settings,
+    sources,
+)
 
 
 def all_of(setup: Setup, flags: Callable[[], Options]) -> Iterator[Stage]:
     rendering = list(render.stages(setup)) if "agents" in setup.settings.outputs else []
+    rendering += render.rule_stages(setup) if "rules" in setup.settings.outputs else []
     staged = [name for stage in rendering if stage.name.startswith("render:") for name in stage.writes]
     yield settings.stage(setup, flags)
     yield listing.STAGE
@@ -17,6 +31,7 @@ def all_of(setup: Setup, flags: Callable[[], Options]) -> Iterator[Stage]:
     yield from docs.stages()
     yield project.STAGE
     yield facts.STAGE
+    yield rules.stage(setup)
     yield briefings.stage(setup.catalog)
     yield from rendering
     yield plan.stage(staged)

@@ -2,6 +2,7 @@
 
 from stnl.graph.stage import Files, Stage
 from stnl.graph.stages.facts import FACTS, ROSTER
+from stnl.graph.stages.rules import TABLES
 from stnl.graph.stages.settings import CATALOG, PREFIX
 from stnl.team.records import AgentSpec, Catalog
 
@@ -19,7 +20,11 @@ def outputs(catalog: Catalog) -> list[str]:
 
 def stage(catalog: Catalog) -> Stage:
     return Stage(
-        "briefings", _write, "Rank the facts for each agent.", [FACTS, ROSTER, CATALOG, PREFIX], outputs(catalog)
+        "briefings",
+        _write,
+        "Rank the facts for each agent.",
+        [FACTS, ROSTER, CATALOG, PREFIX, TABLES],
+        outputs(catalog),
     )
 
 
@@ -35,7 +40,11 @@ def _write(files: Files) -> None:
 
     catalog = files.load(CATALOG)
     specs = build_specs(
-        FactModel.model_validate_json(files.read(FACTS)), files.load(ROSTER), catalog, files.load(PREFIX)
+        FactModel.model_validate_json(files.read(FACTS)),
+        files.load(ROSTER),
+        catalog,
+        files.load(PREFIX),
+        files.load(TABLES),
     )
     files.store(SPECS, {agent: {**spec, "briefing": None} for agent, spec in specs.items()})
     for agent in catalog["roles"]:

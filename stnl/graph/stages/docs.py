@@ -20,8 +20,8 @@ from stnl.graph.stages.sources import SHARDS, hashes_file
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
 
-# Every briefing together shows a few hundred statements. Ranking more than this would cost time and change nothing
-# that matters, since the docs left out are those that rank last.
+# All rule files together quote a few hundred statements. Ranking more than this would cost time and change
+# nothing that matters, since the docs left out are those that rank last.
 MAX_STATEMENTS = 5000
 # A key cannot be mistaken for text, in which JSON escapes every quote.
 _LINE_NUMBER = re.compile(rb'line": \d+')
@@ -62,18 +62,16 @@ def _extract(number: int, files: Files) -> None:
     files.cache.keep(name, digests | saved_again, key=digest(content))
 
 
-def load_docs(files: Files, limit: int | None = MAX_STATEMENTS) -> tuple[list[Doc], dict[str, int]]:
-    """Every doc, with the statements of the best-ranked ones; and the number of statements left in each other doc."""
+def load_docs(files: Files, limit: int = MAX_STATEMENTS) -> list[Doc]:
+    """Every doc, with the statements of the best-ranked ones."""
     shards = (_entries(files.read(shard_file(number))) for number in range(SHARDS))
     entries = sorted(itertools.chain(*shards), key=lambda entry: entry[0]["path"])
-    left_out, total = {}, 0
     for doc, count, line in _best_first(entries):
-        if limit is None or total < limit:
-            doc["statements"] = json.loads(line)
-            total += count
-        elif count:
-            left_out[doc["path"]] = count
-    return [entry[0] for entry in entries], left_out
+        if limit <= 0:
+            break
+        doc["statements"] = json.loads(line)
+        limit -= count
+    return [entry[0] for entry in entries]
 
 
 def _best_first(entries: list[tuple[Doc, int, bytes]]) -> list[tuple[Doc, int, bytes]]:

@@ -8,7 +8,7 @@ from stnl.graph.evidence_tree import LISTING
 from stnl.graph.stage import Files, Stage
 from stnl.graph.stages import docs
 from stnl.graph.stages.project import PROJECT
-from stnl.graph.stages.settings import CATALOG, CORRECTIONS
+from stnl.graph.stages.settings import CATALOG, CORRECTIONS, PATTERNS
 from stnl.graph.stages.sources import LEFT_OUT, SHARDS
 from stnl.result import Blocked
 from stnl.team.corrections import Corrections
@@ -24,13 +24,13 @@ _LINES = {"__all__": {"evidence_refs": {"__all__": {"line", "end_line"}}}}
 _WITHOUT_LINES: Any = {"claims": _LINES, "commands": _LINES, "surfaces": _LINES}
 
 
-def merge(files: Files, limit: int | None) -> tuple[FactModel, Roster]:
+def merge(files: Files) -> tuple[FactModel, Roster]:
     from stnl.team.compose import build_facts
 
-    loaded, unranked = docs.load_docs(files, limit)
+    loaded, exclude = docs.load_docs(files), files.load(PATTERNS)[1]
     corrections, left_out = Corrections(*files.load(CORRECTIONS)), files.load(LEFT_OUT)
     try:
-        model, roster = build_facts(loaded, unranked, files.load(PROJECT), files.tree, files.load(CATALOG), corrections)
+        model, roster = build_facts(loaded, files.load(PROJECT), files.tree, files.load(CATALOG), corrections, exclude)
     except Blocked as blocked:
         if left_out and blocked.result["blocked_reason"] == "BLOCKED_INSUFFICIENT_EVIDENCE":
             blocked.result |= {"findings": blocked.result["findings"] + left_out, "next_action": left_out[0]["remedy"]}
@@ -40,13 +40,13 @@ def merge(files: Files, limit: int | None) -> tuple[FactModel, Roster]:
 
 
 def _write(files: Files) -> None:
-    model, roster = merge(files, docs.MAX_STATEMENTS)
+    model, roster = merge(files)
     files.write(FACTS, model.model_dump_json(exclude=_WITHOUT_LINES).encode())
     files.store(ROSTER, roster)
     # A warning gives its line, so it depends on all of its doc.
     warned_of = {finding["path"] for finding in roster["findings"] if finding["line"]}
     if not warned_of <= files.tree.file_set:  # A finding may show a path in a safer form. Then all docs count.
-        warned_of |= {doc["path"] for doc in docs.load_docs(files, 0)[0]}
+        warned_of |= {doc["path"] for doc in docs.load_docs(files, 0)}
     for path in warned_of:
         files.tree.read(path)
 
@@ -55,7 +55,7 @@ STAGE = Stage(
     "facts",
     _write,
     "Merge the evidence into the fact model, and choose the team.",
-    reads=[*map(docs.meaning_file, range(SHARDS)), PROJECT, LISTING, LEFT_OUT, CATALOG, CORRECTIONS],
+    reads=[*map(docs.meaning_file, range(SHARDS)), PROJECT, LISTING, LEFT_OUT, CATALOG, CORRECTIONS, PATTERNS],
     details=[*map(docs.shard_file, range(SHARDS))],
     writes=[FACTS, ROSTER],
 )

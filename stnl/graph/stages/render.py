@@ -1,5 +1,6 @@
 """The render stages. Each stages a list of artifacts in the cache."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -9,6 +10,7 @@ from stnl.graph.setup import Setup, in_bundle
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages.briefings import SPECS, briefing_file
 from stnl.graph.stages.listing import INSTRUCTIONS
+from stnl.graph.stages.rules import files_of
 from stnl.graph.stages.settings import MODELS, TEMPLATES
 from stnl.team.models import ModelChoice, model_for
 from stnl.team.records import AgentSpec
@@ -26,6 +28,12 @@ def stages(setup: Setup) -> Iterator[Stage]:
             action = partial(_agent, target, agent, frame)
             yield render_stage(target, agent, action, [frame, briefing_file(agent)])
         yield render_stage(target, "_session", partial(_session, target), [SPECS, TEMPLATES])
+
+
+def rule_stages(setup: Setup) -> Iterator[Stage]:
+    for target in setup.settings.targets:
+        decided = [files_of(target)]
+        yield render_stage(target, "_rules", partial(load_artifacts, staged=decided), decided)
 
 
 def render_stage(target: str, part: str, render: Callable[[Files], Iterable[Artifact]], reads: list[str]) -> Stage:
@@ -49,8 +57,11 @@ def with_models(files: Files, specs: dict[str, AgentSpec], names: Iterable[str])
 def _stage(target: str, render: Callable[[Files], Iterable[Artifact]], staged: str, files: Files) -> Report:
     moved = {path: to for path, to in targets.target(target).shadowed_by.items() if to in files.load(INSTRUCTIONS)}
     artifacts = [sealed(each._replace(path=moved.get(each.path, each.path))) for each in render(files)]
+    # One stage holds all of a client's rule files, whose names are not known when the graph is made.
+    before = (files.cache.read(staged) or b"").decode("ascii", "replace")
     files.store(staged, artifacts)
-    return {"rendered": [f"{target}/{artifact.role}" for artifact in artifacts if artifact.role]}
+    new = [each for each in artifacts if each.kind != "rules" or json.dumps(each.content) not in before]
+    return {"rendered": [f"{target}/{artifact.role}" for artifact in new if artifact.role]}
 
 
 def _frames(target: str, frames: dict[str, str], files: Files) -> None:

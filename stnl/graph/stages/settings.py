@@ -19,6 +19,7 @@ PREFIX = "prefix.json"
 TEMPLATES = "templates.json"
 MODELS = "models.json"
 TARGETS = "targets.json"
+CLIENTS = "clients.json"
 
 
 def stage(setup: Setup, flags: Callable[[], Options]) -> Stage:
@@ -32,6 +33,7 @@ def stage(setup: Setup, flags: Callable[[], Options]) -> Stage:
         PREFIX: settings.prefix,
         TEMPLATES: (settings.reference, setup.bundle),
         MODELS: settings.models,
+        CLIENTS: (settings.clients, "rules" in settings.outputs),
         TARGETS: (settings.targets, settings.retired),
     }
     doc = "Split the config and the bundle by the stages that use them."

@@ -13,6 +13,7 @@ from stnl.workspace.inventory import exact_bytes
 
 SHARDS = 16
 MAX_DOCS = 100_000
+SELECTED = "selected.json"
 DOCS = "docs.json"
 LEFT_OUT = "left-out.json"
 
@@ -22,10 +23,19 @@ def hashes_file(number: int) -> str:
 
 
 def _select(files: Files) -> None:
-    """A doc's shard depends on its path alone."""
+    from stnl.evidence.docs.links import entry_docs
     from stnl.evidence.docs.sources import select_docs
 
     paths = select_docs(files.tree.files, *files.load(PATTERNS))
+    files.store(SELECTED, (paths, entry_docs(paths)))
+
+
+def _follow_links(files: Files) -> None:
+    """A doc's shard depends on its path alone."""
+    from stnl.evidence.docs.links import linked_docs
+
+    paths, entries = files.load(SELECTED)
+    paths += linked_docs(files.tree, entries, set(paths), files.load(PATTERNS)[1])
     if len(paths) > MAX_DOCS:
         message = f"There are {len(paths):,} docs, and the limit is {MAX_DOCS:,}."
         remedy = f"List the folders that agents don't need in `exclude` under [evidence] in {CONFIG_FILE}."
@@ -45,18 +55,21 @@ def _hash(files: Files) -> None:
         )
 
 
-def _name_untracked(files: Files) -> None:
-    findings = []
+def _name_left_out(files: Files) -> None:
+    from stnl.evidence.docs.sources import unread_guides
+
+    findings = unread_guides(files.tree.files, files.load(PATTERNS)[1])
     if untracked := files.load(UNTRACKED):
         from stnl.evidence.untracked import untracked_findings
 
         listing, _ = files.load(LISTING)
-        findings = untracked_findings(listing | {"untracked": untracked}, *files.load(PATTERNS))
+        findings += untracked_findings(listing | {"untracked": untracked}, *files.load(PATTERNS))
     files.store(LEFT_OUT, findings)
 
 
 STAGES = (
-    Stage("sources", _select, "Choose the docs.", reads=[LISTING, PATTERNS], writes=[DOCS]),
+    Stage("sources", _select, "Choose the docs by their paths.", reads=[LISTING, PATTERNS], writes=[SELECTED]),
+    Stage("links", _follow_links, "Add the docs that those link to.", [LISTING, PATTERNS, SELECTED], [DOCS]),
     Stage("hashes", _hash, "Hash the docs.", [LISTING, DOCS], [*map(hashes_file, range(SHARDS))], always=True),
-    Stage("untracked", _name_untracked, "Name the untracked docs.", [LISTING, UNTRACKED, PATTERNS], [LEFT_OUT]),
+    Stage("untracked", _name_left_out, "Name the docs that are not read.", [LISTING, UNTRACKED, PATTERNS], [LEFT_OUT]),
 )

@@ -87,10 +87,10 @@ def _models(line: str, is_managed_file: bool) -> dict[str, bool]:
 
 def _sample_lines(path: str, text: str) -> set[int]:
     """The lines of a doc's sample programs that start no agent. A model there is the product's, and not a client's."""
-    from stnl.evidence.docs.markdown import parse_blocks
+    from stnl.evidence.docs.formats import blocks_of
 
     known = vocabulary("setup")
-    blocks = parse_blocks(text) if path.lower().endswith(tuple(known["files"]["prose"])) else []
+    blocks = blocks_of("doc.md", text) if path.lower().endswith(tuple(known["files"]["prose"])) else []
     samples = (block for block in blocks if block.language in known["models"]["sample_languages"])
     return {n for block in samples if not _spawned(block.text) for n in range(block.line, block.end_line + 1)}
 

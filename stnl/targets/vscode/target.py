@@ -41,7 +41,13 @@ class VSCode(Target):
         "specialization_revision": int,
         "managed_artifact": bool,
     }
-    optional_keys = {"agents": list, "model": str, "reasoning-effort": str, "reading_scope_class": str}
+    optional_keys = {
+        "agents": list,
+        "model": str,
+        "reasoning-effort": str,
+        "include-custom-instructions": bool,
+        "reading_scope_class": str,
+    }
 
     def header(self, spec: AgentSpec) -> Header:
         return {
@@ -51,6 +57,7 @@ class VSCode(Target):
             "agents": base.delegates(spec),
             "model": spec["models"][self.name],
             "reasoning-effort": self.effort(spec),
+            "include-custom-instructions": True,
             "reading_scope_class": spec["role"]["reading_scope_class"],
             "base_agent_version": spec["bundle_version"],
             "specialization_revision": 1,

@@ -1,0 +1,84 @@
+"""What the model sees of a passage: its words, its form, its headings and its doc's path.
+
+Nothing here depends on other passages, so an edit to one never changes the score of another.
+"""
+
+import re
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from stnl.evidence.docs.passages import CUT, Passage
+from stnl.evidence.docs.sources import name_words, source_of
+from stnl.evidence.docs.vocabulary import WORDS, words_of
+from stnl.text.wordlists import load
+
+_STEM = 6
+_MAX_WORDS = 120
+_SENTENCE_END = re.compile(r"[.!?;:] |\n")
+
+
+class Features(NamedTuple):
+    """Each group counts for about as much however many features it has, so that length alone earns nothing."""
+
+    form: set[str]
+    words: set[str]
+    place: frozenset[str]
+
+
+def features_of(path: str, passage: Passage) -> Features:
+    prose, kinds = passage.prose, _kinds()
+    sentences = [words for part in _SENTENCE_END.split(prose[:900]) if (words := words_of(part))] or [[""]]
+    words = [word for sentence in sentences for word in sentence][:_MAX_WORDS] or [""]
+    stems = [word[:_STEM] for word in words]
+    present = {kind for word in kinds.keys() & words for kind in kinds[word]}
+    openings = {sentence[0] for sentence in sentences}
+    form = {
+        f"shape:{passage.shape}",
+        f"length:{len(words).bit_length()}",
+        f"spans:{(prose.count('`') // 2).bit_length()}",
+        f"ends:{prose[-1] if prose[-1:] in ('.', ':', '?', '!') else ''}",
+        f"genre:{source_of(path).genre}",
+        f"first:{stems[0]}",
+        *(f"has:{kind}" for kind in present),
+        *(f"first-is:{kind}" for kind in kinds.get(words[0], ())),
+        *(f"opens-with:{kind}" for word in openings for kind in kinds.get(word, ())),
+        *_context_kinds(path, passage.headings[-2:], passage.lead),
+    }
+    if passage.text != prose:
+        form.add("cut" if CUT in passage.text else "with-code")
+    if "://" in prose:
+        form.add("address")
+    text = {*stems, *map(" ".join, pairwise(stems)), *(f"^{word[:_STEM]}" for word in openings)}
+    return Features(form, text, _place(path, passage.headings, passage.lead))
+
+
+@lru_cache(maxsize=64)
+def _place(path: str, headings: tuple[str, ...], lead: str) -> frozenset[str]:
+    return frozenset(
+        [
+            *(f"path:{word[:_STEM]}" for word in name_words(path.rpartition(".")[0])),
+            *(f"heading:{word[:_STEM]}" for heading in headings for word in words_of(heading[:200])),
+            *(f"lead:{word[:_STEM]}" for word in words_of(lead[-120:])),
+        ]
+    )
+
+
+@lru_cache(maxsize=64)
+def _context_kinds(path: str, headings: tuple[str, ...], lead: str) -> list[str]:
+    parts = {
+        "name": name_words(path.rpartition("/")[2]),
+        "under": words_of(" ".join(headings)),
+        "after": words_of(lead),
+    }
+    found = [f"{part}:{kind}" for part, words in parts.items() for word in words for kind in _kinds().get(word, ())]
+    return [*found, "in-folder" if source_of(path).home else "at-root"]
+
+
+@cache
+def _kinds() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for kind, words in load(f"{WORDS}/kinds").items():
+        for word in words:
+            found.setdefault(word, []).append(kind)
+    return found

@@ -1,0 +1,59 @@
+"""Every block of a doc as a claim, with the reason that it was kept or left."""
+
+from typing import Any
+
+from stnl.evidence.docs.document import read_doc
+from stnl.evidence.docs.features import features_of
+from stnl.evidence.docs.formats import blocks_of
+from stnl.evidence.docs.passages import passages_of
+from stnl.evidence.docs.ranking import weightiest
+from stnl.evidence.records import QUOTED
+from stnl.facts.claims import claim_of
+from stnl.facts.globs import file_name
+from stnl.facts.model import Claim, FactModel
+from stnl.facts.scoping import EVERYWHERE, Scope
+from stnl.facts.selection import NO_ROOM, Draft
+from stnl.repo.tree import Tree
+from stnl.text.decoding import decode
+from stnl.text.quoting import quotable
+
+_FEATURES_NAMED = 4
+_UNLIKELY = f"Its score is below {QUOTED}. `pin` under [rules] in stnl.toml would quote it."
+
+
+def agent_file_claims(facts: FactModel, tree: Tree) -> list[Claim]:
+    """These files are delivered whole, so the build has no use for their blocks."""
+    claims = []
+    for file in {file.path: file for file in reversed(facts.agent_files)}.values():
+        doc = read_doc(file.path, tree.read(file.path), everything=True)
+        scope = Scope(file_name("from", file.path), tuple(file.globs))
+        claims += [claim_of(Draft(doc, each, scope, True), facts.surfaces, scope.name) for each in doc["statements"]]
+    return claims
+
+
+def blocks_left(path: str, facts: FactModel, tree: Tree) -> list[Claim]:
+    """The blocks of a doc that did not become claims."""
+    known = {ref.line for claim in facts.claims for ref in claim.evidence_refs if ref.path == quotable(path)}
+    doc = read_doc(path, tree.read(path), everything=True)
+    on_demand = doc["authored"] and "Its header leaves the file to be read on demand, so the index points to it."
+    return [
+        claim_of(
+            Draft(doc, each, EVERYWHERE, False, on_demand or (NO_ROOM if each["score"] >= QUOTED else _UNLIKELY)),
+            facts.surfaces,
+            "",
+        )
+        for each in doc["statements"]
+        if each["line"] not in known
+    ]
+
+
+def reasons(path: str, tree: Tree) -> dict[int, list[dict[str, Any]]]:
+    """For the block at each line, the features that did most for its score or against it."""
+    passages = passages_of(path, blocks_of(path, decode(tree.read(path)) or ""))
+    return {
+        passage.line: [
+            {"feature": name, "weight": weight}
+            for name, weight in weightiest(features_of(path, passage), _FEATURES_NAMED)
+        ]
+        for passage in passages
+    }

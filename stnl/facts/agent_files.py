@@ -1,0 +1,69 @@
+"""What maintainers wrote for agents: each file whole, in its own scope, with the files that it imports."""
+
+import re
+from collections.abc import Iterator
+
+from stnl.evidence.docs.document import Doc, read_authored
+from stnl.evidence.records import Authored
+from stnl.facts.model import AgentFile
+from stnl.facts.selectors import Selectors
+from stnl.repo.paths import join, parent
+from stnl.repo.tree import Tree
+from stnl.result import Blocked
+from stnl.text.decoding import read_text
+
+# As far as Claude Code follows them.
+_MAX_HOPS = 5
+# An import of any other file stays a name, since code and data are no rules.
+_PROSE = (".md", ".mdc", ".markdown", ".txt")
+
+
+def agent_files(docs: list[Doc], tree: Tree, selectors: Selectors, exclude: list[str]) -> list[AgentFile]:
+    """The widest first and, in one folder, AGENTS.md first: a text that several files hold is taken from the first."""
+    found: list[AgentFile] = []
+    for doc in docs:
+        authored, path = doc["authored"], doc["path"]
+        if not authored or selectors.names("drop", path):
+            continue
+        globs = selectors.globs(doc)
+        if not authored["on_demand"] or globs is not None or selectors.names("pin", path):
+            globs = authored["globs"] if globs is None else globs
+            found += _with_imports(path, authored, globs, tree, selectors, exclude)
+    return sorted(found, key=_order)
+
+
+def _order(file: AgentFile) -> tuple[int, bool, bool, str]:
+    depth = min((glob.count("/") for glob in file.globs), default=-1)
+    return depth, bool(file.imported_by), not file.path.endswith("AGENTS.md"), file.path
+
+
+def _with_imports(
+    path: str, authored: Authored, globs: list[str], tree: Tree, selectors: Selectors, exclude: list[str]
+) -> Iterator[AgentFile]:
+    waiting, seen = [(path, authored, 0)], {path}
+    for current, content, hops in waiting:
+        text = content["text"]
+        for name in content["imports"] if hops < _MAX_HOPS else ():
+            target = next((each for each in (join(parent(current), name), name) if each in tree.file_set), "")
+            if not target.lower().endswith(_PROSE) or selectors.names("drop", target) or _is_excluded(target, exclude):
+                continue
+            text = re.sub(rf"(?m)^@{re.escape(name)} *$\n?", "", text)
+            if target not in seen:
+                seen.add(target)
+                waiting.append((target, _read(target, tree), hops + 1))
+        yield AgentFile(path=current, text=text.strip("\n"), globs=globs, imported_by=path * (current != path))
+
+
+def _is_excluded(path: str, exclude: list[str]) -> bool:
+    if not exclude:
+        return False
+    from stnl.repo.patterns import spec_of
+
+    return spec_of(exclude).match_file(path)
+
+
+def _read(path: str, tree: Tree) -> Authored:
+    text = read_text(path, tree.read(path))
+    if not isinstance(text, str):
+        raise Blocked("BLOCKED_UNREADABLE_EVIDENCE", text)
+    return read_authored(path, text)

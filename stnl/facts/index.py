@@ -1,0 +1,88 @@
+"""The index: one line for each doc that a contributor may need and that isn't quoted in full."""
+
+import posixpath
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from stnl.evidence.docs.sources import source_of
+from stnl.evidence.docs.statements import plain_title
+from stnl.evidence.records import NOTED, QUOTED
+from stnl.facts.model import Pointer
+from stnl.facts.scoping import EVERYWHERE, Scope, Scoper, scope_of
+from stnl.facts.selection import NO_ROOM, Draft
+from stnl.facts.selectors import Selectors
+from stnl.text.quoting import quotable
+
+if TYPE_CHECKING:
+    from stnl.evidence.docs.document import Doc
+
+_GENERAL_ROOM = 2000
+_SCOPE_ROOM = 800
+_MAX_ANCHORS = 2
+_MAX_WHEN = 160
+_MAX_ELSEWHERE = 3
+# A doc's worth is that of its best few blocks, by how far each is above NOTED, and of its kind.
+_BEST_BLOCKS = 8
+_WORTH_OF_GENRE = {"rules": 300, "guide": 200, "template": 100, "internal": 40, "decision": 40}
+_LEAST_WORTH = 60
+# A scope with no quoted rule gets a file only for a doc of this worth.
+_WORTH_A_FILE = 300
+_ALWAYS = 1_000_000
+
+
+class Index(NamedTuple):
+    pointers: list[Pointer]
+    elsewhere: list[str]
+
+
+def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selectors: Selectors) -> dict[Scope, Index]:
+    said = {
+        id(draft.statement)
+        for draft in drafts
+        if not (draft.doc["kit"] or draft.why_not == NO_ROOM or draft.statement["too_long"])
+    }
+    crowded_out = Counter(draft.doc["path"] for draft in drafts if draft.why_not == NO_ROOM)
+    with_quotes = {draft.scope for draft in drafts if not draft.why_not} | {EVERYWHERE}
+    entries: dict[Scope, list[tuple[int, Pointer]]] = {}
+    for doc in docs:
+        dropped = selectors.names("drop", doc["path"])
+        worth, pointer = _entry(doc, said, selectors, crowded_out[doc["path"]] + doc["surplus"])
+        if worth >= _LEAST_WORTH and "" not in dropped:
+            globs = selectors.globs(doc)
+            scope = scoper.of_folder(doc["path"]) if globs is None else scope_of(globs)
+            if scope in with_quotes or worth >= _WORTH_A_FILE:
+                entries.setdefault(scope, []).append((worth, pointer))
+    return {scope: _fitted(found, _SCOPE_ROOM if scope.globs else _GENERAL_ROOM) for scope, found in entries.items()}
+
+
+def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple[int, Pointer]:
+    path, authored = quotable(doc["path"]), doc["authored"]
+    when = plain_title(doc["title"])[:_MAX_WHEN]
+    if authored:
+        return _ALWAYS, Pointer(path=path, when=authored["when"][: 2 * _MAX_WHEN] or when, anchors=[], more=0)
+    likely = [each for each in doc["statements"] if each["score"] >= NOTED and selectors.verdict(doc, each) != "drop"]
+    sections: Counter[str] = Counter()
+    for statement in likely:
+        if id(statement) not in said:
+            sections[statement["anchor"]] += statement["score"] - NOTED + 1
+    if (likely and not sections and not doc["surplus"]) or "skipped" in doc:
+        return 0, Pointer(path=path, when=when, anchors=[], more=0)
+    best = sorted((min(each["score"], QUOTED + 100) - NOTED for each in likely), reverse=True)[:_BEST_BLOCKS]
+    anchors = [anchor for anchor, _ in sorted(sections.items(), key=lambda item: (-item[1], item[0])) if anchor]
+    worth = sum(best) + _WORTH_OF_GENRE.get(source_of(doc["path"]).genre, 0)
+    return worth, Pointer(path=path, when=when, anchors=sorted(anchors[:_MAX_ANCHORS]), more=more)
+
+
+def _fitted(entries: list[tuple[int, Pointer]], room: int) -> Index:
+    """What maintainers left to be read on demand is always listed."""
+    kept, left = [], Counter[str]()
+    for worth, pointer in sorted(entries, key=lambda entry: (-entry[0], entry[1].path)):
+        if worth < _ALWAYS:
+            room -= len(pointer.path) + len(pointer.when) + sum(len(anchor) + 5 for anchor in pointer.anchors) + 7
+        if room >= 0:
+            kept.append(pointer)
+        elif folder := "/".join(posixpath.dirname(pointer.path).split("/")[:2]):
+            left[folder] += 1
+    return Index(
+        sorted(kept, key=lambda each: each.path), sorted(folder for folder, _ in left.most_common(_MAX_ELSEWHERE))
+    )

@@ -1,0 +1,162 @@
+"""Which statements are quoted: those that pass the threshold, are new, still hold, and fit their scope's file."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from stnl.evidence.docs.sources import source_of
+from stnl.evidence.records import QUOTED, RULES, Statement
+from stnl.facts.globs import wider
+from stnl.facts.model import AgentFile
+from stnl.facts.owners import is_doc
+from stnl.facts.scoping import Scope, Scoper, scope_of
+from stnl.facts.selectors import Selectors
+
+if TYPE_CHECKING:
+    from stnl.evidence.docs.document import Doc
+
+# Characters of quoted text in the file for the whole repository, and in that of any other scope.
+_GENERAL_ROOM = 5000
+_SCOPE_ROOM = 3500
+_HEADING_COST = 70
+_MAX_COMPANIONS = 12
+_FEATURE_RANK = 4
+
+DROPPED = "`drop` under [rules] in stnl.toml names it."
+NO_ROOM = "Better rules fill the file of its scope, so the index points to it. `pin` under [rules] would quote it."
+
+# Why the lines of a doc no longer hold, or "".
+Staleness = Callable[[str, int, int], str]
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """A statement on its way to being a claim. `why_not` says why it is withheld."""
+
+    doc: "Doc"
+    statement: Statement
+    scope: Scope
+    pinned: bool
+    why_not: str = ""
+
+    @property
+    def is_for_a_role(self) -> bool:
+        """An open question concerns the planner, and a list of manual checks those who validate."""
+        claim_class, is_declared = self.statement["claim_class"], self.statement["declared"]
+        return not self.pinned and (claim_class == "open_tbd" or (claim_class == "manual_check" and is_declared))
+
+
+def select(
+    docs: "list[Doc]", written: list[AgentFile], scoper: Scoper, selectors: Selectors, why_dead: Staleness
+) -> list[Draft]:
+    """Each statement that was in the running, best first. Where it stands in its doc changes nothing."""
+    selection = _Selection(written, why_dead, {name for doc in docs if doc["kit"] for name in doc["kit"]["resolved"]})
+    drafts: list[Draft] = []
+    companions: list[Draft] = []
+    for doc in docs:
+        for statement in doc["statements"]:
+            verdict = selectors.verdict(doc, statement)
+            is_likely = verdict == "pin" or statement["score"] >= QUOTED
+            if is_likely or statement["claim_class"] not in RULES:
+                globs = selectors.globs(doc, statement)
+                scope = scoper.of_statement(doc["path"], statement) if globs is None else scope_of(globs)
+                draft = Draft(doc, statement, scope, verdict == "pin", DROPPED * (verdict == "drop"))
+                is_note = draft.is_for_a_role and statement["declared"] and doc["rank"] <= _FEATURE_RANK
+                is_companion = statement["claim_class"] == "documented_exception" and not (doc["kit"] or draft.pinned)
+                (drafts if (is_likely or is_note) and not is_companion else companions).append(draft)
+    drafts.sort(key=_order)
+    for draft in drafts:
+        draft.why_not = draft.why_not or selection.why_not(draft)
+    for draft in _accompanying(drafts, companions):
+        draft.why_not = draft.why_not or selection.why_not(draft, needs_room=False)
+        drafts.append(draft)
+    return drafts
+
+
+def plain(text: str) -> str:
+    """The words by which two texts count as one."""
+    return " ".join(re.findall(r"\w+", text.lower()))
+
+
+def _order(draft: Draft) -> tuple[bool, bool, int, str, str]:
+    """No rule of a feature passes one of the core."""
+    is_minor = draft.doc["rank"] >= _FEATURE_RANK and source_of(draft.doc["path"]).genre != "decision"
+    return not draft.pinned, is_minor, -draft.statement["score"], draft.doc["path"], draft.statement["text"]
+
+
+def _accompanying(drafts: list[Draft], companions: list[Draft]) -> Iterator[Draft]:
+    """The exceptions and examples that stand with a quoted rule, or in a section beside it."""
+    quoted = [draft for draft in drafts if not draft.why_not and draft.statement["claim_class"] in RULES]
+    sections = {
+        (draft.doc["path"], *draft.statement["headings"][:end])
+        for draft in quoted
+        for end in range(len(draft.statement["headings"]) + 1)
+    }
+    taken: Counter[str] = Counter()
+    for draft in companions:
+        statement, path = draft.statement, draft.doc["path"]
+        headings = statement["headings"][: -1 if statement["declared"] else None]
+        is_example = statement["claim_class"] == "project_example" and not all(map(is_doc, statement["paths"]))
+        is_exception = statement["claim_class"] == "documented_exception"
+        is_wanted = statement["score"] >= QUOTED or ((path, *headings) in sections and (is_example or is_exception))
+        if is_wanted:
+            taken[path] += 1
+            draft.why_not = draft.why_not or NO_ROOM * (taken[path] > _MAX_COMPANIONS)
+            yield draft
+
+
+class _Selection:
+    def __init__(self, written: list[AgentFile], why_dead: Staleness, resolved: set[str]) -> None:
+        self._why_dead, self._resolved = why_dead, resolved
+        self._written: dict[str, list[tuple[str, str]]] = {}
+        for file in written:
+            words = f" {plain(file.text)} "
+            for glob in file.globs or ["**"]:
+                self._written.setdefault(glob, []).append((file.path, words))
+        self._quoted: dict[tuple[str, str], str] = {}
+        self._spent: Counter[str] = Counter()
+        self._opened: set[tuple[str, ...]] = set()
+
+    def why_not(self, draft: Draft, needs_room: bool = True) -> str:
+        """If there is no reason, it now counts as quoted."""
+        statement, path, scope = draft.statement, draft.doc["path"], draft.scope
+        needs_room &= not (draft.pinned or draft.doc["kit"] or draft.is_for_a_role)
+        parts = {
+            (scope.name, path, statement["anchor"]): _HEADING_COST,
+            (scope.name, statement["lead"]): len(statement["lead"]),
+        }
+        cost = len(statement["text"]) + sum(size for part, size in parts.items() if part not in self._opened)
+        if needs_room and self._spent[scope.name] + cost > (_SCOPE_ROOM if scope.globs else _GENERAL_ROOM):
+            return NO_ROOM
+        words = plain(statement["text"])
+        if reason := self._repeated(words, scope) or ("" if draft.pinned else self._unsound(statement, path)):
+            return reason
+        self._quoted |= {(glob, words): path for glob in scope.globs or ["**"]}
+        self._spent[scope.name] += cost * needs_room
+        self._opened.update(parts)
+        return ""
+
+    def _unsound(self, statement: Statement, path: str) -> str:
+        if statement["too_long"]:
+            return "It is too long to quote, so the index points to it. `pin` under [rules] would quote it."
+        # Other docs of a kit repeat a question under its id, and are seldom updated when it is answered.
+        cited = re.findall(r"TBD-\d+", statement["text"]) if statement["claim_class"] == "open_tbd" else []
+        if cited and self._resolved.issuperset(cited):
+            return "The kit marks this question as resolved."
+        return self._why_dead(path, statement["line"], statement["end_line"])
+
+    def _repeated(self, words: str, scope: Scope) -> str:
+        """Only where another text says the same at all of its paths. A few words may be a part of something else."""
+        holder = ""
+        for glob in scope.globs or ["**"]:
+            around = wider(glob)
+            holders = [self._quoted.get((each, words), "") for each in around]
+            if words.count(" ") > 2:
+                holders += [
+                    path for each in around for path, text in self._written.get(each, ()) if f" {words} " in text
+                ]
+            if not (holder := next(filter(None, holders), "")):
+                return ""
+        return f"`{holder}` says the same."

@@ -1,0 +1,27 @@
+"""The rules stage, which decides each client's rule files and table."""
+
+from stnl.graph.setup import Setup
+from stnl.graph.stage import Files, Stage
+from stnl.graph.stages.facts import FACTS
+from stnl.graph.stages.settings import CLIENTS
+
+TABLES = "rule-tables.json"
+
+
+def files_of(target: str) -> str:
+    return f"rules.{target}.json"
+
+
+def stage(setup: Setup) -> Stage:
+    writes = [TABLES, *map(files_of, setup.settings.clients)]
+    return Stage("rules", _decide, "Decide each client's rule files.", [FACTS, CLIENTS], writes)
+
+
+def _decide(files: Files) -> None:
+    from stnl.facts.model import FactModel
+    from stnl.render.rules import deliveries
+
+    found = deliveries(FactModel.model_validate_json(files.read(FACTS)), *files.load(CLIENTS))
+    files.store(TABLES, {client: delivery.table for client, delivery in found.items()})
+    for client, delivery in found.items():
+        files.store(files_of(client), delivery.artifacts)

@@ -1,0 +1,167 @@
+"""The rule files of each client, and the table of what it must read where. Doc text never meets a template."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from stnl.artifact import Artifact
+from stnl.evidence.records import ClaimClass
+from stnl.facts.globs import distinct, file_name
+from stnl.facts.model import AgentFile, FactModel, Pointer, Quote, RuleSet
+from stnl.render.copies import Known
+from stnl.targets import target
+from stnl.targets.rule_files import Loading, loading
+from stnl.team.records import Row, Table
+from stnl.team.rule_table import TABLE_ROOM, row_line, table_text
+from stnl.text.quoting import code_span, quotable
+
+_LABELS: dict[ClaimClass, str] = {
+    "documented_exception": "Exception",
+    "open_tbd": "Open question",
+    "manual_check": "Check",
+    "project_example": "Example",
+}
+
+
+class Delivery(NamedTuple):
+    """What one client gets."""
+
+    artifacts: list[Artifact]
+    table: Table
+
+
+class _RuleFile(NamedTuple):
+    name: str
+    globs: list[str]
+    body: str
+    is_copy: bool
+
+
+def deliveries(facts: FactModel, clients: Sequence[str], with_files: bool) -> dict[str, Delivery]:
+    """`clients` are all that the project uses, since some load another's files and some share a folder.
+
+    Without files, a table leads to the maintainers' own.
+    """
+    quoted = [_RuleFile(each.name, each.globs, _set_body(each), False) for each in facts.rule_sets if with_files]
+    done: dict[str, Delivery] = {}
+    written: dict[str, Artifact] = {}
+    copied: dict[str, list[AgentFile]] = {}
+    for client in sorted(clients, key=lambda name: bool(loading(name).also_loads)):
+        rules = loading(client)
+        borrowed = done.get(rules.also_loads)
+        loaded, copied[client] = _sorted_out(facts.agent_files, rules, copied.get(rules.also_loads, []))
+        rows = [Row(globs=file.globs, path=quotable(file.path), is_own=True) for file in loaded if file.globs]
+        artifacts = []
+        if not with_files:
+            rows += [Row(globs=file.globs, path=quotable(file.path), is_own=True) for file in copied[client]]
+        elif borrowed:
+            rows += [row for row in borrowed.table["rows"] if any(row["path"] == a.path for a in borrowed.artifacts)]
+        for file in [*_copies(copied[client]), *([] if borrowed else quoted)] if with_files else ():
+            artifact = rules.artifact(file.name, file.globs, file.body)
+            if written.setdefault(artifact.path, artifact) != artifact:
+                artifact = rules.artifact(f"{file.name}-for-{client}", file.globs, file.body)
+            artifacts.append(artifact)
+            rows.append(Row(globs=file.globs, path=artifact.path, is_own=file.is_copy))
+        rows.sort(key=lambda row: (row["globs"], row["path"]))
+        table = Table(by_itself=with_files and not rules.block, rows=rows, rest="")
+        if with_files and rules.block and sum(len(row_line(row)) for row in rows) > TABLE_ROOM:
+            artifacts.append(rules.artifact(f"table-for-{client}", [], _fenced("".join(map(row_line, rows)))))
+            table["rest"] = artifacts[-1].path
+        done[client] = Delivery(artifacts, table)
+    return _with_blocks(done) if with_files else done
+
+
+def _with_blocks(done: dict[str, Delivery]) -> dict[str, Delivery]:
+    """Each client gets all of a folder that it shares, so that a build for one alone deletes nothing of another's."""
+    shared = {each.path: each for client in done if loading(client).block for each in done[client].artifacts}
+    blocks: dict[str, list[str]] = {}
+    for client in sorted(done):
+        if block := loading(client).block:
+            blocks.setdefault(block.path, []).append(client)
+    for clients in blocks.values():
+        # Of two clients that read one file, the first loads less by itself, so its table serves both.
+        table, block = done[clients[0]].table, loading(clients[0]).block
+        names = " and ".join(target(client).label for client in clients)
+        text = f"## Rules by path\n\nOnly for {names}. {table_text(table)}"
+        own = [block.artifact(text)] if block and table["rows"] else []
+        done |= {client: done[client]._replace(artifacts=[*shared.values(), *own]) for client in clients}
+    return done
+
+
+def _sorted_out(
+    files: list[AgentFile], rules: Loading, borrowed: list[AgentFile]
+) -> tuple[list[AgentFile], list[AgentFile]]:
+    """The files that the client loads by itself, and what it lacks of the others. Neither list repeats a text."""
+    paths = {file.path for file in files if not file.imported_by}
+
+    def is_loaded(file: AgentFile) -> bool:
+        return rules.loads(file.imported_by or file.path, paths) and (rules.follows_imports or not file.imported_by)
+
+    known = Known(borrowed)
+    loaded: list[AgentFile] = []
+    lacking: list[AgentFile] = []
+    for file in sorted(files, key=lambda file: not is_loaded(file)):
+        if rest := known.rest_of(file):
+            (loaded if is_loaded(file) else lacking).append(file.model_copy(update={"text": rest}))
+        known.add(file)
+    return loaded, lacking
+
+
+def _copies(files: list[AgentFile]) -> Iterator[_RuleFile]:
+    taken = set()
+    for file in files:
+        name = file_name("from", file.path.removesuffix(".md").removesuffix(".mdc").removesuffix(".instructions"))
+        name = distinct(name, file.path, *file.globs) if name in taken else name
+        taken.add(name)
+        scope = f", for {_listed(file.globs)}" if file.globs else ""
+        yield _RuleFile(
+            name, file.globs, _fenced(f"From {code_span(quotable(file.path))}{scope}:\n\n{file.text}"), True
+        )
+
+
+def _set_body(rules: RuleSet) -> str:
+    parts = [f"# Rules for {_listed(rules.globs)}" if rules.globs else "# Project rules"]
+    before: Quote | None = None
+    for quote in rules.quotes:
+        opens = not before or before.source != quote.source
+        if opens:
+            title, source = " › ".join(quote.headings), code_span(quote.source)
+            parts.append(f"\n## {title} ({source})" if title else f"\n## {source}")
+        is_new_lead = opens or (before is not None and before.lead != quote.lead)
+        is_introduced = before is not None and not opens and before.text.removesuffix(" […]").endswith(quote.lead)
+        if quote.lead and is_introduced and is_new_lead:
+            parts[-1] = parts[-1].removesuffix(" […]")
+        elif quote.lead and is_new_lead:
+            parts.append(f"- {quote.lead}")
+        parts.append(_item(quote, "  " if quote.lead else ""))
+        before = quote
+    if rules.pointers or rules.elsewhere:
+        parts += ["\n## Read when the work touches it", *map(_pointer_line, rules.pointers)]
+        parts += [f"- More in {_listed([f'{folder}/' for folder in rules.elsewhere])}"] if rules.elsewhere else []
+    return _fenced("\n".join(parts))
+
+
+def _item(quote: Quote, indent: str) -> str:
+    label = _LABELS.get(quote.claim_class, "")
+    text = quote.text if quote.text.startswith(label) else f"{label}: {quote.text}"
+    first, *rest = text.split("\n")
+    return "\n".join([f"{indent}- {first}", *(f"{indent}  {line}" if line else "" for line in rest)])
+
+
+def _pointer_line(pointer: Pointer) -> str:
+    first, *others = [f"#{anchor}" for anchor in pointer.anchors] or [""]
+    when = f"{pointer.when}: " if pointer.when else ""
+    more = f" ({pointer.more} more rule{'s' * (pointer.more > 1)})" if pointer.more else ""
+    return f"- {when}{_listed([pointer.path + first, *others])}{more}"
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(map(code_span, names))
+
+
+def _fenced(markdown: str) -> str:
+    """No client may take quoted text for an import, and no formatter should rewrite it."""
+    if "@" in markdown:
+        from stnl.evidence.docs.formats.verbatim import without_imports
+
+        markdown = without_imports(markdown)
+    return f"<!-- prettier-ignore-start -->\n\n{markdown.rstrip()}\n\n<!-- prettier-ignore-end -->\n"

@@ -1,0 +1,29 @@
+"""The table that tells an agent which rule file to read for which paths."""
+
+from itertools import accumulate
+
+from stnl.team.records import Row, Table
+from stnl.text.quoting import code_span
+
+TABLE_ROOM = 2000
+# Where the client loads each file by itself, the table is only a precaution.
+_REMINDER_ROOM = 700
+
+_READ = "Before you plan, change or review a file, read each of these that matches it, once:"
+_REMINDER = "These load when you read a matching file. Before you create a file without that, read its rules:"
+
+
+def table_text(table: Table) -> str:
+    lines = table_lines(table)
+    return f"{_REMINDER if table['by_itself'] else _READ}\n\n{''.join(lines)}" if lines else ""
+
+
+def table_lines(table: Table) -> list[str]:
+    lines = [row_line(row) for row in table["rows"] if row["globs"] or not table["by_itself"]]
+    room = _REMINDER_ROOM if table["by_itself"] else TABLE_ROOM
+    kept = [line for line, total in zip(lines, accumulate(map(len, lines)), strict=True) if total <= room]
+    return [*kept, f"- Other paths: see {code_span(table['rest'])}\n"] if table["rest"] and kept != lines else kept
+
+
+def row_line(row: Row) -> str:
+    return f"- {', '.join(map(code_span, row['globs'])) or 'Every file'}: {code_span(row['path'])}\n"
