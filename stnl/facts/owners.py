@@ -2,12 +2,12 @@
 
 from stnl.repo.paths import upwards
 
-_DOC_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc")
+DOC_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc")
 _SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".lock", ".example", "ignore", "Makefile", "justfile")
 
 
 def is_doc(path: str) -> bool:
-    return path.lower().endswith(_DOC_SUFFIXES)
+    return path.lower().endswith(DOC_SUFFIXES)
 
 
 def owner_among(path: str, owners: dict[str, str]) -> str | None:
