@@ -1,29 +1,18 @@
-"""A finished run, in the same terms for every client."""
+"""A finished run, in the same terms for every client.
+
+A client's `log` module has `headers(path)`, the sessions in a file, and `read(path, header)`, which gives a Run.
+"""
 
 import json
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from stnl.guard.replies.events import Event
 from stnl.result import UsageError, error
 
 Record = dict[str, Any]
-
-# prompt: a message to the thread's agent. answer: a person's reply to a question that the agent put through a tool.
-# say: the agent's own words. command: a shell command. write: one path given to an editing tool.
-EventKind = Literal["prompt", "answer", "say", "command", "write"]
-
-
-class Event(NamedTuple):
-    at: float
-    line: int | None
-    kind: EventKind
-    text: str = ""
-    exit_code: int = 0  # not 0 if a command or write failed
-
-
-REFUSED = -1  # the exit code of a call that failed without giving one
 
 
 class Thread(NamedTuple):
@@ -33,6 +22,7 @@ class Thread(NamedTuple):
     file: str
     events: list[Event]
     has_full_history: bool = False
+    is_commanded: bool = False  # the person's slash command started it, and not a model
 
 
 class Header(NamedTuple):
@@ -69,6 +59,16 @@ def json_lines(path: Path) -> Iterator[tuple[int, Record]]:
                 except json.JSONDecodeError:
                     remedy = "Wait for the session to end, or use an intact copy of the log."
                     raise unreadable(path, "This line of the log is not JSON.", remedy, number) from None
+
+
+def first_record(path: Path) -> Record:
+    return next(json_lines(path))[1]
+
+
+def settle(events: list[Event], started: Event, at: float, line: int, exit_code: int, output: str = "") -> None:
+    """Move a command that went to the background to where the agent learnt how it ended."""
+    events.remove(started)
+    events.append(started._replace(at=at, line=line, exit_code=exit_code, output=output))
 
 
 def seconds(timestamp: str) -> float:

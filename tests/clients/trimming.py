@@ -20,8 +20,11 @@ _TABLES = {
 _RECORD_TYPES = {
     *("user", "assistant", "agent-setting", "gemini", "session_meta", "item_completed", "task_started"),
     *("session.start", "user.message", "assistant.message", "tool.execution_start", "tool.execution_complete"),
-    *("subagent.started", "subagent.selected", "subagent.completed", "text", "tool"),
+    *("subagent.started", "subagent.selected", "subagent.completed", "text", "tool", "subtask"),
+    *("skill.invoked", "system.notification", "task_complete", "queued_command"),
+    *("function_call", "function_call_output", "custom_tool_call", "custom_tool_call_output"),
 }
+_WRAPPERS = ("event_msg", "response_item")
 _KEYS = {
     *("type", "timestamp", "id", "role", "content", "text", "name", "status", "command", "message", "data", "cwd"),
     *("sessionId", "isSidechain", "isMeta", "origin", "kind", "input", "file_path", "tool_use_id", "is_error"),
@@ -31,12 +34,15 @@ _KEYS = {
     *("context", "agentName", "source", "toolCallId", "toolName", "arguments", "success", "shellExecution"),
     *("exitCode", "fileEdits", "path"),
     *("projectHash", "directories", "toolCalls", "args", "agent_name", "result", "functionResponse", "response"),
-    *("output", "state", "metadata", "exit", "filePath", "synthetic"),
+    *("output", "state", "metadata", "exit", "filePath", "synthetic", "workdir", "dir_path", "agent", "shellId"),
+    *("attachment", "commandMode", "prompt", "turnCompanion", "sourceToolUseID", "isFork", "isWholeTurn", "call_id"),
 }
 # The clients' own words to the model, inside records that are otherwise kept.
 _CLIENT_PROSE = re.compile(
-    r"\s*(<session_context>|<loaded_context>|<system-reminder>|<tools-used|\[Subagent hand-back\])"
+    r"\s*(<session_context>|<loaded_context>|<system-reminder>|<tools-used|\[Subagent hand-back\]"
+    r"|Command [^.]*background[^.]*\.|Async agent launched|<command with shellId: \d+ is still running)"
 )
+_CLIENT_NOTE = r"(?s)<(shell_metadata|note|output-file)>.*?</\1>"
 
 
 def trim(target, home, work):
@@ -54,7 +60,12 @@ def _records(path):
 
 
 def _is_kept(record):
-    kind = record["payload"].get("type") if record.get("type") == "event_msg" else record.get("type")
+    inner = record.get("attachment") or (record["payload"] if record.get("type") in _WRAPPERS else record)
+    kind = inner.get("type")
+    if record.get("type") == "response_item" and kind == "message":
+        return inner["content"][0]["text"].startswith("<skill>")
+    if inner.get("namespace") == "collaboration":
+        return False
     is_scheduled = any(call["status"] == "scheduled" for call in record.get("toolCalls", ()))
     return (kind is None or kind in _RECORD_TYPES) and not is_scheduled
 
@@ -71,8 +82,10 @@ def _rows(path):
 
 def _cut(value):
     if isinstance(value, dict):
-        paths = {"changes": {path: {} for path in value["changes"]}} if "changes" in value else {}
+        paths = {"changes": {path: _cut(how) for path, how in value["changes"].items()}} if "changes" in value else {}
         return {key: _cut(item) for key, item in value.items() if key in _KEYS} | paths
     if isinstance(value, list):
         return list(map(_cut, value))
-    return opening[1] if isinstance(value, str) and (opening := _CLIENT_PROSE.match(value)) else value
+    if not isinstance(value, str):
+        return value
+    return opening[1] if (opening := _CLIENT_PROSE.match(value)) else re.sub(_CLIENT_NOTE, "", value)

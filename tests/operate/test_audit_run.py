@@ -7,7 +7,8 @@ import pytest
 
 from stnl.operate.audit.logs import read_run
 from stnl.result import UsageError
-from tests.operate.runs import CASES, LOGS, PRIVATE, main_log, recording, restore, scenarios
+from tests.operate.runs import LOGS, main_log, recording, restore
+from tests.operate.scenarios import CASES, PRIVATE, scenarios, seen
 from tests.support import append, rules, shell, stnl, write
 
 
@@ -28,8 +29,8 @@ def audit(repo, log, *flags):
 def test_a_recorded_run_shows_what_happened_and_none_of_its_text(team, tmp_path, target, name):
     scenario = scenarios(target)[name]
     result = audit(team, log_of(tmp_path, target, name))
-    assert (sorted(rules(result)), tuple(result["reason_codes"])) == (scenario.findings, scenario.reason_codes)
-    assert (result["exit"], result["runtime"]) == (3 if scenario.findings else 0, target)
+    assert seen(result) == scenario.expected
+    assert (result["exit"], result["runtime"]) == (3 if set(scenario.findings) - {"nothing-to-audit"} else 0, target)
     assert PRIVATE in recording(target, name).read_text("utf-8")
     assert not any(text in json.dumps(result) for text in (PRIVATE, "scripts/", "api/app", str(tmp_path)))
 

@@ -1,19 +1,22 @@
 """Compares the agents that a run's prompts called for with those that ran."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import Any, NamedTuple, TypedDict
 
+from stnl.guard.replies.events import Event
 from stnl.operate import codes
-from stnl.operate.audit.logs import BUILT_IN_AGENTS
+from stnl.operate.audit.surroundings import surroundings
 from stnl.operate.audit.turns import Turn
 from stnl.operate.project import Project
 from stnl.operate.routing import journal
 from stnl.operate.routing.delegation import find_delegation
+from stnl.operate.routing.names import name_key
 from stnl.operate.routing.plan import make_plan
 from stnl.result import Finding, error, warning
-from stnl.targets.log_records import Event, Run
+from stnl.targets.log_records import Run
 from stnl.text.sanitize import redact, visible
 
 _RATES = {
@@ -39,48 +42,66 @@ class Delegation(TypedDict):
     reason_codes: list[str]
 
 
-class _Planned(NamedTuple):
+class Planned(NamedTuple):
+    """A prompt that asks for delegation. `unknown` holds the names in it that are not the catalog's."""
+
     prompt: Event
     source: str
     agents: list[str]
-    was_available: bool
+    classes: set[str]
+    was_available: bool = True
+    unknown: Sequence[str] = ()
 
 
-def compare(project: Project, run: Run, turns: list[Turn], expected: list[str]) -> list[Delegation]:
-    """A plan holds until the next one, so that a round may go on through the person's answers."""
-    plans = list(_plans(project, run, expected))
-    ends = [*(plan.prompt.at for plan in plans), inf][1:]
-    agents = [turn for turn in turns if turn.role or not turn.is_main]
-    found = []
-    for plan, end in zip(plans, ends, strict=True):
-        ran = [turn for turn in agents if plan.prompt.at <= turn.end and turn.start < end]
-        judged = plan.agents[:1] if plan.source == "deterministic-routing" else plan.agents
-        found += [_judge(run, plan, agent, ran) for agent in judged or [""]]
-    return found
+def plans_of(project: Project, run: Run, expected: list[str]) -> list[Planned]:
+    def classes(agents: list[str]) -> set[str]:
+        return {role["role_class"] for name, role in project.catalog["roles"].items() if name in agents}
 
-
-def _plans(project: Project, run: Run, expected: list[str]) -> Iterator[_Planned]:
-    prompts = [event for event in run.main.events if event.kind == "prompt"]
+    prompts = list(_prompts(run))
     if expected:
-        yield _Planned(prompts[0], "explicit-lock", expected, True)
-        return
+        return [Planned(prompts[0], "explicit-lock", expected, classes(expected))]
     readings = ((prompt, find_delegation(prompt.text, lambda: project.names)) for prompt in prompts)
     asking = [(prompt, asked) for prompt, asked in readings if asked.mode != "off"]
     # The hook's record says what was planned at the time. Without a whole one, the same prompts are routed again.
     entries: list[dict[str, Any]] = journal.recorded(project.inputs.cache, run.runtime, run.session)
     if len(entries) != len(asking):
         entries = [journal.entry_of(make_plan(project, prompt.text, asked, run.runtime)) for prompt, asked in asking]
+    plans = []
     for (prompt, asked), entry in zip(asking, entries, strict=True):
         agents = entry["pipeline"] or asked.roles or entry["unavailable"]
-        yield _Planned(prompt, entry["source"], agents, bool(entry["pipeline"]))
+        plans.append(Planned(prompt, entry["source"], agents, classes(agents), bool(entry["pipeline"]), asked.unknown))
+    return plans
 
 
-def _judge(run: Run, plan: _Planned, agent: str, ran: list[Turn]) -> Delegation:
+def _prompts(run: Run) -> Iterator[Event]:
+    """What the person asked. A slash command or a skill that they named stands for the text that it loaded."""
+    events = [event for event in run.main.events if event.kind in ("prompt", "instruction")]
+    for event, following in zip(events, [*events[1:], None], strict=True):
+        if event.kind == "prompt":
+            is_expanded = following and following.kind == "instruction" and re.search(r"^/|(?<!\S)\$[a-z]", event.text)
+            yield event._replace(text=f"{following.text}\n\n{event.text}") if following and is_expanded else event
+
+
+def compare(run: Run, turns: list[Turn], plans: list[Planned]) -> list[Delegation]:
+    """A plan holds until the next one, so that a round may go on through the person's answers."""
+    ends = [*(plan.prompt.at for plan in plans), inf][1:]
+    agents = [turn for turn in turns if turn.role or not turn.is_main]
+    found = []
+    for plan, end in zip(plans, ends, strict=True):
+        ran = [turn for turn in agents if plan.prompt.at <= turn.end and turn.start < end]
+        judged = plan.agents[:1] if plan.source == "deterministic-routing" else plan.agents
+        # The person may ask for an agent of their own, or one of the client's.
+        is_own = not {*map(name_key, plan.unknown)}.isdisjoint(name_key(turn.thread.agent or "") for turn in ran)
+        found += [_judge(run, plan, agent, ran) for agent in judged or [""] * (not is_own)]
+    return found
+
+
+def _judge(run: Run, plan: Planned, agent: str, ran: list[Turn]) -> Delegation:
     roles = {turn.role["id"] for turn in ran if turn.role}
     others = [turn for turn in ran if not turn.is_main and not (turn.role and turn.role["id"] in plan.agents)]
-    built_in = any(not turn.role and turn.thread.agent in BUILT_IN_AGENTS[run.runtime] for turn in others)
+    built_in = any(not turn.role and turn.thread.agent in surroundings(run.runtime).built_in_agents for turn in others)
     is_routed = plan.source == "deterministic-routing"
-    if built_in and (not roles.issuperset(plan.agents) if is_routed else agent not in roles):
+    if built_in and (not plan.classes <= {turn.role_class for turn in ran} if is_routed else agent not in roles):
         outcome = codes.HOST_FALLBACK_OBSERVED
     elif agent in roles:
         outcome = codes.EXACT_MATCH
@@ -109,13 +130,14 @@ def observed(turns: list[Turn]) -> list[str]:
 def mismatches(run: Run, delegations: list[Delegation]) -> Iterator[Finding]:
     for delegation in delegations:
         outcome, planned = delegation["reason_codes"][0], f"`{delegation['planned']}`"
+        planned = planned if delegation["planned"] else "an agent outside the catalog"
         place = run.main.file
         if outcome in _MISMATCHES:
             message = f"The plan called for {planned}, but {_MISMATCHES[outcome]} ({outcome})."
             remedy = "Check that the client loads the agents (`stnl audit`), then ask for the agent by its exact name."
             yield error("agent-mismatch", place, message, remedy, delegation["line"])
         elif outcome != codes.EXACT_MATCH:
-            message = f"{planned} is not installed for this client, and nothing ran in its place ({outcome})."
+            message = f"The plan called for {planned}, which is not installed, and nothing stood in ({outcome})."
             yield warning("agent-unavailable", place, message, "Run `stnl audit`.", delegation["line"])
         if codes.CONTEXT_POLICY_MISMATCH in delegation["reason_codes"]:
             message = f"An agent was started with its parent's whole history ({codes.CONTEXT_POLICY_MISMATCH})."

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from stnl.operate.words import vocabulary
+from stnl.text.wordlists import load
 
 Standing = Literal["live", "historical", "fixture"]
 
@@ -15,7 +15,7 @@ class Place(NamedTuple):
 
 def place_of(path: str, bundle_folder: str | None) -> Place | None:
     """None for a file that is no part of the agent setup, such as the product's own code and config."""
-    known = vocabulary("setup")["files"]
+    known = load("operate/audit/words")["files"]
     is_loaded = path.startswith((*known["instruction_roots"], *([bundle_folder] if bundle_folder else ())))
     if not path.lower().endswith((*known["prose"], *known["data"], *(known["scripts"] if is_loaded else ()))):
         return None

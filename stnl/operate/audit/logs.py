@@ -1,30 +1,20 @@
-"""Finds and reads the logs that clients write. A new client is one module with `header`, `read` and BUILT_IN_AGENTS."""
+"""Finds a session among the logs that clients write, and has its client's `log` module read it."""
 
 import contextlib
 import os
 import sqlite3
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from stnl import targets
+from stnl.guard.replies.events import Event
+from stnl.operate.audit.surroundings import surroundings
 from stnl.result import UsageError, error
-from stnl.targets.claude import log as claude
-from stnl.targets.codex import log as codex
-from stnl.targets.gemini import log as gemini
-from stnl.targets.log_records import Header, Run, json_lines, unreadable
-from stnl.targets.opencode import log as opencode
-from stnl.targets.vscode import log as copilot
+from stnl.targets.log_records import Header, Run, unreadable
 
-BUILT_IN_AGENTS = {
-    "claude": claude.BUILT_IN_AGENTS,
-    "codex": codex.BUILT_IN_AGENTS,
-    "vscode": copilot.BUILT_IN_AGENTS,
-    "gemini": gemini.BUILT_IN_AGENTS,
-    "opencode": opencode.BUILT_IN_AGENTS,
-}
-
-_JSON_READERS = (codex, copilot, gemini, claude)
-_LOG_NAMES = ("*.jsonl", "opencode.db")
+_CLIENTS = [name for name in targets.NAMES if surroundings(name).log]
 # What a log raises that begins like a known one and goes on differently, as one from another version may.
 _ODD_SHAPE = (LookupError, TypeError, AttributeError, ValueError, StopIteration, RecursionError, sqlite3.DatabaseError)
 
@@ -40,7 +30,8 @@ def read_run(path: Path, root: str, session: str | None = None) -> Run:
     if not (path.is_file() or path.is_dir()):
         raise unreadable(path, "The log does not exist.", "Give a session's log; `stnl audit --help` says where.")
     path = path.resolve()
-    found = _sessions_in(file for name in _LOG_NAMES for file in path.rglob(name)) if path.is_dir() else _sessions(path)
+    names = {f"*{Path(surroundings(name).log).suffix}" for name in _CLIENTS}
+    found = _sessions_in(file for name in names for file in path.rglob(name)) if path.is_dir() else _sessions(path)
     mains = [entry for entry in found if not entry.head.is_subagent] or [_parent(entry) for entry in found[:1]]
     if not mains:
         raise _unknown_format(path)
@@ -48,21 +39,23 @@ def read_run(path: Path, root: str, session: str | None = None) -> Run:
     with contextlib.suppress(*_ODD_SHAPE):
         run = chosen.read(chosen.log, chosen.head)
         events = [event for thread in (run.main, *run.subagents) for event in thread.events]
-        if any(event.kind == "prompt" for event in run.main.events) and all(isinstance(e.text, str) for e in events):
+        if any(event.kind == "prompt" for event in run.main.events) and all(map(_is_well_formed, events)):
             return run
     raise _unknown_format(chosen.log)
 
 
+def _is_well_formed(event: Event) -> bool:
+    texts = (event.text, event.folder, event.output)
+    return isinstance(event.exit_code, int) and all(isinstance(text, str) for text in texts)
+
+
 def _sessions(log: Path) -> list[_Session]:
     """No session, if the file is not a known log."""
-    with contextlib.suppress(UsageError, *_ODD_SHAPE):
-        with log.open("rb") as file:
-            if file.read(len(opencode.SIGNATURE)) == opencode.SIGNATURE:
-                return [_Session(log, head, opencode.read) for head in opencode.headers(log)]
-        for reader in _JSON_READERS:
-            head = reader.header(log, (record for _, record in json_lines(log)))
-            if head and isinstance(head.session, str) and isinstance(head.folder, str):
-                return [_Session(log, head, reader.read)]
+    for reader in (import_module(f"stnl.targets.{name}.log") for name in _CLIENTS):
+        with contextlib.suppress(UsageError, *_ODD_SHAPE):
+            heads = reader.headers(log)
+            if heads and all(isinstance(head.session, str) and isinstance(head.folder, str) for head in heads):
+                return [_Session(log, head, reader.read) for head in heads]
     return []
 
 
@@ -97,8 +90,6 @@ def _ran_in(folder: str, root: str) -> bool:
 
 
 def _unknown_format(path: Path) -> UsageError:
-    message = (
-        "No prompt is found here in a known log format of Claude Code, Codex, Copilot CLI, Gemini CLI or OpenCode."
-    )
+    message = "No prompt is found here in the log format of a known client."
     remedy = "Give the log that the client saved, not what it printed; `stnl audit --help` says where each keeps it."
     return UsageError(error("log-unknown-format", path.name, message, remedy))

@@ -9,10 +9,11 @@ from typing import Literal, TypedDict
 from stnl import targets
 from stnl.operate.audit.live_files import Place, Standing, place_of
 from stnl.operate.project import Project
-from stnl.operate.words import clause_words, negated, vocabulary
 from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning
+from stnl.text.phrases import clause_words, negated
 from stnl.text.sanitize import redact
+from stnl.text.wordlists import load
 
 EXCEPTION_MARK = "stnl-audit: allow"
 
@@ -31,7 +32,7 @@ def scan(project: Project) -> Iterator[tuple[Reference, Finding | None]]:
     clients = [targets.target(name) for name in targets.NAMES]
     managed = {path for client in clients for path in project.inputs.inventory.managed(client.agent_site)}
     agent_folders = tuple(f"{client.folder}/" for client in clients)
-    clue = re.compile(vocabulary("setup")["clue"])
+    clue = re.compile(load("operate/audit/words")["clue"])
     for path in tree.files:
         if not (place := place_of(path, bundle if settings.reference else None)):
             continue
@@ -62,7 +63,7 @@ def _reference(
 
 def _spawned(line: str) -> list[str]:
     """The agents that a line tells its reader to start. A prohibition may name what it forbids."""
-    data = vocabulary("setup")["spawns"]
+    data = load("operate/audit/words")["spawns"]
     names = (
         match[1].rstrip(":")
         for pattern in data["patterns"]
@@ -74,7 +75,7 @@ def _spawned(line: str) -> list[str]:
 
 def _models(line: str, is_managed_file: bool) -> dict[str, bool]:
     """Each model id on a line, and whether the line selects it rather than mentions it."""
-    data = vocabulary("setup")["models"]
+    data = load("operate/audit/words")["models"]
     if is_managed_file and (header := re.match(data["header"], line)):
         values = map(str.strip, re.findall(data["header_value"], header[1]))
         return {value: True for value in values if value not in data["unpinned"]}
@@ -89,7 +90,7 @@ def _sample_lines(path: str, text: str) -> set[int]:
     """The lines of a doc's sample programs that start no agent. A model there is the product's, and not a client's."""
     from stnl.evidence.docs.formats import blocks_of
 
-    known = vocabulary("setup")
+    known = load("operate/audit/words")
     blocks = blocks_of("doc.md", text) if path.lower().endswith(tuple(known["files"]["prose"])) else []
     samples = (block for block in blocks if block.language in known["models"]["sample_languages"])
     return {n for block in samples if not _spawned(block.text) for n in range(block.line, block.end_line + 1)}

@@ -2,21 +2,32 @@
 
 from pathlib import Path
 
-from stnl.operate.audit import binding
-from stnl.operate.audit.contracts import CHECKS
+from stnl.operate.audit import binding, contracts, rounds
+from stnl.operate.audit.consent import unasked
 from stnl.operate.audit.logs import read_run
+from stnl.operate.audit.outcome import false_success
 from stnl.operate.audit.turns import turns_of
 from stnl.operate.project import Project
-from stnl.result import Finding, Result, errors_in, result, warning
+from stnl.result import Result, errors_in, result, warning
 
 
 def audit_run(project: Project, log: Path, session: str | None, expected: list[str]) -> Result:
     run = read_run(log, project.root, session)
-    turns = turns_of(run, project.roles_by_installed_name)
-    delegations = binding.compare(project, run, turns, expected)
-    findings: list[Finding] = list(binding.mismatches(run, delegations))
-    findings += [finding for check in CHECKS for finding in check(run, turns)]
-    if not any(turn.role for turn in turns) and not delegations:
+    turns, plans = turns_of(run, project), binding.plans_of(project, run, expected)
+    delegations = binding.compare(run, turns, plans)
+    findings = list(binding.mismatches(run, delegations))
+    if not errors_in(findings):  # an agent that stood in for the planned one is already named
+        findings += unasked(project, run, turns, plans)
+    findings += [
+        *contracts.limits(turns),
+        *contracts.replies(turns),
+        *rounds.runner_entry(turns),
+        *rounds.skipped_steps(turns, plans),
+        *rounds.corrections(turns),
+        *rounds.pending_decisions(turns),
+        *false_success(turns),
+    ]
+    if not any(turn.role for turn in turns) and not (delegations or findings):
         message = "No agent of the team was asked for or ran, so there was no contract to check."
         findings.append(
             warning("nothing-to-audit", run.main.file, message, "Check the log, `--repo` and `[team] prefix`.")

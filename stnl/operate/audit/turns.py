@@ -1,11 +1,20 @@
 """Cuts a run into turns: one agent, from a message that it gets to its final reply."""
 
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stnl.operate.audit.reply import Reply
-from stnl.targets.log_records import Event, Run, Thread
+from stnl.guard.replies.changes import absolute
+from stnl.guard.replies.events import Event, Work
+from stnl.guard.replies.report import Report
+from stnl.operate.project import Project
+from stnl.repo.paths import relative, within
+from stnl.result import Finding, error, warning
+from stnl.targets.log_records import Run, Thread
 from stnl.team.records import Role
+from stnl.text.wordlists import load
+
+REJECTIONS = ("CORRECTION PACK", "FAIL", "FAILED")
 
 
 class Turn(NamedTuple):
@@ -13,7 +22,7 @@ class Turn(NamedTuple):
     role: Role | None  # None for an agent outside the catalog
     is_main: bool
     events: list[Event]
-    reply: Reply
+    report: Report
 
     @property
     def start(self) -> float:
@@ -27,37 +36,91 @@ class Turn(NamedTuple):
     def role_class(self) -> str | None:
         return self.role["role_class"] if self.role else None
 
+    @property
+    def is_bound(self) -> bool:
+        """Whether it was given the protocol. A hand-written member of the round was not."""
+        return bool(self.role and not self.role["external"])
+
+    @property
+    def status(self) -> str | None:
+        return self.report.reply.status if self.is_bound else None
+
     def of_kind(self, kind: str) -> list[Event]:
         return [event for event in self.events if event.kind == kind]
 
-    def questions(self) -> list[float]:
-        """When the agent said that a person must decide."""
-        return [event.at for event in self.of_kind("say") if Reply(event.text).awaits_decision]
+    def finding(self, rule: str, what: str, event: Event | None = None, is_error: bool = True) -> Finding:
+        """It points at `event` in the log, or else at the reply, and never quotes it."""
+        outsider = "The main session" if self.is_main else "An agent outside the catalog"
+        who = f"`{self.role['id']}`" if self.role else outsider
+        remedy = load("operate/audit/remedies")[rule]
+        line = (event or self.events[-1]).line
+        return (error if is_error else warning)(rule, self.thread.file, f"{who} {what}.", remedy, line)
 
 
-def turns_of(run: Run, roles: dict[str, Role]) -> list[Turn]:
-    """Every turn, by its start. `roles` holds each catalog role under its installed name."""
-    found = [
-        Turn(thread, roles.get(thread.agent or ""), thread is run.main, events, Reply(_final_words(events)))
-        for thread in (run.main, *run.subagents)
-        for events in _split(thread)
-    ]
-    return sorted(found, key=lambda turn: turn.start)
+def turns_of(run: Run, project: Project) -> list[Turn]:
+    """Every turn, by its start."""
+    folder = absolute(run.folder or project.root, "")
+    root, turns = _root_in_log(folder, project.root), []
+    cuts = [(thread, events) for thread in (run.main, *run.subagents) for events in _split(thread, folder)]
+    current = _Round()
+    for thread, events in sorted(cuts, key=lambda cut: cut[1][0].at):
+        role = project.roles_by_installed_name.get(thread.agent or "")
+        current = _Round() if current.is_over(role) else current
+        work = Work(root, events, current.changed(role), current.verdict)
+        reply = events[-1].text if events[-1].kind == "say" else ""
+        turns.append(Turn(thread, role, thread is run.main, events, Report(reply, work)))
+        current.add(turns[-1])
+    return turns
 
 
-def _split(thread: Thread) -> Iterator[list[Event]]:
+class _Round:
+    """What the turns of a round so far leave for the next one to answer to."""
+
+    def __init__(self) -> None:
+        self.coders: list[Turn] = []
+        self.verdict: str | None = None
+        self.is_settled = self.is_closed = False
+
+    def is_over(self, role: Role | None) -> bool:
+        """A quick round has no closure: it is over when new work starts after a pass."""
+        starts_work = bool(role and role["role_class"] in ("planning", "executor"))
+        return starts_work and (self.is_closed or self.is_settled)
+
+    def changed(self, role: Role | None) -> list[str]:
+        """A coder answers for what it may have changed itself, and a runner for what any coder plainly did."""
+        if role and role["role_class"] == "executor":
+            return [path for coder in self.coders if coder.role is role for path in coder.report.reach]
+        return [change.path for coder in self.coders for change in coder.report.changes]
+
+    def add(self, turn: Turn) -> None:
+        if turn.role_class == "executor":
+            self.coders.append(turn)
+            self.verdict = "NOT-RUN" if turn.report.reach else self.verdict
+        elif turn.role_class == "proof-execution":
+            self.verdict, self.is_settled = turn.status, turn.status == "PASS"
+        elif turn.role_class == "closure":
+            self.is_closed = True
+        elif turn.status in REJECTIONS:
+            self.is_settled = False
+
+
+def _root_in_log(folder: str, root: str) -> str:
+    """The repository as the log spells it. The session may have started in a subfolder, or in another checkout."""
+    here, there = absolute(root, ""), absolute(os.path.realpath(folder), "")
+    if within(there, here):
+        return folder.removesuffix(f"/{relative(there, here)}")
+    parts, name = folder.split("/"), os.path.basename(root)
+    depths = (depth for depth in range(2, len(parts)) if os.path.isdir(os.path.join(root, *parts[depth:])))
+    return folder if parts[-1] == name else "/".join(parts[: next(depths, None)])
+
+
+def _split(thread: Thread, folder: str) -> Iterator[list[Event]]:
     """A message that arrives in the middle of the work belongs to the same turn."""
     events: list[Event] = []
     for event in thread.events:
         if event.kind == "prompt" and events and events[-1].kind == "say":
             yield events
             events = []
-        events.append(event)
+        events.append(event._replace(folder=absolute(event.folder, folder)))
     if events:
         yield events
-
-
-def _final_words(events: list[Event]) -> str:
-    """What the agent said after its last action."""
-    start = max((index + 1 for index, event in enumerate(events) if event.kind != "say"), default=0)
-    return "\n".join(event.text for event in events[start:])

@@ -4,31 +4,33 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from stnl.guard.replies.events import REFUSED, UNFINISHED, Event
 from stnl.targets.log_records import (
-    REFUSED,
-    Event,
     Header,
     Record,
     Run,
     Thread,
+    first_record,
     json_lines,
     missing_subagent,
     seconds,
     text_of,
 )
 
-BUILT_IN_AGENTS = ("generalist", "codebase_investigator", "cli_help", "browser_agent")
-
 Messages = list[tuple[int, Record]]
 
+# Each of these still counts as a successful call.
+_NOT_ENDED = r"\A(?:<\w+>\n)?Command (?:moved to background|is running in background|was (?:automatically )?cancelled)"
+_ENDED = r"(?m)^(Exit Code|Signal): (\d+)$"
 
-def header(path: Path, records: Iterator[Record]) -> Header | None:
-    if "projectHash" not in (first := next(records)):
-        return None
+
+def headers(path: Path) -> list[Header]:
+    if "projectHash" not in (first := first_record(path)):
+        return []
     if first.get("kind") == "subagent":
-        return Header(path.parent.name, "", True)
+        return [Header(path.parent.name, "", True)]
     note = path.parent.parent / ".project_root"
-    return Header(first["sessionId"], note.read_text("utf-8").strip() if note.is_file() else "")
+    return [Header(first["sessionId"], note.read_text("utf-8").strip() if note.is_file() else "")]
 
 
 def read(path: Path, head: Header) -> Run:
@@ -65,13 +67,19 @@ def _events(messages: Messages) -> Iterator[Event]:
 
 def _tool_events(at: float, line: int, call: Record) -> Iterator[Event]:
     code = 0 if call["status"] == "success" else REFUSED
+    responses = (part.get("functionResponse", {}).get("response", {}) for part in call.get("result") or ())
+    output = "\n".join(str(response.get("output", "")) for response in responses)
     if call["name"] == "run_shell_command":
-        responses = (part.get("functionResponse", {}).get("response", {}) for part in call.get("result") or ())
-        stated = re.findall(r"^Exit Code: (\d+)$", "\n".join(r.get("output", "") for r in responses), re.MULTILINE)
-        yield Event(at, line, "command", call["args"].get("command", ""), int(stated[-1]) if stated else code)
+        for kind, number in re.findall(_ENDED, output)[-1:]:
+            code = int(number) + 128 * (kind == "Signal")
+        code = UNFINISHED if re.match(_NOT_ENDED, output) else code
+        command, folder = call["args"].get("command", ""), call["args"].get("dir_path", "")
+        yield Event(at, line, "command", command, code, folder, output)
     elif call["name"] in ("write_file", "replace"):
         yield Event(at, line, "write", call["args"].get("file_path", ""), code)
     elif call["name"] == "complete_task" and not code:
         yield Event(at, line, "say", str(call["args"].get("result", "")))
+    elif call["name"] == "activate_skill" and not code:
+        yield Event(at, line, "instruction", output)
     elif call["name"] == "ask_user" and not code:
         yield Event(at, line, "answer")

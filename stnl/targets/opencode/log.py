@@ -7,10 +7,10 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from stnl.targets.log_records import REFUSED, Event, Header, Record, Run, Thread
+from stnl.guard.replies.events import REFUSED, UNFINISHED, Event
+from stnl.targets.log_records import Header, Record, Run, Thread
 
-BUILT_IN_AGENTS = ("build", "plan", "general", "explore")
-SIGNATURE = b"SQLite format 3\0"
+_SIGNATURE = b"SQLite format 3\0"
 
 _SESSIONS = "select id, directory from session where parent_id is null order by time_created desc, id desc"
 _DESCENDANTS = """
@@ -22,13 +22,16 @@ _DESCENDANTS = """
 _PARTS = """
     select part.time_created, json_extract(message.data, '$.role'), part.data
     from part join message on message.id = part.message_id
-    where part.session_id = ? and json_extract(part.data, '$.type') in ('text', 'tool')
+    where part.session_id = ? and json_extract(part.data, '$.type') in ('text', 'tool', 'subtask')
     order by part.time_created, part.id
 """
 
 
 def headers(path: Path) -> list[Header]:
     """The database's sessions, latest first."""
+    with path.open("rb") as file:
+        if file.read(len(_SIGNATURE)) != _SIGNATURE:
+            return []
     with _opened(path) as database:
         return [Header(*row) for row in database.execute(_SESSIONS)]
 
@@ -43,7 +46,7 @@ def read(path: Path, head: Header) -> Run:
 
         (agent,) = database.execute("select agent from session where id = ?", [head.session]).fetchone()
         subagents = [thread(*row) for row in database.execute(_DESCENDANTS, [head.session]).fetchall()]
-        main = thread(head.session, None if agent in BUILT_IN_AGENTS else agent)
+        main = thread(head.session, agent)
         return Run("opencode", head.session, head.folder, main, subagents)
 
 
@@ -54,6 +57,8 @@ def _opened(path: Path) -> contextlib.closing[sqlite3.Connection]:
 def _events(at: float, role: str, part: Record) -> Iterator[Event]:
     if part["type"] == "tool":
         yield from _tool_events(at, part["tool"], part["state"])
+    elif part["type"] == "subtask":  # a slash command that names its agent
+        yield Event(at, None, "prompt", f"Use the {part['agent']} agent.")
     elif role == "assistant" and part["text"]:
         yield Event(at, None, "say", part["text"])
     elif role == "user" and not part.get("synthetic"):
@@ -64,10 +69,18 @@ def _events(at: float, role: str, part: Record) -> Iterator[Event]:
 
 def _tool_events(at: float, tool: str, state: Record) -> Iterator[Event]:
     given, metadata = state.get("input", {}), state.get("metadata", {})
-    code = metadata.get("exit") or (0 if state["status"] == "completed" else REFUSED)
+    code = 0 if state["status"] == "completed" else REFUSED
     if tool == "bash":
-        yield Event(at, None, "command", given.get("command", ""), code)
-    elif tool in ("write", "edit", "multiedit", "apply_patch"):
+        # A command that was started has output. If it was stopped, as at its timeout, it has no exit code.
+        code = UNFINISHED if "output" in metadata and metadata.get("exit") is None else metadata.get("exit", code)
+        command, folder = given.get("command", ""), given.get("workdir", "")
+        yield Event(at, None, "command", command, code, folder, state.get("output", ""))
+    elif tool in ("write", "edit", "multiedit"):
         yield Event(at, None, "write", given.get("filePath", ""), code)
+    elif tool == "apply_patch":
+        for change in metadata.get("files", ()):
+            yield Event(at, None, "delete" if change["type"] == "delete" else "write", change["filePath"], code)
+    elif tool == "skill" and not code:
+        yield Event(at, None, "instruction", state["output"])
     elif tool == "question" and not code:
         yield Event(state["time"]["end"] / 1000, None, "answer")

@@ -37,7 +37,10 @@ class Codex(Driver):
         ]
 
     def write(self, path):
-        return self.run(Run(f"echo x > {path}"))
+        patch = f"*** Begin Patch\n*** Add File: {self.repo / path}\n+x\n*** End Patch"
+        through_shell = self.run(Run(f"apply_patch <<'END'\n{patch}\nEND"))
+        through_script = Call("exec", f"text(await tools.apply_patch({json.dumps(patch)}))")
+        return lambda request: through_script if "exec" in request.tools else through_shell(request)
 
     def run(self, step):
         waiting = 250 if step.background else step.timeout * 1000

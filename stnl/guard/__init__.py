@@ -1,0 +1,1 @@
+"""Holds agents to their limits. The clients' hooks run this on every tool call, so it imports little."""

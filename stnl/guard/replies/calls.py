@@ -1,0 +1,104 @@
+"""The programs that a turn ran: what a report would call each, what it is for, and how it ended."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from stnl.evidence.programs import known
+from stnl.evidence.programs.task_names import name_kind
+from stnl.guard.replies import WORDS
+from stnl.guard.replies.events import REFUSED, UNFINISHED, Event
+from stnl.repo.paths import basename
+from stnl.shell.commands import commands_in, operands, program_name, subcommand
+from stnl.shell.steps import Step, located
+from stnl.shell.writes import is_dry_run, is_reader, is_search, rewrites_sources, written
+from stnl.text.wordlists import load, words
+
+Name = tuple[str, ...]
+Outcome = Literal["passed", "failed", "unknown"]
+
+_OUTPUT_TAIL = 4000
+
+
+class Call(NamedTuple):
+    """`kind` is that of a check, such as "test"; "other" for a program that may be one; "" for one that is not.
+
+    A failure `is_shared` if another program of the same command may be the one that failed.
+    """
+
+    event: Event
+    step: Step
+    name: Name
+    kind: str
+    outcome: Outcome
+    is_shared: bool
+
+    @property
+    def is_known_check(self) -> bool:
+        return self.kind not in ("", "other")
+
+    @property
+    def never_started(self) -> bool:
+        return self.event.exit_code in (REFUSED, 126, 127)
+
+    @property
+    def may_write(self) -> bool:
+        """Whether it ran, and may have changed files that it doesn't name."""
+        is_idle = is_reader(self.step) or is_dry_run(self.step) or self.name[0] in words(WORDS, "commands.chores")
+        return self.event.exit_code != REFUSED and not is_idle and not written(self.step._replace(outputs=[]))
+
+    def covers(self, other: "Call") -> bool:
+        """Whether this runs at least what `other` did, in the same place."""
+        here, there = (located(call.step.folder or ".", call.event.folder) for call in (self, other))
+        is_as_wide = {*operands(self.step.words[1:])} <= {*other.step.words, *words(WORDS, "commands.verbs")}
+        return self.name == other.name and here == there and is_as_wide
+
+
+def calls_in(events: Iterable[Event]) -> list[Call]:
+    """Of each command its real programs, not the `echo` before or the `tail` after them, unless it has no others."""
+    found = []
+    for event in (event for event in events if event.kind == "command"):
+        steps = [step for step in commands_in(event.text) if step.words]
+        real = [step for step in steps if not is_reader(step)]
+        if real or event.exit_code != 1 or not any(map(is_search, steps)):  # 1 is a search's way to say no
+            is_shared = sum(not step.masked for step in real) > 1
+            for step in real or steps:
+                kind = _kind(step)
+                found.append(Call(event, step, _name(step), kind, _outcome(event, step, kind), is_shared))
+    return found
+
+
+def _name(step: Step) -> Name:
+    """`uv run pytest -q tests/a.py` is pytest, `npm run lint` is npm lint, and `sh bin/check.sh` is check.sh."""
+    program, *args = subcommand(step)
+    if program in words(WORDS, "commands.interpreters") and args and not args[0].startswith("-"):
+        program, *args = basename(args[0]), *args[1:]
+    if program not in words(WORDS, "commands.task_runners"):
+        return (program,)
+    tasks = [
+        arg for arg in known.operands(known.program_of(program), args) if arg not in words(WORDS, "commands.verbs")
+    ]
+    return (program, *tasks[:1])
+
+
+def _kind(step: Step) -> str:
+    if is_reader(step) or is_dry_run(step) or program_name(step) in words(WORDS, "commands.chores"):
+        return ""
+    is_plain_write = written(step._replace(outputs=[])) and not rewrites_sources(step)
+    if is_plain_write or not words(WORDS, "commands.idle_flags").isdisjoint(step.words):
+        return ""
+    roles = [phrase.role for phrase in known.matching(known.program_of(step.words[0]), step.words[1:])]
+    if kind := next((role for role in roles if role in known.KINDS), None) or name_kind(_name(step)[-1]):
+        return kind
+    return "" if {"chore", "inert", "serves", "watches"}.intersection(roles) else "other"
+
+
+def _outcome(event: Event, step: Step, kind: str) -> Outcome:
+    if event.exit_code:
+        return "unknown" if event.exit_code == UNFINISHED else "failed"
+    if not (step.masked and kind):
+        return "passed"
+    signs, output = load(WORDS)["commands"], event.output[-_OUTPUT_TAIL:]
+    if re.search(signs["failed_output"], output):
+        return "failed"
+    return "passed" if re.search(signs["passed_output"], output) else "unknown"
