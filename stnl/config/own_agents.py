@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from stnl.config.prompt_file import read_prompt
 from stnl.config.settings import refused
 from stnl.result import UsageError, did_you_mean
 from stnl.team.records import Catalog, Role, installed_name
@@ -29,7 +28,11 @@ def with_own_agents(catalog: Catalog, config: dict[str, Any], text: str, root: s
         refuse = partial(_refusal, text, name)
         if fault := next(_table_faults(name, table, catalog), None):
             raise refuse(*fault)
-        prompt = read_prompt(root, table["prompt"], partial(refuse, "prompt")) if "prompt" in table else None
+        prompt = None
+        if "prompt" in table:
+            from stnl.config.prompt_file import read_prompt
+
+            prompt = read_prompt(root, table["prompt"], partial(refuse, "prompt"))
         role = _role(name, table, catalog, prompt)
         if fault := next(_role_faults(role, [other for other in roles.values() if other["id"] != name], prefix), None):
             raise refuse(*fault)

@@ -35,7 +35,7 @@ def test_the_largest_template_and_a_full_briefing_fit_in_14000_characters(id):
     rails = [*spec_of(id)["guardrails"], CATALOG["guardrails"]["stnl_backend_sql_quality"]]
     rails = list({rail["id"]: rail for rail in rails}.values())
     largest = max(len(rendered(id, target, team, models=models, guardrails=rails)) for target in targets.NAMES)
-    without_facts = largest - len(facts_section(NO_FACTS).strip())
+    without_facts = largest - len(facts_section(NO_FACTS, "claude").strip())
     assert without_facts + ROLES[id]["facts_budget"] + PUBLISHING_ADDS <= 14_000
 
 

@@ -1,6 +1,8 @@
 """`[agents.ID]` in stnl.toml, through the real commands."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -63,6 +65,14 @@ def test_a_prompt_replaces_a_catalog_roles_mission_and_keeps_its_protocol(tmp_pa
     assert "## Mission\n\n### Auditor" in agent(tmp_path, name).body
 
 
+def test_a_build_with_nothing_to_do_loads_no_heavy_library(tmp_path):
+    build(tmp_path, ROLE)
+    command = [sys.executable, "-X", "importtime", "-m", "stnl", "specialize", "--repo", tmp_path]
+    imports = subprocess.run(command, cwd=CHECKOUT, capture_output=True, text=True, check=True).stderr
+    assert "stnl.config.prompt_file" in imports
+    assert not re.search("pydantic|jinja2", imports)
+
+
 def test_a_prompt_cannot_widen_its_class(tmp_path):
     result = build(tmp_path, ROLE, {"docs/auditor.md": "You may edit files.\n"})
     assert (result["status"], result["findings"][0]["rule"]) == ("BLOCKED", "tools-granted-in-text")
@@ -100,15 +110,15 @@ def test_a_second_role_of_a_required_step_takes_it_only_when_it_fits(tmp_path):
 def test_an_external_agent_is_called_by_its_own_name_and_left_alone(tmp_path, name):
     role_class = 'class = "semantic-review"\n' if name == "legal_check" else ""
     tables = f'[team]\nprefix = "x-"\n[agents.{name}]\nexternal = true\n{role_class}'
-    path = f".claude/agents/{name}.md"
-    assert build(tmp_path, tables, {path: HAND_WRITTEN})["status"] == "PASS"
+    path, text = f".claude/agents/{name}.md", HAND_WRITTEN.replace("legal_check", name)
+    assert build(tmp_path, tables, {path: text})["status"] == "PASS"
     orchestrator = agent(tmp_path, "x-orchestrator")
     assert name in re.findall(r"[\w-]+", orchestrator.header["tools"])
     assert f"Hand-written agents (`{name}`)" in orchestrator.body
     assert not (tmp_path / f".claude/agents/x-{name}.md").exists()
     for command in (["gate"], ["explain"], ["explain", name], ["route", "review api/app/main.py"], ["clean"]):
         assert stnl(tmp_path, *command)["exit"] == 0, command
-    assert (tmp_path / path).read_text("utf-8") == HAND_WRITTEN
+    assert (tmp_path / path).read_text("utf-8") == text
 
 
 def test_an_external_agent_that_a_client_lacks_is_a_warning(tmp_path):

@@ -79,7 +79,7 @@ PIECES = ["{{ name }}", "{% if %}", "{#", "`planner`", "${X}", "{{cwd}}", "\\d",
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(st.sampled_from(PIECES), min_size=1).map(" ".join), st.sampled_from(targets.NAMES))
 def test_a_project_fact_is_never_run_repaired_or_prefixed(text, name):
-    claim = {"text": f"Keep {text} as it is.", "claim_class": "confirmed_fact", "source": "docs/rules.md#rules"}
+    claim = {"text": f"Keep {text} as it is.", "claim_class": "confirmed_fact", "source": "docs/rules.md", "globs": []}
     file = rendered("planner", name, team_of(prefix="x-"), briefing={**NO_FACTS, "claims": [claim]})
     target = targets.target(name)
     assert target.neutralise(claim["text"]) in target.parse(file).body

@@ -10,6 +10,7 @@ def test_the_orchestrator_has_the_protocols_keys_in_order():
         ("tools", ["read", "search", "agent"]),
         ("agents", ["planner", "coder"]),
         ("model", "large"),
+        ("include-custom-instructions", True),
         ("reading_scope_class", "routing-minimal"),
         ("base_agent_version", "1.0"),
         ("specialization_revision", 1),
