@@ -1,5 +1,5 @@
 """`python -m stnl`"""
 
-from stnl.cli.main import run
+from stnl.launch import run
 
 run()

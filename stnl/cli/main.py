@@ -6,7 +6,6 @@ other formats, or `raw(args)`, tried first, which prints for itself and returns 
 
 import argparse
 import contextlib
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -27,6 +26,7 @@ COMMANDS = {
     "route": "plan who handles a request",
     "next": "pick the next task from a board",
     "audit": "check the agent setup, or a finished run",
+    "guard": "answer a client's hook: refuse what the policy forbids",
     "schema": "print the JSON Schema of stnl.toml",
     "completion": "print a completion script for a shell",
 }
@@ -101,8 +101,6 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def run() -> NoReturn:
-    # The process is short, so collecting garbage is time lost. Watch mode collects between its builds.
-    gc.disable()
     try:
         code = main(sys.argv[1:])
     except KeyboardInterrupt:

@@ -6,6 +6,7 @@ from pydantic import Discriminator, Field, Tag
 
 from stnl import targets
 from stnl.config.agents import Agent
+from stnl.config.guard import Guard
 from stnl.config.options import OUTPUTS, TARGET_ALIASES
 from stnl.evidence.records import CommandKind, SurfaceName
 from stnl.team.classes import CLASSES
@@ -74,4 +75,5 @@ class Config(Models):
     commands: dict[str, RunsOrFolder] = Field({}, description="Corrections by kind, or by folder; [] means none.")
     rules: Rules | None = None
     team: Team | None = None
+    guard: Guard | None = None
     agents: dict[str, Agent] = Field({}, description="Roles of your own, and changes to the catalog's, by id.")

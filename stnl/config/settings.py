@@ -29,6 +29,7 @@ class Settings(NamedTuple):
     prompts: list[str]  # the files of `[agents]`
     corrections: Corrections
     prefix: str
+    guard: dict[str, Any]
 
 
 def resolve(config: dict[str, Any], options: Options, installed: Callable[[], dict[str, list[str]]]) -> Settings:
@@ -63,6 +64,7 @@ def resolve(config: dict[str, Any], options: Options, installed: Callable[[], di
             team_exclude=team.get("exclude", []),
         ),
         prefix=team.get("prefix", ""),
+        guard=config.get("guard", {}),
     )
 
 

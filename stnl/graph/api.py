@@ -70,7 +70,7 @@ def analyse(options: Options) -> Analysis:
 
 def clean(options: Options) -> Result:
     """Works without the config, which may be broken or gone."""
-    cache, sites = Cache(options.root), targets.sites(options.targets or targets.NAMES)
+    cache, sites = Cache(options.root), targets.sites(options.targets or targets.NAMES, shared=not options.targets)
     cache.prepare()
     with lock.locked(cache.path(LOCK)):
         require_outputs_on_disk(options.root, list_repository(options.root), sites)

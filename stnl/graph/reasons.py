@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
+from stnl import targets
 from stnl.team.records import Decision
 from stnl.workspace import record
 from stnl.workspace.change import Change
@@ -20,6 +22,8 @@ _KINDS = (
 def why_changed(change: Change, decisions: Iterable[Decision], prefix: str) -> str:
     if change.path == record.PATH:
         return "checksums"
+    if change.action != "deleted" and change.path in _guard_files():
+        return "the guard"
     name = change.path.rpartition("/")[2].partition(".")[0]
     decision = next((found for found in decisions if prefix + found["id"] == name), None)
     if change.action == "created":
@@ -31,6 +35,11 @@ def why_changed(change: Change, decisions: Iterable[Decision], prefix: str) -> s
     before, after = (set(plain_text(data or b"", "replace").split("\n")) for data in (change.before, change.after))
     causes = {_cause(line) for line in before ^ after if not re.match(_BOOKKEEPING, line)}
     return ", ".join(sorted(causes)) or "order of its facts"
+
+
+@cache
+def _guard_files() -> set[str]:
+    return {site.path for site in targets.sites() if site.kind == "guard"}
 
 
 def _cause(line: str) -> str:

@@ -1,10 +1,16 @@
 """The clients that stnl writes for. Each is one module in this package, with a `TARGET`, and one name below."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from importlib import import_module
+from typing import TYPE_CHECKING, cast
 
-from stnl.artifact import Site
-from stnl.targets.base import Target
+from stnl.targets.guarding import POLICY_SITE, Guarding
+
+if TYPE_CHECKING:  # A hook imports this package on every tool call.
+    from stnl.artifact import Site
+    from stnl.targets.base import Target
 
 NAMES = (
     "vscode",
@@ -22,8 +28,12 @@ def target(name: str) -> Target:
     return client
 
 
-def sites(names: Iterable[str] = NAMES) -> list[Site]:
-    """Every place in which stnl may have put something for these clients."""
-    found = [(target(name).shadowed_by, site) for name in names for site in target(name).sites()]
+def guard(name: str) -> Guarding:
+    return cast(Guarding, import_module(f"{__name__}.{name}.guard"))
+
+
+def sites(names: Iterable[str] = NAMES, shared: bool = True) -> list[Site]:
+    """Every place in which stnl may have put something for these clients. `shared` adds what all of them use."""
+    found = [(target(name).shadowed_by, site) for name in names for site in (*target(name).sites(), *guard(name).SITES)]
     moved = [site._replace(path=shadows[site.path]) for shadows, site in found if site.path in shadows]
-    return [site for _, site in found] + moved
+    return [site for _, site in found] + moved + [POLICY_SITE] * shared

@@ -3,7 +3,9 @@
 from typing import Literal, NamedTuple
 
 Action = Literal["created", "updated", "unchanged", "deleted", "kept"]
-Obstacle = Literal["unmanaged", "edited", "merge", "stale-edited", "markers", "encoding", "syntax", "no-place", "link"]
+Obstacle = Literal[
+    "unmanaged", "edited", "merge", "stale-edited", "markers", "encoding", "syntax", "json", "no-place", "link"
+]
 
 
 class Change(NamedTuple):

@@ -53,6 +53,12 @@ _WORDING: dict[Obstacle, tuple[str, str, str, str]] = {
         "{path} is not valid TOML, so stnl cannot add its keys.",
         "Correct the syntax of {path}, and save it as UTF-8.",
     ),
+    "json": (
+        _CONFLICT,
+        "unmanaged-conflict",
+        "{path} is not valid JSON in the form of its client's settings, so stnl cannot change the guard's entries.",
+        'Correct {path} and save it as UTF-8, or leave "guard" out of `outputs` in stnl.toml.',
+    ),
     "no-place": (
         _CONFLICT,
         "unmanaged-conflict",

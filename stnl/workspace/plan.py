@@ -1,13 +1,14 @@
 """Decides what should happen to each file, and what stands in the way. It changes nothing."""
 
 import contextlib
+import json
 import tomllib
 from collections.abc import Collection, Container, Iterable, Iterator
 from functools import partial
 
 from stnl.artifact import Artifact, Site
 from stnl.text.markers import FACTS_HEADING
-from stnl.workspace import block, edits, keys, managed_file, merges, record
+from stnl.workspace import block, edits, json_keys, keys, managed_file, merges, record
 from stnl.workspace.change import Change, Obstacle
 from stnl.workspace.checksum import Text
 from stnl.workspace.edits import Found, State
@@ -203,10 +204,16 @@ def _block(change: Change, artifact: Artifact, known: Record, rebuild: bool) -> 
 def _keys(change: Change, artifact: Artifact, is_wanted: bool) -> Change:
     text = None if change.after is None else exact_text(change.after)
     try:
-        ours = tomllib.loads(artifact.content)
-        edited = keys.add(text, ours) if is_wanted else text and keys.remove(text, ours)
+        editor, parse = (json_keys, json.loads) if artifact.path.endswith(".json") else (keys, tomllib.loads)
+        edited = (
+            editor.add(text, parse(artifact.content))
+            if is_wanted
+            else text and editor.remove(text, parse(artifact.content))
+        )
+    except json.JSONDecodeError as problem:
+        return change._replace(obstacle="json", line=problem.lineno)
     except (tomllib.TOMLDecodeError, RecursionError):
-        return change._replace(obstacle="syntax")
+        return change._replace(obstacle="json" if editor is json_keys else "syntax")
     except keys.NoPlaceForKeys:
-        return change._replace(obstacle="no-place")
+        return change._replace(obstacle="json" if editor is json_keys else "no-place")
     return change._replace(after=None if edited is None else exact_bytes(edited))

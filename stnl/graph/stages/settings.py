@@ -20,6 +20,7 @@ TEMPLATES = "templates.json"
 MODELS = "models.json"
 TARGETS = "targets.json"
 CLIENTS = "clients.json"
+GUARD = "guard.json"
 
 
 def stage(setup: Setup, flags: Callable[[], Options]) -> Stage:
@@ -34,6 +35,7 @@ def stage(setup: Setup, flags: Callable[[], Options]) -> Stage:
         TEMPLATES: (settings.reference, setup.bundle),
         MODELS: settings.models,
         CLIENTS: (settings.clients, "rules" in settings.outputs),
+        GUARD: settings.guard,
         TARGETS: (settings.targets, settings.retired),
     }
     doc = "Split the config and the bundle by the stages that use them."

@@ -1,0 +1,148 @@
+"""Judges a shell command by what it plainly runs and writes."""
+
+import os
+from collections.abc import Iterator
+
+from stnl.guard import files, refusals
+from stnl.guard.calls import Call, patched
+from stnl.guard.decisions import Judge
+from stnl.guard.policy import CommandRule
+from stnl.guard.refusals import Refusal
+from stnl.repo.paths import parent, within
+from stnl.shell.commands import TABLE, commands_in, folder_of, operands, program_name, subcommand
+from stnl.shell.steps import Step, is_valid, located
+from stnl.shell.writes import is_dry_run, is_reader, rewrites_sources, written
+from stnl.text.wordlists import words
+
+_REMOVERS = ("rm", "rmdir", "unlink", "mv")
+# These write what they are given, as an editor does.
+_EDITORS = ("tee", "sponge", "touch", "mkdir", "apply_patch")
+# For these, `run` may be left out before a script's name.
+_SCRIPT_RUNNERS = ("npm", "pnpm", "yarn")
+_TRANSPARENT = ("sudo", "env", "time", "timeout", "nice", "nohup", "command", "exec", "eval")
+
+
+def command_refusal(judge: Judge, call: Call) -> Refusal | None:
+    steps = commands_in(call.text)
+    by_hand = all(is_reader(step) or _is_editor(step) for step in steps)
+    if judge.agent and "execute" not in judge.agent["tools"]:
+        edits = "edit" in judge.agent["tools"]
+        is_plain = by_hand if edits else all(is_reader(step) and not written(step) for step in steps)
+        if not (is_plain and is_valid(call.text)):
+            return refusals.not_a_reader(call.agent)
+    for step in steps:
+        for rule in judge.policy["commands"]:
+            if forbids(rule, step) and _holds_there(rule, judge.root, call.folder, step):
+                return refusals.command(rule)
+        if judge.agent and subcommand(step)[:2] == ["stnl", "clean"] and not is_dry_run(step):
+            return refusals.own(".stnl")
+        if found := next(filter(None, _write_refusals(judge, call, step, by_hand)), None):
+            return found
+    return None
+
+
+def forbids(rule: CommandRule, step: Step) -> bool:
+    """Whether the step runs the rule's program with its operands first, and with each of its options."""
+    if program_name(step) not in rule["run"] or not step.words or is_dry_run(step) or _asks_for_help(step):
+        return False
+    for banned in commands_in(rule["run"])[:1]:
+        reach, runners = rule.get("reach", "any"), _runners(banned)
+        if runners != _runners(step) and (runners or reach != "any"):
+            return False
+        if not {*banned.settings} <= {*step.settings} or ("sudo" in banned.wrappers and "sudo" not in step.wrappers):
+            return False
+        if reach == "exact":
+            return subcommand(step) == subcommand(banned) and step.settings == banned.settings
+        has_options = all(_has_option(step, word) for word in banned.words if word.startswith("-"))
+        return _operands(step)[: len(_operands(banned))] == _operands(banned) and has_options
+    return False
+
+
+def _asks_for_help(step: Step) -> bool:
+    return "--help" in step.words or "--version" in step.words
+
+
+def _has_option(step: Step, option: str) -> bool:
+    return any(option in (word, word.partition("=")[0]) for word in step.words)
+
+
+def _operands(step: Step) -> list[str]:
+    name, *rest = operands(subcommand(step)) or [""]
+    return [name, *rest[name in _SCRIPT_RUNNERS and rest[:1] == ["run"] :]]
+
+
+def _runners(step: Step) -> list[str]:
+    """The wrappers that choose the program's environment, such as `uv run`."""
+    named = (word for word in operands([*step.wrappers]) if word.isalpha())
+    return [word for word in named if word not in _TRANSPARENT and word not in words(TABLE, "shells")]
+
+
+def _holds_there(rule: CommandRule, root: str, start: str, step: Step) -> bool:
+    return "folder" not in rule or within(
+        files.locate(root, os.path.join(start, folder_of(step))) or "", rule["folder"]
+    )
+
+
+def _is_editor(step: Step) -> bool:
+    name = program_name(step)
+    return name in _EDITORS or (name in words(TABLE, "in_place_editors") and bool(written(step._replace(outputs=[]))))
+
+
+def _write_refusals(judge: Judge, call: Call, step: Step, by_hand: bool) -> Iterator[Refusal | None]:
+    """What git ignores is nobody's. A generator's output may be removed, and written by any other program."""
+    name = program_name(step)
+    is_removal = name in _REMOVERS or subcommand(step)[:2] in (["git", "rm"], ["git", "mv"])
+    is_coder = not judge.agent or judge.agent["role_class"] == "executor"
+    for target in _targets(step, named_only=is_coder):
+        for place in _expanded(call.folder, target):
+            path = files.locate(judge.root, place, follow=not (is_removal or name == "ln"))
+            if path is None or (is_coder and call.adrift and _may_be_elsewhere(judge, target, path)):
+                continue
+            yield judge.own(path, is_removal)
+            is_shared = (name == "mkdir" or os.path.isdir(place)) and _is_shared_folder(judge, path)
+            if not is_shared and (found := judge.role(path)) and not files.is_ignored(judge.root, path):
+                yield refusals.if_here(found) if call.adrift and not os.path.isabs(target) else found
+            yield judge.prohibited(path, by_hand)
+
+
+def _targets(step: Step, named_only: bool) -> list[str]:
+    """With `named_only`, without the folder that stands for files unknown, and what git only records."""
+    if program_name(step) == "apply_patch":
+        return [located(path, step.folder) for path in patched("\n".join([step.stdin, *step.words]))]
+    if not named_only:
+        return written(step)
+    if subcommand(step)[:2] in (["git", "add"], ["git", "commit"]):
+        return []
+    is_meant = rewrites_sources(step) or "." in step.words
+    return [path for path in written(step) if is_meant or path != (folder_of(step) or ".")]
+
+
+def _expanded(folder: str, target: str) -> list[str]:
+    """Absolute paths. One that holds a variable may be anywhere."""
+    target = os.path.expanduser(target.replace("$PWD/", "", 1))
+    if "$" in target or "`" in target:
+        return []
+    if "*" not in target:
+        return [os.path.join(folder, target)]
+    import glob
+
+    return glob.glob(os.path.join(glob.escape(folder), target))
+
+
+def _may_be_elsewhere(judge: Judge, target: str, path: str) -> bool:
+    """Whether a relative path makes as much sense from one of the coder's own folders as from where we took it."""
+    if os.path.isabs(target):
+        return False
+    own = [folder for folder, owner in judge.policy["owners"].items() if owner == judge.name]
+    return any(os.path.isdir(os.path.join(judge.root, folder, parent(target))) for folder in own if folder != ".")
+
+
+def _is_shared_folder(judge: Judge, path: str) -> bool:
+    """A folder that may hold, or come to hold, files that the caller may edit."""
+    if not judge.agent or "edit" not in judge.agent["tools"]:
+        return False
+    owners = judge.policy["owners"]
+    if judge.agent["role_class"] != "executor":
+        return True
+    holds_own = any(within(each, path) for each, owner in owners.items() if owner == judge.name)
+    return holds_own or path == "." or not any(within(path, each) for each in owners if each != ".")
