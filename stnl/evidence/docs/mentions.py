@@ -29,7 +29,7 @@ _BROKEN = (
     r"|doesn't work|won't work|will not work|must not be|should not be|não funciona|é proibido|não deve ser)"
 )
 _FAILS = r"\b(?:require|need|requer|precisa|exige)|^ (?:will fail|vai falhar)(?!.* (?:if|when|on|unless|until|se)\b)"
-_DENIES = r"\b(?:no|not|never|without|some|sem|não)\b|n['’]t"
+_DENIES = r"\b(?:no|not|never|without|some|but|while|whereas|except|sem|não)\b|n['’]t"
 _FOLDER = (
     r"(?i)\b(?:in|from|inside|under|within|to|into|em|de) (?:the )?"
     r"(?:`([\w./-]+/)`|`?([\w./-]+)`? (?:directory|folder))"
@@ -128,7 +128,9 @@ def _in_code(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
         is_output = prompted and not continued and not line.startswith("$ ")
         commands.append("" if is_output else line[2:] if line[:2] in ("$ ", "> ", "% ", "❯ ") else line)
         continued = line.endswith("\\")
-    all_banned = block.lead_in.endswith(":") and _bans(block.lead_in)
+    all_banned = block.lead_in.endswith(":") and (
+        _bans(block.lead_in) or _cannot_run(block.lead_in.rpartition(". ")[2])
+    )
     for step in written_steps("\n".join(commands)):
         above = lines[step.line - 1] if step.line else ""
         remark = lines[step.line].partition("#")[2] or (above.partition("#")[2] if above.startswith("#") else "")
@@ -153,9 +155,10 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
         ):
             continue
         said = _Said(re.split(r"[.!?] ", before[-200:])[-1], re.split(r"[.!?](?: |$)", after[:200])[0])
+        is_hindered = _cannot_run(said.after) or (said.before.endswith(" to run ") and _cannot_run(said.before))
         # A lone word in prose names a tool more often than it gives a command.
         if banned or " " in code or "/" in code or before.lower().endswith(("run ", "rode ", "execute ")):
-            yield from ((step, banned or _cannot_run(said.after), said) for step in written_steps(code))
+            yield from ((step, banned or is_hindered, said) for step in written_steps(code))
 
 
 def _orders(before: str) -> bool:
@@ -165,7 +168,7 @@ def _orders(before: str) -> bool:
 
 
 def _cannot_run(said: str) -> bool:
-    """Whether the words after a command say that it fails, or needs credentials, in a plain checkout."""
+    """Whether the words about a command say that it fails, or needs credentials, in a plain checkout."""
     said = said.lower()
     clue = next((clue for clue in entries(WORDS, "doc.needs") if clue in said), None)
     return clue is not None and bool(re.search(_FAILS, said)) and not re.search(_DENIES, said.partition(clue)[0])

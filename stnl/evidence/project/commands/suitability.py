@@ -99,7 +99,8 @@ def _name_suitability(name: str, kind: CommandKind) -> int:
     if name_kind(name) is None:
         return -_QUALIFIED
     if _is_usual(name) and name_kind(name) == kind:
-        return _USUAL_NAME
+        # Beside `test`, a target `tests` often only builds them.
+        return _USUAL_NAME - (name == "tests")
     extra = _strange_words(name, kind)
     if name_has(name, "slow") or (kind == "test" and name_has(name, "suite")):
         return _PLAIN + _SLOW - 2 * len(extra)

@@ -13,10 +13,12 @@ _MAX_SCRIPTS = 200
 
 def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
     homes = {path: folder for folder in folders for name in _FOLDERS if (path := files.has(folder, name))}
-    homes = {folder: folder for folder in folders} | homes
+    # A script among the tests is read for those who call it, and not offered: it may be one test of many.
+    among_tests = {path for folder in folders for name in ("test", "tests") if (path := files.has(folder, name))}
+    homes = {folder: folder for folder in [*folders, *among_tests]} | homes
     shell_files = (path for path in files.tree.files if path.endswith((".sh", ".bash")) or "." not in basename(path))
     paths = [path for path in shell_files if parent(path) in homes and name_kind(path)]
-    for path in sorted(paths, key=len)[:_MAX_SCRIPTS]:
+    for path in sorted(paths, key=lambda path: (parent(path) in among_tests, len(path)))[:_MAX_SCRIPTS]:
         text, home = files.source(path), homes[parent(path)]
         shebang = text.partition("\n")[0][2:].split() if text.startswith("#!") else []
         interpreter = [word for word in shebang if basename(word) != "env" and word != "-S"]
@@ -27,4 +29,4 @@ def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
             # A file's mode is not known here, and one with a suffix is often meant to be given to its shell.
             run = " ".join([program, *options, inner]) if has_suffix else inner if "/" in inner else f"./{inner}"
             body = f"set {' '.join(options)}\n{text}" if program.endswith("sh") else "unread"
-            yield Recipe("script", ".", path, run, [body], path, 1, home)
+            yield Recipe("script", ".", path, run * (home not in among_tests), [body], path, 1, home)
