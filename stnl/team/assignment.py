@@ -121,7 +121,7 @@ def _for_others(role: Role, commands: "list[Command]") -> "list[Command]":
         own = [each for each in commands if each.kind == kind]
         main = own[:1] * (kind != "format")
         rest = [each for each in own[len(main) :] if not (each.writes and role["role_class"].startswith("proof"))]
-        if any(map(_is_for_all, own)):
+        if any(map(_is_for_all, own[:1])):
             rest = [each for each in rest if each.scope != "package" and (each.scope != "each" or kind == "test")]
         found += [*main, *_without_repeats(rest)]
     return found

@@ -209,6 +209,10 @@ def test_a_script_is_run_by_its_own_interpreter(tmp_path, path, shebang, offered
     assert look(tmp_path, {"a.c": "", "tests/a.c": "", path: f"#!{shebang}\n./a\n"}).runs("test") == [offered]
 
 
+def test_a_bare_go_test_would_skip_the_other_packages(tmp_path):
+    assert look(tmp_path, {**GO, "CONTRIBUTING.md": guide("go test -v")}).runs("test") == ["go test ./..."]
+
+
 def test_what_is_prescribed_beats_a_mention_ci_and_the_usual_name(tmp_path):
     files = {
         **NODE,
@@ -228,6 +232,8 @@ def test_what_is_prescribed_beats_a_mention_ci_and_the_usual_name(tmp_path):
         ("pytest tests/test_x.py::test_y", True),
         ("pytest tests/test_core.py  # a single file", True),
         ("pytest tests/test_core.py", False),
+        ("python tests/test_core.py", False),
+        ("pytest elsewhere/test_x.py  # a single file", False),
         ("pytest [options]", False),
         ("pytest --seed <n>", False),
         ("pytest --pdb <file>", False),

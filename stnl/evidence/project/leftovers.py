@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 
 from stnl.evidence.programs.task_names import name_words
 from stnl.evidence.project.file_index import ECOSYSTEM_LISTS, LAYOUT, FileIndex
+from stnl.evidence.project.parts import APPS
 from stnl.evidence.project.records import Leftover, Part
 from stnl.evidence.records import SurfaceName
 from stnl.repo.paths import basename, parent, upwards
 from stnl.text.wordlists import names_in, words
 
-_OWNED: tuple[SurfaceName, ...] = ("server", "web_ui", "ios", "code")
+_OWNED: tuple[SurfaceName, ...] = (*APPS, "code")
 
 
 def find_leftovers(files: FileIndex, parts: list[Part]) -> list[Leftover]:

@@ -1,6 +1,8 @@
 """Which kind of command a call is, and how well it would serve as the first of that kind."""
 
-from stnl.evidence.programs.known import KINDS, WORDS, matching, operands
+import re
+
+from stnl.evidence.programs.known import KINDS, WORDS, listed, matching, operands
 from stnl.evidence.programs.task_names import as_kind, name_has, name_kind, name_words, task_words
 from stnl.evidence.project.commands.calls import Call
 from stnl.evidence.records import CommandKind
@@ -57,6 +59,8 @@ def is_narrow(call: Call) -> bool:
         return True
     if call.names:
         return any(arg[:1] != "-" and arg not in words(WORDS, "flag.once") for arg in call.args)
+    if operands(call.program, call.args) in listed(call.program, "needs_operand"):
+        return True
     if any(phrase.role == "narrows" for phrase in matching(call.program, call.args)):
         return True
     return any(path.strip("./").count("/") >= 1 for path in paths_given(call))
@@ -64,6 +68,8 @@ def is_narrow(call: Call) -> bool:
 
 def picks_one_file(call: Call) -> bool:
     """Such a command shows how to run one test; it is not a check of the project."""
+    if call.program == "script" and re.search(r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$", call.names[0]):
+        return call.task is None
     endings = tuple(words(WORDS, "files_one_test"))
     given = [arg.rstrip(":0123456789") for arg in [*call.args, *call.names[1:]]]
     return any("::" in arg or (arg.endswith(endings) and "*" not in arg and "conf" not in arg) for arg in given)

@@ -145,7 +145,11 @@ class Vetter:
         for options in listed(call.program, "needs_setup") if origin.source != "implied" else ():
             if origin.source == "ci" or set(options).isdisjoint(call.args):
                 return "it needs a build folder that an earlier command sets up"
-        paths = [join(call.folder, path) for path in paths_given(call)] if kind != "build" and not is_example else []
+        given = paths_given(call) if kind != "build" else []
+        if is_example:
+            # An example's file may be made up, but its top folder shows where it runs.
+            given = [path.partition("/")[0] for path in given if not re.search(_PLACEHOLDER, f" {path}")]
+        paths = [join(call.folder, path) for path in given]
         pairs = zip(call.args, call.args[1:], strict=False)
         paths += [join(call.folder, path) for option, path in pairs if option in words(WORDS, "flag.paths")]
         if absent := next((path for path in paths if not self.interpreter.exists(path)), ""):

@@ -69,8 +69,9 @@ class _Workflow:
             before = next(filter(None, earlier), []) if keys[-1] == "script" else []
             # The items of a list run in one shell, so a `cd` or an `export` holds for the rest.
             lines = [
-                (text, leaf.line + index, leaf in script)
-                for leaf in [*before, *script]
+                (text, leaf.line + index, leaves is script)
+                for leaves in (before, script)
+                for leaf in leaves
                 for index, text in enumerate(leaf.value.split("\n"))
             ]
             for step in written_steps("\n".join(text for text, _, _ in lines)):
