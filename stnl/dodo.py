@@ -12,7 +12,7 @@ import doit
 from doit.reporter import ConsoleReporter
 from doit.task import Task
 
-from stnl.cli import changes, report
+from stnl.cli import formats, report
 from stnl.config.options import Options, find_root, split_names, target_names
 from stnl.graph.tasks import Graph, Halt, doit_config, our_task
 from stnl.result import EXIT_CODES, Result, Stop, UsageError, error
@@ -27,12 +27,13 @@ _NEAR_MISSES = {
     "model": "models",
     "allowed_models": "models",
 }
-_WRITING = ("force", "dry_run", "json")
-_FLAGS = {"specialize": _WRITING, "cleanup": _WRITING, "gate": ("strict", "json")}
+_WRITING = ("force", "dry_run", "json", "format")
+_FLAGS = {"specialize": _WRITING, "cleanup": _WRITING, "gate": ("strict", "json", "format")}
 _HELP = {
     "force": "Replace edited managed files, after saving a copy.",
     "dry_run": "Print the plan and the diff, and write nothing.",
     "strict": "Fail on warnings too, such as a stale doc.",
+    "format": "Of the report.",
     "json": "Print the result as one JSON object.",
 }
 
@@ -69,7 +70,7 @@ def _meant(name: str) -> str | None:
 
 
 def _finish(outcome: Result) -> None:
-    report.show(outcome, changes.describe, as_json=False)
+    formats.show(outcome, "text")
     if EXIT_CODES[outcome["status"]]:
         raise Halt(outcome)
 
@@ -98,8 +99,8 @@ class _Commands:
     def _add(self, task: Task) -> None:
         self.tasks[task.name] = task
 
-    def _given(self, flag: str) -> bool:
-        return any((self.tasks[_free(goal)].options or {}).get(flag) for goal in _FLAGS)
+    def _given(self, flag: str) -> Any:
+        return next(filter(None, ((self.tasks[_free(goal)].options or {}).get(flag) for goal in _FLAGS)), False)
 
     def _flags(self) -> Options:
         """The graph asks as its first stage starts."""
@@ -110,9 +111,10 @@ class _Commands:
         )
 
     def _report(self, outcome: Result) -> None:
-        if not (doit.get_var("repo") or self._given("json")):
+        name = "json" if self._given("json") else self._given("format") or "text"
+        if name == "text" and not doit.get_var("repo"):
             report.say_where(self.options.root)
-        report.show(outcome, changes.describe, self._given("json"))
+        formats.show(outcome, name)
         gc.freeze()
         gc.enable()
 
@@ -138,7 +140,12 @@ def _quiet_interrupt(kind: type[BaseException], problem: BaseException, trace: T
 
 
 def _param(name: str) -> dict[str, Any]:
-    return {"name": name, "long": name.replace("_", "-"), "type": bool, "default": False, "help": _HELP[name]}
+    param = {"name": name, "long": name.replace("_", "-"), "type": bool, "default": False, "help": _HELP[name]}
+    return (
+        param | {"type": str, "default": "", "choices": [(each, "") for each in formats.NAMES]}
+        if name == "format"
+        else param
+    )
 
 
 def _free(name: str) -> str:

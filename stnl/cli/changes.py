@@ -8,6 +8,7 @@ from stnl.result import Result
 from stnl.text.terminal import count, paint, printable
 from stnl.workspace import record
 
+_SHOWN, _WIDTH = 10, 200
 _WOULD = {"created": "would create", "updated": "would update", "deleted": "would delete", "kept": "would keep"}
 
 
@@ -15,6 +16,7 @@ def describe(outcome: Result) -> Iterator[str]:
     yield from map(printable, outcome.get("diff", "").splitlines())
     files = outcome["files"]
     if not files or outcome["blocked_reason"]:
+        yield from _rules(outcome)
         return
     verbs = _WOULD if outcome.get("dry_run") else {}
     groups = grouped(outcome)
@@ -24,6 +26,7 @@ def describe(outcome: Result) -> Iterator[str]:
     for entry in files:
         if "backup" in entry:
             yield f"Saved a copy of {printable(entry['path'])} as {printable(entry['backup'])}"
+    yield from _rules(outcome)
     totals = Counter(entry["action"] for entry in files)
     unchanged = totals.pop("unchanged", 0)
     parts = [f"{verbs.get(action, action)} {count(number, 'file')}" for action, number in totals.items()]
@@ -35,13 +38,38 @@ def describe(outcome: Result) -> Iterator[str]:
         yield from (f"{targets.target(name).label}: {hint}" for name, hint in outcome.get("start", {}).items())
 
 
+def _rules(outcome: Result) -> Iterator[str]:
+    if lines := [paint(line, "green" if line[0] == "+" else "red") for line in rule_lines(outcome, _SHOWN, _WIDTH)]:
+        is_done = outcome["files"] and not outcome["blocked_reason"] and not outcome.get("dry_run")
+        verbs = "gained (+) and lost (-)" if is_done else "that a build would gain (+) and lose (-)"
+        yield f"Rules and commands {verbs}:"
+        yield from lines
+
+
+def rule_lines(outcome: Result, shown: int, width: int) -> Iterator[str]:
+    """As lines of a diff. Up to `shown` gains, but many more losses, which the docs' own diff may not show."""
+    for sign, side, limit in (("-", "lost", shown * 5), ("+", "gained", shown)):
+        rules = outcome.get("rules", {}).get(side, [])
+        for rule in rules[:limit]:
+            yield f"{sign} {printable(rule if len(rule) <= width else f'{rule[: width - 80]} … {rule[-77:]}')}"
+        if len(rules) > limit:
+            yield f"{sign} … and {len(rules) - limit:,} more; --json lists them all."
+
+
 def grouped(outcome: Result) -> list[tuple[str, str, str]]:
-    """(action, name, reason), with an agent's files for several clients as one entry."""
-    clients = [targets.target(name) for name in targets.NAMES]
+    """(action, name, reason), with an agent's or a rule's files for several clients as one entry."""
+    sites = {site.path: site for site in targets.sites() if site.suffix}
     groups: dict[tuple[str, str], str] = {}
     for entry in outcome["files"]:
         if entry["action"] != "unchanged" and entry["path"] != record.PATH:
             folder, _, name = entry["path"].rpartition("/")
-            agent = next((name.removesuffix(client.suffix) for client in clients if client.folder == folder), None)
-            groups.setdefault((entry["action"], printable(agent or entry["path"])), printable(entry.get("reason", "")))
+            if site := sites.get(folder):
+                name = (
+                    name.removesuffix(site.suffix)
+                    if site.kind == "agent"
+                    else f"{site.kind}/{name.removesuffix(site.suffix)}"
+                )
+            groups.setdefault(
+                (entry["action"], printable(name if site else entry["path"])), printable(entry.get("reason", ""))
+            )
     return sorted((action, name, reason) for (action, name), reason in groups.items())

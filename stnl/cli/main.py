@@ -76,7 +76,12 @@ def main(argv: Sequence[str]) -> int:
         if hasattr(module, "raw") and (code := module.raw(args)) is not None:
             return int(code)
         root = options.options_from(args).root
-        if args.repo is None and args.command in _WRITERS and not args.json:
+        if (
+            args.repo is None
+            and args.command in _WRITERS
+            and not args.json
+            and getattr(args, "format", "text") == "text"
+        ):
             report.say_where(root)
         outcome = report.outcome_of(lambda: module.execute(args), root)
     except Stop as stop:

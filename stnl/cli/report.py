@@ -10,7 +10,7 @@ from stnl.text.terminal import count, paint, printable
 
 Describe = Callable[[Result], Iterable[str]]
 
-_SHOWN = {"error": 20, "warning": 5}
+_SHOWN = {"error": 10, "warning": 5}
 _STATUS_COLOURS = {"PASS": "green", "PASS_WITH_WARNINGS": "green", "NEEDS_FIX": "yellow"}
 
 

@@ -3,13 +3,12 @@
 examples:
   stnl specialize
   stnl specialize --target claude,codex --model inherit
-  stnl specialize --dry-run
+  stnl specialize --dry-run --format markdown
 """
 
 import argparse
-from collections.abc import Iterator
 
-from stnl.cli import changes
+from stnl.cli import formats
 from stnl.cli.options import add_force_and_dry_run, options_from
 from stnl.graph import api
 from stnl.result import Result
@@ -17,11 +16,12 @@ from stnl.result import Result
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_force_and_dry_run(parser, "replace edited managed files")
+    parser.add_argument("--format", choices=formats.NAMES, default="text", help="of the report")
 
 
 def execute(args: argparse.Namespace) -> Result:
     return api.specialize(options_from(args))
 
 
-def describe(outcome: Result) -> Iterator[str]:
-    return changes.describe(outcome)
+def show(outcome: Result, args: argparse.Namespace) -> None:
+    formats.show(outcome, "json" if args.json else args.format)

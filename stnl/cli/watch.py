@@ -64,11 +64,12 @@ def _lines(rebuild: Rebuild, last: Result | None) -> list[str]:
     by_action: dict[str, list[str]] = {}
     for action, name, _ in changes.grouped(outcome):
         by_action.setdefault(action, []).append(name)
-    effect = "; ".join(f"{action} {', '.join(names)}" for action, names in by_action.items()) or "no agent changed"
+    effect = "; ".join(f"{action} {', '.join(names)}" for action, names in by_action.items()) or "nothing to rebuild"
     if last and errors_in(last["findings"]):
         return [f"{opening} passes again; {effect} ({rebuild.seconds * 1000:.0f} ms)"]
     new_warnings = [finding for finding in outcome["findings"] if last and finding not in last["findings"]]
-    return [f"{opening} {effect} ({rebuild.seconds * 1000:.0f} ms)", *report.findings(new_warnings)]
+    rules = changes.rule_lines(outcome, _NAMES_SHOWN, 160)
+    return [f"{opening} {effect} ({rebuild.seconds * 1000:.0f} ms)", *rules, *report.findings(new_warnings)]
 
 
 def _some(names: list[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from stnl import __version__
 from stnl.gate.drift import drift, other_version
-from stnl.gate.rules import DUPLICATE_AGENT
+from stnl.gate.rules import DUPLICATE_AGENT, RULES
 from stnl.result import Blocked, Finding, Result, Stop, errors_in, result
 from stnl.workspace import obstacles
 from stnl.workspace.change import Change
@@ -46,7 +46,11 @@ def gate(changes: list[Change], replan: Planner, judge: Judge, warnings: list[Fi
         return (
             obstacles.blocked(changes) or Stop(result([other_version(str(version)), *warnings], "NEEDS_FIX"))
         ).result
-    findings = [*drifted, *judge(_texts((change.path, change.before) for change in ours)), *warnings]
+    # An outdated file shows yesterday's facts. That is its drift, and no further fault.
+    outdated = {change.path for change in changes if change.action == "updated"}
+    faults = judge(_texts((change.path, change.before) for change in ours))
+    faults = [fault for fault in faults if fault["path"] not in outdated or RULES[fault["rule"]].family != "fidelity"]
+    findings = [*drifted, *faults, *warnings]
     if blocked := obstacles.blocked(changes, *findings):
         return blocked.result
     if not errors_in(findings):

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from stnl import targets
+from stnl.graph.review import sources_changed
 from stnl.team.records import Decision
 from stnl.workspace import record
 from stnl.workspace.change import Change
 from stnl.workspace.inventory import plain_text
 
-_BOOKKEEPING = r"# stnl checksum|specialization_revision|<!-- stnl|#|$"
+_BOOKKEEPING = r"specialization_revision|<!-- stnl|#|$"
 _CITATION = r"\(`([^`#]+)(?:#[^`]*)?`\)$"
 _KINDS = (
     (r"- (?:test|lint|build|typecheck|format): ", "commands"),
     (r"model\w* ?[:=]", "model"),
+    (r"- .*/rules/|- .*/instructions/", "rule files"),
     (r"\d[\d,]* more ", "docs that it doesn't quote"),
 )
 
@@ -22,12 +23,12 @@ _KINDS = (
 def why_changed(change: Change, decisions: Iterable[Decision], prefix: str) -> str:
     if change.path == record.PATH:
         return "checksums"
-    if change.action != "deleted" and change.path in _guard_files():
-        return "the guard"
     name = change.path.rpartition("/")[2].partition(".")[0]
     decision = next((found for found in decisions if prefix + found["id"] == name), None)
+    if (kind := targets.kind_of(change.path)) in ("rules", "guard") and change.action != "deleted":
+        return ", ".join(sources_changed(change)) if kind == "rules" else "the guard"
     if change.action == "created":
-        return decision["reason"] if decision else "routing for the main session"
+        return decision["reason"] if decision else "for the main session"
     if change.action == "deleted":
         return decision["reason"] if decision and not decision["included"] else "no longer built"
     if change.save_copy:
@@ -35,11 +36,6 @@ def why_changed(change: Change, decisions: Iterable[Decision], prefix: str) -> s
     before, after = (set(plain_text(data or b"", "replace").split("\n")) for data in (change.before, change.after))
     causes = {_cause(line) for line in before ^ after if not re.match(_BOOKKEEPING, line)}
     return ", ".join(sorted(causes)) or "order of its facts"
-
-
-@cache
-def _guard_files() -> set[str]:
-    return {site.path for site in targets.sites() if site.kind == "guard"}
 
 
 def _cause(line: str) -> str:

@@ -5,6 +5,7 @@ import json
 ALL_TARGETS = "vscode,codex,claude,gemini,opencode,cursor"
 PLANNER = ".github/agents/planner.agent.md"
 BACKEND = ".github/agents/coder-backend.agent.md"
+BACKEND_RULES = ".github/instructions/stnl/for-api.instructions.md"
 BACKEND_TOML = ".codex/agents/coder-backend.toml"
 BACKEND_RULE = "- Never build SQL from strings; always pass parameters.\n"
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from stnl import __version__
-from tests.build.sample import BACKEND, FILES, PLANNER
+from tests.build.sample import BACKEND_RULES, FILES, PLANNER
 from tests.support import CHECKOUT, append, edit, git, shell, snapshot, stnl, write
 
 
@@ -77,7 +77,7 @@ def test_beside_the_users_own_tasks(repo, imported):
     append(repo / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
     assert shell(repo, "doit", "gate").returncode == 1
     assert shell(repo, "doit", "specialize").returncode == 0
-    assert "transaction" in (repo / BACKEND).read_text()
+    assert "transaction" in (repo / BACKEND_RULES).read_text()
     write(repo, {"stnl.toml": "broken ["})
     run = shell(repo, "doit", "check")
     assert (run.returncode, run.stdout) == (0, ".  check\n")
@@ -120,7 +120,7 @@ def test_an_ascii_locale_with_other_scripts_in_paths(repo, tmp_path):
     stnl(write(repo, docs), "specialize")
     run = shell(other, "stnl", "specialize", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
     assert (run.returncode, run.stderr) == (0, "")
-    assert "transação" in (other / BACKEND).read_text("utf-8")
+    assert "transação".encode() in b"".join(data for name, data in snapshot(other).items() if name[0] == ".")
     assert snapshot(other) == snapshot(repo)
     assert shell(other, "stnl", "explain", "coder-backend", LC_ALL="C", PYTHONUTF8="0").returncode == 0
 

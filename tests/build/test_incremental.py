@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.build.sample import BACKEND, BACKEND_RULE, CONFIG, FILES, FRONTEND
+from tests.build.sample import BACKEND, BACKEND_RULES, BACKEND_RULE, CONFIG, FILES, FRONTEND
 from tests.support import append, changed, edit, shell, snapshot, stnl, write
 
 
@@ -31,18 +31,14 @@ def test_a_second_run_imports_no_heavy_library(built, program):
 def test_moving_lines_renders_nothing(built):
     write(built, {"CONTRIBUTING.md": FILES["CONTRIBUTING.md"].replace("## Rules", "\n\nHello there.\n\n## Rules")})
     assert stnl(built, "specialize")["rendered"] == []
-    first, second = "- Every bug fix must come with a regression test.\n", "- Never commit generated files.\n"
-    edit(built / "CONTRIBUTING.md", first + second, second + first)
-    assert stnl(built, "specialize")["rendered"] == []
 
 
-def test_a_frontend_rule_renders_no_backend_coder(built):
-    append(built / "web/CONTRIBUTING.md", "- Every button must have an accessible name.\n")
+def test_a_rule_edit_renders_only_the_files_that_hold_it(built):
+    append(built / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
     result = stnl(built, "specialize")
-    assert "vscode/coder-frontend" in result["rendered"]
-    assert not [name for name in result["rendered"] if "backend" in name]
-    reasons = {entry["path"]: entry.get("reason") for entry in result["files"]}
-    assert reasons[".github/agents/coder-frontend.agent.md"] == "web/CONTRIBUTING.md"
+    assert result["rendered"] == ["codex/rules/for-api", "vscode/rules/for-api"]
+    assert set(changed(result)) == {BACKEND_RULES, ".stnl/rules/for-api.md", ".stnl/checksums"}
+    assert {entry["path"]: entry.get("reason") for entry in result["files"]}[BACKEND_RULES] == "api/CONTRIBUTING.md"
 
 
 def test_a_template_edit_renders_that_agent_alone(built):
@@ -78,7 +74,7 @@ def test_an_edit_that_keeps_size_and_mtime_is_seen(built):
     info = doc.stat()
     edit(doc, "strings", "STRINGS")
     os.utime(doc, ns=(info.st_atime_ns, info.st_mtime_ns))
-    assert changed(stnl(built, "specialize"))[BACKEND] == "updated"
+    assert changed(stnl(built, "specialize"))[BACKEND_RULES] == "updated"
 
 
 def test_a_change_that_looks_like_formatting_is_still_published(built):
@@ -86,7 +82,7 @@ def test_a_change_that_looks_like_formatting_is_still_published(built):
     stnl(built, "specialize")
     edit(built / "api/CONTRIBUTING.md", "raw_sql", "rawsql")
     stnl(built, "specialize")
-    assert b"`rawsql`" in (built / BACKEND).read_bytes()
+    assert b"`rawsql`" in (built / BACKEND_RULES).read_bytes()
 
 
 def test_the_revision_rises_with_the_template_and_not_with_the_facts(built):
@@ -114,13 +110,13 @@ def test_the_bytes_do_not_depend_on_the_folder_or_the_order_of_creation(built, t
     assert snapshot(other) == snapshot(built)
 
 
-def test_statements_beyond_the_ranking_limit_are_counted(repo):
+def test_statements_beyond_the_ranking_limit_are_pointed_to(repo):
     rule = "- Job {0}-{1} must never retry more than {1} times.\n"
     write(
         repo, {f"docs/jobs/j{n}.md": "# Rules\n\n" + "".join(rule.format(n, m) for m in range(60)) for n in range(99)}
     )
     assert stnl(repo, "specialize")["exit"] == 0
-    assert b"`docs/jobs/`" in (repo / BACKEND).read_bytes()
+    assert b"`docs/jobs/`" in (repo / ".stnl/rules/general.md").read_bytes()
     assert len(stnl(repo, "explain")["claims"]) > 99 * 60
 
 

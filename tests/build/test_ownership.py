@@ -20,6 +20,7 @@ KEYS = {"agents": {"max_threads": 6, "max_depth": 1}}
 
 def change_a_rule(repo):
     append(repo / "api/CONTRIBUTING.md", NEW_RULE)
+    append(repo / "api/CONTRIBUTING.md", "\n## Linting\n\n```sh\nruff check .\n```\n")
 
 
 def test_the_users_own_files_outlast_every_command(repo):
@@ -165,10 +166,10 @@ def test_crlf_checkouts_and_formatters_are_no_edit(built):
     write(built, {PLANNER: "\ufeff" + header + "\n---\n\n" + body.replace("\n- ", "\n* ").replace("\n## ", "\n\n## ")})
     assert stnl(built, "gate")["status"] == "PASS"
     assert changed(stnl(built, "specialize")) == {}
-    append(built / "CONTRIBUTING.md", "- Every change must keep the public API compatible.\n")
+    change_a_rule(built)
     assert stnl(built, "specialize")["status"] == "PASS"
     rebuilt = (built / BACKEND).read_bytes()
-    assert b"compatible" in rebuilt
+    assert b"ruff check" in rebuilt
     assert rebuilt.count(b"\n") == rebuilt.count(b"\r\n")
 
 
@@ -222,7 +223,7 @@ def test_links_inside_the_repository_are_written_through(repo):
     before = snapshot(repo)
     assert stnl(repo, "specialize")["exit"] == 0
     assert (repo / ".agents/agents/planner.md").is_file()
-    assert (repo / "AGENTS.md").read_text().count("stnl:begin") == 2
+    assert (repo / "AGENTS.md").read_text().count("stnl:begin") == 4
     second = stnl(repo, "specialize")
     assert (changed(second), second["rendered"], stnl(repo, "gate")["exit"]) == ({}, [], 0)
     assert stnl(repo, "specialize", "--target", "claude,cursor")["blocked_reason"] == "BLOCKED_UNMANAGED_CONFLICT"

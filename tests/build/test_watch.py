@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from tests.build.sample import BACKEND, CONFIG, FRONTEND, PLANNER
+from tests.build.sample import BACKEND, BACKEND_RULES, CONFIG, FRONTEND, PLANNER
 from tests.support import append, changed, edit, git, snapshot, stnl, write
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
@@ -57,7 +57,7 @@ def watch(built):
 
 
 def holds(repo, text):
-    return lambda _: text in (repo / BACKEND).read_text()
+    return lambda _: any(text in (repo / path).read_text() for path in (BACKEND, BACKEND_RULES))
 
 
 def test_it_follows_edits_atomic_saves_new_folders_renames_and_deletions(built, watch):

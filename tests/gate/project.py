@@ -6,7 +6,7 @@ from stnl.targets import NAMES, target
 from tests.support import stnl, write
 
 FILES = {
-    "stnl.toml": f'targets = {list(NAMES)}\nallowed_models = ["large", "small"]\n',
+    "stnl.toml": f'targets = {list(NAMES)}\nallowed_models = ["large", "small"]\noutputs = ["agents"]\n',
     "pyproject.toml": '[project]\nname = "ledger"\ndependencies = ["fastapi"]\n',
     "Makefile": "test:\n\tpytest\n\nlint:\n\truff check .\n",
     "ledger/main.py": "from fastapi import FastAPI\n\napp = FastAPI()\n",

@@ -16,7 +16,7 @@ def adding(words):
 @pytest.fixture
 def repo(tmp_path):
     shutil.copytree(REFERENCE, tmp_path / "bundle")
-    settings = 'targets = ["vscode", "codex"]\nallowed_models = ["inherit"]\nreference = "bundle"\n'
+    settings = 'targets = ["vscode", "codex"]\nallowed_models = ["inherit"]\nreference = "bundle"\noutputs = ["agents"]\n'
     return write(tmp_path, {**FILES, "stnl.toml": settings})
 
 
@@ -63,5 +63,5 @@ def test_a_new_role_with_fewer_tools_passes_and_is_held_to_them(repo):
     write(repo, {"bundle/agents/auditor.md": "You audit the change.\n"})
     assert stnl(repo, "specialize")["status"] == "PASS"
     path = path_of("vscode/auditor")
-    write(repo, {path: swap("^- read\n", "- read\n- search\n")((repo / path).read_text(encoding="utf-8"))})
+    write(repo, {path: swap("^  - read\n", "  - read\n  - search\n")((repo / path).read_text(encoding="utf-8"))})
     assert "tools-least-privilege" in rules(stnl(repo, "gate"))

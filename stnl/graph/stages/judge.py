@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from stnl.graph.review import review
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages import briefings, plan
 from stnl.graph.stages.facts import FACTS, ROSTER
@@ -67,6 +68,7 @@ def _gate(staged: Sequence[str], files: Files) -> Report:
     warnings = [*_loading(files, planner, changes), *files.load(ROSTER)["findings"]]
     with _judge(files, planner) as judge:
         outcome = verdict.gate(changes, planner.plan, judge, warnings, Record(planner.inventory))
+    outcome["rules"] = review(changes)
     if load_flags(files).strict:
         outcome = verdict.strict(outcome)
     files.store(GATE_REPORT, outcome)

@@ -6,6 +6,7 @@ from functools import partial
 from stnl import targets
 from stnl.digest import digest
 from stnl.graph.reasons import why_changed
+from stnl.graph.review import review
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages import plan
 from stnl.graph.stages.briefings import SPECS
@@ -54,6 +55,7 @@ def _cleanup(files: Files) -> Report:
     outcome = result(
         [*files.load(CHECK_REPORT)["findings"], *roster["findings"]],
         files=publish.listing(changes, files.load(_COPIES), reason),
+        rules=review(changes),
         dry_run=dry_run,
         start=_start_hints(files, changes),
     )
@@ -67,8 +69,8 @@ def _cleanup(files: Files) -> Report:
 
 
 def _start_hints(files: Files, changes: Sequence[Change]) -> dict[str, str]:
-    """How to start the team, on each client whose agents this run wrote."""
-    written = {change.path.rpartition("/")[0] for change in changes if change.action in ("created", "updated")}
+    """How to start the team, on each client for which this run created an agent."""
+    written = {change.path.rpartition("/")[0] for change in changes if change.action == "created"}
     return {
         client.name: client.start_hint(spec["name"])
         for client in map(targets.target, files.load(TARGETS)[0])

@@ -76,7 +76,8 @@ class Codex(Target):
 
     def start_hint(self, orchestrator_name: str) -> str:
         return (
-            "Run `codex` and trust this project when asked (until then it silently loads no agent), "
+            "Run `codex` and trust this project when asked (until then it silently loads no agent) "
+            "and stnl's hooks in `/hooks`, "
             f'then say "Use {orchestrator_name}" with your task.'
         )
 

@@ -1,0 +1,89 @@
+"""The rules and commands that a plan adds and takes away: each once, however many clients and agents hold it.
+
+They are read from the files themselves, so a fresh clone gives the same answer.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypedDict
+
+from stnl import targets
+from stnl.text.markers import FACTS_HEADING
+from stnl.workspace.change import Change
+from stnl.workspace.inventory import plain_text
+
+# These sections say where to look, and state no rule.
+_POINTING = ("Owned paths", "Other coders' paths", "Rules by path", "Not shown", "Read when the work touches it")
+_STAYING = ("unchanged", "kept")
+_BLOCK_START = re.compile(r"\n(?=- |\d+\. |#+ |\||<!-- )|\n\n+(?! )")
+_CITED = re.compile(r" \(`([^`]+)`\)(?: For (.+)\.)?$")
+_OPENING = re.compile(r"# Rules for (.+)|From (`[^`]+`)(?:, for (.+))?:")
+
+
+class Review(TypedDict):
+    gained: list[str]
+    lost: list[str]
+
+
+def review(changes: Sequence[Change]) -> Review:
+    changed = [change for change in changes if change.action not in _STAYING]
+    before = _statements((change.path, change.before) for change in changed)
+    after = _statements((change.path, change.after) for change in changed)
+    if before.keys() != after.keys():
+        still = _statements((change.path, change.before) for change in changes if change.action in _STAYING)
+        before, after = before | still, after | still
+    return {"gained": _shown(after, before), "lost": _shown(before, after)}
+
+
+def sources_changed(change: Change) -> list[str]:
+    """The docs whose statements differ in this file."""
+    before, after = (set(_in_part(_quoting_part(change.path, data or b""))) for data in (change.before, change.after))
+    return sorted({source.strip("`").partition("#")[0] for _, _, source in before ^ after} - {""})
+
+
+def _shown(these: dict[str, str], those: dict[str, str]) -> list[str]:
+    """An earlier build may hold a secret that today's does not."""
+    if not (only := [text for key, text in these.items() if key not in those]):
+        return []
+    from stnl.text.secrets import redact
+
+    return [*map(redact, only)]
+
+
+def _statements(files: Iterable[tuple[str, bytes | None]]) -> dict[str, str]:
+    """By a key that a client's own escapes and rewrites leave alone."""
+    parts = dict.fromkeys(_quoting_part(path, data) for path, data in files if data)
+    found: dict[str, str] = {}
+    for text, scope, source in (statement for part in parts for statement in _in_part(part)):
+        key = re.sub(r"[\s\\{}`]|:-", "", f"{text}\0{scope}")
+        about = ", ".join(filter(None, [source, scope and f"for {scope}"]))
+        found.setdefault(key, f"{text} ({about})" if about else text)
+    return found
+
+
+def _quoting_part(path: str, data: bytes) -> str:
+    kind, text = targets.kind_of(path), plain_text(data, "replace")
+    if kind != "agent":
+        return (
+            text.partition("\n---\n")[2]
+            if kind == "rules" and text.startswith("---") and "/table-for-" not in path
+            else ""
+        )
+    facts = text.partition(f"\n## {FACTS_HEADING}\n")[2].partition("\n## Local Notes")[0]
+    facts = facts[facts.find("\n### ") :] if "\n### " in facts else ""
+    return facts.replace("\\\\", "\\") if path.endswith(".toml") else facts
+
+
+def _in_part(part: str) -> Iterator[tuple[str, str, str]]:
+    """The text, scope and source of each list item, table row and paragraph."""
+    scope, source, is_pointing = "", "", False
+    for block in (" ".join(block.split()) for block in _BLOCK_START.split(part)):
+        cited = _CITED.search(block)
+        if opening := _OPENING.fullmatch(block):
+            scope, source = opening[1] or opening[3] or "", opening[2] or ""
+        elif block.startswith("#"):
+            is_pointing = block.lstrip("# ") in _POINTING
+            source = f"`{cited[1]}`" if cited else source
+        elif re.search(r"\w", block) and not is_pointing and not block.startswith("<!-- "):
+            text = (block[: cited.start()] if cited else block).removeprefix("- ")
+            yield (text, cited[2] or "", f"`{cited[1]}`") if cited else (text, scope, source)
