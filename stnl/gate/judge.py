@@ -92,7 +92,7 @@ def _team(basis: Basis) -> Team:
     active = {guardrail["id"] for spec in specs.values() for guardrail in spec["guardrails"]}
     active.update(name for name, rail in catalog["guardrails"].items() if surfaces[rail["surface"]]["present"])
     return Team(
-        names=tuple(member["name"] for member in next(iter(specs.values()))["team"].values()),
+        names=tuple(member["name"] for member in next((spec["team"] for spec in specs.values()), {}).values()),
         prefix=next((spec["name"].removesuffix(role) for role, spec in specs.items()), ""),
         role_ids=tuple(catalog["roles"]),
         guardrails=tuple(sorted(active)),

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.build.sample import BACKEND, BACKEND_RULES, BACKEND_RULE, CONFIG, FILES, FRONTEND
+from tests.build.sample import BACKEND, BACKEND_RULE, BACKEND_RULES, CONFIG, FILES, FRONTEND
 from tests.support import append, changed, edit, shell, snapshot, stnl, write
 
 

@@ -16,7 +16,9 @@ def adding(words):
 @pytest.fixture
 def repo(tmp_path):
     shutil.copytree(REFERENCE, tmp_path / "bundle")
-    settings = 'targets = ["vscode", "codex"]\nallowed_models = ["inherit"]\nreference = "bundle"\noutputs = ["agents"]\n'
+    settings = (
+        'targets = ["vscode", "codex"]\nallowed_models = ["inherit"]\nreference = "bundle"\noutputs = ["agents"]\n'
+    )
     return write(tmp_path, {**FILES, "stnl.toml": settings})
 
 

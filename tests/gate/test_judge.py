@@ -101,7 +101,11 @@ def test_the_memo_never_hides_a_change_in_the_basis(case):
 def test_claims_that_do_not_fit_must_be_counted(tmp_path):
     many = "".join(f"- Handler number {n} must validate its own field {n}.\n" for n in range(200))
     repo = built(
-        tmp_path, {"stnl.toml": 'allowed_models = ["inherit"]\noutputs = ["agents"]\n', "docs/more.md": f"# More\n\n## Rules\n\n{many}"}
+        tmp_path,
+        {
+            "stnl.toml": 'allowed_models = ["inherit"]\noutputs = ["agents"]\n',
+            "docs/more.md": f"# More\n\n## Rules\n\n{many}",
+        },
     )
     path = repo / path_of("vscode/coder-backend")
     path.write_bytes(swap(r"^\d+ more", "1 more")(path.read_bytes().decode()).encode())
