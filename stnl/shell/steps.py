@@ -13,6 +13,7 @@ MAX_LINE = 4000
 
 # What a reader or a template fills in. To a shell, `<file>` would be two redirections.
 _BLANK = rb"<[\w /.:-]++>|\$?\{\{[^{}\n]*+\}\}"
+_MAX_REPAIRS = 8
 _HEREDOC = r"""(?<!<)<<-? ?["']?([A-Za-z_]\w*)"""
 _SIMPLE = ("command", "declaration_command", "unset_command", "test_command")
 _CHAINS = ("list", "pipeline", "negated_command")
@@ -127,8 +128,26 @@ def _parse(source: bytes, blanks: bool) -> Node:
     """What is replaced keeps its length, so that the tree's offsets hold for the source."""
     if blanks and (b"<" in source or b"{{" in source):
         source = re.sub(_BLANK, lambda blank: b"_" * len(blank[0]), source)
-    # The grammar takes a line that starts with a backslash, as in `\rm`, for more of the line before.
-    return _parser().parse(source.replace(b"\n\\", b"\n_") + b"\n").root_node
+    # The grammar reads on from the line before into `\rm`, and wants something after the last `==` of `echo == a ==`.
+    patched = bytearray(source.replace(b"\n\\", b"\n_") + b"\n")
+    if b"==" in source:
+        patched = bytearray(re.sub(rb"(?<= )==(?= *[\n;|&])", b"__", patched))
+    for _ in range(_MAX_REPAIRS):
+        root = _parser().parse(bytes(patched)).root_node
+        if not (ends := list(_overrun_ends(root, source))):
+            break
+        for end in ends:
+            patched[end] = ord(";")
+    return root
+
+
+def _overrun_ends(root: Node, source: bytes) -> Iterator[int]:
+    """Where a command ends with its line, though the grammar reads on, as it does after a pipeline of three."""
+    for line_end in re.finditer(rb"(?<!\\)\n", source) if b"|" in source else ():
+        node = root.descendant_for_byte_range(line_end.start(), line_end.end())
+        if node and node.type in ("command", "redirected_statement", "file_redirect"):
+            ends = (each.end_byte for each in node.children if each.type != "comment")
+            yield max((end for end in ends if end <= line_end.start()), default=line_end.start())
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -226,7 +245,7 @@ def _step(node: Node, context: _Context, source: bytes, first_line: int) -> Step
         exported=context.shell.exported,
         text=" ".join(_text(part, source) for part in parts),
         folder=context.shell.folder,
-        line=first_line + node.start_point[0],
+        line=first_line + source.count(b"\n", 0, node.start_byte),
         outputs=outputs,
         stdin=stdin,
         background=context.background,

@@ -130,6 +130,7 @@ def test_what_a_text_writes(text, expected):
         "cd a && rg -n x | sort | head -3 2>/dev/null",
         "git -C a log -3; git branch --show-current",
         "sed -n '1,20p' a",
+        "echo == a ==; cat a | sort | uniq\nls 2>&1",
         "awk '$1 > 2 {print $2}' a",
         "find . -name '*.py' -exec wc -l {} +",
         "bash -lc 'for f in a b; do [ -f $f ] && cat $f; done'",
@@ -177,6 +178,27 @@ def test_quoted_words_read_back(words):
 def test_any_text_is_read(pieces):
     text = "".join(pieces)
     assert not (only_reads(text) and any(map(written, commands_in(text))))
+
+
+LINES = [
+    "a | b | c",
+    "a 2>&1 | b | c # d",
+    "a > f",
+    "a && b <f",
+    "a ==",
+    "A=1",
+    "",
+    "# a",
+    "(a) | b | c > f",
+    "a 'b' &",
+]
+
+
+@SEEDED
+@given(st.lists(st.sampled_from(LINES), max_size=8))
+def test_lines_read_together_as_they_do_apart(lines):
+    together = [(step.line, step.words, step.outputs) for step in split_steps("\n".join(lines))]
+    assert together == [(at, step.words, step.outputs) for at, line in enumerate(lines) for step in split_steps(line)]
 
 
 def test_a_long_chain_is_read_whole():

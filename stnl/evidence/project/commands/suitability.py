@@ -59,15 +59,15 @@ def is_narrow(call: Call) -> bool:
         return True
     if call.names:
         return any(arg[:1] != "-" and arg not in words(WORDS, "flag.once") for arg in call.args)
-    if operands(call.program, call.args) in listed(call.program, "needs_operand"):
-        return True
     if any(phrase.role == "narrows" for phrase in matching(call.program, call.args)):
         return True
     return any(path.strip("./").count("/") >= 1 for path in paths_given(call))
 
 
 def picks_one_file(call: Call) -> bool:
-    """Such a command shows how to run one test; it is not a check of the project."""
+    """Such a command runs one file or one folder; it is not a check of the project."""
+    if operands(call.program, call.args) in listed(call.program, "needs_operand"):
+        return True
     if call.program == "script" and re.search(r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$", call.names[0]):
         return call.task is None
     endings = tuple(words(WORDS, "files_one_test"))
