@@ -16,8 +16,8 @@ from stnl.evidence.records import QUOTED
 from training.clones import Clone
 
 LABELS = Path(__file__).with_name("labels.jsonl")
-# For each grade: whether it is a rule, and how much the example counts.
-GRADES = {"0": (0, 1.0), "1": (0, 0.7), "2": (1, 1.0), "3": (1, 2.0)}
+# For each grade: the chance to aim for, and how much the example counts.
+GRADES = {"0": (0.0, 1.0), "1": (0.15, 1.0), "2": (0.8, 1.0), "3": (1.0, 1.6)}
 # A word that fewer repositories use would only teach the model who they are.
 LEAST_REPOSITORIES = 4
 PENALTY = 3.0

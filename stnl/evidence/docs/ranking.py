@@ -23,7 +23,7 @@ def score(features: Features, weights: dict[str, int] | None = None) -> int:
 
 def shares(features: Features) -> tuple[int, int, int]:
     """How much each feature of each group counts, in hundredths."""
-    return 100, 4000 // isqrt(100 * (len(features.words) + 20)), 2500 // isqrt(100 * (len(features.place) + 4))
+    return 60, 3300 // isqrt(100 * (len(features.words) + 20)), 700 // isqrt(100 * (len(features.place) + 4))
 
 
 def weightiest(features: Features, count: int) -> list[tuple[str, int]]:
