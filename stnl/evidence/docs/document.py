@@ -12,6 +12,7 @@ from stnl.evidence.docs.formats.verbatim import imports_in, verbatim
 from stnl.evidence.docs.kit import declarations, is_kit_doc
 from stnl.evidence.docs.mentions import Mention, find_mentions
 from stnl.evidence.docs.passages import passages_of
+from stnl.evidence.docs.prohibitions import Prohibition, find_prohibitions
 from stnl.evidence.docs.roster_signs import find_signs
 from stnl.evidence.docs.sources import source_of
 from stnl.evidence.docs.statements import is_worth_keeping, score_of, statement_of, subjects_of_doc
@@ -49,6 +50,7 @@ class Doc(TypedDict):
     authored: Authored | None
     mentions: list[Mention]
     citations: list[Citation]
+    prohibitions: list[Prohibition]
     kit: Kit | None
     findings: list[Finding]
     signals: list[str]
@@ -68,6 +70,7 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
         authored=None,
         mentions=[],
         citations=[],
+        prohibitions=[],
         kit=None,
         findings=[],
         signals=[],
@@ -91,6 +94,7 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
     if _BLANK_FORM in doc["title"]:
         return {**doc, "skipped": "It is a blank form."}
     doc["mentions"], doc["citations"] = find_mentions(path, blocks), find_citations(blocks)
+    doc["prohibitions"] = find_prohibitions(blocks)
     _add_statements(doc, blocks, everything)
     doc["signals"] = find_signs(path, doc["statements"], blocks)
     if source.genre == "agent":
@@ -131,6 +135,7 @@ def _read_kit_doc(doc: Doc, blocks: list[Block]) -> Doc:
     labelled = {mention["line"] for mention in entries.mentions}
     doc["rank"] = doc["rank"] if source_of(path).genre in ("feature", "decision") else 0
     doc["kit"], doc["citations"] = declarations(path, filled, entries.resolved), find_citations(filled)
+    doc["prohibitions"] = find_prohibitions(filled)
     doc["mentions"] = entries.mentions + [one for one in find_mentions(path, filled) if one["line"] not in labelled]
     doc["statements"] = list(kit_statements(path, doc["title"], blocks, entries))
     doc["signals"] = find_signs(path, doc["statements"], filled)
