@@ -1,9 +1,10 @@
 """Word lists, which are arrays of strings in TOML files inside the package."""
 
 import os
-import tomllib
 from functools import cache
 from typing import Any
+
+import rtoml  # Six times as fast as tomllib, and most edits load a few dozen lists.
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
@@ -11,8 +12,8 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 @cache
 def load(name: str) -> dict[str, Any]:
     """A whole file. Its name is its path from the package without the suffix, such as `gate/words`."""
-    with open(os.path.join(_PACKAGE, f"{name}.toml"), "rb") as file:
-        return tomllib.load(file)
+    with open(os.path.join(_PACKAGE, f"{name}.toml"), encoding="utf-8") as file:
+        return rtoml.loads(file.read())
 
 
 def names_in(folder: str) -> list[str]:
