@@ -1,8 +1,7 @@
 """Which parts of the product, and so which surfaces, a command works on."""
 
-from stnl.evidence.project.records import Candidate, Project
+from stnl.evidence.project.records import APPS, PRODUCT, Candidate, Project
 from stnl.evidence.records import SurfaceName
-from stnl.facts.surface_set import APPS, PRODUCT
 from stnl.facts.surfaces import Layout, surfaces_of
 from stnl.repo.paths import upwards
 

@@ -4,14 +4,14 @@ from typing import Literal, get_args
 
 from stnl.evidence.docs.document import Doc
 from stnl.evidence.programs.known import WORDS
-from stnl.evidence.project.records import Candidate, Project
+from stnl.evidence.project.records import PRODUCT, Candidate, Project
 from stnl.evidence.records import CommandKind
 from stnl.facts.command_corrections import configured, corrected
 from stnl.facts.command_coverage import Coverage
 from stnl.facts.command_patterns import patterns
 from stnl.facts.documented import Documented
 from stnl.facts.model import Command
-from stnl.facts.surface_set import PRODUCT, ref_to
+from stnl.facts.surface_set import ref_to
 from stnl.facts.surfaces import Layout
 from stnl.repo.paths import depth
 from stnl.repo.tree import Tree

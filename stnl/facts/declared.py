@@ -3,10 +3,10 @@
 from typing import Literal, NamedTuple
 
 from stnl.evidence.docs.document import Doc
-from stnl.evidence.project.records import Project
+from stnl.evidence.project.records import APPS, Project
 from stnl.evidence.records import SurfaceName
 from stnl.facts.model import EvidenceRef, Surface
-from stnl.facts.surface_set import APPS, LABELS, Surfaces, outermost, present, ref_to, take_from_code
+from stnl.facts.surface_set import LABELS, Surfaces, outermost, present, ref_to, take_from_code
 from stnl.repo.paths import basename, parent, within
 from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from stnl.evidence.project.records import Part, Project
+from stnl.evidence.project.records import PRODUCT, Part, Project
 from stnl.evidence.records import SurfaceName
-from stnl.facts.surface_set import PRODUCT, Surfaces
+from stnl.facts.surface_set import Surfaces
 from stnl.repo.paths import parent, upwards, within
 from stnl.text.sanitize import quotable
 

@@ -1,5 +1,7 @@
 """The six surfaces, and the steps that each source of evidence uses to change them."""
 
+from stnl.evidence.project.records import APPS as APPS
+from stnl.evidence.project.records import PRODUCT as PRODUCT
 from stnl.evidence.records import SurfaceName
 from stnl.facts.model import EvidenceRef, Surface
 from stnl.repo.paths import upwards, within
@@ -15,8 +17,6 @@ LABELS: dict[SurfaceName, str] = {
     "persistence": "database",
     "tests": "tests",
 }
-APPS: tuple[SurfaceName, ...] = ("server", "web_ui", "ios")
-PRODUCT: tuple[SurfaceName, ...] = (*APPS, "code")
 
 
 def present(reason: str, paths: list[str], refs: list[EvidenceRef]) -> Surface:

@@ -3,12 +3,12 @@
 from typing import Literal, NamedTuple
 
 from stnl.evidence.docs.document import Doc
-from stnl.evidence.project.records import Part, Project
+from stnl.evidence.project.records import APPS, PRODUCT, Part, Project
 from stnl.evidence.records import SurfaceName
 from stnl.facts.declared import ProjectType, declarations, declared_type, reconcile
 from stnl.facts.model import Surface, Unit
 from stnl.facts.surface_paths import divide_paths
-from stnl.facts.surface_set import APPS, LABELS, PRODUCT, Surfaces, absent, outermost, present, ref_to, take_from_code
+from stnl.facts.surface_set import LABELS, Surfaces, absent, outermost, present, ref_to, take_from_code
 from stnl.repo.paths import basename, within
 from stnl.repo.tree import Tree
 from stnl.result import Blocked, Finding, errors_in

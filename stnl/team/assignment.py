@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
-from stnl.evidence.records import CommandKind, SurfaceName
+from stnl.evidence.project.records import PRODUCT
+from stnl.evidence.records import CommandKind
 from stnl.facts.owners import owner_among
 from stnl.repo.paths import parent, upwards, within
 from stnl.team.records import BriefedCommand, Member, Role
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 _C = TypeVar("_C", bound=Mapping[str, Any])
 _MAX_PER_KIND = 4
-PRODUCT: tuple[SurfaceName, ...] = ("server", "web_ui", "ios", "code")
 # The commands of one kind and folder that a class is given.
 _COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "proof-execution": 3}
 

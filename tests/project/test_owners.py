@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.project.scan import scan_project
-from stnl.facts.surface_set import PRODUCT
 from stnl.facts.surfaces import resolve_layout
 from stnl.repo.tree import Tree
 from stnl.team.assignment import commands_for, owner_of
@@ -166,3 +166,15 @@ def test_one_folder_s_commands_can_be_corrected(tmp_path):
 def test_a_correction_for_a_folder_that_is_not_there_is_refused(tmp_path):
     result = stnl(write(tmp_path, monorepo(1, '[commands."packages/gone"]\ntest = "a"\n')), "specialize")
     assert (result["exit"], rules(result)) == (2, {"config"})
+
+
+def test_the_owner_of_the_root_is_told_what_is_not_its_own(tmp_path):
+    files = {
+        **RAILS,
+        **under("web", WEB),
+        **README,
+        "stnl.toml": 'targets = ["claude"]\nallowed_models = ["inherit"]\n',
+    }
+    stnl(write(tmp_path, files), "specialize")
+    text = (tmp_path / ".claude/agents/coder-backend.md").read_text()
+    assert "- `.`\n" in text and "- `web`\n" in text.partition("- `.`\n")[2]

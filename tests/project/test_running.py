@@ -140,6 +140,20 @@ def test_a_native_build_is_set_up_first(tmp_path, build, offered):
             },
             "PYTHONPATH=./src A='b c' pytest",
         ),
+        (
+            {
+                CI: workflow(
+                    [
+                        "- uses: actions/checkout@v4",
+                        "  with: {path: a}",
+                        "- run: pytest -x",
+                        "  working-directory: a/api",
+                    ]
+                )
+            },
+            "pytest -x",
+        ),
+        ({CI: workflow(["- run: cd api && pytest -x"], job="test-windows")}, "pytest"),
         ({CI: workflow(["- run: cd api && pytest -x", "  env: {AWS_ID: '${{ secrets.ID }}'}"])}, "pytest"),
         ({CI: workflow(["- run: cd api && pytest -x", "  env: {DB_PASSWORD: hunter2}"])}, "pytest"),
     ],
@@ -165,6 +179,8 @@ def test_a_ci_step_keeps_its_folder_and_variables(tmp_path, ci, offered):
         ({"justfile": "[windows]\ntest:\n  a\n[unix]\ntest:\n  go test ./...\n"}, "just test"),
         ({"justfile": "[confirm]\ntest:\n  go test ./...\n"}, None),
         ({"Taskfile.yml": "tasks:\n  test:\n    ignore_error: true\n    cmd: go test ./...\n"}, None),
+        ({"Taskfile.yml": "tasks:\n  test:\n    platforms: [windows]\n    cmd: go test ./...\n"}, None),
+        ({"Makefile": "test:\n\tgo test\n", "AGENTS.md": "Run `make -n test`."}, "make test"),
         ({"Taskfile.yml": "tasks:\n  test:\n    prompt: Sure?\n    cmd: go test ./...\n"}, None),
         ({"test.sh": "go test ./...\necho done\n", "AGENTS.md": "Run `./test.sh`."}, None),
         ({"test.sh": "#!/bin/sh -e\ngo test ./...\necho done\n", "AGENTS.md": "Run `./test.sh`."}, "./test.sh"),
@@ -203,7 +219,7 @@ def test_whether_a_lint_script_rewrites_files(tmp_path, script, writes):
 
 @pytest.mark.parametrize(
     ("path", "shebang", "offered"),
-    [("test.sh", "/usr/bin/env zsh", "zsh test.sh"), ("bin/test-bash", "/usr/bin/python3", "bin/test-bash")],
+    [("test.sh", "/usr/bin/env zsh", "zsh test.sh"), ("bin/test-bash", "/usr/bin/python3", "python3 bin/test-bash")],
 )
 def test_a_script_is_run_by_its_own_interpreter(tmp_path, path, shebang, offered):
     assert look(tmp_path, {"a.c": "", "tests/a.c": "", path: f"#!{shebang}\n./a\n"}).runs("test") == [offered]
@@ -249,3 +265,14 @@ def test_the_documented_way_to_run_one_package(tmp_path):
     files = {"package.json": json.dumps({}), "AGENTS.md": guide("pnpm --filter <pkg> test", "pnpm -F <pkg> test:gone")}
     seen = look(tmp_path, {**files, **under("packages/a", library)})
     assert seen.runs("test", examples=True) == ["pnpm --filter <pkg> test"]
+
+
+def test_a_script_is_not_told_to_accept_new_snapshots(tmp_path):
+    files = {**NODE, "package.json": package(scripts={"test": "jest"}), "AGENTS.md": guide("npm test -- -u <file>")}
+    assert look(tmp_path, files).runs("test", examples=True) == []
+
+
+def test_aliases_cannot_expand_without_end(tmp_path):
+    doubling = "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
+    seen = look(tmp_path, {**GO, ".gitlab-ci.yml": f"a0: &a0 x\n{doubling}t:\n  script: [go test -v ./...]\n"})
+    assert seen.runs("test") == ["go test -v ./..."]

@@ -4,18 +4,15 @@ from collections import Counter, defaultdict
 
 from stnl.evidence.programs.task_names import name_words
 from stnl.evidence.project.file_index import ECOSYSTEM_LISTS, LAYOUT, FileIndex
-from stnl.evidence.project.parts import APPS
-from stnl.evidence.project.records import Leftover, Part
+from stnl.evidence.project.records import PRODUCT, Leftover, Part
 from stnl.evidence.records import SurfaceName
 from stnl.repo.paths import basename, parent, upwards
 from stnl.text.wordlists import names_in, words
 
-_OWNED: tuple[SurfaceName, ...] = (*APPS, "code")
-
 
 def find_leftovers(files: FileIndex, parts: list[Part]) -> list[Leftover]:
     """A part at the root accounts for every folder but those in a language that suits another surface."""
-    owning = [(part, name) for part in parts for name in _OWNED if name in part["surfaces"]]
+    owning = [(part, name) for part in parts for name in PRODUCT if name in part["surfaces"]]
     claimed = {folder for part, name in owning for folder in part["surfaces"][name]["folders"]}
     at_root = {part["ecosystem"] for part, name in owning if "." in part["surfaces"][name]["folders"]}
     sizes: dict[str, Counter[SurfaceName]] = defaultdict(Counter)

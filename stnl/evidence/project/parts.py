@@ -4,12 +4,10 @@ from collections import Counter
 
 from stnl.evidence.project.detection import ScannedPart
 from stnl.evidence.project.file_index import LAYOUT
-from stnl.evidence.project.records import Part
+from stnl.evidence.project.records import APPS, Part
 from stnl.evidence.records import SurfaceName
 from stnl.repo.paths import basename, depth, join, parent, relative, upwards
 from stnl.text.wordlists import words
-
-APPS: tuple[SurfaceName, ...] = ("server", "ios", "web_ui")
 
 # Beside an app, a few files with a manifest, or more without one, are taken for its tooling.
 _MIN_FILES, _MIN_LOOSE_FILES = 5, 20
@@ -88,7 +86,7 @@ def _preferences(library: ScannedPart, serves_server: bool) -> tuple[SurfaceName
     is_for_server = "persistence" in library.surfaces or library.uses("server")
     has_components = library.uses("web") and library.sources_ending("components")
     is_for_web = has_components or (library.folder != "." and _has_styles(library))
-    return APPS if is_for_server or (serves_server and not is_for_web) else APPS[::-1]
+    return APPS if is_for_server or (serves_server and not is_for_web) else ("web_ui", "ios", "server")
 
 
 def _has_styles(part: ScannedPart) -> bool:

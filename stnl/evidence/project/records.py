@@ -5,6 +5,9 @@ from typing import NotRequired, TypedDict
 from stnl.evidence.records import CommandKind, SurfaceName
 from stnl.result import Finding
 
+APPS: tuple[SurfaceName, ...] = ("server", "web_ui", "ios")
+PRODUCT: tuple[SurfaceName, ...] = (*APPS, "code")
+
 
 class SurfaceEvidence(TypedDict):
     """The evidence for one surface: why, the file and line that show it, and the folders that hold it."""

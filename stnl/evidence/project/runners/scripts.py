@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from stnl.evidence.programs.known import is_known, program_of
 from stnl.evidence.programs.task_names import name_kind
 from stnl.evidence.project.detection import Recipe
 from stnl.evidence.project.file_index import FileIndex
@@ -26,7 +27,8 @@ def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
         if interpreter or has_suffix:
             program, *options = map(basename, interpreter or ["bash"])
             inner = relative(path, home)
-            # A file's mode is not known here, and one with a suffix is often meant to be given to its shell.
-            run = " ".join([program, *options, inner]) if has_suffix else inner if "/" in inner else f"./{inner}"
+            # A file's mode is not known here. A shell script with no suffix is surely meant to be executable.
+            is_named = has_suffix or (is_known(program_of(program)) and not program.endswith("sh"))
+            run = " ".join([program, *options, inner]) if is_named else inner if "/" in inner else f"./{inner}"
             body = f"set {' '.join(options)}\n{text}" if program.endswith("sh") else "unread"
             yield Recipe("script", ".", path, run * (home not in among_tests), [body], path, 1, home)
