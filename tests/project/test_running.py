@@ -276,3 +276,8 @@ def test_aliases_cannot_expand_without_end(tmp_path):
     doubling = "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
     seen = look(tmp_path, {**GO, ".gitlab-ci.yml": f"a0: &a0 x\n{doubling}t:\n  script: [go test -v ./...]\n"})
     assert seen.runs("test") == ["go test -v ./..."]
+
+
+def test_a_poe_sequence_of_tables_is_read(tmp_path):
+    tasks = '[tool.poe.tasks.lint]\nsequence = [{cmd = "ruff check ."}, {cmd = "ruff format --check ."}]\n'
+    assert look(tmp_path, {**PYTHON, "pyproject.toml": tasks}).runs("lint") == ["poe lint"]

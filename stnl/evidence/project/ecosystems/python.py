@@ -99,8 +99,13 @@ def _tasks(part: ScannedPart, config: dict[str, Any], environment: Environment) 
     )
     for runner, tasks, call in runners:
         for name, task in tasks.items():
-            values = [task.get(key) for key in part.listed("task_keys")] if isinstance(task, dict) else [task]
-            steps = [step for value in values for step in strings(value)]
-            body = [f"{call} {step}" if step in tasks and step != name else step for step in steps]
+            body = [f"{call} {step}" if step in tasks and step != name else step for step in _steps(part, task)]
             line = line_of(part.files.text(part.manifest)[:50_000], f".{name}]", f"{name} =")
             yield Recipe(runner, part.folder, name, f"{call} {name}", body, part.manifest, line, part.folder)
+
+
+def _steps(part: ScannedPart, task: Any) -> list[str]:
+    """A task is a text, a table that holds it, or a list of those."""
+    if isinstance(task, dict):
+        task = [task.get(key) for key in part.listed("task_keys")]
+    return [step for each in task for step in _steps(part, each)] if isinstance(task, list) else strings(task)
