@@ -17,6 +17,7 @@ from stnl.graph.tasks import LOCK, Graph, Halt, doit_config
 from stnl.repo.listing import list_repository
 from stnl.result import Result, Stop
 from stnl.workspace import lock, publish
+from stnl.workspace.inventory import Inventory
 
 _BACKEND = {"BACKEND": {"stnl": "stnl.graph.state:StateFile"}}
 
@@ -69,8 +70,12 @@ def analyse(options: Options) -> Analysis:
 
 
 def clean(options: Options) -> Result:
-    """Works without the config, which may be broken or gone."""
-    cache, sites = Cache(options.root), targets.sites(options.targets or targets.NAMES, shared=not options.targets)
+    """Works without the config, which may be broken or gone. What a remaining client shares with these stays."""
+    cache, chosen, inventory = Cache(options.root), options.targets or targets.NAMES, Inventory(options.root)
+    staying = [
+        name for name in targets.NAMES if name not in chosen and inventory.managed(targets.target(name).agent_site)
+    ]
+    sites = [site for site in targets.sites(chosen) if site not in targets.sites(staying)]
     cache.prepare()
     with lock.locked(cache.path(LOCK)):
         require_outputs_on_disk(options.root, list_repository(options.root), sites)

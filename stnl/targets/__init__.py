@@ -33,11 +33,11 @@ def guard(name: str) -> Guarding:
     return cast(Guarding, import_module(f"{__name__}.{name}.guard"))
 
 
-def sites(names: Iterable[str] = NAMES, shared: bool = True) -> list[Site]:
-    """Every place in which stnl may have put something for these clients. `shared` adds what all of them use."""
+def sites(names: Iterable[str] = NAMES) -> list[Site]:
+    """Every place in which stnl may have put something for these clients."""
     found = [(target(name).shadowed_by, site) for name in names for site in (*target(name).sites(), *guard(name).SITES)]
     moved = [site._replace(path=shadows[site.path]) for shadows, site in found if site.path in shadows]
-    return [site for _, site in found] + moved + [POLICY_SITE] * shared
+    return [site for _, site in found] + moved + [POLICY_SITE] * bool(found)
 
 
 def kind_of(path: str) -> Kind | None:

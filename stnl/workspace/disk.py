@@ -52,11 +52,14 @@ def read(location: str) -> bytes | None:
         return None
 
 
-def apply(root: str, edits: Sequence[Edit]) -> None:
-    """Make every edit or, if one cannot be made, none: all new content is on disk before the first file changes."""
+def apply(root: str, edits: Sequence[Edit], announced: Sequence[Edit] = ()) -> None:
+    """Make every edit or, if one cannot be made, none: all new content is on disk before the first file changes.
+
+    The content of `announced` is only left beside its file, where it tells of this run if that is killed.
+    """
     places = [(edit, locate(root, edit.path)) for edit in edits]
     with contextlib.ExitStack() as undo:
-        for edit, location in places:
+        for edit, location in [*places, *((edit, locate(root, edit.path)) for edit in announced)]:
             _prepare(edit, location, undo)
         for edit, location in places:
             _require_unchanged(edit, location)
@@ -94,8 +97,8 @@ def create_missing(root: str, files: dict[str, bytes]) -> list[str]:
 def sweep(locations: Iterable[str]) -> None:
     """Remove the temporary files that a killed run left beside these files."""
     for location in locations:
-        if os.path.lexists(_temporary(location)):
-            os.unlink(_temporary(location))
+        if os.path.lexists(temporary(location)):
+            os.unlink(temporary(location))
 
 
 def interrupted(name: str) -> str | None:
@@ -115,7 +118,7 @@ def _commit(edit: Edit, location: str) -> None:
     if edit.after is None:
         os.unlink(location)
     else:
-        os.replace(_temporary(location), location)
+        os.replace(temporary(location), location)
 
 
 def _take_back(done: list[tuple[Edit, str]], undo: contextlib.ExitStack) -> None:
@@ -133,7 +136,7 @@ def _take_back(done: list[tuple[Edit, str]], undo: contextlib.ExitStack) -> None
         raise Blocked("BLOCKED_IO", *findings) from None
 
 
-def _temporary(location: str) -> str:
+def temporary(location: str) -> str:
     folder, name = os.path.split(location)
     return os.path.join(folder, f".{name}{TEMPORARY_SUFFIX}")
 
@@ -145,7 +148,7 @@ def _prepare(edit: Edit, location: str, undo: contextlib.ExitStack) -> None:
     _make_folder(os.path.dirname(location), undo)
     sweep([location])
     try:
-        with open(_temporary(location), "xb") as file:
+        with open(temporary(location), "xb") as file:
             undo.callback(sweep, [location])
             if edit.before is not None:
                 _copy_mode_and_owner(location, file.name)

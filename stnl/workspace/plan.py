@@ -41,7 +41,6 @@ def plan(
     """One change per file: each sealed artifact is put in place, and any other that stands at one of `sites` goes.
 
     What stands at `other_sites` stays. Files in `rebuild` are written afresh even if they seem merely reformatted.
-    The record comes first, so that it is written first.
     """
     known = Record(inventory)
     artifacts = {(artifact.path, artifact.owner): artifact for artifact in wanted}

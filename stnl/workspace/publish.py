@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from stnl import targets
 from stnl.artifact import Site
 from stnl.result import Finding, Result, result
-from stnl.workspace import disk, obstacles
+from stnl.workspace import disk, obstacles, record
 from stnl.workspace.change import Change
 from stnl.workspace.inventory import Inventory
 from stnl.workspace.plan import plan
@@ -16,13 +16,17 @@ def publish(root: str, changes: Sequence[Change]) -> dict[str, str]:
     for edit in _edits(changes, "deleted"):
         disk.require_removable(disk.locate(root, edit.path))
     copies = disk.save_copies(root, {c.path: c.before for c in changes if c.save_copy and c.before and not c.obstacle})
-    disk.apply(root, _edits(changes, "created", "updated"))
+    edits = _edits(changes, "created", "updated")
+    disk.apply(root, [edit for edit in edits if edit.path != record.PATH], [e for e in edits if e.path == record.PATH])
     return copies
 
 
 def cleanup(inventory: Inventory, changes: Sequence[Change], sites: Iterable[Site]) -> None:
     deletions = _edits(changes, "deleted")
-    disk.apply(inventory.root, deletions)
+    # The old record vouches for the old files, so it is replaced only when none of them is left.
+    last = _edits([change for change in changes if change.path == record.PATH], "created", "updated", "deleted")
+    disk.apply(inventory.root, [*(edit for edit in deletions if edit.path != record.PATH), *last])
+    disk.sweep([inventory.location(record.PATH)])
     disk.sweep(location for site in sites for location in inventory.leftovers(site))
     disk.remove_empty_folders(inventory.root, (edit.path for edit in deletions))
 

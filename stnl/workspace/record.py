@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from stnl import __version__
 from stnl.digest import digest
 from stnl.text.markers import MARKER_COMMENT
-from stnl.workspace import checksum, merges
+from stnl.workspace import checksum, disk, merges
 from stnl.workspace.checksum import Text
 from stnl.workspace.inventory import Inventory, plain_text
 
@@ -30,9 +30,10 @@ class Record:
         self.root, self.content = inventory.root, inventory.read(PATH)
         text = plain_text(self.content or b"")
         self.is_ours = self.content is None or MARKER_COMMENT in text
-        self.builds: list[str] = re.findall(r"(?m)^sums (.*)", text)
+        self.builds = _builds(text)
         self.version: str | None = next(iter(re.findall(r"(?m)^version (\S+)", text)), None)
-        self._sums = {each for build in self.builds for each in build.split()}
+        interrupted = plain_text(disk.read(disk.temporary(inventory.location(PATH))) or b"")
+        self._sums = {each for build in _builds(text + interrupted) for each in build.split()}
         self._by_exact = {checksum.halves(each)[1]: each for each in self._sums}
         self._by_wording = {checksum.halves(each)[0]: each for each in self._sums}
 
@@ -66,3 +67,7 @@ class Record:
         lines = [str(slot) for slot in range(_SLOTS)]
         lines.insert(1 + int(digest(sums), 16) % _SLOTS, f"sums {sums}")
         return "\n".join([f"{_OPENING}version {__version__}", *lines, ""]).encode()
+
+
+def _builds(text: str) -> list[str]:
+    return re.findall(r"(?m)^sums (.*)", text)

@@ -20,7 +20,7 @@ KEYS = {"agents": {"max_threads": 6, "max_depth": 1}}
 
 def change_a_rule(repo):
     append(repo / "api/CONTRIBUTING.md", NEW_RULE)
-    append(repo / "api/CONTRIBUTING.md", "\n## Linting\n\n```sh\nruff check .\n```\n")
+    append(repo / "stnl.toml", '[commands]\nlint = "ruff check"\n')
 
 
 def test_the_users_own_files_outlast_every_command(repo):
@@ -187,6 +187,12 @@ def test_a_note_that_breaks_a_rule_blocks_and_is_kept(built):
     assert stnl(built, "specialize", "--force")["blocked_reason"] == "BLOCKED_GATE_FAILED"
     assert stnl(built, "gate")["exit"] == 3
     assert snapshot(built) == before
+
+
+def test_cleaning_one_client_keeps_what_another_shares_with_it(repo):
+    stnl(repo, "specialize", "--target", "codex,gemini")
+    stnl(repo, "clean", "--target", "codex")
+    assert stnl(repo, "gate", "--target", "gemini")["status"] == "PASS"
 
 
 def test_a_target_is_removed_only_when_the_config_drops_it(built):

@@ -66,6 +66,17 @@ def test_a_kill_at_any_moment_tears_nothing(pending, tmp_path):
 
 
 @posix_only
+def test_a_kill_between_two_renames_and_then_a_revert(built):
+    before, config = snapshot(built), (built / "stnl.toml").read_text()
+    write(built, {"stnl.toml": config.replace("inherit", "big")})
+    only_renames = DIE_AT.replace("if writes or event in (", 'if event == "os.rename" and event in (')
+    assert subprocess.run([sys.executable, "-c", only_renames, "5"], cwd=built).returncode == -9
+    write(built, {"stnl.toml": config})
+    assert stnl(built, "specialize")["exit"] == 0
+    assert snapshot(built).keys() == before.keys()
+
+
+@posix_only
 @pytest.mark.parametrize("warm", [False, True])
 def test_a_disk_that_takes_no_more_changes_nothing(pending, warm):
     import resource

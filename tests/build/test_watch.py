@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from tests.build.sample import BACKEND, BACKEND_RULES, CONFIG, FRONTEND, PLANNER
+from tests.build.sample import CONFIG, FRONTEND, PLANNER
 from tests.support import append, changed, edit, git, snapshot, stnl, write
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
@@ -57,7 +57,7 @@ def watch(built):
 
 
 def holds(repo, text):
-    return lambda _: any(text in (repo / path).read_text() for path in (BACKEND, BACKEND_RULES))
+    return lambda _: any(text in path.read_text() for path in repo.glob(".github/**/*.md"))
 
 
 def test_it_follows_edits_atomic_saves_new_folders_renames_and_deletions(built, watch):
@@ -124,7 +124,7 @@ def test_doit_watch_prints_a_line_and_holds_no_lock(built):
     running.line_with("Watching")
     assert stnl(built, "specialize")["exit"] == 0
     append(built / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
-    assert "coder-backend" in running.line_with("api/CONTRIBUTING.md: updated")
+    assert "rules/for-api" in running.line_with("api/CONTRIBUTING.md: updated")
     assert running.stop() == 0
 
 
