@@ -69,7 +69,7 @@ def test_without_a_working_git_nothing_is_built(app, monkeypatch):
 
 
 def test_a_sparse_checkout_loses_neither_rules_nor_notes(app):
-    git(app.parent, "sparse-checkout", "set", "app/.claude")
+    git(app.parent, "sparse-checkout", "set", "app/.claude", "app/.stnl")
     assert not (app / "docs").exists()
     assert stnl(app, "gate")["status"] == "PASS"
     git(app.parent, "sparse-checkout", "set", "app/docs")

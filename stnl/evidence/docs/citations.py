@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
 from typing import Literal, NamedTuple, TypedDict
 from urllib.parse import unquote
 
 from stnl.evidence.docs.blocks import Block
 from stnl.evidence.programs.known import is_known, program_of
+from stnl.text.phrases import phrases
 from stnl.text.secrets import redact
 from stnl.text.wordlists import load, words
 
@@ -17,7 +17,8 @@ MAX_CITATIONS = 500
 
 Kind = Literal["path", "link", "script", "task", "framework"]
 
-_CONTEXT, _MAX_LINES = 200, 500
+_CONTEXT, _MAX_LINES, _MAX_HEADER_LINES = 200, 500, 50
+_LAST_LATIN = "\u024f"
 _PATH = r"(?!\.\w+$)(?:\.{1,2}/)*[\w.\[(][\w.@+()\[\]-]*(?:/[\w.@+()\[\]-]+)*/?"
 # A line number, an anchor or a test's name; or the rest of a path from its first wildcard or blank.
 _AFTER_PATH = r"(?:::[\w:\[\]-]+|:[\d:,-]+|#[\w-]+|(?<=/)[\w.-]*(?:[*<{$…]|\.\.\.).*)$"
@@ -70,6 +71,12 @@ def find_citations(blocks: list[Block]) -> list[Citation]:
     return list(found.values())
 
 
+def glob_citations(globs: list[str]) -> Iterator[Citation]:
+    """The folders that a rule file's header applies it to."""
+    header = Block("paragraph", "", 1, _MAX_HEADER_LINES)
+    return (_citation(header, _Named("path", path, True), False) for path in map(_as_path, globs) if "/" in path)
+
+
 def _in_prose(block: Block) -> Iterator[Citation]:
     for label, target in block.links:
         path = unquote(re.split("[#?]", target.removeprefix("mdc:"))[0])
@@ -81,13 +88,23 @@ def _in_prose(block: Block) -> Iterator[Citation]:
         before, after = _sentence(block, plain, start, end)
         clause = re.split(_CLAUSE_END, before)[-1]
         is_guarded = _says("changing", clause, last=3)  # "Never edit" speaks of a file that is there.
-        if (_says("absent.before", clause) and not is_guarded) or _says("absent.after", after, first=4):
+        is_denied = _says("absent.before", clause) or _says("absent.just_before", clause, last=3)
+        if (is_denied and not is_guarded) or _says("absent.after", after, first=4):
             continue
-        is_doubted = _says("doubt.in_sentence", before) or _says("doubt.just_before", before, last=4)
-        is_doubted = is_doubted or _says("doubt.after", after, first=6) or _says("absent.before", before) or is_guarded
-        if named.kind != "framework" or (not is_doubted and _says("orders", before + after)):
-            named = named._replace(firm=named.firm and not is_doubted)
-            yield _citation(block, named, named.kind != "framework" and not _is_aside(before))
+        is_firm = named.firm and not is_guarded and not _is_doubted(before, after)
+        if named.kind != "framework" or (is_firm and _says("orders", before + after)):
+            yield _citation(block, named._replace(firm=is_firm), named.kind != "framework" and not _is_aside(before))
+
+
+def _is_doubted(before: str, after: str) -> bool:
+    """The word lists cannot tell a ban from an order in another script."""
+    return (
+        _says("doubt.in_sentence", before)
+        or _says("absent.before", before)
+        or _says("doubt.just_before", before, last=5)
+        or _says("doubt.after", after, first=6)
+        or any(char > _LAST_LATIN and char.isalpha() for char in before[-20:] + after[:20])
+    )
 
 
 def _named_in(text: str, plain: str) -> Iterator[tuple[tuple[int, int], _Named]]:
@@ -103,7 +120,10 @@ def _named_in(text: str, plain: str) -> Iterator[tuple[tuple[int, int], _Named]]
         if path := _as_path(cited.removeprefix("@") if is_file else cited):
             yield word.span(), _Named("path", path, is_file)
     for name in _frameworks().finditer(plain):
-        yield name.span(), _Named("framework", name[0], True)
+        is_one_of_several = plain.endswith(("/", " or "), 0, name.start()) or plain.startswith(
+            ("/", " or "), name.end()
+        )
+        yield name.span(), _Named("framework", name[0], not is_one_of_several)
 
 
 def _in_code(block: Block) -> Iterator[Citation]:
@@ -193,9 +213,8 @@ def _is_under(headings: tuple[str, ...], key: str) -> bool:
 
 
 def _says(key: str, text: str, first: int | None = None, last: int = 0) -> bool:
-    """Whether the text, or only so many of its first or last words, holds a word or a pair of words of a list."""
-    said = _words_of(text)[:first][-last:]
-    return not words(WORDS, key).isdisjoint([*said, *map(" ".join, pairwise(said))])
+    """Whether the text, or only so many of its first or last words, holds a phrase of a list."""
+    return phrases(WORDS, key).found_in(_words_of(text)[:first][-last:])
 
 
 @lru_cache(maxsize=16)

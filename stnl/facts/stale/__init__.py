@@ -1,33 +1,25 @@
 """What the docs cite and the repository lacks. A false alarm costs more than a miss, so doubt means silence."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypedDict
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
 
 from stnl.evidence.docs.citations import WORDS as CITATION_WORDS
-from stnl.evidence.docs.citations import Citation
+from stnl.evidence.docs.citations import Citation, glob_citations
+from stnl.evidence.docs.document import Doc
 from stnl.evidence.project.records import Project
-from stnl.evidence.records import Kit
 from stnl.facts.stale.names import WORDS
 from stnl.facts.stale.paths import Paths
 from stnl.facts.stale.tasks import Tasks
+from stnl.facts.surfaces import Layout
 from stnl.repo.tree import Tree
 from stnl.result import Finding, warning
 from stnl.text.quoting import quotable
 from stnl.text.wordlists import entries, load, words
 
-if TYPE_CHECKING:
-    from stnl.facts.surfaces import Layout
-
 MAX_FINDINGS_OF_DOC = 20
 _GUIDE, _LAST_CURRENT = 1, 3  # By Doc.rank. Decisions, plans and reports speak of their own day.
 _RULES = {"script": "dead-command", "task": "dead-command", "framework": "dead-framework"}
-
-
-class Doc(TypedDict):
-    path: str
-    rank: int
-    kit: Kit | None
-    citations: list[Citation]
 
 
 class Dead(NamedTuple):
@@ -37,12 +29,12 @@ class Dead(NamedTuple):
 
 
 class Stale:
-    def __init__(self, docs: Sequence[Doc], project: Project, layout: "Layout", tree: Tree) -> None:
+    def __init__(self, docs: list[Doc], project: Project, layout: Layout, tree: Tree) -> None:
         homes = {".", *(part["folder"] for part in project["parts"]), *(task["folder"] for task in project["tasks"])}
         self._tree, self._paths, self._tasks = tree, Paths(tree, homes), Tasks(tree, project)
         self._frameworks: dict[str, bool] = {}
-        is_unwritten = layout.base == "declared"
-        self._dead = {doc["path"]: list(self._dead_in(doc)) for doc in docs if doc["citations"] and not is_unwritten}
+        docs = [] if layout.base == "declared" else docs  # The code has yet to be written.
+        self._dead = {doc["path"]: list(self._dead_in(doc)) for doc in docs}
         self.findings = [finding for path, dead in self._dead.items() for finding in self._findings(path, dead)]
 
     def why_dead(self, doc_path: str, line: int, end_line: int) -> str:
@@ -53,7 +45,7 @@ class Stale:
         return ""
 
     def _dead_in(self, doc: Doc) -> Iterator[Dead]:
-        for citation in doc["citations"]:
+        for citation in [*glob_citations(doc["authored"]["globs"] if doc["authored"] else []), *doc["citations"]]:
             kind, text, folder = citation["kind"], citation["text"], citation["folder"]
             if not _speaks_of_this_repository(doc, citation) or (folder and not self._paths.has_folder(folder)):
                 continue
@@ -79,7 +71,7 @@ class Stale:
         lines = self._tree.text(path).split("\n") if dead else []
         for citation, name, likely in list(reversed(first.values()))[:MAX_FINDINGS_OF_DOC]:
             span = range(citation["line"], min(citation["end_line"], len(lines)) + 1)
-            line = next((number for number in span if name in lines[number - 1]), citation["line"])
+            line = next((number for number in span if name in unquote(lines[number - 1])), citation["line"])
             rule, shown = _RULES.get(citation["kind"], "dead-path"), quotable(name)
             lack = "no manifest has" if citation["kind"] in ("task", "framework") else "the repository does not have"
             remedy = f"Did you mean `{quotable(likely)}`?" if likely else "Correct the doc, or remove the line."
@@ -88,8 +80,10 @@ class Stale:
 
 def _speaks_of_this_repository(doc: Doc, citation: Citation) -> bool:
     """A README or page may speak of the files and tasks of its reader's project. A link cannot."""
-    if doc["rank"] <= _GUIDE or doc["kit"]:
+    if doc["kit"] or doc["authored"]:
         return True
     if doc["rank"] > _LAST_CURRENT or not words(WORDS, "dated").isdisjoint(doc["path"].lower().split("/")):
         return False
+    if doc["rank"] <= _GUIDE:
+        return True
     return citation["kind"] == "link" or (citation["for_contributors"] and citation["kind"] != "framework")

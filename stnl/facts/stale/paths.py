@@ -11,7 +11,8 @@ from stnl.repo.paths import basename, join, parent, upwards, within
 from stnl.repo.tree import Tree
 from stnl.text.wordlists import entries, words
 
-_MAX_PLACES = 20
+_MAX_PLACES, _MAX_SIBLINGS, _MAX_NAMESAKES = 20, 500, 5
+_OF_A_SITE = (".rst", ".adoc", ".txt")  # Their links start at a folder that only the site's config names.
 
 
 class Paths:
@@ -32,24 +33,28 @@ class Paths:
         places = [join(folder, cited) for folder in upwards(parent(doc_path))]
         if not tail or any(map(self._exists, places)) or places[0].startswith("../"):
             return None
-        is_link = citation["kind"] == "link"
+        is_link = citation["kind"] == "link" and not doc_path.endswith(_OF_A_SITE)
         namesakes = [] if is_link else self._ending_in(tail)
         is_module = not cited.endswith("/") and self._compiled_from(places[0] if is_link else tail)
-        if is_module or any(self._starts_home(path, tail) for path in namesakes):
+        if is_module or len(namesakes) > _MAX_NAMESAKES or any(self._starts_home(path, tail) for path in namesakes):
             return None
         rooted = [place for place in places if self._exists(place[: len(place) - len(tail)] + tail.partition("/")[0])]
+        if not rooted and not is_link and self._is_seen_from_outside(tail):
+            return None
         places = rooted or places
         is_firm = citation["firm"] and not namesakes and words(WORDS, "made").isdisjoint(tail.split("/"))
         if is_firm and not is_link:
             places += [join(folder, basename(tail)) for folder in self._ending_in(parent(tail))[:_MAX_PLACES]]
-        if self._need_not_exist(tail) or any(map(self._is_unlisted, places)):
+        if self._need_not_exist(tail) or any(map(self._is_unlisted, places)) or any(map(self._has_sample, places)):
             return None
         renamed = next(filter(None, map(self._renamed, places)), "")
-        if not words(WORDS, "samples").isdisjoint(set(name_words(renamed)) - set(name_words(tail))):
-            return None
         if is_firm and (_suffix(tail) if is_link else self._looks_ours(citation, rooted)):
             return self._moved(tail) or renamed
         return renamed or None
+
+    def _is_seen_from_outside(self, tail: str) -> bool:
+        """As in `my-clone/src/main.py`."""
+        return any(self._exists(tail[slash.end() :]) for slash in re.finditer("/(?=.*/)", tail))
 
     def _starts_home(self, path: str, tail: str) -> bool:
         start = path[: -len(tail)].rstrip("/") or "."
@@ -94,6 +99,11 @@ class Paths:
         if any(within(path, folder) for folder in elsewhere) or not self._tree.file_set.isdisjoint(upwards(path)):
             return True
         return not path.startswith("../") and (self._tree.ignores(path) or self._tree.ignores(f"{path}/_"))
+
+    def _has_sample(self, path: str) -> bool:
+        own = set(name_words(basename(path)))
+        siblings = (set(name_words(basename(each))) for each in self._children.get(parent(path), ())[:_MAX_SIBLINGS])
+        return any(own < named and named - own <= words(WORDS, "samples") for named in siblings)
 
     def _exists(self, path: str) -> bool:
         return path == "." or path in self._tree.file_set or path in self._tree.folders

@@ -15,6 +15,7 @@ from stnl.text.wordlists import entries, words
 # A dependency of about that name, or a script that starts with it.
 _INSTALLED = r'"@?(?:[\w-]+/)?{name}(?:s|-cli|js)?(?:/cli)?": *"(?:[\^~]?\d|\w+:|\*)|(?:": *"|&& ){name}[ "]'
 _LINES_ABOVE = 8
+_HAS_OTHER_NAMES = r"(?m)aliases:|flatten:|^mod\b"
 _NAME = r"[a-z][\w:.-]*(?<![:.-])"
 
 
@@ -81,22 +82,15 @@ class Tasks:
         )
 
     def _may_be_unscanned(self, runner: str, name: str) -> bool:
-        """The scan passes over examples and docs sites, and knows no rule that make derives from a pattern."""
-        for path, text in self._files(runner).items():
-            if (
-                path not in self._scanned
-                and runner != "make"
-                and re.search(rf"(?<![\w:-]){re.escape(name)}[\"']?(?: [^\n]*)?:", text)
-            ):
-                return True
-            if runner == "task" and re.search(r"aliases:|flatten:|https://\S+\.ya?ml", text):
-                return any(
-                    re.search(rf"\b{re.escape(name.rpartition(':')[2])}\b(?!-)", each)
-                    for each in self._files(runner).values()
-                )
-            if runner == "make" and _make_derives(text, name):
-                return True
-        return False
+        """The scan passes over examples and docs sites, and over derived and imported tasks."""
+        files = self._files(runner)
+        if runner == "make":
+            return any(_make_derives(text, name) for text in files.values())
+        if any(re.search(_HAS_OTHER_NAMES, text) for text in files.values() if runner in ("task", "just")):
+            last = re.escape(name.rpartition(":")[2])
+            return "::" in name or any(re.search(rf"(?<![\w-]){last}(?![\w-])", text) for text in files.values())
+        defined = rf"""(?<![\w:-]){re.escape(name)}["']?(?: .*)?:"""
+        return any(re.search(defined, text) for path, text in files.items() if path not in self._scanned)
 
     def _files(self, runner: str) -> dict[str, str]:
         if runner not in self._texts:

@@ -1,0 +1,148 @@
+import json
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from stnl.evidence.docs.citations import find_citations
+from stnl.evidence.docs.formats import blocks_of
+from tests.support import git, stnl, write
+
+SCRIPTS = {"test": "jest", "lint:all": "eslint .", "release": "changeset publish"}
+PROJECT = {
+    "stnl.toml": 'targets = ["claude"]\nallowed_models = ["inherit"]\n',
+    "README.md": "# Parcels\n\nTracks parcels.\n",
+    "package.json": json.dumps({"scripts": SCRIPTS, "dependencies": {"express": "4", "react": "19", "knip": "^5"}}),
+    "Makefile": ".PHONY: check old\ncheck: $(SRC:.a=.b)\n\tnpm test\nimage-%:\n\tdocker build .\nseed:\n\tnode .\n",
+    "justfile": "mod ship\n\nfmt:\n    prettier -w .\n",
+    "src/index.js": 'const app = require("express")();\napp.listen(3000);\n',
+    "src/money/format-price.js": "",
+    "src/money/round.ts": "",
+    "src/local/.gitignore": "keys.json\n",
+    "config/app.example.json": "{}",
+    "scripts/check.sh": "npm test\n",
+    "test/e2e/index.test.js": 'test("x", () => {});\n',
+    "web/package.json": '{"name": "web", "scripts": {"dev": "vite"}}',
+    "web/src/App.jsx": "",
+    "examples/demo/package.json": '{"scripts": {"demo": "node ."}}',
+    ".agents/skills/effects/SKILL.md": "# Effects\n",
+}
+
+
+def stale(root, files, command="specialize"):
+    result = stnl(write(root, {**PROJECT, **files}), command)
+    assert result["exit"] == 0
+    return [finding for finding in result["findings"] if finding["rule"].startswith("dead-")]
+
+
+def delivered(root):
+    return "".join(path.read_text() for path in (root / ".claude").rglob("*.md"))
+
+
+GONE = [
+    ("Prices must go through `src/money/tax.js`.", "dead-path", "src/money/tax.js", None),
+    ("Round with `src/util/round.ts:12`.", "dead-path", "src/util/round.ts", "src/money/round.ts"),
+    ("Read `lib/format-price.js` first.", "dead-path", "lib/format-price.js", "src/money/format-price.js"),
+    ("Handlers live in `src/handlers/**/*.js`.", "dead-path", "src/handlers/", None),
+    ("The entry point is src/main.js, as ever.", "dead-path", "src/main.js", None),
+    ("Follow [the guide](docs/style%20guide.md#names).", "dead-path", "docs/style guide.md", None),
+    ("Never edit `src/money/format.js` by hand.", "dead-path", "src/money/format.js", "src/money/format-price.js"),
+    ("Helpers, e.g. `src/moneys/round.ts`, are pure.", "dead-path", "src/moneys/round.ts", "src/money/round.ts"),
+    ("Run `npx eslint -c config/lint.json`.", "dead-path", "config/lint.json", None),
+    ("Always run `npm run verify` before you commit.", "dead-command", "npm run verify", None),
+    ("Start it with `yarn dev`.", "dead-command", "yarn dev", None),
+    ("Run `CI=1 pnpm lint --fix`.", "dead-command", "pnpm lint", "pnpm lint:all"),
+    ("Run `pnpm --filter web smoke`.", "dead-command", "pnpm --filter web smoke", None),
+    ("Run `make old`.", "dead-command", "make old", None),
+    ("Run `bash scripts/checks.sh`.", "dead-command", "scripts/checks.sh", "scripts/check.sh"),
+    ("Always keep state in Redux.", "dead-framework", "Redux", None),
+]
+
+FINE = [
+    "Always use React.",
+    "The suite is in `./test/e2e`, the app in `src/App.jsx`, and rounding in `src/money/round.js`.",
+    "Import `money/round`, call `api/v1` and `net/http`, and branch as `fix/login`.",
+    "Do not bring back `src/globals.js`, `src/state.js` or `npm run legacy`.",
+    "`src/old.js` was removed.",
+    "Never use these:\n  - `src/money/float.js`",
+    "Create `src/money/fees.js` for new fees.",
+    "Name tests after the module, such as `test/e2e/orders.test.js`.",
+    "Run `npx jest test/e2e/orders.test.js` or `npx tsc --outFile src/all.js`.",
+    "Keys are in `src/local/keys.json`, settings in `config/app.json`, and output in `dist/index.js`.",
+    "Each feature has `src/my-feature/index.js` and `src/<name>/index.js`.",
+    "Agents are in `.claude/agents/mine.md`; read `../other/README.md` too.",
+    "Run `make check`, `make image-web`, `npm install`, `pnpm audit`, `pnpm knip` and `pnpm changeset`.",
+    "Run `npm run demo`, `npm run <script>` or `cd ../other && npm run build`.",
+    "Run `just ship now` or `just ship::sign` on `parcels/src/index.js`.",
+    "Here is how:\n\n```sh\ngit clone https://example.test/tool\ncd tool\nmake binary\n```",
+    "旧 `src/old/` 形式は廃止",
+    "In `web`, run `npm run dev`.",
+    "Prefer plain state instead of Redux. Vue inspired it.",
+    "```sh\n# Wrong\nnpm run gone\n```",
+    "```js\nimport x from 'src/gone.js'\n```",
+]
+
+
+def test_what_is_gone_is_named_with_its_line_and_likely_name(tmp_path):
+    text = "# Rules\n\n" + "".join(f"- Mind this.\n  {line}\n" for line, *_ in GONE)
+    found = stale(tmp_path, {"AGENTS.md": text})
+    assert [
+        (each["line"], each["rule"], each["message"].split("`")[1], [*each["remedy"].split("`"), None][1])
+        for each in found
+    ] == [(4 + 2 * number, *expected) for number, (_, *expected) in enumerate(GONE)]
+    assert [each for each in stnl(tmp_path, "gate")["findings"] if each["rule"].startswith("dead-")] == found
+
+
+def test_what_exists_or_need_not_is_no_finding(tmp_path):
+    text = "# Rules\n\n" + "".join(f"{line}\n\n" for line in FINE)
+    nested = "# Web\n\n- You must read `../.agents/skills/effects/SKILL.md`.\n- Follow React/Next.js guidance.\n"
+    assert stale(tmp_path, {"AGENTS.md": text, "web/AGENTS.md": nested}) == []
+
+
+def test_a_dead_order_is_withheld_and_a_ban_or_an_aside_is_delivered(tmp_path):
+    rules = [
+        "You must always run `npm run verify` before you commit.",
+        "You must never bring back `src/globals.js`.",
+        "Money must always be an integer number of `cents` (see `src/money/notes.js`).",
+    ]
+    text = "# Contributing\n\n## Rules\n\n" + "".join(f"- {rule}\n" for rule in rules)
+    assert len(stale(tmp_path, {"CONTRIBUTING.md": text})) == 2
+    assert [rule in delivered(tmp_path) for rule in rules] == [False, True, True]
+
+
+def test_a_readme_counts_only_where_it_speaks_to_contributors(tmp_path):
+    text = "# Parcels\n\nRun `npm run ship`. [More](docs/more.md)\n\n## Development\n\n```sh\nnpm run verify\n```\n"
+    found = stale(tmp_path, {"README.md": text, "docs/plans/2020.md": "# Testing\n\nRun `npm run then`.\n"})
+    assert [(each["rule"], each["line"]) for each in found] == [("dead-path", 3), ("dead-command", 8)]
+
+
+def test_a_rule_file_whose_folder_is_gone(tmp_path):
+    rule = "---\ndescription: Money\nglobs: src/cash/**/*.js, src/money/**, **/*.ts\n---\nUse cents.\n"
+    (finding,) = stale(tmp_path, {".cursor/rules/money.mdc": rule})
+    assert (finding["line"], "`src/cash/`" in finding["message"]) == (3, True)
+
+
+def test_a_finding_follows_its_line_and_goes_when_the_file_is_back(tmp_path):
+    rule = "Prices must go through `src/money/tax.js`.\n"
+    assert [each["line"] for each in stale(tmp_path, {"AGENTS.md": rule})] == [1]
+    assert [each["line"] for each in stale(tmp_path, {"AGENTS.md": "\n\n" + rule})] == [3]
+    assert stale(tmp_path, {"src/money/tax.js": ""}) == []
+
+
+def test_a_submodule_and_the_ignore_files_above_the_root_are_not_judged(tmp_path):
+    app = write(tmp_path / "app", {**PROJECT, "AGENTS.md": "Use `src/shared/money.js` and `src/private.json`.\n"})
+    write(tmp_path, {".gitignore": "/app/src/private.json\n"})
+    git(tmp_path, "init")
+    git(tmp_path, "add", "-A")
+    git(tmp_path, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},app/src/shared")
+    assert stale(app, {}) == []
+
+
+PIECES = st.sampled_from([*"`/.() \n*#;|", "\n```\n", "cd ", "npm run ", "src", "a.js", "](", "[", "never ", "../"])
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(st.lists(PIECES, max_size=30))
+def test_any_text_gives_citations_within_its_lines(pieces):
+    text = "".join(pieces)
+    for citation in find_citations(blocks_of("AGENTS.md", text)):
+        assert citation["text"] and 1 <= citation["line"] <= citation["end_line"] <= text.count("\n") + 1
