@@ -15,10 +15,10 @@ _DRIFT = {
 }
 
 
-def drift(changes: Sequence[Change], is_merged: bool) -> Iterator[Finding]:
-    """The record changes with any other file, and holds two builds after a merge. Neither is worth a finding."""
+def drift(changes: Sequence[Change], record_serves: bool) -> Iterator[Finding]:
+    """The record changes with any other file, so it is named only when it alone is wrong."""
     others = [change for change in changes if change.path != record.PATH and change.action != "unchanged"]
-    for change in others if others or is_merged else changes:
+    for change in others if others or record_serves else changes:
         if change.action in _DRIFT:
             rule, message = _DRIFT[change.action]
             yield rule.at(change.path, message, _first_difference(change))

@@ -38,10 +38,15 @@ def check(changes: list[Change], replan: Planner, judge: Judge) -> tuple[tuple[s
     raise Blocked("BLOCKED_GATE_FAILED", *findings)
 
 
-def gate(changes: list[Change], replan: Planner, judge: Judge, warnings: list[Finding], built: Record) -> Result:
-    """Judge the files as they are. Errors that `specialize` would mend need a fix; any other needs a person."""
+def gate(
+    changes: list[Change], replan: Planner, judge: Judge, warnings: list[Finding], built: Record, sums: list[str]
+) -> Result:
+    """Judge the files as they are. Errors that `specialize` would mend need a fix; any other needs a person.
+
+    `sums` are the checksums of today's build.
+    """
     ours = (change for change in changes if change.after is not None and change.obstacle not in ("unmanaged", "link"))
-    drifted = [*drift(changes, len(built.builds) > 1)]
+    drifted = [*drift(changes, built.covers(sums))]
     if drifted and (version := built.version or _format_1(changes)) not in (None, __version__):
         return (
             obstacles.blocked(changes) or Stop(result([other_version(str(version)), *warnings], "NEEDS_FIX"))

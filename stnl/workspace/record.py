@@ -40,6 +40,10 @@ class Record:
     def holds(self, recorded: str) -> bool:
         return recorded in self._sums
 
+    def covers(self, checksums: Iterable[str]) -> bool:
+        """Whether it will do for this build. After a merge it cannot hold the merged files' checksums, and need not."""
+        return len(self.builds) > 1 or all(map(self.holds, checksums))
+
     def wrote(self, text: Text) -> bool:
         """To the byte."""
         return text.exact() in self._by_exact

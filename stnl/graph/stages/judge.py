@@ -66,8 +66,9 @@ def _gate(staged: Sequence[str], files: Files) -> Report:
     planner = plan.Planner(files, staged)
     changes = planner.plan()
     warnings = [*_loading(files, planner, changes), *files.load(ROSTER)["findings"]]
+    sums = [artifact.checksum for artifact in planner.artifacts if artifact.checksum]
     with _judge(files, planner) as judge:
-        outcome = verdict.gate(changes, planner.plan, judge, warnings, Record(planner.inventory))
+        outcome = verdict.gate(changes, planner.plan, judge, warnings, Record(planner.inventory), sums)
     outcome["rules"] = review(changes)
     if load_flags(files).strict:
         outcome = verdict.strict(outcome)
