@@ -47,17 +47,19 @@ def scan_texts(texts):
     [
         ("package.json", '{\n"scripts": ,}', "is not valid JSON"),
         ("package.json", "[" * 100_000, "is not valid JSON"),
+        ("a/b/c/package.json", "{,}", "is not valid JSON"),
+        ("a/package.json", "{ {{ name }} }", "is not valid JSON"),
         ("pyproject.toml", "[project\n", "is not valid TOML"),
         ("tox.ini", "commands = pytest\n", "is not valid INI"),
         ("Taskfile.yml", "tasks: [\n", "is not valid YAML"),
         (".github/workflows/ci.yml", "[" * 100_000, "is not valid YAML"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
-def test_a_broken_manifest_is_one_warning(tmp_path, path, text, cause):
+def test_a_broken_manifest_is_one_finding(tmp_path, path, text, cause):
     seen = look(tmp_path, {**GO, path: text})
     assert [(each["rule"], each["severity"], each["path"]) for each in seen.findings] == [
-        ("manifest-unreadable", "warning", path)
+        ("manifest-unreadable", "error" if path in ("package.json", "pyproject.toml") else "warning", path)
     ]
     assert cause in seen.findings[0]["message"]
     assert seen.runs("test") == ["go test ./..."]

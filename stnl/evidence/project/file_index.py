@@ -12,7 +12,7 @@ from typing import Any, Literal
 from stnl.evidence.programs.task_names import name_words
 from stnl.repo.paths import basename, parent, relative, upwards
 from stnl.repo.tree import Tree
-from stnl.result import Finding, warning
+from stnl.result import Finding, error, warning
 from stnl.text.sanitize import quotable
 from stnl.text.wordlists import fits, words
 
@@ -146,9 +146,13 @@ class FileIndex:
         return self._parsed[path]
 
     def unreadable(self, path: str, language: str, line: int | None) -> None:
+        """The team would be wrong without a manifest of the product. A deep or templated one may be a sample."""
+        is_template = any(mark in self.text(path) for mark in ("{{", "<%"))
+        is_needed = language in ("JSON", "TOML") and path.count("/") <= 2 and self.zone(parent(path)) == "product"
         shown = quotable(path)
         message = f"{shown} is not valid {language}, so its dependencies and commands were not read."
-        finding = warning("manifest-unreadable", shown, message, f"Fix {shown}.", line)
+        report = error if is_needed and not is_template else warning
+        finding = report("manifest-unreadable", shown, message, f"Fix {shown}.", line)
         if finding not in self.findings:
             self.findings.append(finding)
 

@@ -3,7 +3,7 @@
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.vetting import holds_secret, only_checks
 from stnl.evidence.records import CommandKind
-from stnl.facts.command_coverage import Coverage
+from stnl.facts.commands.coverage import Coverage
 from stnl.facts.model import Command
 from stnl.facts.surface_set import ref_to
 from stnl.repo.paths import join, within

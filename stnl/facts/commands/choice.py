@@ -6,10 +6,10 @@ from stnl.evidence.docs.document import Doc
 from stnl.evidence.programs.known import WORDS
 from stnl.evidence.project.records import PRODUCT, Candidate, Project
 from stnl.evidence.records import CommandKind
-from stnl.facts.command_corrections import configured, corrected
-from stnl.facts.command_coverage import Coverage
-from stnl.facts.command_patterns import patterns
-from stnl.facts.documented import Documented
+from stnl.facts.commands.corrections import configured, corrected
+from stnl.facts.commands.coverage import Coverage
+from stnl.facts.commands.documented import Documented
+from stnl.facts.commands.patterns import patterns
 from stnl.facts.model import Command
 from stnl.facts.surface_set import ref_to
 from stnl.facts.surfaces import Layout
