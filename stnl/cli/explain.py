@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from stnl.cli.options import options_from
 from stnl.explain import subjects, text
 from stnl.explain.account import Account
+from stnl.explain.guard import guard_record, todays_policy
 from stnl.graph import api
 from stnl.result import Blocked, Result, error
 from stnl.workspace import disk
@@ -26,8 +27,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> Result:
-    build = api.analyse(options_from(args))
-    account = Account(build)
+    options = options_from(args)
+    build = api.analyse(options)
+    account = Account(build, todays_policy(options, build))
+    if args.html or not args.subject:
+        account.whole["guard"] = guard_record(account.policy, build)
     outcome = subjects.about(account, args.subject, os.getcwd()) if args.subject else account.whole
     if args.html:
         outcome["files"] = [{"path": args.html, "action": _write_page(account.whole, args.html)}]

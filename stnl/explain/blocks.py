@@ -6,7 +6,7 @@ from stnl.evidence.docs.document import read_doc
 from stnl.evidence.docs.features import features_of
 from stnl.evidence.docs.formats import blocks_of
 from stnl.evidence.docs.passages import passages_of
-from stnl.evidence.docs.ranking import weightiest
+from stnl.evidence.docs.ranking import score, scores, weightiest
 from stnl.evidence.records import QUOTED
 from stnl.facts.claims import claim_of
 from stnl.facts.globs import file_name
@@ -48,12 +48,11 @@ def blocks_left(path: str, facts: FactModel, tree: Tree) -> list[Claim]:
 
 
 def reasons(path: str, tree: Tree) -> dict[int, list[dict[str, Any]]]:
-    """For the block at each line, the features that did most for its score or against it."""
+    """For the block at each line, the features that did most for its score, and what the doc around it added."""
     passages = passages_of(path, blocks_of(path, decode(tree.read(path)) or ""))
-    return {
-        passage.line: [
-            {"feature": name, "weight": weight}
-            for name, weight in weightiest(features_of(path, passage), _FEATURES_NAMED)
-        ]
-        for passage in passages
-    }
+    found = {}
+    for passage, points in zip(passages, scores(path, passages), strict=True):
+        features = features_of(path, passage)
+        parts = [*weightiest(features, _FEATURES_NAMED), ("its list, heading and doc", points - score(features))]
+        found[passage.line] = [{"feature": name, "weight": weight} for name, weight in parts if weight]
+    return found

@@ -10,10 +10,13 @@ from stnl.explain.blocks import blocks_left, reasons
 from stnl.facts.globs import applies
 from stnl.facts.owners import is_doc
 from stnl.graph.analysis import Analysis
+from stnl.guard.decisions import file_rule
 from stnl.repo.filenames import from_system
 from stnl.result import Finding, Result, UsageError, did_you_mean, error, result
 from stnl.team.assignment import commands_for, owner_of
 from stnl.text.quoting import quotable
+
+_NO_RULE = "It is read, but no sentence in it passes for a rule."
 
 
 def about(account: Account, subject: str, start: str) -> Result:
@@ -45,7 +48,9 @@ def about(account: Account, subject: str, start: str) -> Result:
 def _in_force(account: Account, path: str, is_folder: bool) -> Record:
     team = next((spec["team"] for spec in account.build.specs.values()), {})
     rules = [each for each in account.whole["rules"] if applies(each["globs"], f"{path}/." if is_folder else path)]
-    return {"owner": owner_of(path, team), "rules": rules}
+    ban = file_rule(account.policy, account.build.root, path) if account.policy and not is_folder else None
+    protected = ban and {"rule": ban["rule"], "source": ban["source"]}
+    return {"owner": owner_of(path, team), "rules": rules, "protected": protected}
 
 
 def _doc(account: Account, path: str, claims: list[Record], gives_commands: bool) -> Record:
@@ -57,13 +62,8 @@ def _doc(account: Account, path: str, claims: list[Record], gives_commands: bool
         claims = [*claims, *map(account.record, blocks_left(path, account.facts, build.tree))]
         why = {} if doc["authored"] or doc["kit"] else reasons(path, build.tree)
         claims = [claim | {"reasons": why.get(claim["evidence_refs"][0]["line"], [])} for claim in claims]
-    unused = (
-        None
-        if is_used
-        else doc.get("skipped", "It is read, but no sentence in it passes for a rule.")
-        if doc
-        else _why_unread(build, path)
-    )
+    why_not = doc.get("skipped", _NO_RULE) if doc else _why_unread(build, path)
+    unused = None if is_used else why_not
     return {"subject": {"path": path, "kind": "doc", "indexed": is_indexed, "unused": unused}, "claims": claims}
 
 

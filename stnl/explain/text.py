@@ -30,10 +30,21 @@ def _team(account: Result) -> Iterator[str]:
     limits = [(name, _limits(on), account["clients"][name]["note"]) for name, on in router["clients"].items()]
     yield from _table("Clients", limits)
     yield from _table("Rules", [(_scope(each), _content(each)) for each in account["rules"]])
+    if account["guard"]:
+        yield from _guard(account["guard"])
     shown = sum(bool(claim["shown_in"]) for claim in account["claims"])
     docs = {ref["path"] for claim in account["claims"] for ref in claim["evidence_refs"]}
     yield f"{count(len(account['claims']), 'claim')} from {count(len(docs), 'doc')}; {shown:,} of them reach an agent."
     yield "See which with `stnl explain AGENT` or `stnl explain PATH`."
+
+
+def _guard(guard: Record) -> Iterator[str]:
+    rows = [(each["kind"], each["subject"], each["source"]) for each in guard["prohibitions"]]
+    stated = [row for row in rows if row[1] != row[2].partition(":")[0]]
+    by_header = [("edit", f"{count(len(rows) - len(stated), 'file')} with a generator's header", "")]
+    yield from _table("The guard refuses", stated + by_header * (stated != rows))
+    limits = [(name, part, text) for name, parts in guard["clients"].items() for part, text in parts.items()]
+    yield from _table("The guard, which is a guard rail and not a sandbox", limits)
 
 
 def _agent(account: Result) -> Iterator[str]:
@@ -70,6 +81,8 @@ def _doc(account: Result) -> Iterator[str]:
 def _code(account: Result) -> Iterator[str]:
     path, owner = printable(account["subject"]["path"]), account["owner"]
     yield f"{path} is owned by {owner}.\n" if owner else f"No one coder owns {path}.\n"
+    if ban := account["protected"]:
+        yield printable(f"The guard refuses edits to it: {ban['rule']} ({ban['source']})") + "\n"
     yield from _table("Commands", [(c["kind"], _command(c), place(c)) for c in account["commands"]])
     whole = {each["agent_file"] for each in account["rules"]}
     yield from _table("Rules", [(_scope(each), _content(each)) for each in account["rules"]])

@@ -3,8 +3,9 @@
 import re
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.docs.sources import source_of
-from stnl.evidence.docs.statements import plain_title
+from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import QUOTED, ClaimClass
 from stnl.facts.agent_files import agent_files
 from stnl.facts.globs import may_meet
@@ -13,7 +14,7 @@ from stnl.facts.model import AgentFile, Claim, Quote, RuleSet
 from stnl.facts.scoping import Scope, Scoper
 from stnl.facts.selection import NO_ROOM, Draft, Staleness, select
 from stnl.facts.selectors import Selectors
-from stnl.facts.surface_set import PRODUCT, Surfaces
+from stnl.facts.surface_set import Surfaces
 from stnl.repo.tree import Tree
 from stnl.text.quoting import code_span, quotable
 

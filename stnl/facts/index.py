@@ -1,11 +1,12 @@
 """The index: one line for each doc that a contributor may need and that isn't quoted in full."""
 
 import posixpath
+import textwrap
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
+from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.docs.sources import source_of
-from stnl.evidence.docs.statements import plain_title
 from stnl.evidence.records import NOTED, QUOTED
 from stnl.facts.model import Pointer
 from stnl.facts.scoping import EVERYWHERE, Scope, Scoper, scope_of
@@ -17,13 +18,15 @@ if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
 
 _GENERAL_ROOM = 2000
-_SCOPE_ROOM = 800
+_SCOPE_ROOM = 600
 _MAX_ANCHORS = 2
-_MAX_WHEN = 160
+_MAX_TITLE, _MAX_DESCRIPTION = 70, 300
+_MAX_ANCHOR = 50
+_LEAST_COUNTED = 10
 _MAX_ELSEWHERE = 3
 # A doc's worth is that of its best few blocks, by how far each is above NOTED, and of its kind.
 _BEST_BLOCKS = 8
-_WORTH_OF_GENRE = {"rules": 300, "guide": 200, "template": 100, "internal": 40, "decision": 40}
+_WORTH_OF_GENRE = {"rules": 300, "guide": 200, "template": 100, "internal": 60, "decision": 60, "record": -300}
 _LEAST_WORTH = 60
 # A scope with no quoted rule gets a file only for a doc of this worth.
 _WORTH_A_FILE = 300
@@ -49,7 +52,7 @@ def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selector
         worth, pointer = _entry(doc, said, selectors, crowded_out[doc["path"]] + doc["surplus"])
         if worth >= _LEAST_WORTH and "" not in dropped:
             globs = selectors.globs(doc)
-            scope = scoper.of_folder(doc["path"]) if globs is None else scope_of(globs)
+            scope = scoper.of_doc(doc["path"]) if globs is None else scope_of(globs)
             if scope in with_quotes or worth >= _WORTH_A_FILE:
                 entries.setdefault(scope, []).append((worth, pointer))
     return {scope: _fitted(found, _SCOPE_ROOM if scope.globs else _GENERAL_ROOM) for scope, found in entries.items()}
@@ -57,9 +60,9 @@ def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selector
 
 def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple[int, Pointer]:
     path, authored = quotable(doc["path"]), doc["authored"]
-    when = plain_title(doc["title"])[:_MAX_WHEN]
+    when = textwrap.shorten(plain_title(doc["title"]), _MAX_TITLE, placeholder="…")
     if authored:
-        return _ALWAYS, Pointer(path=path, when=authored["when"][: 2 * _MAX_WHEN] or when, anchors=[], more=0)
+        return _ALWAYS, Pointer(path=path, when=authored["when"][:_MAX_DESCRIPTION] or when, anchors=[], more=0)
     likely = [each for each in doc["statements"] if each["score"] >= NOTED and selectors.verdict(doc, each) != "drop"]
     sections: Counter[str] = Counter()
     for statement in likely:
@@ -69,8 +72,9 @@ def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple
         return 0, Pointer(path=path, when=when, anchors=[], more=0)
     best = sorted((min(each["score"], QUOTED + 100) - NOTED for each in likely), reverse=True)[:_BEST_BLOCKS]
     anchors = [anchor for anchor, _ in sorted(sections.items(), key=lambda item: (-item[1], item[0])) if anchor]
+    anchors = anchors[:1] + [anchor for anchor in anchors[1:_MAX_ANCHORS] if len(anchor) <= _MAX_ANCHOR]
     worth = sum(best) + _WORTH_OF_GENRE.get(source_of(doc["path"]).genre, 0)
-    return worth, Pointer(path=path, when=when, anchors=sorted(anchors[:_MAX_ANCHORS]), more=more)
+    return worth, Pointer(path=path, when=when, anchors=sorted(anchors), more=more * (more >= _LEAST_COUNTED))
 
 
 def _fitted(entries: list[tuple[int, Pointer]], room: int) -> Index:

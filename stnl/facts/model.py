@@ -48,7 +48,7 @@ class Quote(_Fact):
 
 
 class Pointer(_Fact):
-    """A line of the index: `when` to read a doc, and its best sections. `more` counts its rules that had no room."""
+    """A line of the index: `when` to read a doc, and its best sections. `more` counts its rules that lack room."""
 
     path: str
     when: str

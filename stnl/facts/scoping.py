@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.sources import name_words, source_of
 from stnl.evidence.docs.vocabulary import tagged
+from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import Statement, SurfaceName
-from stnl.facts.globs import below, distinct, file_name
+from stnl.facts.globs import below, distinct, file_name, fixed_start
 from stnl.facts.owners import is_doc
-from stnl.facts.surface_set import PRODUCT
 from stnl.repo.paths import basename, parent, upwards, within
 from stnl.repo.tree import Tree
 from stnl.text.quoting import quotable
@@ -25,6 +25,8 @@ Folders = tuple[str, ...]
 
 _ROOT: Folders = (".",)
 _MAX_FOLDERS = 8
+_LEAST_CITED = 2
+_NAME_OF_SURFACE = {"server": "backend", "web_ui": "frontend", "ios": "ios", "code": "code"}
 # In a heading such as "The `billing` package" or "Billing rules", these go with a unit's name.
 _AROUND_A_NAME = frozenset({"the", "package", "app", "service", "crate", "module", "rules", "conventions", "o", "a"})
 # As headings, these are seldom about the package that has the same name.
@@ -32,10 +34,15 @@ _COMMON_NAMES = frozenset({"config", "types", "utils", "scripts", "tools", "docs
 
 
 class Scope(NamedTuple):
-    """`name` is that of its rule file. With no `globs`, it is the whole repository."""
+    """`name` is that of its rule file. With no `globs`, it is the whole repository.
+
+    It holds the files of these `kinds`, or else all files, in these `folders`.
+    """
 
     name: str
     globs: tuple[str, ...]
+    folders: Folders = _ROOT
+    kinds: tuple[str, ...] = ()
 
 
 EVERYWHERE = Scope("general", ())
@@ -43,7 +50,11 @@ EVERYWHERE = Scope("general", ())
 
 def scope_of(globs: Sequence[str]) -> Scope:
     """A scope that the user gave."""
-    return Scope(file_name("for", *globs), tuple(globs)) if globs and "**" not in globs else EVERYWHERE
+    if not globs or "**" in globs:
+        return EVERYWHERE
+    return Scope(
+        distinct(file_name("for", *globs), *globs), tuple(map(quotable, globs)), tuple(map(fixed_start, globs))
+    )
 
 
 class Scoper:
@@ -63,11 +74,12 @@ class Scoper:
             if doc["kit"] and doc["kit"]["surfaces"] and (slug := _unit_slug(doc["path"]))
         }
         self._taken: dict[str, tuple[str, ...]] = {}
+        self._cited = {doc["path"]: [each["text"] for each in doc["citations"]] for doc in docs}
         self.home = cache(self._home)
         self._scope = cache(self._build)
         self._of_section = cache(self._section)
 
-    def of_folder(self, path: str) -> Scope:
+    def of_doc(self, path: str) -> Scope:
         """The scope of a doc as a whole, whatever it is about."""
         return self._scope(self.home(path), ())
 
@@ -76,13 +88,21 @@ class Scoper:
         folders, kinds = self._of_section(path, tuple(statement["headings"]), tuple(statement["subjects"]))
         if "workflow" not in statement["topics"] and statement["claim_class"] != "documented_exception":
             folders = self._place(statement["place"], folders) or self._of_cited(statement["paths"], folders)
-        return self._scope(folders, kinds)
+        # A folder mostly has one language, so naming both would only make two files of one.
+        is_implied = folders != _ROOT and not any(each.startswith("kind:") for each in statement["subjects"])
+        return self._scope(folders, () if is_implied else kinds)
 
     def _home(self, path: str) -> Folders:
-        """A doc in a docs folder speaks for the unit that holds it; a contributing guide there, for the repository."""
+        """A doc in a docs folder speaks for the unit that holds it; a contributing guide there, for the repository.
+
+        At the root, a doc on one subject that cites the code of one surface alone speaks for that surface.
+        """
         if slug := _unit_slug(path):
             return self._kit_units.get(slug) or self._named.get(" ".join(name_words(slug)), _ROOT)
         home = source_of(path).home or "."
+        cited = [each for each in self._cited.get(path, ()) if self._surface_of(each)]
+        if home == "." and len(cited) >= _LEAST_CITED and source_of(path).genre in ("internal", "page", "decision"):
+            return self._of_cited(cited, _ROOT)
         if home == parent(path):
             return (home,)
         if "contribut" in path[len(home) :].lower():
@@ -116,7 +136,9 @@ class Scoper:
     def _place(self, cited: str, folders: Folders) -> Folders:
         cited = cited.rstrip("/*")
         places = (cited if folder == "." else f"{folder}/{cited}" for folder in (*folders, "."))
-        return next(((place,) for place in places if place in self._tree.folders and "docs" not in cited), ())
+        found = [place for place in places if place in self._tree.folders][:1]
+        found = found or ([each for each in self._tree.folders if each.endswith(f"/{cited}")] if cited else [])
+        return tuple(found) if len(found) == 1 and "docs" not in cited and cited[0] != "." else ()
 
     def _of_cited(self, paths: list[str], folders: Folders) -> Folders:
         """A rule that cites the code of one surface alone is for that surface."""
@@ -125,6 +147,8 @@ class Scoper:
         return named or folders
 
     def _surface_of(self, path: str) -> SurfaceName | None:
+        if path not in self._tree.file_set and path.rstrip("/") not in self._tree.folders:
+            return None
         return next((n for n, paths in self._surfaces.items() for p in paths if p != "." and within(path, p)), None)
 
     def _build(self, folders: Folders, kinds: tuple[str, ...]) -> Scope:
@@ -134,8 +158,11 @@ class Scoper:
             kinds, globs = (), [folder if folder in self._tree.file_set else below(folder) for folder in folders]
         if "**" in globs:
             return EVERYWHERE
-        name, shown = file_name("for", *folders, *kinds), tuple(dict.fromkeys(map(quotable, globs)))
-        return Scope(name if self._taken.setdefault(name, shown) == shown else distinct(name, *shown), shown)
+        surfaces = [_NAME_OF_SURFACE[name] for name, paths in self._surfaces.items() if paths == folders]
+        name = file_name("for", *(surfaces if surfaces and len(folders) > 1 else folders), *kinds)
+        shown = tuple(dict.fromkeys(map(quotable, globs)))
+        name = name if self._taken.setdefault(name, shown) == shown else distinct(name, *shown)
+        return Scope(name, shown, folders, kinds)
 
     def _matching(self, folder: str, patterns: list[str]) -> list[str]:
         """Each pattern that matches a file below the folder which the patterns before it don't."""

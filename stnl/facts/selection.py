@@ -1,4 +1,4 @@
-"""Which statements are quoted: those that pass the threshold, are new, still hold, and fit their scope's file."""
+"""Which statements are quoted: those that pass the threshold, are new, still hold, and have room."""
 
 import re
 from collections import Counter
@@ -11,21 +11,19 @@ from stnl.evidence.records import QUOTED, RULES, Statement
 from stnl.facts.globs import wider
 from stnl.facts.model import AgentFile
 from stnl.facts.owners import is_doc
+from stnl.facts.room import Room
 from stnl.facts.scoping import Scope, Scoper, scope_of
 from stnl.facts.selectors import Selectors
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
 
-# Characters of quoted text in the file for the whole repository, and in that of any other scope.
-_GENERAL_ROOM = 5000
-_SCOPE_ROOM = 3500
-_HEADING_COST = 70
+_COMPANIONS = ("documented_exception", "project_example")
 _MAX_COMPANIONS = 12
 _FEATURE_RANK = 4
 
 DROPPED = "`drop` under [rules] in stnl.toml names it."
-NO_ROOM = "Better rules fill the file of its scope, so the index points to it. `pin` under [rules] would quote it."
+NO_ROOM = "Better rules fill the room at its paths, so the index points to it. `pin` under [rules] would quote it."
 
 # Why the lines of a doc no longer hold, or "".
 Staleness = Callable[[str, int, int], str]
@@ -52,7 +50,6 @@ def select(
     docs: "list[Doc]", written: list[AgentFile], scoper: Scoper, selectors: Selectors, why_dead: Staleness
 ) -> list[Draft]:
     """Each statement that was in the running, best first. Where it stands in its doc changes nothing."""
-    selection = _Selection(written, why_dead, {name for doc in docs if doc["kit"] for name in doc["kit"]["resolved"]})
     drafts: list[Draft] = []
     companions: list[Draft] = []
     for doc in docs:
@@ -64,9 +61,11 @@ def select(
                 scope = scoper.of_statement(doc["path"], statement) if globs is None else scope_of(globs)
                 draft = Draft(doc, statement, scope, verdict == "pin", DROPPED * (verdict == "drop"))
                 is_note = draft.is_for_a_role and statement["declared"] and doc["rank"] <= _FEATURE_RANK
-                is_companion = statement["claim_class"] == "documented_exception" and not (doc["kit"] or draft.pinned)
+                is_companion = statement["claim_class"] in _COMPANIONS and not (doc["kit"] or draft.pinned)
                 (drafts if (is_likely or is_note) and not is_companion else companions).append(draft)
     drafts.sort(key=_order)
+    resolved = {name for doc in docs if doc["kit"] for name in doc["kit"]["resolved"]}
+    selection = _Selection(written, why_dead, resolved, Room(draft.scope for draft in drafts))
     for draft in drafts:
         draft.why_not = draft.why_not or selection.why_not(draft)
     for draft in _accompanying(drafts, companions):
@@ -100,23 +99,22 @@ def _accompanying(drafts: list[Draft], companions: list[Draft]) -> Iterator[Draf
         headings = statement["headings"][: -1 if statement["declared"] else None]
         is_example = statement["claim_class"] == "project_example" and not all(map(is_doc, statement["paths"]))
         is_exception = statement["claim_class"] == "documented_exception"
-        is_wanted = statement["score"] >= QUOTED or ((path, *headings) in sections and (is_example or is_exception))
-        if is_wanted:
+        is_wanted = (is_example or is_exception) and (path, *headings) in sections
+        if is_wanted or (is_exception and statement["score"] >= QUOTED):
             taken[path] += 1
             draft.why_not = draft.why_not or NO_ROOM * (taken[path] > _MAX_COMPANIONS)
             yield draft
 
 
 class _Selection:
-    def __init__(self, written: list[AgentFile], why_dead: Staleness, resolved: set[str]) -> None:
-        self._why_dead, self._resolved = why_dead, resolved
+    def __init__(self, written: list[AgentFile], why_dead: Staleness, resolved: set[str], room: Room) -> None:
+        self._why_dead, self._resolved, self._room = why_dead, resolved, room
         self._written: dict[str, list[tuple[str, str]]] = {}
         for file in written:
             words = f" {plain(file.text)} "
             for glob in file.globs or ["**"]:
                 self._written.setdefault(glob, []).append((file.path, words))
         self._quoted: dict[tuple[str, str], str] = {}
-        self._spent: Counter[str] = Counter()
         self._opened: set[tuple[str, ...]] = set()
 
     def why_not(self, draft: Draft, needs_room: bool = True) -> str:
@@ -124,17 +122,21 @@ class _Selection:
         statement, path, scope = draft.statement, draft.doc["path"], draft.scope
         needs_room &= not (draft.pinned or draft.doc["kit"] or draft.is_for_a_role)
         parts = {
-            (scope.name, path, statement["anchor"]): _HEADING_COST,
+            (scope.name, path, statement["anchor"]): len(
+                path + statement["anchor"] + " ".join(statement["headings"][-2:])
+            )
+            + 15,
             (scope.name, statement["lead"]): len(statement["lead"]),
         }
         cost = len(statement["text"]) + sum(size for part, size in parts.items() if part not in self._opened)
-        if needs_room and self._spent[scope.name] + cost > (_SCOPE_ROOM if scope.globs else _GENERAL_ROOM):
+        if needs_room and not self._room.holds(scope, cost):
             return NO_ROOM
         words = plain(statement["text"])
         if reason := self._repeated(words, scope) or ("" if draft.pinned else self._unsound(statement, path)):
             return reason
         self._quoted |= {(glob, words): path for glob in scope.globs or ["**"]}
-        self._spent[scope.name] += cost * needs_room
+        if needs_room:
+            self._room.take(scope, cost)
         self._opened.update(parts)
         return ""
 

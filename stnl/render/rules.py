@@ -150,7 +150,7 @@ def _item(quote: Quote, indent: str) -> str:
 def _pointer_line(pointer: Pointer) -> str:
     first, *others = [f"#{anchor}" for anchor in pointer.anchors] or [""]
     when = f"{pointer.when}: " if pointer.when else ""
-    more = f" ({pointer.more} more rule{'s' * (pointer.more > 1)})" if pointer.more else ""
+    more = f" ({pointer.more} more rules)" if pointer.more else ""
     return f"- {when}{_listed([pointer.path + first, *others])}{more}"
 
 

@@ -1,21 +1,22 @@
 """One doc's bytes in, all that it says out. Pure, so that the result can be cached by content."""
 
-import re
 from typing import NotRequired, TypedDict
 
 from stnl.evidence.docs.agent_files import reach_of
 from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.citations import Citation, find_citations
+from stnl.evidence.docs.decisions import stands
 from stnl.evidence.docs.formats import Unreadable, blocks_of
 from stnl.evidence.docs.formats.markdown import front_matter
 from stnl.evidence.docs.formats.verbatim import imports_in, verbatim
-from stnl.evidence.docs.kit import declarations, is_kit_doc
+from stnl.evidence.docs.kit.declarations import declarations, is_kit_doc
 from stnl.evidence.docs.mentions import Mention, find_mentions
 from stnl.evidence.docs.passages import passages_of
 from stnl.evidence.docs.prohibitions import Prohibition, find_prohibitions
+from stnl.evidence.docs.ranking import scores
 from stnl.evidence.docs.roster_signs import find_signs
 from stnl.evidence.docs.sources import source_of
-from stnl.evidence.docs.statements import is_worth_keeping, score_of, statement_of, subjects_of_doc
+from stnl.evidence.docs.statements import is_worth_keeping, sample_languages, statement_of
 from stnl.evidence.records import QUOTED, Authored, Kit, Statement
 from stnl.result import Finding, warning
 from stnl.text.decoding import read_text
@@ -25,10 +26,6 @@ from stnl.text.secrets import redact
 
 # No rule file has room for more of one doc.
 _MAX_STATEMENTS = 150
-_STATUS = (
-    r"(?im)^\W*(?:status|estado|situação)\W{1,6}(?:\w+ )?"
-    r"(superse|deprecated|rejected|obsolet|substitu|rejeitad|propos|draft)"
-)
 # A spec tool's constitution, as it is before anyone fills it in.
 _BLANK_FORM = "[PROJECT_NAME]"
 
@@ -37,14 +34,13 @@ class Doc(TypedDict):
     """All that one doc says.
 
     `rank` is 0 for the docs that matter most to a contributor. `statements` holds the likely rules, and `surplus`
-    counts those that were too many to hold. `subjects` are what its path and title say that it is about.
+    counts those that were too many to hold.
     `signals` names the signs in it that the roster looks for. `skipped` says why none of it is used.
     """
 
     path: str
     rank: int
     title: str
-    subjects: list[str]
     statements: list[Statement]
     surplus: int
     authored: Authored | None
@@ -64,7 +60,6 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
         path=path,
         rank=source.rank,
         title="",
-        subjects=[],
         statements=[],
         surplus=0,
         authored=None,
@@ -85,11 +80,9 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
         finding = warning("doc-unread", shown, message, f"Split or correct `{shown}`.")
         return {**doc, "findings": [finding], "skipped": message}
     doc["title"] = _title(blocks)
-    doc["subjects"] = subjects_of_doc(path, doc["title"])
     if source.genre != "agent" and is_kit_doc(path, blocks):
         return _read_kit_doc(doc, blocks)
-    status = _status(front_matter(text), blocks) if source.genre == "decision" else ""
-    if status:
+    if source.genre == "decision" and not stands(front_matter(text), blocks):
         return {**doc, "skipped": "It records a decision that is only proposed, or that no longer stands."}
     if _BLANK_FORM in doc["title"]:
         return {**doc, "skipped": "It is a blank form."}
@@ -112,18 +105,20 @@ def read_authored(path: str, text: str) -> Authored:
 
 def _add_statements(doc: Doc, blocks: list[Block], everything: bool) -> None:
     path = doc["path"]
-    scored = [(passage, score_of(path, passage)) for passage in passages_of(path, blocks)]
+    passages = passages_of(path, blocks)
+    scored = list(zip(passages, scores(path, passages), strict=True))
     if not everything:
         scored = [(passage, score) for passage, score in scored if is_worth_keeping(passage, score)]
         best_first = sorted(range(len(scored)), key=lambda at: -scored[at][1])
         doc["surplus"] = sum(scored[at][1] >= QUOTED for at in best_first[_MAX_STATEMENTS:])
         scored = [scored[at] for at in sorted(best_first[:_MAX_STATEMENTS])]
-    doc["statements"] = [statement_of(path, doc["title"], passage, score) for passage, score in scored]
+    language_of = sample_languages(path, blocks)
+    doc["statements"] = [statement_of(path, doc["title"], each, score, language_of(each)) for each, score in scored]
 
 
 def _read_kit_doc(doc: Doc, blocks: list[Block]) -> Doc:
-    from stnl.evidence.docs.kit_forms import Entries, as_filled_in, is_blank_form, template_text
-    from stnl.evidence.docs.kit_statements import kit_statements
+    from stnl.evidence.docs.kit.forms import Entries, as_filled_in, is_blank_form, template_text
+    from stnl.evidence.docs.kit.statements import kit_statements
 
     path = doc["path"]
     if is_blank_form(path):
@@ -147,13 +142,3 @@ def _title(blocks: list[Block]) -> str:
     first, *others = [block for block in blocks if block.kind == "heading"] or [Block("heading", "", 1, 1)]
     is_above_all = all(other.level > first.level for other in others)
     return first.text if first.level == 1 or (others and is_above_all) else ""
-
-
-def _status(header: str, blocks: list[Block]) -> str:
-    """The start of a decision record's status, unless it is accepted. Only a field or a heading gives one."""
-    lines = [header]
-    for block in blocks[:12]:
-        heading = block.headings[-1] if block.headings else ""
-        lines += [f"{heading}: {block.text[:40]}", re.sub(r"\b(?=Status:)", "\n", block.text[:200])]
-    match = re.search(_STATUS, "\n".join(lines))
-    return match[1].lower() if match else ""

@@ -15,6 +15,7 @@ from stnl.text.wordlists import load
 
 _STEM = 6
 _MAX_WORDS = 120
+_BINDING = ("ban", "not", "duty", "advice", "order")
 _SENTENCE_END = re.compile(r"[.!?;:] |\n")
 
 
@@ -27,7 +28,7 @@ class Features(NamedTuple):
 
 
 def features_of(path: str, passage: Passage) -> Features:
-    prose, kinds = passage.prose, _kinds()
+    prose, kinds, genre = passage.prose, _kinds(), source_of(path).genre
     sentences = [words for part in _SENTENCE_END.split(prose[:900]) if (words := words_of(part))] or [[""]]
     words = [word for sentence in sentences for word in sentence][:_MAX_WORDS] or [""]
     stems = [word[:_STEM] for word in words]
@@ -38,7 +39,9 @@ def features_of(path: str, passage: Passage) -> Features:
         f"length:{len(words).bit_length()}",
         f"spans:{(prose.count('`') // 2).bit_length()}",
         f"ends:{prose[-1] if prose[-1:] in ('.', ':', '?', '!') else ''}",
-        f"genre:{source_of(path).genre}",
+        f"genre:{genre}",
+        # A doc of rules also holds introductions and remarks, which its genre alone would lift.
+        f"genre:{genre}{'' if present.isdisjoint(_BINDING) else '+order'}{'+span' * ('span' in present)}.",
         f"first:{stems[0]}",
         *(f"has:{kind}" for kind in present),
         *(f"first-is:{kind}" for kind in kinds.get(words[0], ())),
@@ -46,10 +49,16 @@ def features_of(path: str, passage: Passage) -> Features:
         *_context_kinds(path, passage.headings[-2:], passage.lead),
     }
     if passage.text != prose:
-        form.add("cut" if CUT in passage.text else "with-code")
+        form.add("with-code" if CUT not in passage.text else "cut" if len(sentences) > 1 else "cut-short")
     if "://" in prose:
         form.add("address")
     text = {*stems, *map(" ".join, pairwise(stems)), *(f"^{word[:_STEM]}" for word in openings)}
+    for sentence in sentences:
+        text.update(map(">".join, pairwise(["^", *(kinds[word][0] for word in sentence if word in kinds)])))
+    if "span" in present:
+        text.update(
+            f"`{word[:_STEM]}" for word in re.findall("[a-z]{3,}", " ".join(prose[:900].split("`")[1::2]).lower())
+        )
     return Features(form, text, _place(path, passage.headings, passage.lead))
 
 

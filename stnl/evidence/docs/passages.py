@@ -127,7 +127,7 @@ class _Section:
             if block.kind == "code":
                 if with_code:
                     lines += [indent + line if line else "" for line in _fenced(block)]
-                elif lines and not lines[-1].endswith(CUT):
+                elif lines and lines[-1].endswith(":"):
                     lines[-1] += f" {CUT}"
                 continue
             prose.append(self._text(block))

@@ -5,12 +5,73 @@ A score is a hundred times the log-odds, in integers, so that every machine gets
 
 import json
 import os
+import re
 from functools import cache
+from itertools import groupby
 from math import isqrt
 
-from stnl.evidence.docs.features import Features
+from stnl.evidence.docs.features import Features, features_of
+from stnl.evidence.docs.headings import heading_tags, is_aside
+from stnl.evidence.docs.passages import CUT, Passage
+from stnl.evidence.docs.sources import source_of
+from stnl.evidence.records import QUOTED
 
 WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "weights.json")
+
+_ITEMS = ("item", "step", "task")
+_FOR_CONTRIBUTORS = ("agent", "rules", "guide", "template")
+_SHORT_DOC = 25
+# In any other long doc where fewer than one passage in this many looks like a rule, those few are mostly mistakes.
+_SPARSE, _STRAY = 8, 70
+_DECLARED = 170
+_MAX_PLAIN = 110
+_PLAIN_ORDER = (
+    r"(?i)(?!.*\b(?:you|your|você|seu|sua)\b)"
+    r"(?:(?:never|always|do not|don't|nunca|sempre|não) |(?:[\w`][^\s.]*(?:\.\S+)? ){1,6}(?:must|devem?) "
+    r"|.*\b(?:tests? (?:first|before)|failing test|testes? (?:primeiro|antes)))"
+)
+
+
+def scores(path: str, passages: list[Passage]) -> list[int]:
+    """The model's scores, as the doc around each passage adjusts them."""
+    points = _leaning_together(passages, [score(features_of(path, passage)) for passage in passages])
+    is_short, genre = len(passages) <= _SHORT_DOC, source_of(path).genre
+    if (
+        not is_short
+        and genre not in _FOR_CONTRIBUTORS
+        and sum(each >= QUOTED for each in points) * _SPARSE < len(points)
+    ):
+        points = [each - _STRAY for each in points]
+    takes_orders = is_short and genre not in ("manual", "record")
+    return [_as_declared(passage, each, takes_orders) for passage, each in zip(passages, points, strict=True)]
+
+
+def _leaning_together(passages: list[Passage], alone: list[int]) -> list[int]:
+    """The items of one list are mostly of one kind, so each moves a quarter of the way to their mean."""
+
+    def list_of(at: int) -> object:
+        passage = passages[at]
+        return (passage.anchor, passage.lead, passage.shape) if passage.shape in _ITEMS else at
+
+    found: list[int] = []
+    for _, run in groupby(range(len(passages)), list_of):
+        together = [alone[at] for at in run]
+        mean = sum(together) // len(together)
+        found += [(3 * own + mean) // 4 for own in together]
+    return found
+
+
+def _as_declared(passage: Passage, points: int, takes_orders: bool) -> int:
+    """Authors need a way in that they can foresee: a list under "Rules", or a plain order in a short doc."""
+    tags = heading_tags(passage)
+    if "aside" in tags or (passage.text.endswith(CUT) and not re.search(r"[.!] |\n", passage.prose)):
+        return points - _DECLARED
+    if "rules" in tags and passage.shape in (*_ITEMS, "list"):
+        return max(points, min(points + _DECLARED, QUOTED + 100))
+    is_plain = takes_orders and len(passage.text) <= _MAX_PLAIN and not passage.lead
+    if is_plain and re.match(_PLAIN_ORDER, passage.text) and not any(map(is_aside, passage.headings)):
+        return max(points, min(points + _DECLARED + 50, QUOTED))
+    return points
 
 
 def score(features: Features, weights: dict[str, int] | None = None) -> int:

@@ -26,8 +26,9 @@ _IN_EVERY_BUNDLE = "/classes/execution-package-design.md"
 _SITE_CONFIG = (
     r"(?im)^(?:(.*/)?(?:mkdocs\.ya?ml|zensical\.toml|docusaurus\.config\.\w+|\.readthedocs\.ya?ml|book\.toml)"
     r"|((?:.*/)?(?:docs?|documentation)/)(?:source/|src/)?(?:\.v[iu]t?epress/.*|conf\.py|_config\.yml|antora\.yml"
-    r"|astro\.config\.\w+|hugo\.\w+|mint\.json|docs\.json|_sidebar\.md|next\.config\.\w+))$"
+    r"|astro\.config\.\w+|hugo\.\w+|mint\.json|docs\.json|_sidebar\.md|next\.config\.\w+|.*\.mdx))$"
 )
+_DATED = r"20\d\d-?[01]\d-?[0-3]\d|\bv\d+\.\d+"
 _OTHER_FORMAT = (
     r"(?im)^(?:\.github/|docs?/)?(?:contributing|hacking|development|style-?guide|readme)"
     r"\.(?:org|pod|rdoc|textile|texi|mediawiki|pdf|docx?|odt)$"
@@ -159,7 +160,7 @@ def _genre(path: str, named: frozenset[str], placed: frozenset[str], depth: int)
         return "decision"
     if "manual" in placed and "insiders" not in named | placed:
         return "manual"
-    if "record" in named | placed:
+    if "record" in named | placed or re.search(_DATED, path):
         return "record"
     if "rules" in named:
         return "rules"

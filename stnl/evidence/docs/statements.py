@@ -1,35 +1,27 @@
-"""Turns a passage into a statement: its score, its class, and what it is about."""
+"""Turns a passage into a statement: its class, and what it is about."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
-from stnl.evidence.docs.features import features_of
+from stnl.evidence.docs.blocks import Block
+from stnl.evidence.docs.headings import heading_tags, plain_title
 from stnl.evidence.docs.passages import MAX_PASSAGE, Passage
-from stnl.evidence.docs.ranking import score
 from stnl.evidence.docs.sources import name_words, source_of
 from stnl.evidence.docs.vocabulary import tagged, vocabulary, words_of
-from stnl.evidence.records import NOTED, ClaimClass, Statement
+from stnl.evidence.records import NOTED, QUOTED, ClaimClass, Statement
 from stnl.text.secrets import redact
 
-# What an item gains from standing right under "Rules", in a doc for contributors.
-_DECLARED = 150
-_MAX_DECLARING_RANK = 4
+_LEAST_SAMPLES = 3
 _SPECIAL: tuple[ClaimClass, ...] = ("documented_exception", "open_tbd", "manual_check", "project_example")
 _SPECIAL_CLUE = r"^Exce[pçt]|exempt|/\S*` (?:for an|as an?|is a|como) "
 _DIMENSIONS = ("area:", "kind:", "language:")
 _CITED = r"`(?:\./)?([\w.@-]+(?:/[\w.@*\[\]-]*)+)`"
-# As in "Files in `db/migrations/` ..." and "`api/` must ...".
-_OPENING_PLACE = rf"(?i)(?:(?:\w+ ){{0,3}}(?:in|under|inside|within|em|dentro de) )?{_CITED}"
-
-
-def score_of(path: str, passage: Passage) -> int:
-    is_declared = "rules" in heading_tags(passage) and passage.shape in ("item", "step", "list")
-    return score(features_of(path, passage)) + _DECLARED * (is_declared and source_of(path).rank <= _MAX_DECLARING_RANK)
-
-
-def heading_tags(passage: Passage) -> frozenset[str]:
-    """What the nearest heading, or a short lead-in, declares."""
-    return _heading_tags(passage.headings[-1] if passage.headings else "", passage.lead)
+# As in "Files in `db/migrations/` ..." and "`api/` must ...", but not "Helpers live in `lib/`".
+_OPENING_PLACE = (
+    r"(?i)(?:(?:(?:all|every|any|the) )?(?:(?:files?|code|modules?|everything|anything|arquivos) )?"
+    rf"(?:in|under|inside|em|dentro de) |(?=`[^`]+` (?:must|may|should|can|never|imports|deve|não|nunca))){_CITED}"
+)
 
 
 def is_worth_keeping(passage: Passage, points: int) -> bool:
@@ -45,17 +37,20 @@ def declared_class(passage: Passage) -> ClaimClass | None:
     return None if is_about_errors else found
 
 
-def statement_of(path: str, title: str, passage: Passage, points: int) -> Statement:
+def statement_of(path: str, title: str, passage: Passage, points: int, language: str = "") -> Statement:
+    """`language` is that of the samples around it."""
     words = words_of(_with_tags(passage.prose))
     wording = vocabulary("wording").tags(words)
+    if points >= QUOTED and not re.match(r"See |Veja |`", passage.prose):
+        wording.discard("project_example")  # It is a rule that also points to an example.
     declared = declared_class(passage)
     said = next((name for name in _SPECIAL if name in wording), "manual_check" if passage.shape == "task" else None)
     headings = passage.headings[passage.headings[:1] == (title,) :]
-    subjects = _subjects_of_place(path, title, headings) | _opening_subjects(words)
+    subjects = _subjects([language]) | _subjects_of_place(path, title, headings) | _opening_subjects(words)
     topics = vocabulary("topics").tags(words) | _topics_of(headings) | heading_tags(passage) & {"non-goal"}
     if "workflow" in wording:
         topics.add("workflow")
-        subjects.pop("kind:", None)
+        subjects = {"area:": subjects.get("area:", [])}
     place = re.match(_OPENING_PLACE, passage.prose)
     return {
         "text": _inert(passage.text),
@@ -75,24 +70,26 @@ def statement_of(path: str, title: str, passage: Passage, points: int) -> Statem
     }
 
 
-def subjects_of_doc(path: str, title: str) -> list[str]:
-    return sorted(key + name for key, names in _subjects_of_place(path, title, ()).items() for name in names)
+def sample_languages(path: str, blocks: list[Block]) -> Callable[[Passage], str]:
+    """The one programming language of the samples in a passage's section, or else in a doc on one subject."""
+    by_section: dict[tuple[str, ...], list[str]] = {}
+    for block in blocks:
+        if block.language and "language:" in _subjects([block.language]):
+            by_section.setdefault(block.headings, []).append(block.language)
+    everywhere = [language for languages in by_section.values() for language in languages]
+    is_telling = len(everywhere) >= _LEAST_SAMPLES and source_of(path).genre not in ("readme", "guide")
+    of_doc = _the_one(everywhere) if is_telling else ""
+    of_section = {headings: _the_one(languages) for headings, languages in by_section.items()}
+    return lambda passage: of_section.get(passage.headings, of_doc)
 
 
-def plain_title(heading: str) -> str:
-    """A heading without its number and ornaments."""
-    return re.sub(r"^[^\w`]*(?:\d+(?:\.\d+)*[.):]?\s+)?[^\w`]*|[^\w`)?]+$", "", heading[:200])
+def _the_one(languages: list[str]) -> str:
+    return languages[0] if len({_subjects([each])["language:"][0] for each in set(languages)}) == 1 else ""
 
 
 def _with_tags(prose: str) -> str:
     """A kit's provenance tags stand in code spans, whose words are otherwise passed over."""
     return re.sub(r"`(TBD[\w-]*|[A-Z]+_[A-Z_]+)`", r"\1", prose)
-
-
-@lru_cache(maxsize=64)
-def _heading_tags(heading: str, lead: str) -> frozenset[str]:
-    labels = [heading, lead] if len(lead) < 40 else [heading]
-    return frozenset().union(*(vocabulary("headings").tags(words_of(plain_title(label))) for label in labels))
 
 
 @lru_cache(maxsize=64)

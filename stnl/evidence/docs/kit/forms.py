@@ -5,10 +5,10 @@ import zlib
 from collections.abc import Iterator
 
 from stnl.evidence.docs.blocks import Block
-from stnl.evidence.docs.kit import QUESTION_ID, is_header, kit_tags, surface_named
+from stnl.evidence.docs.headings import plain_title
+from stnl.evidence.docs.kit.declarations import QUESTION_ID, is_header, kit_tags, surface_named
 from stnl.evidence.docs.mentions import Mention, find_mentions
 from stnl.evidence.docs.passages import Passage, anchor_of
-from stnl.evidence.docs.statements import plain_title
 from stnl.evidence.docs.vocabulary import WORDS, tagged, words_of
 from stnl.evidence.records import ClaimClass, CommandKind
 from stnl.text import wordlists

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from stnl.evidence.docs.blocks import Block
-from stnl.evidence.docs.kit import kit_tags
-from stnl.evidence.docs.kit_forms import Entries
+from stnl.evidence.docs.headings import heading_tags
+from stnl.evidence.docs.kit.declarations import kit_tags
+from stnl.evidence.docs.kit.forms import Entries
 from stnl.evidence.docs.passages import CUT, Passage, passages_of
-from stnl.evidence.docs.statements import heading_tags, score_of, statement_of
+from stnl.evidence.docs.ranking import scores
+from stnl.evidence.docs.statements import statement_of
 from stnl.evidence.records import QUOTED, RULES, ClaimClass, Statement
 
 # Above any score that the model gives.
@@ -16,8 +18,9 @@ _BINDING = 1000
 def kit_statements(path: str, title: str, blocks: list[Block], entries: Entries) -> Iterator[Statement]:
     for passage, claim_class in entries.passages:
         yield {**statement_of(path, title, passage, QUOTED), "claim_class": claim_class, "declared": True}
-    for passage in passages_of(path, _without(blocks, entries.skipped | entries.read), singly=True):
-        statement = statement_of(path, title, passage, score_of(path, passage))
+    passages = passages_of(path, _without(blocks, entries.skipped | entries.read), singly=True)
+    for passage, score in zip(passages, scores(path, passages), strict=True):
+        statement = statement_of(path, title, passage, score)
         if statement["claim_class"] in RULES:
             statement["claim_class"] = _class_of_rule(path, passage, statement["claim_class"])
         if "binding" in heading_tags(passage):

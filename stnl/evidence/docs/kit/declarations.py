@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from stnl.evidence.docs.blocks import Block
+from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.docs.sources import has_kit_path, name_words
-from stnl.evidence.docs.statements import plain_title
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.evidence.records import DeclaredSurface, Kit, SurfaceName
 

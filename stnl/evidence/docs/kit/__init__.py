@@ -1,0 +1,1 @@
+"""The Sentinel docs kit, whose structure decides what it says."""

@@ -1,0 +1,51 @@
+"""How much may be quoted. The limit is on what loads together for one file, not on each rule file."""
+
+from collections.abc import Iterable
+from itertools import product
+
+from stnl.facts.scoping import Scope
+from stnl.repo.paths import upwards
+
+# Characters for one path, and the part of them that only the rules for the whole repository may take.
+ROOM = 9200
+_KEPT_FOR_GENERAL = 3000
+# A file's header and its lines of the index.
+_FILE_COST = 450
+_NO_LANGUAGES = frozenset({"tests", "migrations", "docs"})
+
+
+class Room:
+    """A lane is a set of scopes that one file can lie in: those of its folders, of one kind and of one language."""
+
+    def __init__(self, scopes: Iterable[Scope]) -> None:
+        by_folder: dict[str, list[Scope]] = {}
+        for scope in set(scopes):
+            for folder in scope.folders:
+                by_folder.setdefault(folder, []).append(scope)
+        lanes: set[frozenset[Scope]] = set()
+        for folder in by_folder:
+            around = [scope for each in upwards(folder) for scope in by_folder.get(each, ())]
+            kinds = {kind for scope in around for kind in scope.kinds}
+            for pair in product(kinds & _NO_LANGUAGES or [""], kinds - _NO_LANGUAGES or [""]):
+                lanes.add(frozenset(s for s in around if s.globs and (not s.kinds or set(s.kinds) & set(pair))))
+        self._lanes: dict[Scope, list[frozenset[Scope]]] = {}
+        for lane in lanes:
+            for scope in lane:
+                self._lanes.setdefault(scope, []).append(lane)
+        self._spent = dict.fromkeys(lanes, 0)
+        self._opened: set[Scope] = set()
+        self._general = self._fullest = 0
+
+    def holds(self, scope: Scope, cost: int) -> bool:
+        if not scope.globs:
+            return self._general + self._fullest + cost <= ROOM
+        fullest = max(self._spent[lane] for lane in self._lanes[scope]) + _FILE_COST * (scope not in self._opened)
+        return max(self._general, _KEPT_FOR_GENERAL) + fullest + cost <= ROOM
+
+    def take(self, scope: Scope, cost: int) -> None:
+        if not scope.globs:
+            self._general += cost
+        for lane in self._lanes.get(scope, ()):
+            self._spent[lane] += cost + _FILE_COST * (scope not in self._opened)
+            self._fullest = max(self._fullest, self._spent[lane])
+        self._opened.add(scope)
