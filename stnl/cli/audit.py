@@ -5,13 +5,6 @@ examples:
   stnl audit --run LOG
   stnl audit --run ~/.codex         a folder: this repository's latest session in it
   stnl audit --run LOG --expect reviewer
-
-where each client keeps a session's log:
-  Claude Code   ~/.claude/projects/PROJECT/SESSION.jsonl
-  Codex         ~/.codex/sessions/YEAR/MONTH/DAY/rollout-*.jsonl
-  Copilot CLI   ~/.copilot/session-state/SESSION/events.jsonl
-  Gemini CLI    ~/.gemini/tmp/PROJECT/chats/session-*.jsonl
-  OpenCode      ~/.local/share/opencode/opencode.db
 """
 
 import argparse
@@ -19,14 +12,25 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from stnl import targets
 from stnl.cli.options import options_from
 from stnl.config.options import split_names
+from stnl.operate.audit.surroundings import surroundings
 from stnl.operate.project import Project
 from stnl.result import Result, UsageError, did_you_mean, error
 from stnl.text.terminal import count, printable
 
+_KINDS = {
+    "spawn": "Spawns outside the team",
+    "untyped-spawn": "Untyped spawns",
+    "fork": "Context forks",
+    "model": "Model pins",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    logs = (f"  {name:<10}{log}" for name in targets.NAMES if (log := surroundings(name).log))
+    parser.epilog = "\n".join([parser.epilog or "", "where each client keeps a session's log:", *logs])
     parser.add_argument("--run", metavar="LOG", help="audit the session in this log or folder")
     parser.add_argument("--session", metavar="ID", help="one of several (default: this repository's latest)")
     parser.add_argument(
@@ -70,6 +74,6 @@ def _setup(outcome: Result) -> Iterator[str]:
     ready = Counter(row["runtime"] for row in built if row["availability"] == "configured")
     for runtime, total in Counter(row["runtime"] for row in built).items():
         yield f"{runtime}: {ready[runtime]} of {count(total, 'agent')} installed"
-    for kind, label in (("spawn", "Spawns outside the catalog"), ("model", "Model ids")):
+    for kind, label in _KINDS.items():
         classes = Counter("allowed" if r["allowed"] else r["class"] for r in outcome["references"] if r["kind"] == kind)
         yield f"{label}: {', '.join(f'{number} {name}' for name, number in sorted(classes.items())) or 'none'}"

@@ -1,6 +1,7 @@
 """What a client has besides the files that stnl writes for it, from the `audit.toml` in its folder."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from stnl.targets import NAMES
@@ -22,6 +23,7 @@ def surroundings(name: str) -> Surroundings:
     return Surroundings(**load(f"targets/{name}/audit"))
 
 
+@cache
 def everywhere(key: str) -> list[str]:
     """The entries of one list, for all clients."""
     return list(dict.fromkeys(entry for name in NAMES for entry in getattr(surroundings(name), key)))
