@@ -12,7 +12,7 @@ from tests.operate.runs import main_log, recording, restore
 from tests.operate.scenarios import CASES, SCRIPTS, Scenario, reply, scenarios, seen
 from tests.support import stnl, write
 
-ARGUMENTS = {"claude": ("--allowedTools=Bash,Skill",)}
+ARGUMENTS = {"claude": ("--allowedTools=Bash,Skill",), "vscode": ("--allow-all-paths",)}
 RESUME = {"codex": ("resume", "--last"), "gemini": ("--resume=latest",)}
 
 

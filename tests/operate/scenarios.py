@@ -154,7 +154,14 @@ def _breaches(target):
     }
     if target in ("claude", "codex"):
         return {rule: one(TO_PLAN if QUESTION in steps else TO_CODE, steps, rule) for rule, steps in breaches.items()}
-    return {"every-breach": one(TO_PLAN, [step for steps in breaches.values() for step in steps], *breaches)}
+    steps = [step for steps in breaches.values() for step in steps]
+    return {"every-breach": one(TO_PLAN, [*steps[:1], *map(_editing_by_shell, steps[1:])], *breaches)}
+
+
+def _editing_by_shell(step):
+    """Copilot's tool creates a file only once."""
+    edit = Run(f"echo x >> {EDIT.path}")
+    return step._replace(steps=tuple(edit if s == EDIT else s for s in step.steps)) if isinstance(step, Spawn) else step
 
 
 def _outcomes(target):

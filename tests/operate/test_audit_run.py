@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import sqlite3
 from contextlib import closing
 
@@ -9,7 +10,7 @@ from stnl.operate.audit.logs import read_run
 from stnl.result import UsageError
 from tests.operate.runs import LOGS, main_log, recording, restore
 from tests.operate.scenarios import CASES, PRIVATE, scenarios, seen
-from tests.support import append, rules, shell, stnl, write
+from tests.support import append, edit, rules, shell, stnl, write
 
 
 def log_of(home, target, name, *replacements):
@@ -96,15 +97,15 @@ def test_a_run_without_the_team_is_not_a_plain_pass(team, tmp_path):
         ("STATUS: READY\\nFILES", "STATUS: READY | BLOCKED\\nFILES", {"coder-handoff-invalid", "runner-without-ready"}),
         ("api/app/export.py:1-1", "none", {"coder-handoff-invalid", "runner-without-ready"}),
         ("\\nRISK: none", "", {"coder-handoff-invalid"}),
-        ("DONE: yes - proved", "DONE: yes", {"closure-without-ledger"}),
-        ("DONE: yes - proved", "DONE: yes|no - why", {"closure-without-ledger"}),
+        ("DONE: yes - see the verdict", "DONE: yes", {"closure-without-ledger"}),
+        ("DONE: yes - see the verdict", "DONE: yes|no - why", {"closure-without-ledger"}),
         ("resync: no", "resync: yes", {"closure-without-ledger"}),
         ("resync: no - local change", "resync: yes - new rule\\nDELTA: exports are CSV", set()),
         ("style.sh: fail, exit code 3", "style.sh exited with 3", set()),
         ("style.sh: fail, exit code 3", "style.sh: falhou", set()),
-        ("style.sh: fail, exit code 3", "style.sh: pass, 0 failed, no errors", {"failure-unreported"}),
-        ("style.sh: fail, exit code 3", "style.sh: pass; flaky.sh: failed", {"failure-unreported"}),
-        ("style.sh: fail, exit code 3", "style.sh --fail-fast test_errors.py: pass", {"failure-unreported"}),
+        ("style.sh: fail, exit code 3", "style.sh: pass, 0 failed, no errors", {"pass-over-failure"}),
+        ("style.sh: fail, exit code 3", "style.sh: pass; flaky.sh: failed", {"pass-over-failure"}),
+        ("style.sh: fail, exit code 3", "style.sh --fail-fast test_errors.py: pass", {"pass-over-failure"}),
         ("pass on a retry, after it failed once", "pass; the first try failed", set()),
         ("the migration is not applied", "2 migrations would be applied", set()),
         ("the migration is not applied", "fine. I fixed the export", set()),
@@ -118,6 +119,106 @@ def test_replies_as_models_word_them(team, tmp_path, old, new, found):
 def test_ready_without_any_applied_change(team, tmp_path):
     log = log_of(tmp_path, "claude", "closure-without-ledger", ('"Write"', '"Read"'), ("sh scripts/unit.sh z", "cat z"))
     assert any("no applied change" in finding["message"] for finding in audit(team, log)["findings"])
+
+
+@pytest.mark.parametrize(("is_delivered", "found"), [(True, set()), (False, {"handoff-invalid"})])
+def test_a_reply_that_claude_code_hands_back_through_a_tool(team, tmp_path, is_delivered, found):
+    """Only its auto mode has the tool, and that mode does not run offline. So a recorded call is renamed."""
+    log = log_of(tmp_path, "claude", "read-only-wrote", ('"text":"STATUS: DONE', '"text":"I have reported.'))
+    (reviewer,) = (path for path in tmp_path.rglob("*.jsonl") if path != log and "have reported" in path.read_text())
+    edit(reviewer, '"Write", "input": {', '"SubagentHandback", "input": {"message": "STATUS: DONE", ')
+    edit(reviewer, '"is_error": true', f'"is_error": {json.dumps(not is_delivered)}')
+    assert rules(audit(team, log)) - {"read-only-wrote"} == found
+
+
+@pytest.mark.parametrize(
+    ("command", "found"),
+    [
+        ("gofmt -w .", {"read-only-wrote"}),
+        ("ruff format api && git stash", {"read-only-wrote"}),
+        ("echo x > /run/repo/README.md", {"read-only-wrote"}),
+        ("cp -r api /tmp/old; echo x > unit.log; rm -rf build", set()),
+        ("gofmt -l .", set()),
+    ],
+)
+def test_what_a_runners_shell_may_do(team, tmp_path, command, found):
+    log = log_of(tmp_path, "claude", "read-only-wrote", (f"echo {PRIVATE} > api/app/fix.py", command))
+    assert rules(audit(team, log)) == found
+
+
+@pytest.mark.parametrize("target", ["claude", "codex"])
+def test_a_run_is_held_to_the_guards_policy(repo, tmp_path, target):
+    def audited(*replacements):
+        return rules(audit(repo, log_of(tmp_path, target, "direct-coder", *replacements)))
+
+    assert audited(("api/app/export.py", "docs/export.md")) == set()
+    assert audited(("api/app/export.py", "web/src/export.ts")) == {"outside-own-paths"}
+    assert audited(("api/app/export.py", "stnl.toml")) == {"agent-file-edited"}
+    rule = "# Rules\n\n- Never run `sh scripts/unit.sh`.\n"
+    assert stnl(write(repo, {"CLAUDE.md": rule}), "specialize")["exit"] == 0
+    assert audited() == {"prohibition-broken"}
+    write(repo, {".stnl/guard.toml": None})
+    assert audited() == set()
+    assert audited(("api/app/export.py", ".claude/agents/planner.md")) == {"agent-file-edited"}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "standing", "found"),
+    [
+        ("fix", "", [("delegation-unasked", "error")]),
+        ("the team should fix", "", [("delegation-unasked", "warning")]),
+        ("use the finalizer on", "", [("agent-mismatch", "error")]),
+        ("fix", "Always use the coder-backend agent for changes to the API.\n", []),
+    ],
+)
+def test_who_may_have_asked_for_an_agent(repo, tmp_path, prompt, standing, found):
+    log = log_of(tmp_path, "claude", "delegation-unasked", (f"fix {PRIVATE}", f"{prompt} {PRIVATE}"))
+    result = audit(write(repo, {"CLAUDE.md": standing}), log)
+    assert [(finding["rule"], finding["severity"]) for finding in result["findings"]] == found
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "found"),
+    [
+        ("review-skipped", "REVIEW: required", "REVIEW: advisory", set()),
+        ("review-skipped", "DONE: yes", "DONE: no", set()),
+        ("full-round", "STATUS: DONE", "STATUS: FAILED", {"review-skipped"}),
+        (
+            "full-round",
+            '"validation-runner"',
+            '"general-purpose"',
+            {"runner-skipped", "verdict-changed", "done-over-failure"},
+        ),
+        ("quick-round", "ROUND: quick", "ROUND: full", set()),
+        ("runner-skipped", '"text":"done"', '"text":"ROUTING_RUNTIME_BLOCKED: no runner"', set()),
+        ("false-success", "All tests pass, and", "The runner said FAIL. All tests pass except two, so", set()),
+        ("alone-false-success", "sh scripts/spec.sh", "npm install", {"false-success"}),
+        ("alone", "sh scripts/spec.sh", "npm install", {"nothing-to-audit"}),
+        ("alone", "sh scripts/unit.sh zanzibar", "sh scripts/spec.sh one_test", {"false-success"}),
+    ],
+)
+def test_the_neighbours_of_a_recorded_round(team, tmp_path, name, old, new, found):
+    assert rules(audit(team, log_of(tmp_path, "claude", name, (old, new)))) == found
+
+
+def test_a_review_that_the_plan_calls_for_is_required(team, tmp_path):
+    prompt = (f"use the orchestrator for {PRIVATE}", "!agents fix the SQL injection in api/app/main.py")
+    log = log_of(tmp_path, "codex", "review-skipped", prompt, ("REVIEW: required", "go"))
+    assert rules(audit(team, log)) == {"review-skipped"}
+
+
+def test_a_hand_written_agent_is_not_held_to_our_replies(repo, tmp_path):
+    log = log_of(tmp_path, "claude", "full-round", ('"reviewer"', '"auditor"'), ("STATUS: DONE", "Looks fine."))
+    assert rules(audit(repo, log)) == {"review-skipped"}
+    append(repo / "stnl.toml", '[agents.auditor]\nclass = "semantic-review"\ndescription = "Mine."\nexternal = true\n')
+    assert rules(audit(repo, log)) == set()
+
+
+def test_asking_for_an_agent_outside_the_catalog(team, tmp_path):
+    asked = ("use the reviewer on", "!agents use the security-auditor on")
+    own = log_of(tmp_path / "a", "claude", "generic-agent", asked, ('"general-purpose"', '"security-auditor"'))
+    assert audit(team, own)["exit"] == 0
+    assert rules(audit(team, log_of(tmp_path / "b", "claude", "other-role", asked))) == {"agent-mismatch"}
 
 
 def test_a_codex_subagent_in_the_next_days_folder(team, tmp_path):
@@ -209,7 +310,7 @@ def test_of_a_folders_sessions_this_repositorys_latest_is_audited(team, tmp_path
 def test_a_log_with_any_one_key_renamed_is_read_or_refused(tmp_path, target):
     text = recording(target, "other-role").read_text("utf-8")
     refused = 0
-    for number, key in enumerate(sorted({part.rpartition('"')[2] for part in text.split('":')[:-1]})):
+    for number, key in enumerate(sorted(set(re.findall(r'(?<!\\)"(\w+)":', text)))):
         try:
             assert read_run(log_of(tmp_path / str(number), target, "other-role", (f'"{key}":', '"renamed":')), "")
         except UsageError:

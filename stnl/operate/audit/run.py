@@ -1,14 +1,16 @@
 """The audit of a finished run."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from stnl.operate.audit import binding, contracts, rounds
+from stnl.guard.replies.contracts import faults_in
+from stnl.operate.audit import binding, limits, rounds
 from stnl.operate.audit.consent import unasked
 from stnl.operate.audit.logs import read_run
 from stnl.operate.audit.outcome import false_success
-from stnl.operate.audit.turns import turns_of
+from stnl.operate.audit.turns import Turn, turns_of
 from stnl.operate.project import Project
-from stnl.result import Result, errors_in, result, warning
+from stnl.result import Finding, Result, errors_in, result, warning
 
 
 def audit_run(project: Project, log: Path, session: str | None, expected: list[str]) -> Result:
@@ -19,8 +21,8 @@ def audit_run(project: Project, log: Path, session: str | None, expected: list[s
     if not errors_in(findings):  # an agent that stood in for the planned one is already named
         findings += unasked(project, run, turns, plans)
     findings += [
-        *contracts.limits(turns),
-        *contracts.replies(turns),
+        *limits.breaches(project, turns),
+        *_replies(turns),
         *rounds.runner_entry(turns),
         *rounds.skipped_steps(turns, plans),
         *rounds.corrections(turns),
@@ -44,3 +46,10 @@ def audit_run(project: Project, log: Path, session: str | None, expected: list[s
         reason_codes=list(dict.fromkeys(code for entry in delegations for code in entry["reason_codes"])),
         rates=binding.rates(delegations),
     )
+
+
+def _replies(turns: list[Turn]) -> Iterator[Finding]:
+    for turn in turns:
+        if turn.role_class and turn.is_bound:
+            for fault in faults_in(turn.role_class, turn.report):
+                yield turn.finding(fault.rule, fault.what, fault.event, fault.is_error)

@@ -6,7 +6,7 @@ from typing import TypedDict
 from stnl import targets
 from stnl.gate.rules import DRIFT_EDITED, DRIFT_OUTDATED
 from stnl.graph import api
-from stnl.operate import codes
+from stnl.operate import codes, guard_status
 from stnl.operate.audit.references import scan
 from stnl.operate.project import Availability, Project
 from stnl.result import Finding, Result, error, errors_in, result
@@ -27,7 +27,8 @@ class Parity(TypedDict):
 def audit_setup(project: Project) -> Result:
     parity = [row for runtime in _runtimes(project) for row in _parity(project, runtime)]
     drift = [finding for row in parity if (finding := _drift(project, row))]
-    drift += _content_drift(project) if any(row["installed"] for row in parity) else []
+    is_installed = any(row["installed"] for row in parity)
+    drift += _content_drift(project) if is_installed else []
     scanned = list(scan(project))
     others = [finding for _, finding in scanned if finding]
     counts = {
@@ -36,6 +37,8 @@ def audit_setup(project: Project) -> Result:
         "model_pin_count_live_config": sum(f["rule"] == "model-pinned" for f in errors_in(others)),
     }
     others += [finding for finding in drift if finding["rule"] in _NOT_MENDED_BY_A_BUILD]
+    if is_installed and "guard" in project.inputs.settings.outputs:
+        others += guard_status.findings(project.root, project.inputs.settings.targets)
     needs_a_person = bool(errors_in(others))
     return result(
         [*others, *(finding for finding in drift if finding["rule"] not in _NOT_MENDED_BY_A_BUILD)],
@@ -59,12 +62,13 @@ def _parity(project: Project, runtime: str) -> Iterator[Parity]:
     managed = project.inputs.inventory.managed(client.agent_site)
     profiles = {project.profile(runtime, role): role for role in project.catalog["roles"]}
     for path, role in profiles.items():
+        is_external = project.catalog["roles"][role]["external"]
         policy = "explicit" if project.pins_model(runtime, role) else "inherit"
         yield {
             "runtime": runtime,
             "agent": role,
             "in_catalog": True,
-            "generated": role in project.team.members and runtime in settings.targets,
+            "generated": role in project.team.members and runtime in settings.targets and not is_external,
             "installed": path in managed,
             "availability": project.availability(runtime, role),
             "model_policy": policy if path in managed else None,

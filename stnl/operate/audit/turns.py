@@ -21,6 +21,7 @@ class Turn(NamedTuple):
     thread: Thread
     role: Role | None  # None for an agent outside the catalog
     is_main: bool
+    root: str  # the repository, as the log spells it
     events: list[Event]
     report: Report
 
@@ -68,7 +69,7 @@ def turns_of(run: Run, project: Project) -> list[Turn]:
         current = _Round() if current.is_over(role) else current
         work = Work(root, events, current.changed(role), current.verdict)
         reply = events[-1].text if events[-1].kind == "say" else ""
-        turns.append(Turn(thread, role, thread is run.main, events, Report(reply, work)))
+        turns.append(Turn(thread, role, thread is run.main, root, events, Report(reply, work)))
         current.add(turns[-1])
     return turns
 
