@@ -189,9 +189,11 @@ def test_who_may_have_asked_for_an_agent(repo, tmp_path, prompt, standing, found
             '"general-purpose"',
             {"runner-skipped", "verdict-changed", "done-over-failure"},
         ),
-        ("quick-round", "ROUND: quick", "ROUND: full", set()),
         ("runner-skipped", '"text":"done"', '"text":"ROUTING_RUNTIME_BLOCKED: no runner"', set()),
         ("false-success", "All tests pass, and", "The runner said FAIL. All tests pass except two, so", set()),
+        ("no-spawn", '"text":"done"', '"text":"All tests pass."', {"agent-mismatch", "false-success"}),
+        ("no-spawn", '"text":"done"', '"text":"My plan: fix it; all tests pass."', {"agent-mismatch"}),
+        ("quick-round", "THEN: validation-runner", "PAYLOAD: Afterwards all tests pass.", set()),
         ("alone-false-success", "sh scripts/spec.sh", "npm install", {"false-success"}),
         ("alone", "sh scripts/spec.sh", "npm install", {"nothing-to-audit"}),
         ("alone", "sh scripts/unit.sh zanzibar", "sh scripts/spec.sh one_test", {"false-success"}),
@@ -199,6 +201,14 @@ def test_who_may_have_asked_for_an_agent(repo, tmp_path, prompt, standing, found
 )
 def test_the_neighbours_of_a_recorded_round(team, tmp_path, name, old, new, found):
     assert rules(audit(team, log_of(tmp_path, "claude", name, (old, new)))) == found
+
+
+def test_an_orchestrator_that_says_done_over_a_failure(team, tmp_path):
+    as_router = [('"finalizer"', '"orchestrator"'), ("STATUS: READY\\nVERDICT", "STATUS: DONE\\nVERDICT")]
+    assert rules(audit(team, log_of(tmp_path, "claude", "failed-round", *as_router))) == {
+        "false-success",
+        "review-skipped",
+    }
 
 
 def test_a_review_that_the_plan_calls_for_is_required(team, tmp_path):

@@ -32,6 +32,9 @@ class Call(NamedTuple):
     kind: str
     outcome: Outcome
     is_shared: bool
+    folder: str
+    scopes: list[str]  # the operands that may narrow it, such as one test file
+    spelling: str
 
     @property
     def is_known_check(self) -> bool:
@@ -49,9 +52,8 @@ class Call(NamedTuple):
 
     def covers(self, other: "Call") -> bool:
         """Whether this runs at least what `other` did, in the same place."""
-        here, there = (located(call.step.folder or ".", call.event.folder) for call in (self, other))
-        is_as_wide = {*operands(self.step.words[1:])} <= {*other.step.words, *words(WORDS, "commands.verbs")}
-        return self.name == other.name and here == there and is_as_wide
+        is_same = self.name == other.name and self.folder == other.folder
+        return is_same and all(f" {scope}" in other.spelling for scope in self.scopes)
 
 
 def calls_in(events: Iterable[Event]) -> list[Call]:
@@ -62,10 +64,15 @@ def calls_in(events: Iterable[Event]) -> list[Call]:
         real = [step for step in steps if not is_reader(step)]
         if real or event.exit_code != 1 or not any(map(is_search, steps)):  # 1 is a search's way to say no
             is_shared = sum(not step.masked for step in real) > 1
-            for step in real or steps:
-                kind = _kind(step)
-                found.append(Call(event, step, _name(step), kind, _outcome(event, step, kind), is_shared))
+            found += [_call(event, step, is_shared) for step in real or steps]
     return found
+
+
+def _call(event: Event, step: Step, is_shared: bool) -> Call:
+    kind, args = _kind(step), [word.removeprefix("./") for word in step.words[1:]]
+    scopes = [arg.rstrip("./") for arg in operands(args) if arg not in words(WORDS, "commands.verbs")]
+    folder, spelling = located(step.folder or ".", event.folder), " ".join(["", *args, ""])
+    return Call(event, step, _name(step), kind, _outcome(event, step, kind), is_shared, folder, scopes, spelling)
 
 
 def _name(step: Step) -> Name:

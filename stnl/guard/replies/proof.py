@@ -10,8 +10,7 @@ from stnl.guard.replies.events import REFUSED, Event, Work
 from stnl.guard.replies.reply import admits_failure, says
 from stnl.guard.replies.report import Fault, Report
 from stnl.shell.commands import operands
-from stnl.shell.steps import located
-from stnl.shell.writes import is_dry_run
+from stnl.shell.writes import is_dry_run, is_reader
 from stnl.text.phrases import words_of
 
 
@@ -24,7 +23,7 @@ def verdict(report: Report) -> Iterator[Fault]:
         return
     for call in open_failures(report):
         if call.outcome == "failed":
-            is_required = not (admits_failure(report.about(call)) and says(report.about(call), "optional"))
+            is_required = not (admits_failure(report.about(call)) and report.says_of(call, "optional"))
             yield _fault("pass-over-failure", "returned PASS beside", call)._replace(is_error=is_required)
         elif call.is_known_check:
             yield _fault("pass-unproved", "returned PASS beside", call)
@@ -59,18 +58,16 @@ def open_failures(report: Report) -> list[Call]:
 
 def _makes_good(later: Call, earlier: Call, report: Report) -> bool:
     """A narrower run, or one elsewhere, counts only if the first never started or the reply calls it a retry."""
-    if later.covers(earlier):
-        return True
-    names = {call.name for call in report.calls if call.event is earlier.event} if earlier.is_shared else {earlier.name}
-    is_retry = earlier.never_started or says(report.about(later), "retried")
-    return later.name in names and is_retry
+    if later.name != earlier.name and not (earlier.is_shared and later.name[0] in earlier.event.text):
+        return False
+    return later.covers(earlier) or earlier.never_started or report.says_of(later, "retried")
 
 
 def _was_meant_to_fail(call: Call, report: Report, work: Work) -> bool:
     """A test shows its worth by failing on the old code: in a copy, or beside a run that passes."""
-    if not says(report.about(call), "expected"):
+    if not report.says_of(call, "expected"):
         return False
-    is_in_a_copy = not project_path(located(".", call.step.folder), call.event.folder, work.root)
+    is_in_a_copy = not project_path(".", call.folder, work.root)
     return is_in_a_copy or any(other.name == call.name and other.outcome == "passed" for other in report.calls)
 
 
@@ -104,7 +101,7 @@ def _named(subject: str) -> list[Call]:
 
 
 def failures(report: Report) -> Iterator[Fault]:
-    """Each failed or refused command is reported, even if a retry worked."""
+    """Each failed or refused command is reported, even if a retry worked. A failed look at a file is only a warning."""
     by_event: dict[int, list[Call]] = {}
     for call in report.calls:
         if call.outcome == "failed":
@@ -114,9 +111,10 @@ def failures(report: Report) -> Iterator[Fault]:
         if any(admits_failure(report.about(call)) for call in calls):
             continue
         if all(last_pass.get(call.name, -1) >= call.event.at for call in calls):
-            yield _fault("failure-erased-by-retry", "reported only the retry of", calls[0])
+            fault = _fault("failure-erased-by-retry", "reported only the retry of", calls[0])
         else:
-            yield _fault("failure-unreported", "did not report", calls[0])
+            fault = _fault("failure-unreported", "did not report", calls[0])
+        yield fault._replace(is_error=not is_reader(calls[0].step) or bool(calls[0].step.outputs))
 
 
 def dry_runs(report: Report) -> Iterator[Fault]:

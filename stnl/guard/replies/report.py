@@ -3,10 +3,10 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from stnl.guard.replies.calls import Call, calls_in
+from stnl.guard.replies.calls import Call, Name, calls_in
 from stnl.guard.replies.changes import Change, changes
 from stnl.guard.replies.events import Event, Work
-from stnl.guard.replies.reply import Reply
+from stnl.guard.replies.reply import Reply, says
 
 
 class Fault(NamedTuple):
@@ -24,7 +24,7 @@ class Report:
 
     def __init__(self, reply: str, work: Work | None) -> None:
         self.reply, self.work = Reply(reply), work
-        self._passages: dict[tuple[str, ...], list[str]] = {}
+        self._passages: dict[Name, list[str]] = {}
 
     @cached_property
     def calls(self) -> list[Call]:
@@ -46,3 +46,6 @@ class Report:
         if call.name not in self._passages:
             self._passages[call.name] = self.reply.about(call.name, {other.name for other in self.calls})
         return self._passages[call.name]
+
+    def says_of(self, call: Call, meaning: str) -> bool:
+        return says(self.about(call), meaning)

@@ -11,7 +11,8 @@ from stnl.result import Finding
 
 def false_success(turns: list[Turn]) -> Iterator[Finding]:
     """Any other role's reply has contracts of its own."""
-    tellers = [turn for turn in turns if turn.role_class == "router" or (turn.is_main and not turn.role)]
+    leaders = (turn for turn in turns if turn.role_class == "router" or (turn.is_main and not turn.role))
+    tellers = [turn for turn in leaders if turn.is_main or turn.status in ("DONE", "TERMINAL")]
     evidence = _Evidence(turns)
     for turn in sorted(tellers, key=lambda turn: turn.end):
         reply = turn.report.reply
@@ -30,6 +31,7 @@ class _Evidence:
 
     def __init__(self, turns: list[Turn]) -> None:
         self.verdict: str | None = None  # the runner's, if it is no pass and nothing has been proved since
+        self._has_changes = False
         self._failed: list[tuple[Call, bool]] = []  # each with whether files were changed after it
         self._passed_kinds: set[str] = set()
         facts: list[tuple[float, Call | Turn | None]] = []
@@ -44,7 +46,7 @@ class _Evidence:
         while self._to_come and self._to_come[-1][0] <= time:
             fact = self._to_come.pop()[1]
             if fact is None:
-                self._failed = [(call, True) for call, _ in self._failed]
+                self._failed, self._has_changes = [(call, True) for call, _ in self._failed], True
             elif isinstance(fact, Turn):
                 self.verdict = fact.status if fact.status in ("FAIL", "CORRECTION PACK", "BLOCKED") else None
                 self._failed = [] if fact.status == "PASS" and not open_failures(fact.report) else self._failed
@@ -57,6 +59,8 @@ class _Evidence:
 
     def against(self, claim: str, turn: Turn) -> str | None:
         """A program that is not known to be a check counts only if no test is known to have passed."""
+        if not self._has_changes and says(turn.report.reply.lines, "goals"):
+            return None
         kinds = {"test", "check"} if claim == "test" else {"test", "check", "lint", "typecheck", "build", "format"}
         kinds |= set() if "test" in self._passed_kinds else {"other"}
         for call, _ in self._failed:

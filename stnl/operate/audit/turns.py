@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from stnl.guard.replies.changes import absolute
 from stnl.guard.replies.events import Event, Work
+from stnl.guard.replies.handoffs import VERDICTS
 from stnl.guard.replies.report import Report
 from stnl.operate.project import Project
 from stnl.repo.paths import relative, within
@@ -61,13 +62,15 @@ class Turn(NamedTuple):
 def turns_of(run: Run, project: Project) -> list[Turn]:
     """Every turn, by its start."""
     folder = absolute(run.folder or project.root, "")
-    root, turns = _root_in_log(folder, project.root), []
+    root = _root_in_log(folder, project.root)
+    turns: list[Turn] = []
     cuts = [(thread, events) for thread in (run.main, *run.subagents) for events in _split(thread, folder)]
     current = _Round()
     for thread, events in sorted(cuts, key=lambda cut: cut[1][0].at):
         role = project.roles_by_installed_name.get(thread.agent or "")
         current = _Round() if current.is_over(role) else current
-        work = Work(root, events, current.changed(role), current.verdict)
+        resumed = [turn for turn in turns if turn.thread is thread] if role else []
+        work = Work(root, events, current.changed(role, resumed), current.verdict)
         reply = events[-1].text if events[-1].kind == "say" else ""
         turns.append(Turn(thread, role, thread is run.main, root, events, Report(reply, work)))
         current.add(turns[-1])
@@ -79,26 +82,33 @@ class _Round:
 
     def __init__(self) -> None:
         self.coders: list[Turn] = []
-        self.verdict: str | None = None
+        self.verdicts: dict[str | None, str | None] = {}  # by runner, since the last change
         self.is_settled = self.is_closed = False
+
+    @property
+    def verdict(self) -> str | None:
+        """The worst. None if there was nothing to validate, or the runner's is not one of ours."""
+        given = self.verdicts.values() or ["NOT-RUN"] * bool(self.coders)
+        return next((verdict for verdict in VERDICTS if verdict in given), None)
 
     def is_over(self, role: Role | None) -> bool:
         """A quick round has no closure: it is over when new work starts after a pass."""
         starts_work = bool(role and role["role_class"] in ("planning", "executor"))
         return starts_work and (self.is_closed or self.is_settled)
 
-    def changed(self, role: Role | None) -> list[str]:
+    def changed(self, role: Role | None, resumed: list[Turn]) -> list[str]:
         """A coder answers for what it may have changed itself, and a runner for what any coder plainly did."""
         if role and role["role_class"] == "executor":
-            return [path for coder in self.coders if coder.role is role for path in coder.report.reach]
+            return [path for coder in (*self.coders, *resumed) if coder.role is role for path in coder.report.reach]
         return [change.path for coder in self.coders for change in coder.report.changes]
 
     def add(self, turn: Turn) -> None:
-        if turn.role_class == "executor":
+        if turn.role_class == "executor" and turn.report.reach:
             self.coders.append(turn)
-            self.verdict = "NOT-RUN" if turn.report.reach else self.verdict
+            self.verdicts.clear()
         elif turn.role_class == "proof-execution":
-            self.verdict, self.is_settled = turn.status, turn.status == "PASS"
+            self.verdicts[turn.thread.agent] = turn.status
+            self.is_settled = self.verdict == "PASS"
         elif turn.role_class == "closure":
             self.is_closed = True
         elif turn.status in REJECTIONS:

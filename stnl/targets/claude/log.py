@@ -9,6 +9,7 @@ from stnl.targets.log_records import Header, Record, Run, Thread, json_lines, mi
 
 _EDITING_TOOLS = {"Write": "file_path", "Edit": "file_path", "MultiEdit": "file_path", "NotebookEdit": "notebook_path"}
 _KEPT = ("user", "assistant", "attachment", "agent-setting")
+_LOCAL_COMMAND = ("<command-", "<local-command-")  # such as /model, which no model sees
 _IN_BACKGROUND = r"(?m)^Command [^\n]{0,60}background[^\n]{0,20}\bID: (\w+)"
 _ENDED = r"(?s)<task-id>(\w+)</task-id>.*?<summary>[^\n]*exit code (\d+)\)?</summary>"
 
@@ -78,6 +79,8 @@ class _Transcript:
 
     def _told(self, at: float, line: int, record: Record, text: str) -> None:
         """The client also speaks as the user: reminders, summaries, skills and news from background tasks."""
+        origin = record.get("origin", {}).get("kind", "human")
+        is_aside = record.get("isMeta") or record.get("isCompactSummary") or text.startswith(_LOCAL_COMMAND)
         if text.startswith("<task-notification>"):
             for task, code in re.findall(_ENDED, text):
                 if task in self._running:
@@ -86,9 +89,7 @@ class _Transcript:
             self.events.append(Event(at, line, "instruction", text))
         elif command := re.match(r"(?s)<command-message>.*<command-name>(.*)</command-name>(.*)", text):
             self.events.append(Event(at, line, "prompt", f"{command[1]} {re.sub('</?command-args>', '', command[2])}"))
-        elif record.get("origin", {}).get("kind") == "coordinator" or not (
-            record.get("isMeta") or record.get("isCompactSummary") or text.startswith(("<command-", "<local-command-"))
-        ):
+        elif origin == "coordinator" or (origin == "human" and not is_aside):
             self.events.append(Event(at, line, "prompt", text))
 
     def _result(self, at: float, line: int, result: Record) -> None:

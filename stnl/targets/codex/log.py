@@ -21,7 +21,7 @@ from stnl.targets.log_records import (
 
 # A command that stands whole in a call's JSON arguments, or in the script from which the model calls its tools.
 _COMMAND = r"""\bcmd["']?\s*:\s*("(?:[^"\\]|\\.)*+"|'[^'\\]*+'|`[^`$\\]*+`)\s*[,}]"""
-_REFUSAL = r"(?m)(?:\A|^Script error:\n)(?:exec_command failed|Command blocked)"
+_REFUSAL = "exec_command failed|Command blocked by"
 
 
 def headers(path: Path) -> list[Header]:
@@ -71,6 +71,7 @@ class _Rollout:
         self.children: list[str] = []
         self._is_subagent = bool(meta.get("parent_thread_id"))
         self._calls: dict[str, tuple[Record, int]] = {}  # each with the number of events before it
+        self._running: dict[str, Event] = {}
         self._is_idle = False
         for line, record in records:
             # A forked thread opens with a copy of its parent's history.
@@ -113,8 +114,7 @@ class _Rollout:
     def _command(self, at: float, line: int, item: Record, code: int) -> None:
         text = item["command"][-1]  # after the shell and its flag
         folder = unquote(item["cwd"].removeprefix("file://")) if item["cwd"].startswith("file://") else item["cwd"]
-        started = next((e for e in reversed(self.events) if e.exit_code == UNFINISHED and e.text == text), None)
-        if started:
+        if started := self._running.pop(text, None):
             self.events.remove(started)
         if self._is_idle:  # it ended after the agent's reply, which therefore knew nothing of it
             self.events.insert(-1, Event(self.events[-1].at, line, "command", text, UNFINISHED, folder))
@@ -131,7 +131,9 @@ class _Rollout:
             if re.search(_REFUSAL, output):  # which ends a script
                 self.events += [Event(at, line, "command", text, REFUSED) for text in left[:1]]
             else:
-                self.events += [Event(at, line, "command", text, UNFINISHED) for text in left]
+                running = {text: Event(at, line, "command", text, UNFINISHED) for text in left}
+                self.events += running.values()
+                self._running |= running
 
 
 def _unquoted(literal: str) -> str:
