@@ -1,8 +1,9 @@
 """Markdown with a YAML header, written so that YAML 1.1 and 1.2 readers agree on every value."""
 
 import io
+import json
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -51,15 +52,16 @@ def _writer() -> YAML:
 
 
 def dump(header: Header, body: str, comment: str | None = None) -> str:
-    entries = "".join(_entry(key, value) for key, value in header.items() if value is not None)
+    entries = "".join(_entry(json.dumps({key: value})) for key, value in header.items() if value is not None)
     opening = f"---\n{comment}\n" if comment else "---\n"
     return f"{opening}{entries}---\n\n{body}"
 
 
-def _entry(key: str, value: object) -> str:
+@lru_cache(maxsize=256)  # Most entries are the same for several agents or clients.
+def _entry(as_json: str) -> str:
     """As Prettier would write it. It is told to leave a quoted value alone, since its users differ on quotes."""
     stream = io.StringIO()
-    _writer().dump({key: value}, stream)
+    _writer().dump(json.loads(as_json), stream)
     entry = stream.getvalue().replace("\n- ", "\n  - ")
     return "# prettier-ignore\n" * bool(_QUOTED.search(entry)) + entry
 
@@ -72,7 +74,7 @@ def load(text: str) -> Parsed:
     if not closing:
         raise ParseError("the header has no closing `---`")
     try:
-        header = _Loader(text[opening.end() : closing.start() + 1]).get_single_data()
+        header = _values(text[opening.end() : closing.start() + 1])
     except (YAMLError, ValueError, TypeError, KeyError, AttributeError, RecursionError) as problem:
         # Besides its own errors, the library lets through those of values such as `2027-13-01` or `!!bool maybe`.
         mark = getattr(problem, "problem_mark", None)
@@ -80,4 +82,9 @@ def load(text: str) -> Parsed:
     if not isinstance(header, dict):
         raise ParseError("the header is not a YAML mapping")
     body = text[closing.end() :].lstrip("\n")
-    return Parsed(header, body, text.count("\n", 0, len(text) - len(body)) + 1)
+    return Parsed(dict(header), body, text.count("\n", 0, len(text) - len(body)) + 1)
+
+
+@lru_cache(maxsize=256)  # The checksum and the gate both read each header.
+def _values(header: str) -> Any:
+    return _Loader(header).get_single_data()

@@ -18,12 +18,13 @@ class Text(NamedTuple):
     path: str
     header: str
     body: str
+    is_agent: bool = False
 
     def checksum(self) -> str:
         return self.wording() + self.exact()
 
     def exact(self) -> str:
-        return digest("\0".join(self))[:_HALF]
+        return digest("\0".join(self[:3]))[:_HALF]
 
     def wording(self) -> str:
         """Reformatting leaves it alone. A change to a value in the header, or inside a code span, does not."""
@@ -33,8 +34,9 @@ class Text(NamedTuple):
         return digest(f"{self.path}{self._values()}{digest(prose)}{digest(b' '.join(code))}")[:_HALF]
 
     def _values(self) -> Any:
-        if not self.header or self.path.endswith(".js"):
-            return ""
+        if not (self.is_agent or self.path.endswith(".toml")):
+            # A rule file's header is a flat list of globs, which is not worth loading a parser for on every edit.
+            return re.sub(r"(?m)^\s*(?:#|//).*|[\"']", "", self.header).split()
         try:
             return _load_toml(self.header) if self.path.endswith(".toml") else _load_yaml(self.header)
         except ValueError:

@@ -38,7 +38,7 @@ def parse(text: str, path: str, has_notes: bool) -> ManagedFile | None:
     body = text[len(header) :]
     body, notes = _split_notes(body, path.endswith(".toml")) if has_notes else (body, "")
     return ManagedFile(
-        text=Text(path, _OWNER.sub("", _REVISION.sub("", _INLINE_CHECKSUM.sub("", header))), body),
+        text=Text(path, _OWNER.sub("", _REVISION.sub("", _INLINE_CHECKSUM.sub("", header))), body, has_notes),
         notes=notes,
         owner=owner[1] if owner else inline and inline[2],
         revision=int(revision[1] or 0) if revision else 0,
