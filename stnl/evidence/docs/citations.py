@@ -103,7 +103,7 @@ def _is_doubted(before: str, after: str) -> bool:
         or _says("absent.before", before)
         or _says("doubt.just_before", before, last=5)
         or _says("doubt.after", after, first=6)
-        or any(char > _LAST_LATIN and char.isalpha() for char in before[-20:] + after[:20])
+        or any(char > _LAST_LATIN and char.isalpha() for char in before + after)
     )
 
 

@@ -80,7 +80,7 @@ class Stale:
 
 def _speaks_of_this_repository(doc: Doc, citation: Citation) -> bool:
     """A README or page may speak of the files and tasks of its reader's project. A link cannot."""
-    if doc["kit"] or doc["authored"]:
+    if doc["kit"]:
         return True
     if doc["rank"] > _LAST_CURRENT or not words(WORDS, "dated").isdisjoint(doc["path"].lower().split("/")):
         return False

@@ -36,7 +36,8 @@ class Paths:
         is_link = citation["kind"] == "link" and not doc_path.endswith(_OF_A_SITE)
         namesakes = [] if is_link else self._ending_in(tail)
         is_module = not cited.endswith("/") and self._compiled_from(places[0] if is_link else tail)
-        if is_module or len(namesakes) > _MAX_NAMESAKES or any(self._starts_home(path, tail) for path in namesakes):
+        is_common = len(namesakes) > (0 if _suffix(tail) and "/" not in tail else _MAX_NAMESAKES)
+        if is_module or is_common or any(self._starts_home(path, tail) for path in namesakes):
             return None
         rooted = [place for place in places if self._exists(place[: len(place) - len(tail)] + tail.partition("/")[0])]
         if not rooted and not is_link and self._is_seen_from_outside(tail):

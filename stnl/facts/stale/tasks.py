@@ -15,7 +15,7 @@ from stnl.text.wordlists import entries, words
 # A dependency of about that name, or a script that starts with it.
 _INSTALLED = r'"@?(?:[\w-]+/)?{name}(?:s|-cli|js)?(?:/cli)?": *"(?:[\^~]?\d|\w+:|\*)|(?:": *"|&& ){name}[ "]'
 _LINES_ABOVE = 8
-_HAS_OTHER_NAMES = r"(?m)aliases:|flatten:|^mod\b"
+_MODULE = r"(?m)^mod\?? +([\w-]+)"
 _NAME = r"[a-z][\w:.-]*(?<![:.-])"
 
 
@@ -86,9 +86,11 @@ class Tasks:
         files = self._files(runner)
         if runner == "make":
             return any(_make_derives(text, name) for text in files.values())
-        if any(re.search(_HAS_OTHER_NAMES, text) for text in files.values() if runner in ("task", "just")):
+        if runner == "just" and any(name.split("::")[0] in re.findall(_MODULE, text) for text in files.values()):
+            return True
+        if runner == "task" and any("aliases:" in text or "flatten:" in text for text in files.values()):
             last = re.escape(name.rpartition(":")[2])
-            return "::" in name or any(re.search(rf"(?<![\w-]){last}(?![\w-])", text) for text in files.values())
+            return any(re.search(rf"(?<![\w-]){last}(?![\w-])", text) for text in files.values())
         defined = rf"""(?<![\w:-]){re.escape(name)}["']?(?: .*)?:"""
         return any(re.search(defined, text) for path, text in files.items() if path not in self._scanned)
 
