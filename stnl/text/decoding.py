@@ -2,7 +2,6 @@
 
 from stnl.result import Finding, error
 from stnl.text.conflicts import conflict_line
-from stnl.text.quoting import quotable
 
 MAX_BYTES = 5_000_000
 
@@ -33,6 +32,8 @@ def read_text(path: str, data: bytes, kind: str = "doc") -> str | Finding:
 
 
 def _problem(rule: str, path: str, message: str, remedy: str, line: int | None = None) -> Finding:
+    from stnl.text.quoting import quotable
+
     shown = quotable(path)
     way_out = ", or list it in `exclude` under [evidence] in stnl.toml." if rule.startswith("doc") else "."
     return error(rule, shown, message, remedy.format(shown) + way_out, line)

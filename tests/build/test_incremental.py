@@ -25,7 +25,11 @@ def test_a_second_run_imports_no_heavy_library(built, program):
     stnl(built, "init", "--dodo")
     imported = shell(built, program, "specialize", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "xxhash" in imported
-    assert not [name for name in ("pydantic", "jinja2", "ruamel", "tomlkit", "pyromark") if name in imported]
+    assert not [
+        name
+        for name in ("pydantic", "jinja2", "ruamel", "tomlkit", "pyromark", "tree_sitter", "rtoml")
+        if name in imported
+    ]
 
 
 def test_moving_lines_renders_nothing(built):
