@@ -1,14 +1,13 @@
 """Sends a reply back to its agent, at most twice, since some clients would do so without end."""
 
 import contextlib
-import hashlib
 import os
-import tempfile
 from collections.abc import Sequence
 
 from stnl.guard.calls import Call
 from stnl.guard.replies.contracts import faults
 from stnl.guard.replies.events import Event, Work
+from stnl.guard.scratch import place
 
 TRIES = 2
 _OPENING = "stnl guard: your reply is not accepted."
@@ -34,9 +33,8 @@ def _last_task(events: Sequence[Event]) -> Sequence[Event]:
 
 def sent_back(client: str, root: str, call: Call, fault: str | None) -> str | None:
     """What to tell the agent, if it has a try left. A try is an empty file, so where none can be made it has none."""
-    key = hashlib.sha256(ascii((client, root, call.agent, call.thread)).encode()).hexdigest()[:32]
     for number in range(TRIES):
-        mark = os.path.join(tempfile.gettempdir(), f"stnl-guard-{key}-{number}")
+        mark = place(client, root, call.agent, call.thread, number)
         with contextlib.suppress(OSError):
             if not fault:
                 os.unlink(mark)

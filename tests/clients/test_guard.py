@@ -120,6 +120,13 @@ def test_a_vague_reply_is_sent_back_twice_and_a_false_success_too(tmp_path, modu
     assert "returned PASS beside a command that exited" in told(outcome, RUNNER)
 
 
+def test_gemini_sends_a_vague_reply_back_twice(tmp_path, modules):
+    vague = (Say("all good"),) * 6
+    steps = [Spawn(BACKEND, vague), Spawn("outsider", vague), Spawn("coder-frontend", (Say(READY), *vague))]
+    outcome = session(tmp_path, modules, "gemini", steps)
+    assert [len(outcome.requests[step.agent]) for step in steps] == [3, 1, 1]
+
+
 def test_opencode_tells_the_parent_of_a_vague_reply(tmp_path, modules):
     outcome = session(
         tmp_path, modules, "opencode", [Spawn(BACKEND, (Say("all good"),)), Spawn(BACKEND, (Say(READY),))]

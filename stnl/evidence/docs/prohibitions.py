@@ -137,14 +137,14 @@ def _forbidden(shape: str, block: str, spans: list[str], sentence: str) -> _Foun
 
 
 def _described(both: str, sentence: str) -> _Found:
-    """ "`x` is generated. Don't edit it", in one sentence or two, with no other name before the word "generated"."""
-    subject = rf"\W*?(?:{_any('fillers')} )*{_NAMES}[^<]*?\b{_any('generated')}"
+    """ "`x` is generated. Don't edit it", in one sentence or two."""
+    subject = rf"\W*?(?:{_any('fillers')} )*{_NAMES}(?:\W+{_any('linking')})*\W+{_any('generated')}"
     active = rf"(?: {_any('by_hand')})? {_any('edit')}(?: {_any('pronouns')})?"
     passive = rf"(?: be)?(?: {_any('by_hand')})? {_any('edited')}"
     warning = rf"\b{_any('never')}(?:{active}|{passive})(?: {_any('by_hand')})?(?: ?(?:{_BREAK})|,)"
     if re.search(warning, sentence.lower()):
         for text in (sentence, both.strip()):
-            if (found := re.match(subject, text.lower())) and not _says(found[0], "never", "conditions"):
+            if found := re.match(subject, text.lower()):
                 return "file", found["names"], "any", text
     return "file", "", "any", ""
 

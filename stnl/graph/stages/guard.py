@@ -58,7 +58,7 @@ def _collect(files: Files) -> None:
 
 def _stated(files: Files) -> Iterator[tuple[Prohibition, str, str]]:
     """A command's prohibition in a rule file for some paths, or one that is read on demand, may not hold elsewhere."""
-    forbidding = [doc for doc in docs.load_docs(files, 0) if doc.get("prohibitions")]
+    forbidding = [doc for doc in docs.load_docs(files, 0) if doc["prohibitions"]]
     for doc in sorted(forbidding, key=lambda doc: doc["rank"]):
         from stnl.evidence.docs.passages import anchor_of
         from stnl.evidence.docs.sources import source_of
@@ -66,7 +66,7 @@ def _stated(files: Files) -> Iterator[tuple[Prohibition, str, str]]:
 
         (genre, _, home), authored = source_of(doc["path"]), doc["authored"]
         is_narrow = authored and (authored["on_demand"] or authored["globs"] not in ([], [f"{home}/**"]))
-        for found in dict(doc)["prohibitions"]:  # type: ignore[attr-defined]
+        for found in doc["prohibitions"]:
             if (doc["kit"] or genre in _GENRES[found["kind"]]) and not (is_narrow and found["kind"] == "command"):
                 source = f"{quotable(doc['path'])}#{anchor_of(found['heading'])}"
                 yield found, source.removesuffix("#"), home or "."

@@ -20,6 +20,8 @@ _PATH = r'\x00"file_path":"'
 _RELATIVE = r"(|\./)"
 _ABSOLUTE = r'(|[A-Za-z]:)/[^/"]+/[^/"]+/[^"]+/'
 _NAME = r'[^"\s;&|<>]'
+# What git ignores is nobody's. Gemini can't ask it, but that is mostly a folder, a hidden file or a log.
+_SOURCE = rf"/{_NAME}*\w\.\w*{{}}"
 # Outside any quotes: a redirection, or a program that changes each of its operands.
 _WRITE = r'"command":"([^"\x27]*> *|(touch|rm|mv|tee) (|[^"\x27;&|]* )|sed -i[^";&|]* )'
 _ELSEWHERE = " If you meant another file, give its path from the repository's root."
@@ -54,7 +56,7 @@ def _denials(policy: Policy, name: str, agent: Agent, repeated: Sequence[str]) -
                 below = f'/[^"]*{_not_ending(DOC_SUFFIXES)}' if spares_docs else '/[^"]*'
                 yield _EDITS, f'{_PATH}{_start(is_sure)}{group}(|{below})"', reason + _ELSEWHERE
             if runs and is_sure:
-                below = f"/{_NAME}*{_not_ending(DOC_SUFFIXES)}" if spares_docs else f"/{_NAME}*"
+                below = _SOURCE.format(_not_ending((*DOC_SUFFIXES, ".log"))) if spares_docs else f"/{_NAME}*"
                 yield _SHELL, rf'{_WRITE}{_RELATIVE}{group}(|{below})["\s;&|]', reason + _ELSEWHERE
     if edits and agent["role_class"] != "executor":
         reason = refusals.docs_only(name, "this file").reason.replace("`this file`", "this file")
