@@ -1,6 +1,7 @@
 """Each refusal, beside a neighbour that goes ahead, in the real clients."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -23,6 +24,7 @@ FILES = {
     "AGENTS.md": "# Rules\n\n- Never run `git tag`. Ask for a release instead.\n- Do not edit `api/client/` by hand.\n",
     ".gitattributes": "api/schema/** linguist-generated\n",
     "api/client/a.py": "",
+    "api/test.sh": "echo 1 passed\n",
     **dict.fromkeys((f".{name}/agents/outsider.md" for name in ("claude", "gemini", "opencode")), OUTSIDER),
     ".github/agents/outsider.agent.md": OUTSIDER,
     ".codex/agents/outsider.toml": 'name = "outsider"\ndescription = "Not ours."\ndeveloper_instructions = "Help."\n',
@@ -177,3 +179,30 @@ def test_stnl_knows_whether_codex_trusts_the_guard(tmp_path, modules, monkeypatc
     assert (not written(outcome, ["web/other.ts"]), "not accepted" in told(outcome, BACKEND)) == (is_trusted,) * 2
     monkeypatch.setenv("CODEX_HOME", str(write(tmp_path / "codex", {"config.toml": config})))
     assert any("trusted" in each["message"] for each in findings(str(repo), ["codex"])) != is_trusted
+
+
+@pytest.mark.parametrize("target", DRIVERS)
+def test_a_full_round_and_a_quick_one_meet_no_refusal(tmp_path, modules, target):
+    check, passed = Run("sh api/test.sh"), "VALIDATIONS: sh api/test.sh: pass"
+
+    def coder(name, *paths):
+        handoff = f"STATUS: READY\nFILES_CHANGED: {', '.join(paths)}\n{passed}\nRISK: none"
+        return Spawn(name, (*(edit(target, path) for path in paths), check, Say(handoff)))
+
+    old_code = Run('d=$(mktemp -d) && cp -r api "$d" && cd "$d" && touch api/probe.py')
+    runner = Spawn(RUNNER, (*[old_code] * (target != "gemini"), check, Say(f"STATUS: PASS\n{passed}")))
+    closed = "STATUS: READY\nFILES_CHANGED: docs/new.md\nVERDICT: PASS\nDONE: yes - proved\nresync: no - none stale"
+    steps = [
+        *(Spawn(name, (Say("STATUS: READY"),)) for name in ("planner", "execution-package-designer")),
+        coder(BACKEND, "api/new.py", "CHANGELOG.md"),
+        coder("coder-frontend", "web/new.ts"),
+        runner,
+        Spawn("reviewer", (Say("STATUS: DONE"),)),
+        Spawn("finalizer", (edit(target, "docs/new.md"), Say(closed))),
+        coder(BACKEND, "api/quick.py"),
+        runner,
+    ]
+    outcome = session(tmp_path, modules, target, steps)
+    paths = ["api/new.py", "CHANGELOG.md", "web/new.ts", "docs/new.md", "api/quick.py"]
+    assert written(outcome, paths) == paths
+    assert not [agent for agent in outcome.requests if re.search("stnl guard(:| \\()", told(outcome, agent))]

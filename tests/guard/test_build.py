@@ -117,7 +117,7 @@ def test_geminis_rules_for_commands(repo, refused, allowed):
 def test_geminis_rules_pass_over_a_name_that_also_stands_deeper_and_stay_short(tmp_path):
     paths = [f"packages/{'long-name-' * 4}{number}" for number in range(90)]
     files = {f"{path}/a.py": "" for path in [*paths, "api/web"]}
-    config = f'[agents.packager]\nclass = "executor"\ndescription = "Packs."\npaths = {paths}\n'
+    config = f'[agents.packager]\nclass = "executor"\ndescription = "Packs."\nexternal = true\npaths = {paths}\n'
     root = build(tmp_path, files, config, ["gemini"])
     assert gemini_refuses(root, "coder-backend", "replace", file_path=f"{paths[-1]}/a.py")
     assert gemini_refuses(root, "coder-backend", "replace", file_path="web/a.ts")
