@@ -9,7 +9,6 @@ examples:
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import sys
@@ -21,6 +20,8 @@ from stnl.guard.calls import Call, Payload
 
 if TYPE_CHECKING:
     import argparse
+
+    from stnl.guard.replies.events import Event
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -64,10 +65,10 @@ def _objection(client: str, root: str, call: Call, role_class: str) -> str | Non
     from importlib import import_module
     from pathlib import Path
 
-    from stnl.guard.send_back import objection, sent_back
+    from stnl.guard.send_back import logged, objection, sent_back
 
-    events = []
-    with contextlib.suppress(Exception):  # A log that is being written, or of a newer form, leaves the text to judge.
-        events = import_module(f"stnl.targets.{client}.log").subagent_events(Path(call.log), call.thread)
-    fault = objection(role_class, root, call, events)
+    def read() -> list[Event]:
+        return list(import_module(f"stnl.targets.{client}.log").subagent_events(Path(call.log), call.thread))
+
+    fault = objection(role_class, root, call, logged(call.text, read) if call.log else ())
     return sent_back(client, root, call, fault) if call.thread else fault

@@ -2,7 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 
 from stnl.guard.calls import Call
 from stnl.guard.replies.contracts import faults
@@ -11,8 +12,20 @@ from stnl.guard.scratch import place
 
 TRIES = 2
 _OPENING = "stnl guard: your reply is not accepted."
+_WAITS = (0, 0.05, 0.1, 0.2, 0.4, 0.8)
 _MAX_FAULTS = 5
 _MAX_SUBJECT = 120
+
+
+def logged(reply: str, read: Callable[[], Sequence[Event]]) -> Sequence[Event]:
+    """What the agent did, once the client's log has caught up with its reply. If it doesn't, nothing is known."""
+    for seconds in _WAITS:
+        time.sleep(seconds)
+        with contextlib.suppress(Exception):  # It may not exist yet, end in half a line, or be of a newer form.
+            events = read()
+            if events[-1].kind == "say" and reply.strip().endswith(events[-1].text.strip()):
+                return events
+    return ()
 
 
 def objection(role_class: str, root: str, call: Call, events: Sequence[Event]) -> str | None:
@@ -26,7 +39,7 @@ def objection(role_class: str, root: str, call: Call, events: Sequence[Event]) -
 
 def _last_task(events: Sequence[Event]) -> Sequence[Event]:
     """From the last message that set the agent to work. Ours doesn't, nor does one that only asks it to restate."""
-    end = max((index for index, each in enumerate(events) if each.kind in ("command", "write")), default=0)
+    end = max((index for index, each in enumerate(events) if each.kind not in ("prompt", "say")), default=0)
     prompts = (index for index in range(1, end) if (events[index - 1].kind, events[index].kind) == ("say", "prompt"))
     return events[max((index for index in prompts if _OPENING not in events[index].text), default=0) :]
 

@@ -11,7 +11,7 @@ from stnl import targets
 from stnl.cli.guard import answer
 from stnl.guard.calls import Call
 from stnl.guard.replies.events import Event
-from stnl.guard.send_back import objection
+from stnl.guard.send_back import logged, objection
 from stnl.targets.guarding import hook_command
 from tests.guard.support import READY, build
 from tests.support import CHECKOUT, write
@@ -55,7 +55,7 @@ def test_the_policy_alone_is_enough_and_a_damaged_one_stops_nothing(tmp_path, re
 @pytest.mark.parametrize("shell", ["sh", "pwsh"])
 def test_the_hooks_command_succeeds_without_stnl(shell):
     program = shutil.which(shell) or pytest.skip(f"needs {shell}")
-    ran = subprocess.run([program, "-c", hook_command("claude")], env={**os.environ, "PATH": ""}, capture_output=True)
+    ran = subprocess.run([program, "-c", hook_command("claude").replace("stnl", "no-stnl-here")], capture_output=True)
     assert (ran.returncode, ran.stdout) == (0, b"")
 
 
@@ -125,6 +125,13 @@ def test_a_reply_answers_for_the_last_task(repo, message, then, is_judged_alone)
     events = [Event(at, None, *step) for at, step in enumerate([*steps, *[("command", then, 0)] * bool(then)])]
     call = Call("runner", "reply", str(repo), text="STATUS: PASS\nVALIDATIONS: pytest: pass")
     assert ("cargo test" not in (objection("proof-execution", str(repo), call, events) or "")) == is_judged_alone
+
+
+def test_a_log_counts_only_once_it_holds_the_reply(monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    whole = [Event(0, None, "say", "Starting."), Event(1, None, "command", "pytest"), Event(2, None, "say", READY)]
+    assert logged(READY, iter([[], whole[:1], whole[:2], whole]).__next__) == whole
+    assert not logged(READY, lambda: whole[:2])
 
 
 def test_gemini_knows_a_reply_only_while_one_agent_runs(repo):
