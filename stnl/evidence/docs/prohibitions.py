@@ -17,7 +17,7 @@ _SPAN = r"`([^`]+)`"
 # In a shape, each code span is its number between these.
 _NAME = r"<\d+>"
 _NAMES = rf"(?P<names>{_NAME}(?:(?:,? (?:or|and|nor|ou)|,| /) {_NAME})*)"
-_BREAK = r"[;:(—–]| --? |[.!]|$"
+_BREAK = r"[;:—–]| --? |[.!]|$"
 
 
 class Prohibition(TypedDict):
@@ -50,6 +50,12 @@ def find_prohibitions(blocks: list[Block]) -> list[Prohibition]:
 def _any(*lists: str) -> str:
     phrases = sorted((phrase for name in lists for phrase in entries(_WORDS, name)), key=len, reverse=True)
     return rf"(?:{'|'.join(phrases)})\b"
+
+
+def _ending() -> str:
+    """The end of a clause, perhaps after an aside, where no such words as "in production" follow."""
+    free = rf"(?! ?{_any('limiting')})"
+    return rf"(?: ?\({free}[^()]*\))? ?(?:{_BREAK}){free}"
 
 
 def _says(text: str, *lists: str) -> bool:
@@ -114,9 +120,9 @@ def _forbidden(shape: str, block: str, spans: list[str], sentence: str) -> _Foun
     opening = rf"(?:^\W*|[;:—–(] ?| --? |(?<=>), ?)(?:{_any('addressees')} )*{_any('never')}"
     verb = rf"(?: {_any('by_hand')})?(?: (?P<verb>{_any('run', 'use', 'edit')}))?"
     tail = rf"(?P<tail>(?: {_any('by_hand', 'harmless', 'as_written')})*)"
-    ending = rf"(?: ?(?:{_BREAK})|,? {_any('reasons')}|, {_any('remedies')})"
+    ending = rf"(?:{_ending()}|,? {_any('reasons')}|, {_any('remedies')})"
     found = re.search(rf"{opening}{verb}(?: {_any('fillers', 'as_written')})* {_NAMES}{tail}{ending}", shape)
-    if not found or re.match(r"\W*(?:on|in|for|from|inside|within)\b", shape):
+    if not found or re.match(rf"\W*{_any('limiting')}", shape):
         return None
     if found["verb"] in words(_WORDS, "edit"):
         is_generated = _says(block, "generated") or _says(found[0], "by_hand")
@@ -141,7 +147,7 @@ def _described(both: str, sentence: str) -> _Found:
     subject = rf"\W*?(?:{_any('fillers')} )*{_NAMES}(?:\W+{_any('linking')})*\W+{_any('generated')}"
     active = rf"(?: {_any('by_hand')})? {_any('edit')}(?: {_any('pronouns')})?"
     passive = rf"(?: be)?(?: {_any('by_hand')})? {_any('edited')}"
-    warning = rf"\b{_any('never')}(?:{active}|{passive})(?: {_any('by_hand')})?(?: ?(?:{_BREAK})|,)"
+    warning = rf"\b{_any('never')}(?:{active}|{passive})(?: {_any('by_hand')})?(?:{_ending()}|,(?! {_any('limiting')}))"
     if re.search(warning, sentence.lower()):
         for text in (sentence, both.strip()):
             if found := re.match(subject, text.lower()):
