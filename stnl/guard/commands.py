@@ -24,13 +24,16 @@ _TRANSPARENT = ("sudo", "env", "time", "timeout", "nice", "nohup", "command", "e
 
 def command_refusal(judge: Judge, call: Call) -> Refusal | None:
     steps = commands_in(call.text)
-    by_hand = all(is_reader(step) or _is_editor(step) for step in steps)
+    programs = [step for step in steps if not (is_reader(step) or _is_editor(step))]
     if judge.agent and "execute" not in judge.agent["tools"]:
         edits = "edit" in judge.agent["tools"]
-        is_plain = by_hand if edits else all(is_reader(step) and not written(step) for step in steps)
+        is_plain = not programs if edits else all(is_reader(step) and not written(step) for step in steps)
         if not (is_plain and is_valid(call.text)):
             return refusals.not_a_reader(call.agent)
+    # Once another program has run, what is written may be a generator's output.
+    by_hand = not any(step.substituted for step in programs)
     for step in steps:
+        by_hand = by_hand and not (programs and step is programs[0])
         for rule in judge.policy["commands"]:
             if forbids(rule, step) and _holds_there(rule, judge.root, call.folder, step):
                 return refusals.command(rule)

@@ -38,8 +38,9 @@ def add(text: str | None, keys: Keys) -> str:
 
     A key with a plain value, such as a version, is written only into a new file.
     """
-    if text is None:
-        return _dumps(keys, "  ", "\n") + "\n"
+    fresh = _dumps(keys, "  ", "\n") + "\n"
+    if text is None or text == fresh:  # which saves a build with nothing to do from parsing it
+        return fresh
     if re.fullmatch(_GAP, text):
         return text + newline_of(text) + _dumps(keys, "  ", newline_of(text)) + newline_of(text)
     for path, entry in _entries(keys):

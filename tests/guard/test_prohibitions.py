@@ -146,6 +146,7 @@ def ruled(tmp_path_factory):
         ("git stash", "git stash list; cargo fix"),
         ("DEBUG=1 make all", "make all"),
         ("sed -i s/a/b/ api/client/a.py", "rm -r api/client && protoc a.proto > api/client/a.py"),
+        ("sed -i s/a/b/ api/client/a.py && pytest", 'echo "$(python gen.py)" > api/client/a.py'),
         ("echo x | tee api/src/parcel_pb2.py", "python gen.py | tee api/src/parcel_pb2.py"),
         ("python gen.py > api/vendor/a.py", "cat api/vendor/a.py"),
     ],
