@@ -46,19 +46,17 @@ def _refusal(text: str, name: str, key: str | None, problem: str, remedy: str) -
 
 def _role(name: str, table: Table, catalog: Catalog, prompt: str | None) -> Role:
     role: Role = catalog["roles"].get(name) or plain_role(name, table["role_class"], _HAND_WRITTEN)
-    is_external = table.get("external", False)
     paths = [path.removeprefix("./") or "." for path in table.get("paths", [])]
     if role["role_class"] == "executor":
         paths = [posixpath.normpath(re.sub(r"(?:^|/)\*\*(?:/\*)?$", "", path)) for path in paths]
     return {
         **role,
         "description": table.get("description", role["description"]),
-        "when": ["always"] if is_external else role["when"],
         "paths": list(dict.fromkeys(paths)),
         "mcp": list(dict.fromkeys(table.get("mcp", []))),
         "effort": table.get("effort"),
         "prompt": prompt,
-        "external": is_external,
+        "external": table.get("external", False),
     }
 
 

@@ -13,7 +13,7 @@ class Role(TypedDict):
     id: str
     role_class: str
     description: str
-    template: str
+    template: str  # empty for a role that stnl.toml adds
     tools: list[Tool]
     reading_scope_class: str
     when: list[str]

@@ -17,6 +17,8 @@ def choose(
         if role["id"] in exclude or role["id"] in include:
             key = "exclude" if role["id"] in exclude else "include"
             return {"id": role["id"], "included": key == "include", "reason": f"`team.{key}` in stnl.toml names it"}
+        if role["external"] or not role["template"]:
+            return {"id": role["id"], "included": True, "reason": f"`agents.{role['id']}` in stnl.toml adds it"}
         relevant = [coder if name == "coder" else signals[name] for name in role["when"]]
         reasons = [signal.reason for signal in relevant if signal.holds]
         reason = reasons[0] if reasons else "; ".join(signal.reason for signal in relevant)

@@ -39,7 +39,8 @@ def test_the_role_in_the_manual_joins_the_team_on_every_client(tmp_path):
         assert "**Review.** `reviewer` gets" in routing
         assert "- `security-reviewer` (reviews, beside any other review, for `api/`): Reviews" in routing
     assert stnl(tmp_path, "gate")["exit"] == 0
-    assert stnl(tmp_path, "explain", "security-reviewer")["exit"] == 0
+    reasons = {each["id"]: each["reason"] for each in stnl(tmp_path, "explain")["agents"]}
+    assert reasons["security-reviewer"] == "`agents.security-reviewer` in stnl.toml adds it"
 
 
 def test_a_prompt_is_text_and_reaches_its_own_role_alone(tmp_path):
@@ -119,6 +120,11 @@ def test_an_external_agent_is_called_by_its_own_name_and_left_alone(tmp_path, na
     for command in (["gate"], ["explain"], ["explain", name], ["route", "review api/app/main.py"], ["clean"]):
         assert stnl(tmp_path, *command)["exit"] == 0, command
     assert (tmp_path / path).read_text("utf-8") == text
+
+
+def test_an_external_agent_joins_where_the_evidence_would_leave_its_role_out(tmp_path):
+    build(tmp_path, "[surfaces]\nios = false\n[agents.coder-ios]\nexternal = true\n")
+    assert "coder-ios" in agent(tmp_path, "orchestrator").header["tools"]
 
 
 def test_an_external_agent_that_a_client_lacks_is_a_warning(tmp_path):
