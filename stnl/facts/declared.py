@@ -10,7 +10,7 @@ from stnl.facts.surface_set import LABELS, Surfaces, outermost, present, ref_to,
 from stnl.repo.paths import basename, parent, within
 from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning
-from stnl.text.sanitize import quotable
+from stnl.text.quoting import quotable
 
 ProjectType = Literal["APP", "FE", "FS", "BE"]
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from stnl.evidence.records import Ref
-from stnl.text.sanitize import quotable
+from stnl.text.quoting import quotable
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc

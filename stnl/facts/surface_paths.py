@@ -6,7 +6,7 @@ from stnl.evidence.project.records import PRODUCT, Part, Project
 from stnl.evidence.records import SurfaceName
 from stnl.facts.surface_set import Surfaces
 from stnl.repo.paths import parent, upwards, within
-from stnl.text.sanitize import quotable
+from stnl.text.quoting import quotable
 
 Owners = dict[str, SurfaceName]
 

@@ -5,7 +5,7 @@ from stnl.evidence.project.records import PRODUCT as PRODUCT
 from stnl.evidence.records import SurfaceName
 from stnl.facts.model import EvidenceRef, Surface
 from stnl.repo.paths import upwards, within
-from stnl.text.sanitize import quotable
+from stnl.text.quoting import quotable
 
 Surfaces = dict[SurfaceName, Surface]
 

@@ -12,7 +12,7 @@ from stnl.facts.surface_set import LABELS, Surfaces, absent, outermost, present,
 from stnl.repo.paths import basename, within
 from stnl.repo.tree import Tree
 from stnl.result import Blocked, Finding, errors_in
-from stnl.text.sanitize import quotable
+from stnl.text.quoting import quotable
 
 _MAX_REFS = 5
 

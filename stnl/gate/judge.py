@@ -12,7 +12,8 @@ from stnl.gate.subjects import Agent, Basis, Claim, Evidence, Instructions, Team
 from stnl.result import Finding
 from stnl.targets.base import ParseError, Target
 from stnl.team.records import AgentSpec
-from stnl.text.sanitize import redact, visible
+from stnl.text.invisible import visible
+from stnl.text.secrets import redact
 
 __all__ = ["Basis", "judge"]
 

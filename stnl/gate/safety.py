@@ -6,7 +6,8 @@ from stnl.gate import rules
 from stnl.gate.subjects import Agent, Instructions
 from stnl.gate.text import Section, per_text
 from stnl.result import Finding
-from stnl.text.sanitize import find_invisible, find_secret
+from stnl.text.invisible import find_invisible
+from stnl.text.secrets import find_secret
 
 
 def check(agent: Agent) -> Iterator[Finding]:

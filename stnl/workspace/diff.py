@@ -3,7 +3,8 @@
 import difflib
 from collections.abc import Iterable, Iterator
 
-from stnl.text.sanitize import redact, visible
+from stnl.text.invisible import visible
+from stnl.text.secrets import redact
 from stnl.workspace import record
 from stnl.workspace.change import Change
 

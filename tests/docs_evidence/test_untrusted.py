@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from stnl.evidence.docs.document import read_doc
 from stnl.repo.tree import MAX_BYTES
-from stnl.text.sanitize import find_invisible, find_secret, redact
+from stnl.text.invisible import find_invisible
+from stnl.text.secrets import find_secret, redact
 from tests.docs_evidence.helpers import FULL_STACK, build, bullets, read
 from tests.support import stnl, write
 

@@ -10,7 +10,7 @@ from stnl.evidence.programs.task_names import name_kind, name_words
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.records import CommandKind, SurfaceName
 from stnl.shell.steps import Step
-from stnl.text.sanitize import REDACTED
+from stnl.text.secrets import REDACTED
 from stnl.text.wordlists import entries, words
 
 MAX_MENTIONS = 500

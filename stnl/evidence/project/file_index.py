@@ -13,7 +13,7 @@ from stnl.evidence.programs.task_names import name_words
 from stnl.repo.paths import basename, parent, relative, upwards
 from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning
-from stnl.text.sanitize import quotable
+from stnl.text.quoting import quotable
 from stnl.text.wordlists import fits, words
 
 LAYOUT = "evidence/project/layout"

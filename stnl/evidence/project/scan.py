@@ -20,7 +20,7 @@ from stnl.evidence.project.task_effects import TaskReader
 from stnl.repo.paths import basename, parent, upwards
 from stnl.repo.tree import Tree
 from stnl.shell.steps import Step
-from stnl.text.sanitize import find_secret
+from stnl.text.secrets import find_secret
 from stnl.text.wordlists import words
 
 __all__ = ["Project", "scan_project"]

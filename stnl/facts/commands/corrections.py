@@ -11,7 +11,7 @@ from stnl.repo.tree import Tree
 from stnl.result import UsageError, error
 from stnl.shell.commands import commands_in
 from stnl.shell.writes import rewrites_sources
-from stnl.text.sanitize import quotable
+from stnl.text.quoting import quotable
 
 
 def corrected(

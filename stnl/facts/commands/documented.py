@@ -15,7 +15,7 @@ from stnl.repo.paths import basename, depth, join, parent, upwards, within
 from stnl.repo.tree import Tree
 from stnl.result import Finding, warning
 from stnl.shell.steps import Step
-from stnl.text.sanitize import quotable
+from stnl.text.quoting import quotable
 from stnl.text.wordlists import words
 
 _MAX_FOLDERS = 40

@@ -17,7 +17,8 @@ from stnl.operate.routing.names import name_key
 from stnl.operate.routing.plan import make_plan
 from stnl.result import Finding, error, warning
 from stnl.targets.log_records import Run
-from stnl.text.sanitize import redact, visible
+from stnl.text.invisible import visible
+from stnl.text.secrets import redact
 
 _RATES = {
     "exact_custom_role_execution_rate": codes.EXACT_MATCH,

@@ -12,7 +12,7 @@ from stnl.operate.project import Project
 from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning
 from stnl.text.markers import without_blocks
-from stnl.text.sanitize import redact
+from stnl.text.secrets import redact
 from stnl.workspace.managed_file import NOTES_HEADING
 
 EXCEPTION_MARK = "stnl-audit: allow"

@@ -23,7 +23,9 @@ from stnl.evidence.records import CommandKind
 from stnl.repo.paths import join, upwards, within
 from stnl.shell.steps import Step
 from stnl.shell.writes import is_dry_run
-from stnl.text.sanitize import REDACTED, find_invisible, find_secret, quotable
+from stnl.text.invisible import find_invisible
+from stnl.text.quoting import quotable
+from stnl.text.secrets import REDACTED, find_secret
 from stnl.text.wordlists import words
 
 MAX_LENGTH = 240
