@@ -54,7 +54,7 @@ def _fault(keys: tuple[str, ...], value: str) -> tuple[str, str] | None:
     if keys == ("team", "prefix") and not _PREFIX.fullmatch(value):
         remedy = 'Use up to 24 lowercase letters, digits and hyphens, starting with a letter: `prefix = "stnl-"`.'
         return "is not a name that every client accepts.", remedy
-    if keys[0] == "evidence" or keys[-1] in ("deny_edits", "allow_edits"):
+    if keys[0] == "evidence":
         from stnl.repo.patterns import is_valid
 
         if not is_valid(value):

@@ -22,6 +22,7 @@ from stnl.graph.stages.sources import SHARDS
 from stnl.targets.guarding import POLICY_SITE
 
 if TYPE_CHECKING:
+    from stnl.evidence.docs.document import Doc
     from stnl.evidence.docs.prohibitions import Prohibition
     from stnl.guard.derive import Stated
     from stnl.guard.policy import Policy
@@ -50,26 +51,25 @@ def stages(setup: Setup) -> Iterator[Stage]:
 
 
 def _collect(files: Files) -> None:
-    stated = [*_stated(files)]
+    forbidding = [doc for doc in docs.load_docs(files, 0) if doc["prohibitions"]]
+    stated = [each for doc in sorted(forbidding, key=lambda doc: doc["rank"]) for each in _stated(doc)]
     has_commands = any(found["kind"] == "command" for found, _, _ in stated)
     recommended = [command["run"] for command in files.load(FACTS)["commands"]] if has_commands else []
     files.store(PROHIBITIONS, (stated, sorted(set(recommended))))
 
 
-def _stated(files: Files) -> Iterator[tuple[Prohibition, str, str]]:
+def _stated(doc: Doc) -> Iterator[tuple[Prohibition, str, str]]:
     """A command's prohibition in a rule file for some paths, or one that is read on demand, may not hold elsewhere."""
-    forbidding = [doc for doc in docs.load_docs(files, 0) if doc["prohibitions"]]
-    for doc in sorted(forbidding, key=lambda doc: doc["rank"]):
-        from stnl.evidence.docs.passages import anchor_of
-        from stnl.evidence.docs.sources import source_of
-        from stnl.text.quoting import quotable
+    from stnl.evidence.docs.passages import anchor_of
+    from stnl.evidence.docs.sources import source_of
+    from stnl.text.quoting import quotable
 
-        (genre, _, home), authored = source_of(doc["path"]), doc["authored"]
-        is_narrow = authored and (authored["on_demand"] or authored["globs"] not in ([], [f"{home}/**"]))
-        for found in doc["prohibitions"]:
-            if (doc["kit"] or genre in _GENRES[found["kind"]]) and not (is_narrow and found["kind"] == "command"):
-                source = f"{quotable(doc['path'])}#{anchor_of(found['heading'])}"
-                yield found, source.removesuffix("#"), home or "."
+    (genre, _, home), authored = source_of(doc["path"]), doc["authored"]
+    is_narrow = authored and (authored["on_demand"] or authored["globs"] not in ([], [f"{home}/**"]))
+    for found in doc["prohibitions"]:
+        if (doc["kit"] or genre in _GENRES[found["kind"]]) and not (is_narrow and found["kind"] == "command"):
+            source = f"{quotable(doc['path'])}#{anchor_of(found['heading'])}"
+            yield found, source.removesuffix("#"), home or "."
 
 
 def _compile(files: Files) -> None:
