@@ -18,7 +18,7 @@ _VALUE = r"""(?:"(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)'|`(?P<code>[^`\n]+)`|
 # What ties a name to its value: an assignment in any language, an element, a flag's space, a call's comma.
 _TIE = (
     r"""["'`*\]]{0,3}(?:(?P<equals>=(?![=> ])|>)"""
-    r"""|[ \t]*(?:[:?]?=|=>|:-?|(?P<comma>,)(?= ?["']))[ \t*]*|(?P<verb> (?:is|é):? +)|(?P<space> +))"""
+    r"""|[ \t]*(?:=>|[:?]?=|:-?|(?P<comma>,)(?= ?["']))[ \t*]*|(?P<verb> (?:is|é):? +)|(?P<space> +))"""
 )
 # A value with no name beside it, as (clue, pattern).
 _UNNAMED = (
@@ -118,7 +118,7 @@ def _needed(identifier: str, name: Name, tie: re.Match[str]) -> Grade:
     is_prose = bool(tie["space"] or tie["comma"]) and not is_flag and not (is_quoted and identifier.isupper())
     if not name.sure or ((is_prose or tie["verb"]) and not name.is_password):
         return Grade.STRONG
-    if tie["verb"]:
+    if tie["verb"] or (tie["space"] and tie["code"] and tie["code"].isalpha() and tie["code"].islower()):
         return Grade.MIXED if tie["bare"] else Grade.PLAIN
     runs_on = re.match(r" [A-Za-z]", tie.string[tie.end() : tie.end() + 2])
     is_alone = not runs_on and re.fullmatch("[a-z]{8,}", tie["bare"] or tie["code"] or "")

@@ -53,7 +53,9 @@ def _long_runs(text: str) -> Iterator[Span]:
 
 
 def _is_random_run(run: str) -> bool:
-    if run.islower() or run.isupper() or re.match(r"sha\d+[-/]|pk_", run):
+    if run.islower() or run.isupper():  # Shorter ones, and hexadecimal ones, are mostly ids.
+        return len(run) > 32 and run.isalnum() and not is_hex(run) and is_random(run)
+    if re.match(r"sha\d+[-/]|pk_", run):
         return False
     pieces = [piece for piece in re.findall(r"[A-Za-z\d]{16,}", run) if not is_hex(piece)]
     is_base64 = len(run) >= 32 and not re.search("[a-z]{6}|[A-Z]{8}", run) and not is_hex(run)
