@@ -14,8 +14,6 @@ from stnl.text.decoding import MAX_BYTES, decode, read_text
 if TYPE_CHECKING:
     from stnl.repo.patterns import IgnoreFiles
 
-__all__ = ["MAX_BYTES", "Tree"]
-
 _FIRST_READ = 65_536
 _LINK_MODE = "120000"
 _NO_LINKS = getattr(os, "O_NOFOLLOW", 0)

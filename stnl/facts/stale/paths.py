@@ -11,7 +11,7 @@ from stnl.repo.paths import basename, join, parent, upwards, within
 from stnl.repo.tree import Tree
 from stnl.text.wordlists import entries, words
 
-_MAX_PLACES, _MAX_SIBLINGS, _MAX_NAMESAKES = 20, 500, 5
+_MAX_PLACES, _MAX_SIBLINGS, _MAX_NAMESAKES = 5, 300, 5
 _OF_A_SITE = (".rst", ".adoc", ".txt")  # Their links start at a folder that only the site's config names.
 
 
@@ -103,50 +103,62 @@ class Paths:
 
     def _has_sample(self, path: str) -> bool:
         own = set(name_words(basename(path)))
-        siblings = (set(name_words(basename(each))) for each in self._children.get(parent(path), ())[:_MAX_SIBLINGS])
+        siblings = (set(name_words(basename(each))) for each in self._children.get(parent(path), ()))
         return any(own < named and named - own <= words(WORDS, "samples") for named in siblings)
 
     def _exists(self, path: str) -> bool:
         return path == "." or path in self._tree.file_set or path in self._tree.folders
 
     def _ending_in(self, tail: str) -> list[str]:
-        return [path for path in self._by_name.get(basename(tail), ()) if f"/{path}".endswith(f"/{tail}")]
+        alike = self._by_ending.get(_ending(tail), [])
+        return alike if tail == _ending(tail) else [path for path in alike if f"/{path}".endswith(f"/{tail}")]
 
     def _compiled_from(self, tail: str) -> bool:
         """A module is cited without its suffix, or with that of its output. A template is named after its result."""
         bare = tail.removesuffix(_suffix(tail)) if _suffix(tail) in words(WORDS, "modules") else tail
-        sources = self._by_stem.get(_stem(basename(bare)), ())
+        sources = self._by_stem.get(_without_suffixes(_ending(bare)), ())
         return any(f"/{bare}." in f"/{path}" for path in sources)
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
+    def _by_ending(self) -> dict[str, list[str]]:
+        """Each path under its name, and under its name with its folder's."""
         found: dict[str, list[str]] = {}
         for path in (*self._tree.files, *sorted(self._tree.folders), *self._tree.submodules):
-            found.setdefault(basename(path), []).append(path)
+            for ending in {basename(path), _ending(path)}:
+                found.setdefault(ending, []).append(path)
         return found
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for name, paths in self._by_name.items():
-            found.setdefault(_stem(name), []).extend(paths)
+        for ending, paths in self._by_ending.items():
+            found.setdefault(_without_suffixes(ending), []).extend(paths)
         return found
 
     @cached_property
     def _children(self) -> dict[str, list[str]]:
+        """In a very large folder some name is always near, so it is left out."""
         found: dict[str, list[str]] = {}
         for path in (*self._tree.files, *sorted(self._tree.folders)):
             found.setdefault(parent(path), []).append(path)
-        return found
+        return {folder: paths for folder, paths in found.items() if len(paths) <= _MAX_SIBLINGS}
 
     @cached_property
     def _suffixes(self) -> set[str]:
-        return {_suffix(name) for name in self._by_name} - {""}
+        return set(map(_suffix, self._tree.files)) - {""}
 
 
 def _tail(cited: str) -> str:
     """Without the steps that only say where it starts."""
     return re.sub(r"^(?:\.\.?(?:/|$))+", "", posixpath.normpath(cited))
+
+
+def _ending(path: str) -> str:
+    return path[path.rfind("/", 0, max(path.rfind("/"), 0)) + 1 :]
+
+
+def _without_suffixes(path: str) -> str:
+    return path.removesuffix(basename(path)) + _stem(basename(path))
 
 
 def _suffix(path: str) -> str:

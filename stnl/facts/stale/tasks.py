@@ -1,6 +1,8 @@
 """Tells whether a cited task is gone from every manifest, and guesses its new name."""
 
 import re
+from functools import cache
+from itertools import islice
 
 from stnl.evidence.docs.citations import Citation
 from stnl.evidence.programs.invocation import Invocation, parse_invocation
@@ -24,9 +26,12 @@ class Tasks:
         self._tree, self._packages = tree, project["packages"]
         self._names: dict[str, dict[str, set[str]]] = {}
         self._texts: dict[str, dict[str, str]] = {}
+        self._holders: dict[tuple[str, str], set[str]] = {}
+        self._may_be_no_task, self._may_be_unscanned = cache(self._no_task), cache(self._unscanned)
         self._scanned = {task["path"] for task in project["tasks"]}
         for task in project["tasks"]:
             self._names.setdefault(task["runner"], {}).setdefault(task["folder"], set()).add(task["name"])
+            self._holders.setdefault((task["runner"], task["name"]), set()).add(task["folder"])
 
     def gone(self, citation: Citation, doc_path: str) -> tuple[str, str] | None:
         """None unless the task is gone; else the command up to it, and the same with its likely new name or ""."""
@@ -39,8 +44,8 @@ class Tasks:
         home = self._home(call, citation["folder"], doc_path, tables)
         if home is None or not re.fullmatch(_NAME, name) or is_made_up(name):
             return None
-        holders = [folder for folder, names in tables.items() if name in names]
-        if holders and (call.everywhere or not set(holders).isdisjoint(upwards(home))):
+        holders = self._holders.get((runner, name), set())
+        if holders and (call.everywhere or not holders.isdisjoint(upwards(home))):
             return None
         if (not call.has_verb and self._may_be_no_task(program, name)) or self._may_be_unscanned(runner, name):
             return None
@@ -59,16 +64,16 @@ class Tasks:
             places = [join(join(start, entered), call.folder) for start in upwards(parent(doc_path))]
             folders = [*places, *upwards(places[-1])] if call.folder == "." else places
         else:
-            folders = [*upwards(parent(doc_path)), *tables]
+            folders = [*upwards(parent(doc_path)), *islice(tables, 1)]
         return next((folder for folder in folders if folder in tables), None)
 
-    def _may_run_in(self, holders: list[str], citation: Citation, doc_path: str) -> bool:
+    def _may_run_in(self, holders: set[str], citation: Citation, doc_path: str) -> bool:
         """Whether the lines above may send the reader to a folder that has the task."""
         lines = self._tree.text(doc_path).split("\n")[max(citation["line"] - _LINES_ABOVE, 0) : citation["end_line"]]
         said = set(re.findall(r"[\w-]+", " ".join(lines).lower()))
-        return not said.isdisjoint({*words(WORDS, "elsewhere"), *(basename(folder).lower() for folder in holders)})
+        return not said.isdisjoint(words(WORDS, "elsewhere")) or any(basename(each).lower() in said for each in holders)
 
-    def _may_be_no_task(self, program: str, name: str) -> bool:
+    def _no_task(self, program: str, name: str) -> bool:
         """A bare name may be the runner's own command, or a program that a dependency installs."""
         if verbless := listed(program, "verbless"):
             return name not in verbless[0] or name == "start"
@@ -81,7 +86,7 @@ class Tasks:
             is_known(name) or "." in name or any(re.search(installed, text) for text in self._files("package").values())
         )
 
-    def _may_be_unscanned(self, runner: str, name: str) -> bool:
+    def _unscanned(self, runner: str, name: str) -> bool:
         """The scan passes over examples and docs sites, and over derived and imported tasks."""
         files = self._files(runner)
         if runner == "make":
