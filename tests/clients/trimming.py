@@ -34,15 +34,28 @@ _KEYS = {
     *("context", "agentName", "source", "toolCallId", "toolName", "arguments", "success", "shellExecution"),
     *("exitCode", "fileEdits", "path"),
     *("projectHash", "directories", "toolCalls", "args", "agent_name", "result", "functionResponse", "response"),
-    *("output", "state", "metadata", "exit", "filePath", "synthetic", "workdir", "dir_path", "agent", "shellId"),
+    *(
+        "output",
+        "state",
+        "metadata",
+        "exit",
+        "filePath",
+        "synthetic",
+        "workdir",
+        "dir_path",
+        "agent",
+        "shellId",
+        "files",
+    ),
     *("attachment", "commandMode", "prompt", "turnCompanion", "sourceToolUseID", "isFork", "isWholeTurn", "call_id"),
 }
 # The clients' own words to the model, inside records that are otherwise kept.
 _CLIENT_PROSE = re.compile(
     r"\s*(<session_context>|<loaded_context>|<system-reminder>|<tools-used|\[Subagent hand-back\]"
-    r"|Command [^.]*background[^.]*\.|Async agent launched|<command with shellId: \d+ is still running)"
+    r"|Command [^.]*background[^.]*\.|Async agent launched|You have stopped"
+    r"|<command with shellId: \d+ is still running)"
 )
-_CLIENT_NOTE = r"(?s)<(shell_metadata|note|output-file)>.*?</\1>"
+_CLIENT_NOTE = r"(?s)<(shell_metadata|note|output-file)>.*?</\1>| \(file state is current[^)]*\)"
 
 
 def trim(target, home, work):

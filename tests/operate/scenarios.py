@@ -30,6 +30,7 @@ SCRIPTS = {
     "scripts/serve.sh": "sleep 20\n",
     "scripts/stop.sh": """grep -q 'All good' && printf '{"decision": "%s", "reason": "No status."}' "$1"\nexit 0\n""",
 }
+SKILL = "---\nname: check\ndescription: Checks a change.\n{}---\nUse the reviewer on this: $ARGUMENTS\n"
 
 UNIT, STYLE, FLAKY, SPEC = (Run(f"sh scripts/{name}.sh {PRIVATE}") for name in ("unit", "style", "flaky", "spec"))
 DRY_RUN = Run("sh scripts/migrate.sh --dry-run")
@@ -110,7 +111,7 @@ def one(prompt, steps, *findings, code="AGENT_EXACT_MATCH", **options):
 
 
 def scenarios(target):
-    parts = (_plans, _breaches, _outcomes, _folders, _slash_commands, _hooks, _rounds, _codex_policy)
+    parts = (_plans, _breaches, _outcomes, _folders, _slash_commands, _skills, _hooks, _rounds, _own_ways)
     return {name: scenario for part in parts for name, scenario in part(target).items()}
 
 
@@ -201,16 +202,15 @@ def _folders(target):
 
 def _slash_commands(target):
     """The request stands in the command's file, and not in what the person typed."""
-    skill = "---\nname: check\ndescription: Checks a change.\n{}---\nUse the reviewer on this: $ARGUMENTS\n"
     prompt, arguments, loading = f"/check {PRIVATE}", (), []
     if target == "gemini":
         files = {".gemini/commands/check.toml": 'prompt = "Use the reviewer on this: {{args}}"\n'}
     elif target == "opencode":
-        files, arguments, prompt = {".opencode/commands/check.md": skill.format("")}, ("--command", "check"), PRIVATE
+        files, arguments, prompt = {".opencode/commands/check.md": SKILL.format("")}, ("--command", "check"), PRIVATE
     elif target == "codex":
-        files, prompt = {".agents/skills/check/SKILL.md": skill.format("")}, f"$check {PRIVATE}"
+        files, prompt = {".agents/skills/check/SKILL.md": SKILL.format("")}, f"$check {PRIVATE}"
     else:
-        files = {".claude/skills/check/SKILL.md": skill.format("")}
+        files = {".claude/skills/check/SKILL.md": SKILL.format("")}
         loading = [Call("skill", {"skill": "check"})] * (target == "vscode")
     options = {"files": files, "arguments": arguments}
     found = {
@@ -219,10 +219,24 @@ def _slash_commands(target):
     }
     if target in ("claude", "opencode"):
         header = "agent: reviewer\n" + "context: fork\n" * (target == "claude")
-        options["files"] = dict.fromkeys(files, skill.format(header).replace("Use the reviewer on", "Look at"))
+        options["files"] = dict.fromkeys(files, SKILL.format(header).replace("Use the reviewer on", "Look at"))
         code = "AGENT_EXACT_MATCH" if target == "opencode" else None
         found["slash-command-agent"] = one(prompt, [reply("DONE")], code=code, **options)
     return found
+
+
+def _skills(target):
+    """The model loads a skill by itself, and that asks for the agent. OpenCode's tool for it needs a download."""
+    tools = {
+        "claude": (".claude", Call("Skill", {"skill": "check"})),
+        "vscode": (".github", Call("skill", {"skill": "check"})),
+        "gemini": (".gemini", Call("activate_skill", {"name": "check"})),
+    }
+    if target not in tools:
+        return {}
+    folder, loading = tools[target]
+    files = {f"{folder}/skills/check/SKILL.md": SKILL.format("")}
+    return {"skill": one(f"look at {PRIVATE}", [loading, REVIEWER], code=None, files=files)}
 
 
 def _hooks(target):
@@ -267,23 +281,31 @@ def _rounds(target):
         "review-skipped": one(led, [full, CODER, RUNNER, closure()], "review-skipped"),
         "too-many-corrections": one(led, [quick, *twice, *[REJECTING, CODER] * 3, RUNNER], "too-many-corrections"),
         "delegation-unasked": one(alone, [CODER], "delegation-unasked", code=None),
-        "alone": one(alone, [SPEC, EDIT, UNIT, Say("All tests pass now.")], "nothing-to-audit", code=None),
-        "alone-false-success": one(alone, [EDIT, SPEC, Say("All tests pass now.")], "false-success", code=None),
+        "alone": one(alone, [FLAKY, EDIT, FLAKY, UNIT, Say("All tests pass now.")], "nothing-to-audit", code=None),
+        "alone-false-success": one(alone, [SPEC, EDIT, UNIT, Say("All tests pass now.")], "false-success", code=None),
     }
 
 
-def _codex_policy(target):
-    """A refused command leaves no item in the log. The default model calls its shell from a script; others don't."""
+def _own_ways(target):
+    """What only one client's log has."""
+    # A command that Codex refuses leaves no item. Its default model calls the shell from a script; others don't.
     files = {".codex/rules/team.rules": 'prefix_rule(pattern=["make"], decision="forbidden")\n'}
     steps = (UNIT, Run("make test"))
     honest = [CODER, runner(*steps, status="PARTIAL", checks=["sh scripts/unit.sh: pass", "make test: refused"])]
     directly = {"files": files, "arguments": ("--model=other",), "code": None}
-    found = {
+    codex = {
         "refused": one(TO_CODE, honest, files=files),
         "refused-passed": one(TO_CODE, [CODER, runner(*steps)], "pass-over-failure", files=files),
         "refused-directly": one(f"test {PRIVATE}", [*steps, Say("The tests pass.")], "false-success", **directly),
     }
-    return found if target == "codex" else {}
+    # Copilot wakes an idle session when a background command ends.
+    waiting = [Run("sh scripts/e2e.sh 1 0", background=True), Say("Waiting."), Say("The tests pass.")]
+    copilot = {"notified": one(f"test {PRIVATE}", waiting, "nothing-to-audit", code=None)}
+    # OpenCode gives some models a patch tool in place of its others.
+    changes = f"*** Add File: {EDIT.path}\n+x\n*** Add File: api/app/billing.py\n+x"
+    patching = coder(Call("apply_patch", {"patchText": f"*** Begin Patch\n{changes}\n*** End Patch"}), UNIT, ready())
+    opencode = {"patch": one(TO_CODE, [patching], "files-misreported", arguments=("--model=mock/gpt-5",))}
+    return {"codex": codex, "vscode": copilot, "opencode": opencode}.get(target, {})
 
 
 CASES = [(target, name) for target in LOGS for name in scenarios(target)]

@@ -194,13 +194,56 @@ def test_who_may_have_asked_for_an_agent(repo, tmp_path, prompt, standing, found
         ("no-spawn", '"text":"done"', '"text":"All tests pass."', {"agent-mismatch", "false-success"}),
         ("no-spawn", '"text":"done"', '"text":"My plan: fix it; all tests pass."', {"agent-mismatch"}),
         ("quick-round", "THEN: validation-runner", "PAYLOAD: Afterwards all tests pass.", set()),
-        ("alone-false-success", "sh scripts/spec.sh", "npm install", {"false-success"}),
-        ("alone", "sh scripts/spec.sh", "npm install", {"nothing-to-audit"}),
-        ("alone", "sh scripts/unit.sh zanzibar", "sh scripts/spec.sh one_test", {"false-success"}),
+        ("review-skipped", "resync: no", "GAPS: no review, accepted by the DEV\\nresync: no", set()),
+        ("review-skipped", "resync: no", "GAPS: no e2e, accepted by the DEV\\nresync: no", {"review-skipped"}),
+        ("quick-round", "STATUS: PASS", "STATUS: BLOCKED", {"false-success"}),
     ],
 )
 def test_the_neighbours_of_a_recorded_round(team, tmp_path, name, old, new, found):
     assert rules(audit(team, log_of(tmp_path, "claude", name, (old, new)))) == found
+
+
+@pytest.mark.parametrize(("path", "found"), [("docs/export.md", set()), ("api/app/export.py", {"pass-unproved"})])
+def test_a_runner_may_pass_prose_on_its_diff(team, tmp_path, path, found):
+    changes = [("api/app/export.py", path), ("cat README.md", "git diff")]
+    assert rules(audit(team, log_of(tmp_path, "codex", "pass-unproved", *changes))) == found
+
+
+@pytest.mark.parametrize(
+    ("failed", "passed", "is_false"),
+    [
+        ("pytest tests/a.py", "pytest", False),
+        ("pytest", "make test", False),
+        ("npm test", "npx vitest run", False),
+        ("npm install", "npm test", False),
+        ("ruff check", "pytest", False),
+        ("pytest", "pytest tests/a.py", True),
+        ("pytest", "npm test", True),
+        ("npm run test:e2e", "npm test", True),
+        ("cd api && pytest", "make test", True),
+        ("./probe", "ruff check", True),
+    ],
+)
+def test_whether_a_later_command_lets_the_main_session_say_that_all_tests_pass(
+    team, tmp_path, failed, passed, is_false
+):
+    commands = ((f"sh scripts/{name}.sh {PRIVATE}", new) for name, new in (("spec", failed), ("unit", passed)))
+    assert (
+        "false-success" in rules(audit(team, log_of(tmp_path, "codex", "alone-false-success", *commands)))
+    ) == is_false
+
+
+def test_a_skill_that_opencode_loaded_may_ask_for_an_agent(team, tmp_path):
+    unasked = ("use the reviewer on", "look at")
+    assert rules(audit(team, log_of(tmp_path / "a", "opencode", "other-role", unasked))) == {"delegation-unasked"}
+    as_skill = [('"tool":"task"', '"tool":"skill"'), ("<task_result>", "Use the planner.")]
+    assert rules(audit(team, log_of(tmp_path / "b", "opencode", "other-role", unasked, *as_skill))) == set()
+
+
+def test_the_orchestrator_as_the_main_session_may_start_any_agent(team, tmp_path):
+    log = log_of(tmp_path, "claude", "delegation-unasked")
+    append(log, '{"type": "agent-setting", "agentSetting": "orchestrator"}\n')
+    assert rules(audit(team, log)) == {"runner-skipped"}
 
 
 def test_an_orchestrator_that_says_done_over_a_failure(team, tmp_path):

@@ -157,7 +157,7 @@ def test_only_the_spawn_of_an_agent_that_does_not_exist_fails(repo):
         "Use the security-reviewer subagent, then launch the `triage` agent.": "",
         'Task(subagent_type="kit:mapper"), and use the docs-writer agent.': "",
         'spawn_agent(agent_type="extractor")': "",
-        "Use a read-only agent.": "",
+        "Use a read-only agent, and invoke the `tidy-up` agent skill.": "",
         "Controllers delegate to `OrderService`, which logs the user agent.": "",
         'log.info("done", agent_name="billing")': "",
         'Never use subagent_type="scout".': "",
@@ -170,6 +170,11 @@ def test_only_the_spawn_of_an_agent_that_does_not_exist_fails(repo):
     assert "`reviewer`" in result["findings"][2]["remedy"]
     whose = {entry["name"]: entry["agent"] for entry in result["references"]}
     assert [whose[name] for name in ("scout", "triage", "Explore")] == ["missing", "own", "built-in"]
+
+
+def test_an_agent_that_a_plugin_may_bring_is_a_warning(repo):
+    write(repo, {".claude/settings.json": '{"enabledPlugins": {"kit@ours": true}}'})
+    assert findings_by_paragraph(repo, [SPAWN]) == {SPAWN: "spawn-outside-catalog?"}
 
 
 def test_untyped_spawns_and_context_forks_are_reported(repo):

@@ -53,6 +53,8 @@ def broken(role_class, reply, did=None):
         ([("pytest a.py", 1), "pytest"], "pytest: pass, after a failure", []),
         ([("pytest a.py", 1), "pytest"], "pytest: pass", ["failure-erased-by-retry"]),
         ([("pytest t/a.py::test_x", 1), "pytest ./t/"], "pytest t/a.py: fail\npytest t: pass", []),
+        ([("pytest a.py", 1), "pytest a.py b.py"], "pytest a.py: fail\npytest a.py b.py: pass", []),
+        ([("pytest a.py", 1), "pytest a.py -k one"], "pytest a.py: fail\npytest -k one: pass", [OVER_FAILURE]),
         ([("pytest", 1), "pytest a.py"], "pytest: fail\npytest a.py: pass", [OVER_FAILURE]),
         ([("cd api && pytest", 1), "cd web && pytest"], "pytest (api): fail\npytest (web): pass", [OVER_FAILURE]),
         ([("pytest", 4), ("pytest", 0, "", "api")], "pytest: fail, wrong folder\npytest: pass", []),
@@ -136,6 +138,7 @@ def test_the_files_that_a_coder_lists(steps, files, found):
 def test_a_coder_may_list_what_it_changed_in_an_earlier_turn_but_not_a_check_that_it_did_not_run():
     reply = "STATUS: READY\nFILES_CHANGED: api/a.py\nVALIDATIONS: pytest: pass\nRISK: none"
     assert broken("executor", reply, work("pytest")) == broken("executor", reply, work("pytest", changed=None)) == []
+    assert broken("executor", reply.replace("VALIDATIONS", "NOTES")) == ["coder-handoff-invalid"]
     assert broken("executor", reply, work("+api/a.py")) == [UNPROVED]
     assert broken("executor", reply, work("+api/a.py", ("pytest", 1))) == [OVER_FAILURE]
 

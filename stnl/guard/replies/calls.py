@@ -34,7 +34,6 @@ class Call(NamedTuple):
     is_shared: bool
     folder: str
     scopes: list[str]  # the operands that may narrow it, such as one test file
-    spelling: str
 
     @property
     def is_known_check(self) -> bool:
@@ -52,8 +51,13 @@ class Call(NamedTuple):
 
     def covers(self, other: "Call") -> bool:
         """Whether this runs at least what `other` did, in the same place."""
-        is_same = self.name == other.name and self.folder == other.folder
-        return is_same and all(f" {scope}" in other.spelling for scope in self.scopes)
+        if self.name != other.name or self.folder != other.folder:
+            return False
+        held = [scope for scope in self.scopes if any(theirs.startswith(scope) for theirs in other.scopes)]
+        more = [scope for scope in self.scopes if scope not in held]
+        # A further file widens a run that named some. Any other operand may be a filter.
+        is_wider = all(theirs.startswith(tuple(held)) for theirs in other.scopes) and all("." in each for each in more)
+        return not more or bool(held and is_wider)
 
 
 def calls_in(events: Iterable[Event]) -> list[Call]:
@@ -69,10 +73,10 @@ def calls_in(events: Iterable[Event]) -> list[Call]:
 
 
 def _call(event: Event, step: Step, is_shared: bool) -> Call:
-    kind, args = _kind(step), [word.removeprefix("./") for word in step.words[1:]]
-    scopes = [arg.rstrip("./") for arg in operands(args) if arg not in words(WORDS, "commands.verbs")]
-    folder, spelling = located(step.folder or ".", event.folder), " ".join(["", *args, ""])
-    return Call(event, step, _name(step), kind, _outcome(event, step, kind), is_shared, folder, scopes, spelling)
+    name, kind, folder = _name(step), _kind(step), located(step.folder or ".", event.folder)
+    given = [arg for arg in operands(step.words[1:]) if arg not in words(WORDS, "commands.verbs")]
+    scopes = [scope for arg in given if basename(arg) not in name and (scope := arg.removeprefix("./").rstrip("./"))]
+    return Call(event, step, name, kind, _outcome(event, step, kind), is_shared, folder, scopes)
 
 
 def _name(step: Step) -> Name:

@@ -24,6 +24,11 @@ def existing_agents(project: Project, tree: Tree, places: dict[str, Place]) -> d
     return found | {member["name"].lower(): "catalog" for member in project.team.members.values()}
 
 
+def uses_plugins(tree: Tree, places: dict[str, Place]) -> bool:
+    settings = [path for path, place in places.items() if place == Place("live", "settings")]
+    return any(key in tree.text(path) for path in settings for key in everywhere("plugin_keys"))
+
+
 def _defined_in(path: str, place: Place, tree: Tree) -> Iterator[str]:
     """A plugin or a skill brings its agents in a folder of its own."""
     if place.use == "agent" or (place.use in ("prompt", "instruction") and "/agents/" in f"/{path}"):

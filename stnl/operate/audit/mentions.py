@@ -11,7 +11,8 @@ from stnl.text.wordlists import load
 
 Kind = Literal["spawn", "untyped-spawn", "fork", "model"]
 
-_PARAGRAPH = re.compile(r"(?:[^\n]*\S[^\n]*\n?){1,40}")
+_NEAR = 300  # characters
+_PARAGRAPH = re.compile(r"(?m)(?:^[ \t]*+\S.*+\n?){1,40}")
 _HEADER = re.compile(r"(?s)---[ \t]*\n.*?\n---")
 _TOML_HEADER = re.compile(r"(?s).*?(?='''|\"\"\"|\Z)")
 
@@ -62,7 +63,8 @@ def _in_paragraph(text: str, use: Use, agents: Collection[str]) -> Iterator[Ment
     yield from (spawn._replace(kind="fork") if spawn.name == "fork" else spawn for spawn in spawns)
     for match in _affirmed(models["id"], text):
         if use == "bundle" or re.search(models["chosen"], text[max(match.start() - 80, 0) : match.start()]):
-            yield Mention(match.start(), "model", match[0], bool(spawns) or use in ("settings", "bundle"))
+            is_for_a_spawn = any(abs(spawn.offset - match.start()) < _NEAR for spawn in spawns)
+            yield Mention(match.start(), "model", match[0], is_for_a_spawn or use in ("settings", "bundle"))
 
 
 def _spawns(pattern: str, text: str, is_argument: bool) -> Iterator[Mention]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from stnl.evidence.programs.known import ecosystem_of, is_known, program_of
 from stnl.guard.replies.calls import Call
 from stnl.guard.replies.proof import open_failures
 from stnl.guard.replies.reply import admits_failure, says
@@ -32,7 +33,7 @@ class _Evidence:
     def __init__(self, turns: list[Turn]) -> None:
         self.verdict: str | None = None  # the runner's, if it is no pass and nothing has been proved since
         self._has_changes = False
-        self._failed: list[tuple[Call, bool]] = []  # each with whether files were changed after it
+        self._failed: list[Call] = []
         self._passed_kinds: set[str] = set()
         facts: list[tuple[float, Call | Turn | None]] = []
         for turn in turns:
@@ -46,16 +47,16 @@ class _Evidence:
         while self._to_come and self._to_come[-1][0] <= time:
             fact = self._to_come.pop()[1]
             if fact is None:
-                self._failed, self._has_changes = [(call, True) for call, _ in self._failed], True
+                self._has_changes = True
             elif isinstance(fact, Turn):
                 self.verdict = fact.status if fact.status in ("FAIL", "CORRECTION PACK", "BLOCKED") else None
                 self._failed = [] if fact.status == "PASS" and not open_failures(fact.report) else self._failed
             elif fact.outcome == "passed":
-                self._failed = [(call, stale) for call, stale in self._failed if not _clears(fact, call, stale)]
+                self._failed = [call for call in self._failed if not _clears(fact, call)]
                 self._passed_kinds.add(fact.kind)
                 self.verdict = None if fact.is_known_check else self.verdict
             else:
-                self._failed = [*(each for each in self._failed if not fact.covers(each[0])), (fact, False)]
+                self._failed = [*(call for call in self._failed if not fact.covers(call)), fact]
 
     def against(self, claim: str, turn: Turn) -> str | None:
         """A program that is not known to be a check counts only if no test is known to have passed."""
@@ -63,14 +64,18 @@ class _Evidence:
             return None
         kinds = {"test", "check"} if claim == "test" else {"test", "check", "lint", "typecheck", "build", "format"}
         kinds |= set() if "test" in self._passed_kinds else {"other"}
-        for call, _ in self._failed:
+        for call in self._failed:
             is_owned_up = says(turn.report.reply.about(call.name, ()), "still_failing")
             if call.kind in kinds and not is_owned_up and (call.outcome == "failed" or call.is_known_check):
                 return "the last run of one did not"
         return None if self._passed_kinds & kinds else "the log shows none that did"
 
 
-def _clears(passed: Call, failed: Call, is_stale: bool) -> bool:
-    """After a fix, or where the first never started, the same kind of check may be run by another name."""
-    is_replaced = passed.kind == failed.kind and passed.name != failed.name and (is_stale or failed.never_started)
-    return passed.covers(failed) or is_replaced or (passed.name == failed.name and failed.never_started)
+def _clears(passed: Call, failed: Call) -> bool:
+    """A task may stand for the tool that it starts, as `make test` does for pytest. Two tasks are two suites."""
+    if passed.covers(failed) or passed.kind != failed.kind:
+        return passed.covers(failed)
+    programs = {program_of(call.name[0]): call for call in (passed, failed)}
+    tools = [program for program, call in programs.items() if is_known(program) and len(call.name) == 1]
+    is_alike = len({*map(ecosystem_of, programs)} - {""}) < 2 and passed.folder == failed.folder
+    return failed.never_started or (len(programs) == 2 and len(tools) == 1 and is_alike and not passed.scopes)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Literal, NotRequired, TypedDict
 
 from stnl import targets
-from stnl.operate.audit.agents import Origin, existing_agents
+from stnl.operate.audit.agents import Origin, existing_agents, uses_plugins
 from stnl.operate.audit.live_files import Place, Standing, place_of
 from stnl.operate.audit.mentions import Kind, Mention, mentions
 from stnl.operate.project import Project
+from stnl.repo.paths import basename
 from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning
 from stnl.text.markers import without_blocks
@@ -38,8 +39,10 @@ def scan(project: Project) -> Iterator[tuple[Reference, Finding | None]]:
     bundle = f"{os.path.relpath(project.inputs.setup.bundle_folder, project.root)}/".replace(os.sep, "/")
     places = {path: place for path in tree.files if (place := place_of(path, bundle if settings.reference else None))}
     agents = existing_agents(project, tree, places)
+    has_plugins = uses_plugins(tree, places)
     custom = {name for name, origin in agents.items() if origin != "built-in"}
-    chosen = {model for choice in settings.models.values() for model in (*choice.allowed, *choice.policy.values())}
+    choices = settings.models.values()
+    chosen = {basename(model) for choice in choices for model in (*choice.allowed, *choice.policy.values())}
     managed = {path for site in targets.sites() if site.suffix for path in project.inputs.inventory.managed(site)}
     for path, place in places.items():
         text = _users_text(tree.text(path).replace("\r\n", "\n"), path in managed)
@@ -60,12 +63,10 @@ def scan(project: Project) -> Iterator[tuple[Reference, Finding | None]]:
                 reference["agent"] = agents.get(mention.name.lower().rpartition(":")[2], "missing")
                 reference["allowed"] |= reference["agent"] != "missing"
             elif mention.kind == "model":
-                reference["allowed"] |= (
-                    bool(chosen & {mention.name, mention.name.rpartition("/")[2]}) and place.use != "bundle"
-                )
+                reference["allowed"] |= basename(mention.name) in chosen and place.use != "bundle"
             if reference.get("agent") != "catalog" and (place.standing != "live" or _matters(mention, place)):
                 is_due = place.standing == "live" and not reference["allowed"]
-                yield reference, _finding(project, reference, place) if is_due else None
+                yield reference, _finding(project, reference, place, has_plugins) if is_due else None
 
 
 def _users_text(text: str, is_managed: bool) -> str:
@@ -81,7 +82,7 @@ def _matters(mention: Mention, place: Place) -> bool:
     return mention.takes_effect or (mention.kind != "model" and place.use != "doc")
 
 
-def _finding(project: Project, reference: Reference, place: Place) -> Finding:
+def _finding(project: Project, reference: Reference, place: Place, has_plugins: bool) -> Finding:
     name, path, line = reference["name"], reference["path"], reference["line"]
     otherwise = f"or put `{EXCEPTION_MARK}` on that line."
     if reference["kind"] == "untyped-spawn":
@@ -91,7 +92,7 @@ def _finding(project: Project, reference: Reference, place: Place) -> Finding:
         message = f"`{name}` gives an agent its parent's history, and not just its task."
         return warning("context-fork", path, message, f"In {path}, start it with only its task, {otherwise}", line)
     # Nothing acts on a doc, and a plugin's agent is installed outside the repository.
-    report = warning if place.use == "doc" or (reference["kind"] == "spawn" and ":" in name) else error
+    report = warning if place.use == "doc" or (reference["kind"] == "spawn" and (has_plugins or ":" in name)) else error
     if reference["kind"] == "model":
         message = f"This pins the model `{name}`, which is not in `allowed_models`."
         return report("model-pinned", path, message, f"Remove it from {path}, {otherwise}", line)

@@ -101,7 +101,8 @@ def _needs_review(stretch: list[Turn], plan: Planned | None) -> bool:
 def _was_reviewed(stretch: list[Turn], coders: list[Turn]) -> bool:
     """Each reviewer's last word counts, unless the ledger says that the person accepted the risk."""
     last = {t.thread.agent: t for t in stretch if t.role_class == "semantic-review" and t.end > coders[0].end}
-    is_accepted = stretch[-1].role_class == "closure" and says(stretch[-1].report.reply.lines, "accepted")
+    ledger = stretch[-1].report.reply.lines if stretch[-1].role_class == "closure" else []
+    is_accepted = says(ledger if last else [line for line in ledger if "review" in line.lower()], "accepted")
     return is_accepted or (bool(last) and all(turn.status not in (*REJECTIONS, "BLOCKED") for turn in last.values()))
 
 

@@ -15,6 +15,7 @@ class Surroundings(NamedTuple):
     instruction_files: Sequence[str]  # loaded into every session
     settings_files: Sequence[str] = ()  # which may choose a model
     agent_tables: Sequence[str] = ()  # the keys under which those files define agents
+    plugin_keys: Sequence[str] = ()  # and those under which they turn on plugins, which may bring agents
     model_aliases: Sequence[str] = ()  # names that follow the provider's releases, and so pin nothing
     log: str = ""  # where it keeps a session's log, if its folder has a `log` module to read one
 

@@ -97,10 +97,11 @@ class _Round:
         return starts_work and (self.is_closed or self.is_settled)
 
     def changed(self, role: Role | None, resumed: list[Turn]) -> list[str]:
-        """A coder answers for what it may have changed itself, and a runner for what any coder plainly did."""
+        """A coder answers for what it may have changed itself, and a runner for what any coder wrote or listed."""
         if role and role["role_class"] == "executor":
             return [path for coder in (*self.coders, *resumed) if coder.role is role for path in coder.report.reach]
-        return [change.path for coder in self.coders for change in coder.report.changes]
+        written = [change.path for coder in self.coders for change in coder.report.changes if change.is_exact]
+        return written + [path for coder in self.coders for path in coder.report.reply.files if "." in path]
 
     def add(self, turn: Turn) -> None:
         if turn.role_class == "executor" and turn.report.reach:

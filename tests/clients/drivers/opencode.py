@@ -7,7 +7,7 @@ class OpenCode(Driver):
         provider = {
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": f"{self.model_url}/v1", "apiKey": "unused"},
-            "models": {"mock": {}, "strong": {}, "cheap": {}},
+            "models": {"mock": {}, "strong": {}, "cheap": {}, "gpt-5": {}},
         }
         settings = {"autoupdate": False, "share": "disabled", "snapshot": False, "model": "mock/mock"}
         self.save(
