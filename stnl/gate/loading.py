@@ -39,6 +39,10 @@ def _findings(artifacts: Sequence[Artifact], around: Surroundings) -> Iterator[F
         others = f" and {len(paths) - 1} more of stnl's files" if len(paths) > 1 else ""
         message = f"`{pattern}` makes git ignore {paths[0]}{others}, so no clone will have that."
         remedy = f"Narrow `{pattern}` in {source}, or commit those files with `git add --force`."
+        if settings := [
+            artifact.path for artifact in artifacts if artifact.owning == "keys" and artifact.path in paths
+        ]:
+            remedy += f" First make sure that {settings[0]} holds nothing private."
         yield rules.IGNORED_OUTPUT.at(source, message, line, remedy)
 
 
