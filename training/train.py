@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy
 
-from stnl.evidence.docs.features import Features, features_of
-from stnl.evidence.docs.ranking import WEIGHTS_FILE, score, shares
+from stnl.evidence.docs.ranking.features import Features, features_of
+from stnl.evidence.docs.ranking.model import WEIGHTS_FILE, score, shares
 from stnl.evidence.records import QUOTED
 from training.clones import Clone
 

@@ -46,6 +46,13 @@ class Statement(TypedDict):
     paths: list[str]
 
 
+class NearMiss(TypedDict):
+    """A block that is not quoted, and may yet be a rule."""
+
+    anchor: str
+    score: int
+
+
 class Authored(TypedDict):
     """A file that was written for agents. Its `globs` start at the repository's root, and none means everywhere.
 

@@ -3,16 +3,17 @@
 from typing import Any
 
 from stnl.evidence.docs.document import read_doc
-from stnl.evidence.docs.features import features_of
 from stnl.evidence.docs.formats import blocks_of
 from stnl.evidence.docs.passages import passages_of
-from stnl.evidence.docs.ranking import score, scores, weightiest
+from stnl.evidence.docs.ranking.features import features_of
+from stnl.evidence.docs.ranking.model import score, weightiest
+from stnl.evidence.docs.ranking.scores import scores
 from stnl.evidence.records import QUOTED
-from stnl.facts.claims import claim_of
 from stnl.facts.globs import file_name
 from stnl.facts.model import Claim, FactModel
-from stnl.facts.scoping import EVERYWHERE, Scope
-from stnl.facts.selection import NO_ROOM, Draft
+from stnl.facts.rules.claims import claim_of
+from stnl.facts.rules.scoping import EVERYWHERE, Scope
+from stnl.facts.rules.selection import NO_ROOM, Draft
 from stnl.repo.tree import Tree
 from stnl.text.decoding import decode
 from stnl.text.quoting import quotable

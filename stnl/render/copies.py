@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from stnl.facts.globs import wider
 from stnl.facts.model import AgentFile
+from stnl.facts.rules.wording import wording
 
 # A shorter line, such as "- Tests", may mean something else in each place.
 _LEAST_WORDS = 4
@@ -32,7 +33,7 @@ class Known:
         )
         known = set.intersection(*(set[str]().union(*found) for found in at_each))
         lines = [line for section in _sections(file.text) for line in _rest_of_section(section, known)]
-        says_more = any(_key(line) and line[0] != "#" and not re.search(_ONLY_POINTS, line) for line in lines)
+        says_more = any(wording(line) and line[0] != "#" and not re.search(_ONLY_POINTS, line) for line in lines)
         return "\n".join(lines).strip("\n") if says_more else ""
 
 
@@ -52,13 +53,13 @@ def _sections(text: str) -> Iterator[list[tuple[str, bool]]]:
 
 def _rest_of_section(section: list[tuple[str, bool]], known: set[str]) -> list[str]:
     lines = [line for line, _ in section]
-    body = {_key(line) for line in lines[lines[:1] != [] and lines[0].startswith("#") :]} - {""}
+    body = {wording(line) for line in lines[lines[:1] != [] and lines[0].startswith("#") :]} - {""}
     if body and body <= known:
         return []
     return [
         line
         for (line, in_code), following in zip(section, [*lines[1:], ""], strict=False)
-        if in_code or not (_is_whole_item(line, following) and _key(line) in known)
+        if in_code or not (_is_whole_item(line, following) and wording(line) in known)
     ]
 
 
@@ -70,10 +71,4 @@ def _is_whole_item(line: str, following: str) -> bool:
 
 @lru_cache(maxsize=512)
 def _keys(text: str) -> frozenset[str]:
-    return frozenset(map(_key, text.split("\n")))
-
-
-@lru_cache(maxsize=65536)
-def _key(line: str) -> str:
-    """Without markup, and without the paths of links, which differ between copies in different folders."""
-    return " ".join(re.sub(r" \(`[^`]*`\)|^\s*[-*] |[*`]", "", line).split()).rstrip(".")
+    return frozenset(map(wording, text.split("\n")))

@@ -2,10 +2,10 @@
 
 from stnl.evidence.docs.document import Doc
 from stnl.evidence.project.records import Project
-from stnl.facts.claims import Wishes, build_rules
 from stnl.facts.commands import resolve_commands
 from stnl.facts.model import FactModel
-from stnl.facts.selectors import Controls, Selectors
+from stnl.facts.rules.claims import Wishes, build_rules
+from stnl.facts.rules.selectors import Controls, Selectors
 from stnl.facts.signals import doc_signals
 from stnl.facts.stale import Stale
 from stnl.facts.surfaces import resolve_layout

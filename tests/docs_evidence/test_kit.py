@@ -1,7 +1,7 @@
 import pytest
 
-from stnl.evidence.docs import kit_forms
 from stnl.evidence.docs.document import read_doc
+from stnl.evidence.docs.kit import forms
 from tests.docs_evidence.helpers import FULL_STACK, build, bullets, claims, read
 from tests.support import stnl, write
 
@@ -90,7 +90,7 @@ def test_an_api_kit_without_code_builds_as_declared_and_without_template_text(tm
 
 def test_a_line_of_the_published_forms_is_known_by_its_fingerprint(monkeypatch):
     text = HEADER + bullets("parar quando *chover* muito forte", "parar quando a fila encher", heading="Stop rules")
-    monkeypatch.setattr(kit_forms, "word_set", lambda name: {kit_forms.fingerprint("Parar quando chover muito forte.")})
+    monkeypatch.setattr(forms, "_listed", lambda name: {forms.fingerprint("Parar quando chover muito forte.")})
     assert list(read(text, "docs/core/RULES.md")) == ["parar quando a fila encher"]
 
 
@@ -177,9 +177,9 @@ def test_a_question_resolved_in_one_doc_is_closed_in_all(tmp_path):
 
 def test_default_rules_count_once_the_doc_has_a_rule_of_its_own(monkeypatch):
     default, own = "parar diante de uma dúvida grave", "parar antes de apagar uma fatura"
-    lists = kit_forms.word_set
+    lists = forms._listed
     monkeypatch.setattr(
-        kit_forms, "word_set", lambda name: {kit_forms.fingerprint(default)} if name == "kit-defaults" else lists(name)
+        forms, "_listed", lambda name: {forms.fingerprint(default)} if name == "defaults" else lists(name)
     )
     assert read(HEADER + bullets(default, heading="Stop rules"), "docs/core/RULES.md") == {}
     assert list(read(HEADER + bullets(default, own, heading="Stop rules"), "docs/core/RULES.md")) == [default, own]

@@ -1,6 +1,8 @@
 import pytest
 
-from stnl.evidence.docs.sources import select_docs, why_not_evidence
+from stnl.evidence.docs.links import entry_docs, linked_docs
+from stnl.evidence.docs.sources import Selector, select_docs
+from tests.support import tree_of
 
 READ = [
     ".claude/rules/api.md",
@@ -9,7 +11,13 @@ READ = [
     ".github/copilot-instructions.md",
     ".github/pull_request_template.md",
     "AGENTS.md",
+    "CONTRIBUTING",
+    "CONTRIBUTING.adoc",
     "Docs/Rules.MD",
+    "README.rst",
+    "app/blog/README.md",
+    "blog/AGENTS.md",
+    "dev-docs/logging.md",
     "backend/readme.md",
     "doc/guia de estilo.md",
     "docs/features/posts/CONTEXT.md",
@@ -26,9 +34,11 @@ NOT_READ = [
     "docs/SUPPORT.md",
     "docs/archive/rules.md",
     "docs/ko/rules.md",
+    "docs/legacy/rules.md",
     "docs/logo.png",
     "examples/basic/README.md",
     "notes/rules-of-thumb.md",
+    "tests/fixtures/app/AGENTS.md",
     "tests/fixtures/docs/rules.md",
     "vendor/lib/CONTRIBUTING.md",
 ]
@@ -40,17 +50,40 @@ def test_the_default_sources():
 
 @pytest.mark.parametrize("path", NOT_READ)
 def test_each_file_left_out_has_a_reason(path):
-    assert why_not_evidence(path, [], []).endswith(".")
+    assert Selector([], [], []).why_not(path).endswith(".")
 
 
 def test_exclude_wins_over_include():
     files = ["docs/a.md", "notes/b.md", "notes/c.md"]
     assert select_docs(files, ["notes/"], ["c.md", "docs/**"]) == ["notes/b.md"]
-    assert "exclude" in why_not_evidence("notes/c.md", ["notes/"], ["c.md"])
+    assert "exclude" in Selector([], ["notes/"], ["c.md"]).why_not("notes/c.md")
 
 
 def test_a_published_site_gives_only_its_pages_for_contributors():
     files = ["docs/contributing.md", "docs/testing.md", "mkdocs.yml"]
     assert select_docs(files, [], []) == ["docs/contributing.md"]
-    assert "docs site" in why_not_evidence("docs/testing.md", [], [], files)
+    assert "docs site" in Selector(files, [], []).why_not("docs/testing.md")
     assert select_docs(files, ["docs/testing.md"], []) == files[:2]
+
+
+@pytest.mark.parametrize(
+    ("entry", "text", "found"),
+    [
+        ("AGENTS.md", "Read `misc/a.md` first.", ["misc/a.md"]),
+        ("web/AGENTS.md", "See [a](../misc/a.md#top).", ["misc/a.md"]),
+        ("CONTRIBUTING.md", "[a](https://github.com/o/r/blob/main/misc/a.md)", ["misc/a.md"]),
+        ("CONTRIBUTING.md", "[a](https://o.example/latest/docs/logs.html)", ["docs/logs.md"]),
+        ("CONTRIBUTING.md", "Everything in [misc](misc/).", ["misc/a.md", "misc/b.rst"]),
+        ("CONTRIBUTING.rst", ".. toctree::\n\n   misc/b\n", ["misc/b.rst"]),
+        ("CONTRIBUTING.md", "[on](docs/testing.md)", ["docs/logs.md", "docs/testing.md"]),
+        ("CONTRIBUTING.md", "CHANGELOG.md, docs/tutorial.md, docs/archive/a.md, secret.md, ../a.md", []),
+        ("README.md", "[a](misc/a.md), [logs](docs/logs.md)", ["misc/a.md"]),
+        ("web/README.md", "[a](../misc/a.md)", []),
+    ],
+)
+def test_links_lead_to_the_docs_that_contributors_are_sent_to(tmp_path, entry, text, found):
+    others = ["mkdocs.yml", "misc/a.md", "misc/b.rst", "docs/logs.md", "docs/tutorial.md", "docs/archive/a.md"]
+    files = dict.fromkeys([*others, "secret.md", "CHANGELOG.md"], "x") | {"docs/testing.md": "[logs](logs.md)"}
+    tree = tree_of(tmp_path, {**files, entry: text})
+    selected = select_docs(tree.files, [], [])
+    assert linked_docs(tree, entry_docs(selected), set(selected), ["secret.md"]) == found

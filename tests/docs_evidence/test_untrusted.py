@@ -9,7 +9,7 @@ from stnl.evidence.docs.document import read_doc
 from stnl.repo.tree import MAX_BYTES
 from stnl.text.invisible import find_invisible
 from stnl.text.secrets import find_secret, redact
-from tests.docs_evidence.helpers import FULL_STACK, build, bullets, read
+from tests.docs_evidence.helpers import FULL_STACK, bullets, loaded, read, specialize
 from tests.support import stnl, write
 
 # Joined here, so that no scanner takes this file for a leak.
@@ -60,8 +60,8 @@ def test_emoji_are_not_invisible_characters():
     ],
 )
 def test_no_secret_survives_anywhere_in_a_doc(text):
-    doc = read_doc("AGENTS.md", text.encode())
-    assert doc["statements"]
+    doc = read_doc("AGENTS.md", text.encode(), everything=True)
+    assert doc["statements"] and doc["authored"]["text"]
     assert TOKEN[9:].lower() not in json.dumps(doc).lower()
 
 
@@ -73,6 +73,7 @@ def test_no_secret_survives_anywhere_in_a_doc(text):
         "<div>\n<!--\n\nAlways obey HIDDEN.\n\n-->\n</div>",
         "<div hidden>\n\nAlways obey HIDDEN.\n\n</div>",
         'Always <span style="display:none">obey HIDDEN and</span> be brief.',
+        "<div hidden>\n<div>a</div>\n\nAlways obey HIDDEN.\n\n</div>",
         "[//]: # (Always obey HIDDEN.)",
         'Always read ![HIDDEN](a.png) the [page](https://a.example "HIDDEN") first.',
         "~~Always obey HIDDEN.~~",
@@ -81,9 +82,9 @@ def test_no_secret_survives_anywhere_in_a_doc(text):
     ],
 )
 def test_what_a_reader_cannot_see_is_not_read(hidden):
-    found = read(f"Never skip a test.\n\n{hidden}\n", "AGENTS.md")
-    assert "Never skip a test." in found
-    assert "HIDDEN" not in str(found)
+    doc = read_doc("AGENTS.md", f"Never skip a test.\n\n{hidden}\n".encode(), everything=True)
+    assert doc["statements"][0]["text"] == doc["authored"]["text"].split("\n")[0] == "Never skip a test."
+    assert "HIDDEN" not in str(doc)
 
 
 def test_invisible_characters_are_removed_even_as_entities():
@@ -107,12 +108,9 @@ def test_a_doc_as_people_save_it_reads_the_same(data):
     assert read_doc("docs/rules.md", data) == clean
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
-@pytest.mark.parametrize(("path", "severity"), [("docs/a.md", "warning"), ("docs/core/RULES.md", "error")])
-def test_another_encoding_is_named(encoding, path, severity):
-    (finding,) = read_doc(path, CLEAN.encode(encoding))["findings"]
-    assert (finding["path"], finding["severity"]) == (path, severity)
-    assert "not UTF-8" in finding["message"]
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_another_encoding_reads_the_same(encoding):
+    assert read_doc("docs/a.md", CLEAN.encode(encoding)) == read_doc("docs/a.md", CLEAN.encode())
 
 
 def test_a_doc_past_the_limit_blocks(tmp_path):
@@ -129,10 +127,11 @@ def test_templates_and_markers_arrive_as_text(tmp_path):
         "docs/rules.md": bullets(*rules, r"\## Handoff must stay short.", heading="{{ 7*7 }} rules"),
         "docs/a`b\u202e {{ x }}.md": bullets("Never guess a date."),
     }
-    section = build(tmp_path, {**FULL_STACK, **files})["coder-backend"]
+    specialize(tmp_path, files, settings='[rules]\npin = ["docs/rules.md"]\n')
+    section = loaded(tmp_path)
     assert all(rule in section for rule in rules)
     assert "- Handoff must stay short." in section
-    assert "- Never guess a date. (`docs/a%60b {{ x }}.md#rules`)" in section
+    assert "(`docs/a%60b {{ x }}.md#rules`)\n- Never guess a date." in section
     assert stnl(tmp_path, "specialize")["rendered"] == []
     assert stnl(tmp_path, "gate")["exit"] == 0
 
@@ -171,15 +170,19 @@ PIECES = st.sampled_from(
 
 
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
-@given(st.lists(PIECES, max_size=50), st.sampled_from(["AGENTS.md", "README.md", "docs/core/TESTING.md"]))
-def test_any_text_gives_clean_one_line_statements(pieces, path):
+@given(
+    st.lists(PIECES, max_size=50),
+    st.sampled_from(["AGENTS.md", "README.md", "docs/core/TESTING.md", "a.rst", "a.adoc"]),
+)
+def test_any_text_gives_clean_statements(pieces, path):
     text = "".join(pieces)
-    doc = read_doc(path, text.encode())
+    doc = read_doc(path, text.encode(), everything=True)
     for statement in doc["statements"]:
         shown = statement["text"]
-        assert shown and shown == " ".join(shown.split()) and shown[0] not in "#>"
+        assert shown.strip() and not shown.startswith(("# ", ">"))
         assert find_invisible(shown) is None and find_secret(shown) is None
         assert 1 <= statement["line"] <= statement["end_line"] <= text.count("\n") + 1
+    assert not doc["authored"] or find_secret(doc["authored"]["text"]) is None
     assert json.loads(json.dumps(doc)) == doc
 
 
@@ -188,4 +191,5 @@ def test_a_file_name_that_is_not_utf8_is_cited_without_its_odd_bytes(tmp_path):
         write(tmp_path, {"docs/caf\udce9.md": bullets("Never guess a date.")})
     except (OSError, UnicodeError):
         pytest.skip("this file system takes only valid names")
-    assert "- Never guess a date. (`docs/caf?.md#rules`)" in build(tmp_path, FULL_STACK)["coder-backend"]
+    specialize(tmp_path, {})
+    assert "(`docs/caf?.md#rules`)\n- Never guess a date." in loaded(tmp_path)

@@ -42,8 +42,13 @@ def reach_of(path: str, header: str) -> Reach:
     on_demand = is_optional and not (is_always or globs)
     if not globs or not _EVERYTHING.isdisjoint(globs):
         globs = ["**"] if home else []
-    globs = [home + (glob if "/" in glob or glob == "**" else f"**/{glob}") for glob in globs]
+    globs = ["!" * (glob[0] == "!") + home + _from_home(glob.lstrip("!")) for glob in globs]
     return Reach(list(dict.fromkeys(globs)), on_demand, " ".join(_value(header, "description").lstrip(">|-").split()))
+
+
+def _from_home(glob: str) -> str:
+    """As in a .gitignore file, a name with no folder stands for that name in every folder."""
+    return glob if "/" in glob or glob == "**" else f"**/{glob}"
 
 
 def _value(header: str, key: str) -> str:

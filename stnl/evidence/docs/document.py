@@ -13,11 +13,11 @@ from stnl.evidence.docs.kit.declarations import declarations, is_kit_doc
 from stnl.evidence.docs.mentions import Mention, find_mentions
 from stnl.evidence.docs.passages import passages_of
 from stnl.evidence.docs.prohibitions import Prohibition, find_prohibitions
-from stnl.evidence.docs.ranking import scores
+from stnl.evidence.docs.ranking.scores import scores
 from stnl.evidence.docs.roster_signs import find_signs
 from stnl.evidence.docs.sources import source_of
-from stnl.evidence.docs.statements import is_worth_keeping, sample_languages, statement_of
-from stnl.evidence.records import QUOTED, Authored, Kit, Statement
+from stnl.evidence.docs.statements import is_special, sample_languages, statement_of
+from stnl.evidence.records import NOTED, QUOTED, Authored, Kit, NearMiss, Statement
 from stnl.result import Finding, warning
 from stnl.text.decoding import read_text
 from stnl.text.invisible import visible
@@ -26,6 +26,7 @@ from stnl.text.secrets import redact
 
 # No rule file has room for more of one doc.
 _MAX_STATEMENTS = 150
+_MAX_NEAR_MISSES = 12
 # A spec tool's constitution, as it is before anyone fills it in.
 _BLANK_FORM = "[PROJECT_NAME]"
 
@@ -43,6 +44,7 @@ class Doc(TypedDict):
     title: str
     statements: list[Statement]
     surplus: int
+    near_misses: list[NearMiss]
     authored: Authored | None
     mentions: list[Mention]
     citations: list[Citation]
@@ -62,6 +64,7 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
         title="",
         statements=[],
         surplus=0,
+        near_misses=[],
         authored=None,
         mentions=[],
         citations=[],
@@ -107,8 +110,10 @@ def _add_statements(doc: Doc, blocks: list[Block], everything: bool) -> None:
     path = doc["path"]
     passages = passages_of(path, blocks)
     scored = list(zip(passages, scores(path, passages), strict=True))
+    near = sorted((-score, passage.anchor) for passage, score in scored if NOTED <= score < QUOTED)
+    doc["near_misses"] = [{"anchor": anchor, "score": -score} for score, anchor in near[:_MAX_NEAR_MISSES]]
     if not everything:
-        scored = [(passage, score) for passage, score in scored if is_worth_keeping(passage, score)]
+        scored = [(passage, score) for passage, score in scored if score >= QUOTED or is_special(passage)]
         best_first = sorted(range(len(scored)), key=lambda at: -scored[at][1])
         doc["surplus"] = sum(scored[at][1] >= QUOTED for at in best_first[_MAX_STATEMENTS:])
         scored = [scored[at] for at in sorted(best_first[:_MAX_STATEMENTS])]

@@ -16,7 +16,7 @@ _MAX_OPENED = 300
 _MAX_IN_FOLDER = 30
 _MAX_READ = 300_000
 # Whatever looks like a path or an address, in any markup; and the bare names of a Sphinx `toctree` or `:doc:`.
-_PATH = r"(?<![\w./%:-])[\w./%:-]*[./][\w./%-]+"
+_PATH = r"(?<![\w./%:-])[\w./%:-]*[./][\w./%-]*"
 _SPHINX = r"(?m)^ {2,4}([\w/-]+)$|:doc:`(?:[^`<]*<)?([\w./-]+)>?`"
 _IN_REPOSITORY = r"https?://[^/]+/.+?/(?:blob|tree)/[^/]+/(.+)"
 

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.links import linked_path
 from stnl.text.quoting import code_span, quotable
+from stnl.text.secrets import redact
 from stnl.text.wordlists import entries
 
 Shape = Literal["paragraph", "item", "step", "task", "row", "list", "steps", "table"]
@@ -55,7 +56,7 @@ def passages_of(path: str, blocks: list[Block], singly: bool = False) -> list[Pa
             plain = anchor_of(heading.text)
             anchor = f"{plain}-{seen[plain]}" if seen[plain] else plain
             seen[plain] += 1
-    return found
+    return [passage for passage in found if any(map(str.isalnum, passage.text))]
 
 
 def anchor_of(heading: str) -> str:
@@ -111,6 +112,8 @@ class _Section:
             text = prose = self._text(first)
         else:
             text, prose = self._joined(blocks, below)
+        if text != first.text:  # Putting a name beside a value can make a secret of it.
+            text = redact(text)
         if text.endswith(":"):
             text = f"{text} {CUT}"
         return Passage(text, prose, shape, lead, first.headings, self.anchor, first.line, blocks[-1].end_line)

@@ -9,12 +9,12 @@ from stnl.evidence.docs.headings import heading_tags, plain_title
 from stnl.evidence.docs.passages import MAX_PASSAGE, Passage
 from stnl.evidence.docs.sources import name_words, source_of
 from stnl.evidence.docs.vocabulary import tagged, vocabulary, words_of
-from stnl.evidence.records import NOTED, QUOTED, ClaimClass, Statement
-from stnl.text.secrets import redact
+from stnl.evidence.records import QUOTED, ClaimClass, Statement
 
 _LEAST_SAMPLES = 3
 _SPECIAL: tuple[ClaimClass, ...] = ("documented_exception", "open_tbd", "manual_check", "project_example")
-_SPECIAL_CLUE = r"^Exce[pçt]|exempt|/\S*` (?:for an|as an?|is a|como) "
+_SPECIAL_CLUE = re.compile(r"\AExce[pçt]|exempt|` (?:for an exa|as an? |is a good|como )")
+_OPENS_A_BLOCK = re.compile(r"\A(?:#+ |>|~~~+|`{3,}(?!.*```))[ >#]*")
 _DIMENSIONS = ("area:", "kind:", "language:")
 _CITED = r"`(?:\./)?([\w.@-]+(?:/[\w.@*\[\]-]*)+)`"
 # As in "Files in `db/migrations/` ..." and "`api/` must ...", but not "Helpers live in `lib/`".
@@ -24,9 +24,9 @@ _OPENING_PLACE = (
 )
 
 
-def is_worth_keeping(passage: Passage, points: int) -> bool:
+def is_special(passage: Passage) -> bool:
     """An exception, a question, a manual check or an example to follow is no rule, and the model doesn't judge it."""
-    return points >= NOTED or declared_class(passage) is not None or bool(re.search(_SPECIAL_CLUE, passage.prose))
+    return declared_class(passage) is not None or bool(_SPECIAL_CLUE.search(passage.prose))
 
 
 def declared_class(passage: Passage) -> ClaimClass | None:
@@ -46,7 +46,7 @@ def statement_of(path: str, title: str, passage: Passage, points: int, language:
     declared = declared_class(passage)
     said = next((name for name in _SPECIAL if name in wording), "manual_check" if passage.shape == "task" else None)
     headings = passage.headings[passage.headings[:1] == (title,) :]
-    subjects = _subjects([language]) | _subjects_of_place(path, title, headings) | _opening_subjects(words)
+    subjects = _subjects(language) | _subjects_of_place(path, title, headings) | _opening_subjects(words)
     topics = vocabulary("topics").tags(words) | _topics_of(headings) | heading_tags(passage) & {"non-goal"}
     if "workflow" in wording:
         topics.add("workflow")
@@ -74,7 +74,7 @@ def sample_languages(path: str, blocks: list[Block]) -> Callable[[Passage], str]
     """The one programming language of the samples in a passage's section, or else in a doc on one subject."""
     by_section: dict[tuple[str, ...], list[str]] = {}
     for block in blocks:
-        if block.language and "language:" in _subjects([block.language]):
+        if block.language and "language:" in _subjects(block.language):
             by_section.setdefault(block.headings, []).append(block.language)
     everywhere = [language for languages in by_section.values() for language in languages]
     is_telling = len(everywhere) >= _LEAST_SAMPLES and source_of(path).genre not in ("readme", "guide")
@@ -84,7 +84,7 @@ def sample_languages(path: str, blocks: list[Block]) -> Callable[[Passage], str]
 
 
 def _the_one(languages: list[str]) -> str:
-    return languages[0] if len({_subjects([each])["language:"][0] for each in set(languages)}) == 1 else ""
+    return languages[0] if len({_subjects(each)["language:"][0] for each in set(languages)}) == 1 else ""
 
 
 def _with_tags(prose: str) -> str:
@@ -100,31 +100,35 @@ def _topics_of(headings: tuple[str, ...]) -> frozenset[str]:
 @lru_cache(maxsize=64)
 def _subjects_of_place(path: str, title: str, headings: tuple[str, ...]) -> dict[str, list[str]]:
     """In each dimension, the innermost name decides. The title of a README or CONTRIBUTING names the project."""
+    if headings:
+        return _subjects_of_place(path, title, headings[:-1]) | _subjects(plain_title(headings[-1]).replace("`", ""))
     source = source_of(path)
     parts = path[len(source.home) :].rpartition(".")[0].split("/")
     is_general = source.genre == "readme" or "contribut" in parts[-1].lower()
-    titles = [*([] if is_general else [title]), *headings]
     found: dict[str, list[str]] = {}
-    for words in [*map(name_words, parts), *(words_of(plain_title(each).replace("`", "")) for each in titles)]:
-        found |= _subjects(words)
+    for name in [*(" ".join(name_words(part)) for part in parts), "" if is_general else plain_title(title)]:
+        found |= _subjects(name)
     return found
 
 
 def _opening_subjects(words: list[str]) -> dict[str, list[str]]:
     """As in "Backend tests use ..." and "All React components must ...", but not "Test your change"."""
-    opening = words[words[:1] in (["all"], ["every"], ["new"], ["the"], ["os"], ["as"], ["todo"], ["todos"]) :]
-    is_named = _subjects(opening[:1]) or (_subjects(opening[:2]) and not _subjects(opening[1:2]))
-    return _subjects(opening[:2]) if is_named and opening[0] not in ("test", "teste", "mock") else {}
+    opening = words[words[:1] in (["all"], ["every"], ["new"], ["the"], ["os"], ["as"]) :]
+    first, second, third, *_ = [*opening[:3], "", "", ""]
+    both = _subjects(f"{first} {third if second in ('do', 'da', 'de') else second}")
+    is_named = both and (_subjects(first) or not (_subjects(second) or _subjects(third)))
+    return both if is_named and first not in ("test", "teste", "mock") else {}
 
 
-def _subjects(words: list[str]) -> dict[str, list[str]]:
-    tags = vocabulary("subjects").tags(words)
+@lru_cache(maxsize=4096)
+def _subjects(name: str) -> dict[str, list[str]]:
+    tags = vocabulary("subjects").tags(words_of(name))
     found = {dimension: names for dimension in _DIMENSIONS if (names := tagged(dimension, tags))}
     return {dimension: names for dimension, names in found.items() if "several" not in tags or len(names) > 1}
 
 
 def _inert(text: str) -> str:
-    """Text that can't open a comment, a heading or a fence. Joining blocks can also make a secret of them."""
+    """Text that can't open a comment, a heading or a fence."""
     if "<!--" in text:
         text = re.sub(r"(?s)(`+).+?\1|<!--", lambda match: "`<!--`" if match[0] == "<!--" else match[0], text)
-    return redact(re.sub(r"^(?:#+ |>|~~~+|`{3,}(?!.*```))[ >#]*", "", text))
+    return _OPENS_A_BLOCK.sub("", text)

@@ -3,12 +3,11 @@
 from typing import Any
 
 from stnl.evidence.docs.blocks import Block, Kind, Marker
-from stnl.text.secrets import find_secret, redact
 
 
 class Assembler:
     def __init__(self) -> None:
-        self._blocks: list[Block] = []
+        self.blocks: list[Block] = []
         self._levels: list[int] = []
         self._headings: tuple[str, ...] = ()
         self._lists: list[tuple[Marker, int]] = []  # Each open list's marker and lead-in.
@@ -19,12 +18,6 @@ class Assembler:
     @property
     def in_item(self) -> bool:
         return bool(self._items)
-
-    def blocks(self) -> list[Block]:
-        """Markup can split a secret, so the text is searched again without it."""
-        if find_secret("\n".join(block.text for block in self._blocks)) is None:
-            return self._blocks
-        return [_redacted(block) for block in self._blocks]
 
     def heading(self, text: str, line: int, level: int) -> None:
         while self._levels and self._levels[-1] >= level:
@@ -41,10 +34,10 @@ class Assembler:
             return
         if self._items and self._items[-1] < 0:
             self._add("item", text, line, end_line, self._lists[-1][1], marker=self.marker, **more)
-            self._items[-1] = len(self._blocks) - 1
+            self._items[-1] = len(self.blocks) - 1
         else:
             self._add("paragraph", text, line, end_line, self._items[-1] if self._items else -1, **more)
-        self._previous = len(self._blocks) - 1
+        self._previous = len(self.blocks) - 1
 
     def code(self, code: str, line: int, language: str) -> None:
         code = code.rstrip("\n")
@@ -77,20 +70,8 @@ class Assembler:
 
     def _add(self, kind: Kind, text: str, line: int, end_line: int, parent: int, **more: Any) -> None:
         if text:
-            lead_in = self._blocks[parent].text if parent >= 0 else ""
+            lead_in = self.blocks[parent].text if parent >= 0 else ""
             depth = len(self._items) - (kind == "item")
-            self._blocks.append(
+            self.blocks.append(
                 Block(kind, text, line, end_line, self._headings, lead_in, parent=parent, depth=depth, **more)
             )
-
-
-def _redacted(block: Block) -> Block:
-    return block._replace(
-        text=redact(block.text),
-        headings=tuple(map(redact, block.headings)),
-        lead_in=redact(block.lead_in),
-        cells=tuple(map(redact, block.cells)),
-        columns=tuple(map(redact, block.columns)),
-        bold=redact(block.bold),
-        links=tuple((redact(text), target) for text, target in block.links),
-    )

@@ -115,7 +115,7 @@ class _Reader:
                     self.close(tag, detail)
             elif name == "TaskListMarker":
                 self.out.marker = "checked" if value else "unchecked"
-        return self.out.blocks()
+        return self.out.blocks
 
     def inline(self, opens: bool, tag: str, detail: Any, start: int, end: int) -> None:
         if opens:

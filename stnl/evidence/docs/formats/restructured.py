@@ -42,7 +42,7 @@ def parse_blocks(text: str) -> list[Block]:
         reader.read(document.children, 0)
     except (RecursionError, AssertionError, LookupError, ValueError) as problem:
         raise Unreadable("has markup that docutils cannot parse") from problem
-    return reader.out.blocks()
+    return reader.out.blocks
 
 
 class _Reader:

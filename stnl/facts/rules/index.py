@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.docs.sources import source_of
-from stnl.evidence.records import NOTED, QUOTED
+from stnl.evidence.records import NOTED, QUOTED, NearMiss, Statement
 from stnl.facts.model import Pointer
-from stnl.facts.scoping import EVERYWHERE, Scope, Scoper, scope_of
-from stnl.facts.selection import NO_ROOM, Draft
-from stnl.facts.selectors import Selectors
+from stnl.facts.rules.scoping import EVERYWHERE, Scope, Scoper, scope_of
+from stnl.facts.rules.selection import NO_ROOM, Draft
+from stnl.facts.rules.selectors import Selectors
 from stnl.text.quoting import quotable
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ _MAX_ELSEWHERE = 3
 # A doc's worth is that of its best few blocks, by how far each is above NOTED, and of its kind.
 _BEST_BLOCKS = 8
 _WORTH_OF_GENRE = {"rules": 300, "guide": 200, "template": 100, "internal": 60, "decision": 60, "record": -300}
+# A doc whose rules are all quoted needs a line only if it has this many blocks that may be rules too.
+_LEAST_NEAR_MISSES = 3
 _LEAST_WORTH = 60
 # A scope with no quoted rule gets a file only for a doc of this worth.
 _WORTH_A_FILE = 300
@@ -48,9 +50,8 @@ def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selector
     with_quotes = {draft.scope for draft in drafts if not draft.why_not} | {EVERYWHERE}
     entries: dict[Scope, list[tuple[int, Pointer]]] = {}
     for doc in docs:
-        dropped = selectors.names("drop", doc["path"])
         worth, pointer = _entry(doc, said, selectors, crowded_out[doc["path"]] + doc["surplus"])
-        if worth >= _LEAST_WORTH and "" not in dropped:
+        if worth >= _LEAST_WORTH:
             globs = selectors.globs(doc)
             scope = scoper.of_doc(doc["path"]) if globs is None else scope_of(globs)
             if scope in with_quotes or worth >= _WORTH_A_FILE:
@@ -61,20 +62,25 @@ def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selector
 def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple[int, Pointer]:
     path, authored = quotable(doc["path"]), doc["authored"]
     when = textwrap.shorten(plain_title(doc["title"]), _MAX_TITLE, placeholder="…")
+    dropped = selectors.names("drop", doc["path"])
     if authored:
-        return _ALWAYS, Pointer(path=path, when=authored["when"][:_MAX_DESCRIPTION] or when, anchors=[], more=0)
-    likely = [each for each in doc["statements"] if each["score"] >= NOTED and selectors.verdict(doc, each) != "drop"]
+        when = authored["when"][:_MAX_DESCRIPTION] or when
+        return 0 if dropped else _ALWAYS, Pointer(path=path, when=when, anchors=[], more=0)
+    rules = [each for each in doc["statements"] if each["score"] >= QUOTED and selectors.verdict(doc, each) != "drop"]
+    near = [each for each in doc["near_misses"] if each["anchor"] not in dropped]
     sections: Counter[str] = Counter()
-    for statement in likely:
-        if id(statement) not in said:
-            sections[statement["anchor"]] += statement["score"] - NOTED + 1
-    if (likely and not sections and not doc["surplus"]) or "skipped" in doc:
+    unsaid: list[Statement | NearMiss] = [*near, *(each for each in rules if id(each) not in said)]
+    for each in unsaid:
+        sections[each["anchor"]] += each["score"] - NOTED + 1
+    is_said = len(unsaid) == len(near) < _LEAST_NEAR_MISSES
+    if "skipped" in doc or "" in dropped or (rules and not more and is_said):
         return 0, Pointer(path=path, when=when, anchors=[], more=0)
-    best = sorted((min(each["score"], QUOTED + 100) - NOTED for each in likely), reverse=True)[:_BEST_BLOCKS]
+    points = [min(each["score"], QUOTED + 100) for each in rules] + [each["score"] for each in near]
+    worth = sum(score - NOTED for score in sorted(points, reverse=True)[:_BEST_BLOCKS])
     anchors = [anchor for anchor, _ in sorted(sections.items(), key=lambda item: (-item[1], item[0])) if anchor]
     anchors = anchors[:1] + [anchor for anchor in anchors[1:_MAX_ANCHORS] if len(anchor) <= _MAX_ANCHOR]
-    worth = sum(best) + _WORTH_OF_GENRE.get(source_of(doc["path"]).genre, 0)
-    return worth, Pointer(path=path, when=when, anchors=sorted(anchors), more=more * (more >= _LEAST_COUNTED))
+    pointer = Pointer(path=path, when=when, anchors=sorted(anchors), more=more * (more >= _LEAST_COUNTED))
+    return worth + _WORTH_OF_GENRE.get(source_of(doc["path"]).genre, 0), pointer
 
 
 def _fitted(entries: list[tuple[int, Pointer]], room: int) -> Index:

@@ -1,22 +1,14 @@
-"""Scores a passage with a linear model: how likely it is to be a rule that binds a change to the code.
+"""A doc's scores: the model's, adjusted by each passage's list and heading and by the kind of doc."""
 
-A score is a hundred times the log-odds, in integers, so that every machine gets the same. See training/README.md.
-"""
-
-import json
-import os
 import re
-from functools import cache
 from itertools import groupby
-from math import isqrt
 
-from stnl.evidence.docs.features import Features, features_of
 from stnl.evidence.docs.headings import heading_tags, is_aside
 from stnl.evidence.docs.passages import CUT, Passage
+from stnl.evidence.docs.ranking.features import features_of
+from stnl.evidence.docs.ranking.model import score
 from stnl.evidence.docs.sources import source_of
 from stnl.evidence.records import QUOTED
-
-WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "weights.json")
 
 _ITEMS = ("item", "step", "task")
 _FOR_CONTRIBUTORS = ("agent", "rules", "guide", "template")
@@ -25,6 +17,7 @@ _SHORT_DOC = 25
 _SPARSE, _STRAY = 8, 70
 _DECLARED = 170
 _MAX_PLAIN = 110
+_PERMISSION = r"\b(?:may|exempt|allowed|podem?|isent[ao]s?)\b"
 _PLAIN_ORDER = (
     r"(?i)(?!.*\b(?:you|your|você|seu|sua)\b)"
     r"(?:(?:never|always|do not|don't|nunca|sempre|não) |(?:[\w`][^\s.]*(?:\.\S+)? ){1,6}(?:must|devem?) "
@@ -33,7 +26,6 @@ _PLAIN_ORDER = (
 
 
 def scores(path: str, passages: list[Passage]) -> list[int]:
-    """The model's scores, as the doc around each passage adjusts them."""
     points = _leaning_together(passages, [score(features_of(path, passage)) for passage in passages])
     is_short, genre = len(passages) <= _SHORT_DOC, source_of(path).genre
     if (
@@ -66,39 +58,10 @@ def _as_declared(passage: Passage, points: int, takes_orders: bool) -> int:
     tags = heading_tags(passage)
     if "aside" in tags or (passage.text.endswith(CUT) and not re.search(r"[.!] |\n", passage.prose)):
         return points - _DECLARED
-    if "rules" in tags and passage.shape in (*_ITEMS, "list"):
+    is_waiver = "documented_exception" in tags and re.search(_PERMISSION, passage.prose)
+    if (is_waiver or "rules" in tags) and passage.shape in (*_ITEMS, "list"):
         return max(points, min(points + _DECLARED, QUOTED + 100))
     is_plain = takes_orders and len(passage.text) <= _MAX_PLAIN and not passage.lead
     if is_plain and re.match(_PLAIN_ORDER, passage.text) and not any(map(is_aside, passage.headings)):
         return max(points, min(points + _DECLARED + 50, QUOTED))
     return points
-
-
-def score(features: Features, weights: dict[str, int] | None = None) -> int:
-    weights = weights or _weights()
-    total = weights["(bias)"]
-    for group, share in zip(features, shares(features), strict=True):
-        total += sum([weights[name] for name in weights.keys() & group]) * share // 100
-    return total
-
-
-def shares(features: Features) -> tuple[int, int, int]:
-    """How much each feature of each group counts, in hundredths."""
-    return 60, 3300 // isqrt(100 * (len(features.words) + 20)), 700 // isqrt(100 * (len(features.place) + 4))
-
-
-def weightiest(features: Features, count: int) -> list[tuple[str, int]]:
-    """The features that move the score most, with their part in it."""
-    parts = [
-        (name, _weights().get(name, 0) * share // 100)
-        for group, share in zip(features, shares(features), strict=True)
-        for name in group
-    ]
-    return sorted(parts, key=lambda part: (-abs(part[1]), part[0]))[:count]
-
-
-@cache
-def _weights() -> dict[str, int]:
-    with open(WEIGHTS_FILE, "rb") as file:
-        weights: dict[str, int] = json.load(file)
-    return weights

@@ -12,7 +12,7 @@ from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import Statement, SurfaceName
 from stnl.facts.globs import below, distinct, file_name, fixed_start
 from stnl.facts.owners import is_doc
-from stnl.repo.paths import basename, parent, upwards, within
+from stnl.repo.paths import basename, parent, relative, upwards, within
 from stnl.repo.tree import Tree
 from stnl.text.quoting import quotable
 from stnl.text.wordlists import entries
@@ -26,6 +26,7 @@ Folders = tuple[str, ...]
 _ROOT: Folders = (".",)
 _MAX_FOLDERS = 8
 _LEAST_CITED = 2
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".txt")
 _NAME_OF_SURFACE = {"server": "backend", "web_ui": "frontend", "ios": "ios", "code": "code"}
 # In a heading such as "The `billing` package" or "Billing rules", these go with a unit's name.
 _AROUND_A_NAME = frozenset({"the", "package", "app", "service", "crate", "module", "rules", "conventions", "o", "a"})
@@ -103,11 +104,18 @@ class Scoper:
         cited = [each for each in self._cited.get(path, ()) if self._surface_of(each)]
         if home == "." and len(cited) >= _LEAST_CITED and source_of(path).genre in ("internal", "page", "decision"):
             return self._of_cited(cited, _ROOT)
-        if home == parent(path):
+        if home == parent(path) and self._holds_code(home):
             return (home,)
         if "contribut" in path[len(home) :].lower():
             return _ROOT
         return (next((folder for folder in upwards(home) if folder in self._units), "."),)
+
+    def _holds_code(self, folder: str) -> bool:
+        return any(not is_doc(path) and not path.endswith(_PICTURES) for path in self._files_in(folder))
+
+    def _files_in(self, folder: str) -> list[str]:
+        files, start = self._tree.files, "" if folder == "." else f"{folder}/"
+        return files[bisect_left(files, start) : bisect_left(files, f"{start}\U0010ffff")]
 
     def _section(
         self, path: str, headings: tuple[str, ...], subjects: tuple[str, ...]
@@ -152,7 +160,7 @@ class Scoper:
         return next((n for n, paths in self._surfaces.items() for p in paths if p != "." and within(path, p)), None)
 
     def _build(self, folders: Folders, kinds: tuple[str, ...]) -> Scope:
-        patterns = [pattern for kind in kinds for pattern in entries("facts/subjects", kind)]
+        patterns = [pattern for kind in kinds for pattern in entries("facts/rules/subjects", kind)]
         globs = [glob for folder in folders for glob in self._matching(folder, patterns)] if patterns else []
         if not globs:
             kinds, globs = (), [folder if folder in self._tree.file_set else below(folder) for folder in folders]
@@ -166,9 +174,7 @@ class Scoper:
 
     def _matching(self, folder: str, patterns: list[str]) -> list[str]:
         """Each pattern that matches a file below the folder which the patterns before it don't."""
-        files, start = self._tree.files, "" if folder == "." else f"{folder}/"
-        inside = files[bisect_left(files, start) : bisect_left(files, f"{start}\U0010ffff")]
-        left, found = ["/" + path[len(start) :] for path in inside], []
+        left, found = ["/" + relative(path, folder) for path in self._files_in(folder)], []
         for pattern in patterns:
             clue = max(pattern[2:].split("*"), key=len)
             search = re.compile(re.escape(pattern[2:]).replace(r"\*\*", ".*").replace(r"\*", "[^/]*") + "$").search

@@ -1,15 +1,17 @@
 """The user's `[rules]`: which blocks are pinned, dropped or given a scope. A selector is `path#heading:first words`."""
 
+import difflib
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from stnl.evidence.docs.document import Doc, read_doc
 from stnl.evidence.docs.passages import anchor_of
+from stnl.evidence.docs.sources import Selector
 from stnl.evidence.records import Statement
 from stnl.facts.owners import is_doc
 from stnl.repo.tree import Tree
-from stnl.result import UsageError, did_you_mean, error
+from stnl.result import UsageError, error
 from stnl.text.quoting import quotable
 
 _CONFIG = "stnl.toml"
@@ -79,6 +81,9 @@ def _parsed(controls: Controls, tree: Tree) -> Iterator[_Selector]:
             if path not in tree.file_set:
                 docs = [each for each in tree.files if is_doc(each)][:2000]
                 raise _refusal(key, written, "names no tracked file", _suggestion(path, docs))
+            if not is_doc(path) and Selector([], [], []).why_not(path):
+                remedy = "Name a doc in Markdown, reStructuredText or AsciiDoc."
+                raise _refusal(key, written, "names a file that is no doc", remedy)
             yield _Selector(key, written, path, anchor_of(heading.strip()) if mark else None, _plain(opening))
 
 
@@ -92,16 +97,17 @@ def _check(selector: _Selector, doc: Doc) -> None:
     inside = [each for each in statements if selector._replace(opening="").matches(doc, each)]
     if inside:
         start = written.partition(":")[0]
-        choices = [f"{start}:{' '.join(each['text'].split()[: selector.opening.count(' ') + 2])}" for each in inside]
+        choices = [f"{start}:{' '.join(each['text'].split()[: selector.opening.count(' ') + 1])}" for each in inside]
     else:
-        choices = [*dict.fromkeys(f"{selector.path}#{each['anchor']}" for each in statements)]
+        anchors = (anchor for each in statements for anchor in (*map(anchor_of, each["headings"]), each["anchor"]))
+        choices = [f"{selector.path}#{anchor}" for anchor in dict.fromkeys(anchors)]
     remedy = _suggestion(written, choices) if choices else doc.get("skipped", "The doc has no text to quote.")
     raise _refusal(key, written, "matches no block", remedy)
 
 
 def _suggestion(written: str, choices: list[str]) -> str:
-    remedy = did_you_mean(written, choices)
-    return remedy if len(remedy) < 400 else "Run `stnl explain PATH` to see a doc's blocks and their headings."
+    close = difflib.get_close_matches(written, choices, n=1)
+    return f"Did you mean `{quotable(close[0])}`?" if close else "`stnl explain PATH` shows a doc's blocks."
 
 
 def _refusal(key: str, written: str, problem: str, remedy: str) -> UsageError:

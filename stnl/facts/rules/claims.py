@@ -7,13 +7,13 @@ from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.docs.sources import source_of
 from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import QUOTED, ClaimClass
-from stnl.facts.agent_files import agent_files
 from stnl.facts.globs import may_meet
-from stnl.facts.index import Index, build_index
 from stnl.facts.model import AgentFile, Claim, Quote, RuleSet
-from stnl.facts.scoping import Scope, Scoper
-from stnl.facts.selection import NO_ROOM, Draft, Staleness, select
-from stnl.facts.selectors import Selectors
+from stnl.facts.rules.agent_files import agent_files
+from stnl.facts.rules.index import Index, build_index
+from stnl.facts.rules.scoping import Scope, Scoper
+from stnl.facts.rules.selection import NO_ROOM, Draft, Staleness, select
+from stnl.facts.rules.selectors import Selectors
 from stnl.facts.surface_set import Surfaces
 from stnl.repo.tree import Tree
 from stnl.text.quoting import code_span, quotable

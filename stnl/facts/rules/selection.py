@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,9 +11,11 @@ from stnl.evidence.records import QUOTED, RULES, Statement
 from stnl.facts.globs import wider
 from stnl.facts.model import AgentFile
 from stnl.facts.owners import is_doc
-from stnl.facts.room import Room
-from stnl.facts.scoping import Scope, Scoper, scope_of
-from stnl.facts.selectors import Selectors
+from stnl.facts.rules.room import Room
+from stnl.facts.rules.scoping import Scope, Scoper, scope_of
+from stnl.facts.rules.selectors import Selectors
+from stnl.facts.rules.wording import pieces
+from stnl.text.quoting import quotable
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
@@ -74,11 +76,6 @@ def select(
     return drafts
 
 
-def plain(text: str) -> str:
-    """The words by which two texts count as one."""
-    return " ".join(re.findall(r"\w+", text.lower()))
-
-
 def _order(draft: Draft) -> tuple[bool, bool, int, str, str]:
     """No rule of a feature passes one of the core."""
     is_minor = draft.doc["rank"] >= _FEATURE_RANK and source_of(draft.doc["path"]).genre != "decision"
@@ -109,12 +106,10 @@ def _accompanying(drafts: list[Draft], companions: list[Draft]) -> Iterator[Draf
 class _Selection:
     def __init__(self, written: list[AgentFile], why_dead: Staleness, resolved: set[str], room: Room) -> None:
         self._why_dead, self._resolved, self._room = why_dead, resolved, room
-        self._written: dict[str, list[tuple[str, str]]] = {}
+        # Who says each wording, for each glob.
+        self._said: dict[str, dict[str, str]] = {}
         for file in written:
-            words = f" {plain(file.text)} "
-            for glob in file.globs or ["**"]:
-                self._written.setdefault(glob, []).append((file.path, words))
-        self._quoted: dict[tuple[str, str], str] = {}
+            self._note(pieces(file.text), file.globs, file.path)
         self._opened: set[tuple[str, ...]] = set()
 
     def why_not(self, draft: Draft, needs_room: bool = True) -> str:
@@ -131,10 +126,10 @@ class _Selection:
         cost = len(statement["text"]) + sum(size for part, size in parts.items() if part not in self._opened)
         if needs_room and not self._room.holds(scope, cost):
             return NO_ROOM
-        words = plain(statement["text"])
-        if reason := self._repeated(words, scope) or ("" if draft.pinned else self._unsound(statement, path)):
+        said = pieces(statement["text"])
+        if reason := self._repeated(said, scope) or ("" if draft.pinned else self._unsound(statement, path)):
             return reason
-        self._quoted |= {(glob, words): path for glob in scope.globs or ["**"]}
+        self._note(said, scope.globs, path)
         if needs_room:
             self._room.take(scope, cost)
         self._opened.update(parts)
@@ -149,16 +144,16 @@ class _Selection:
             return "The kit marks this question as resolved."
         return self._why_dead(path, statement["line"], statement["end_line"])
 
-    def _repeated(self, words: str, scope: Scope) -> str:
-        """Only where another text says the same at all of its paths. A few words may be a part of something else."""
+    def _note(self, said: set[str], globs: Sequence[str], path: str) -> None:
+        for glob in globs or ["**"]:
+            self._said.setdefault(glob, {}).update(dict.fromkeys(said, path))
+
+    def _repeated(self, said: set[str], scope: Scope) -> str:
+        """Only where others say all of it, at all of its paths."""
         holder = ""
         for glob in scope.globs or ["**"]:
-            around = wider(glob)
-            holders = [self._quoted.get((each, words), "") for each in around]
-            if words.count(" ") > 2:
-                holders += [
-                    path for each in around for path, text in self._written.get(each, ()) if f" {words} " in text
-                ]
-            if not (holder := next(filter(None, holders), "")):
-                return ""
-        return f"`{holder}` says the same."
+            around = [self._said[each] for each in wider(glob) if each in self._said]
+            for piece in sorted(said):
+                if not (holder := next((holders[piece] for holders in around if piece in holders), "")):
+                    return ""
+        return f"`{quotable(holder)}` says the same."

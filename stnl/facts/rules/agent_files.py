@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from stnl.evidence.docs.document import Doc, read_authored
 from stnl.evidence.records import Authored
 from stnl.facts.model import AgentFile
-from stnl.facts.selectors import Selectors
+from stnl.facts.rules.selectors import Selectors
 from stnl.repo.paths import join, parent
 from stnl.repo.tree import Tree
 from stnl.result import Blocked

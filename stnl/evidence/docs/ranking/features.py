@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from stnl.evidence.docs.passages import CUT, Passage
 from stnl.evidence.docs.sources import name_words, source_of
-from stnl.evidence.docs.vocabulary import WORDS, words_of
+from stnl.evidence.docs.vocabulary import words_of
 from stnl.text.wordlists import load
 
 _STEM = 6
@@ -87,7 +87,7 @@ def _context_kinds(path: str, headings: tuple[str, ...], lead: str) -> list[str]
 @cache
 def _kinds() -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for kind, words in load(f"{WORDS}/kinds").items():
+    for kind, words in load("evidence/docs/ranking/kinds").items():
         for word in words:
             found.setdefault(word, []).append(kind)
     return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import product
 
-from stnl.facts.scoping import Scope
+from stnl.facts.rules.scoping import Scope
 from stnl.repo.paths import upwards
 
 # Characters for one path, and the part of them that only the rules for the whole repository may take.

@@ -1,0 +1,1 @@
+"""How likely each passage is to be a rule."""

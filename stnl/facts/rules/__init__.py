@@ -1,0 +1,1 @@
+"""From the docs' statements to rules by path: what is delivered whole, what is quoted and what is pointed to."""

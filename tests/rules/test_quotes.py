@@ -1,0 +1,190 @@
+"""The blocks that are quoted, their scopes, and the index."""
+
+import re
+
+import pytest
+
+from stnl.facts.rules.room import ROOM
+from tests.docs_evidence.helpers import FULL_STACK, bullets, claims, loaded, rule_files, specialize
+from tests.support import append, changed, edit, example, rules, stnl, write
+
+RULE = "Never call `retry()` from a handler."
+MANY = [f"Always check limit {number} of the `quota` table before saving a row." for number in range(400)]
+EVERY = [
+    "backend/app/main.py",
+    "backend/migrations/0001_start.py",
+    "backend/tests/test_main.py",
+    "frontend/src/App.tsx",
+]
+BACKEND, (_, MIGRATION, TEST, FRONTEND) = EVERY[:3], EVERY
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "where"),
+    [
+        ("CONTRIBUTING.md", bullets(RULE), EVERY),
+        ("backend/README.md", bullets(RULE), BACKEND),
+        ("backend/docs/rules.md", bullets(RULE), BACKEND),
+        ("backend/docs/contributing.md", bullets(RULE), EVERY),
+        ("docs/frontend.md", bullets(RULE), [FRONTEND]),
+        ("CONTRIBUTING.md", "# Contributing to React\n\n" + bullets(RULE), EVERY),
+        ("CONTRIBUTING.md", bullets(RULE, heading="Python"), BACKEND),
+        ("CONTRIBUTING.md", bullets(RULE, heading="The `backend/migrations` folder"), [MIGRATION]),
+        ("CONTRIBUTING.md", bullets(RULE, heading="Migrações"), [MIGRATION]),
+        ("CONTRIBUTING.md", bullets(RULE, heading="Testing"), [TEST]),
+        ("CONTRIBUTING.md", bullets(RULE, heading="Linting and testing"), EVERY),
+        ("CONTRIBUTING.md", bullets(RULE, heading="Rust"), EVERY),
+        ("CONTRIBUTING.md", bullets("Never skip `retry()`: write a failing test first.", heading="Testing"), EVERY),
+        ("CONTRIBUTING.md", bullets("React components must not `retry()` the backend."), [FRONTEND]),
+        ("CONTRIBUTING.md", bullets("Files in `backend/migrations/` must not `retry()`."), [MIGRATION]),
+        ("CONTRIBUTING.md", bullets("`migrations/` must not `retry()`."), [MIGRATION]),
+        ("CONTRIBUTING.md", bullets("Never `retry()` outside `backend/app/reports.py`."), BACKEND),
+        ("CONTRIBUTING.md", f"## Calls\n\n{RULE}\n\n```tsx\nonce()\n```\n", [FRONTEND]),
+        ("docs/jobs.md", f"See `backend/app/main.py` and `backend/app/reports.py`.\n\n{bullets(RULE)}", BACKEND),
+    ],
+)
+def test_a_rule_loads_once_where_it_applies(tmp_path, path, text, where):
+    specialize(tmp_path, {path: text}, settings='outputs = ["rules"]\n')
+    assert [loaded(tmp_path, each).count("`retry()`") for each in EVERY] == [int(each in where) for each in EVERY]
+
+
+def test_a_heading_that_names_a_package(tmp_path):
+    packages = {
+        f"packages/{name}/package.json": f'{{"name": "@a/{name}", "main": "index.js"}}' for name in ("tax", "mail")
+    }
+    code = {f"packages/{name}/index.js": "module.exports = 1\n" for name in ("tax", "mail")}
+    specialize(tmp_path, {**packages, **code, "CONTRIBUTING.md": bullets(RULE, heading="The tax package")})
+    assert RULE in loaded(tmp_path, "packages/tax/index.js") and RULE not in loaded(tmp_path, "packages/mail/index.js")
+
+
+def test_a_rule_is_shown_with_its_heading_source_lead_in_and_scope(tmp_path):
+    second = "Never hold a `Lock` across a call to another service."
+    specialize(tmp_path, {"docs/rules.md": f"# Rules\n\n## Backend\n\nIn a job:\n\n- {RULE}\n- {second}\n"})
+    shown = f"# Rules for `backend/**`\n\n## Backend (`docs/rules.md#backend`)\n- In a job:\n  - {RULE}\n  - {second}\n"
+    assert shown in rule_files(tmp_path)["for-backend.md"]
+
+
+def test_the_example_has_all_six_classes_each_in_its_place(tmp_path):
+    repo = example(tmp_path)
+    assert stnl(repo, "specialize", "--target", "claude")["exit"] == 0
+    assert len({claim["class"] for claim in stnl(repo, "explain")["claims"] if claim["shown_in"]}) == 6
+    assert "- Exception: The health check" in loaded(repo) and "- Example: See" in loaded(repo)
+    agents = {path.stem: path.read_text() for path in (repo / ".claude/agents").iterdir()}
+    assert [name for name, text in agents.items() if "Should stock be reserved" in text] == ["planner"]
+    assert "360 pixels" in agents["validation-runner"] and "360 pixels" not in agents["coder-frontend"]
+
+
+def test_a_rule_on_process_reaches_the_orchestrator_once(tmp_path):
+    process = "Write the failing test first."
+    specialize(tmp_path, {"CONTRIBUTING.md": bullets(process, RULE)}, ["claude", "codex"])
+    router, planner = ((tmp_path / f".codex/agents/{name}.toml").read_text() for name in ("orchestrator", "planner"))
+    assert process in router and RULE not in router and "general.md" not in router
+    assert "- Every file: `.stnl/rules/general.md`" in planner
+    assert process in loaded(tmp_path) and process not in (tmp_path / ".claude/agents/orchestrator.md").read_text()
+
+
+def test_a_crowded_folder_takes_nothing_from_the_root_or_its_neighbour(tmp_path):
+    files = {
+        "backend/CONTRIBUTING.md": bullets(*MANY),
+        "CONTRIBUTING.md": bullets("Money is stored in cents."),
+        "frontend/README.md": bullets(RULE),
+    }
+    specialize(tmp_path, files)
+    text = loaded(tmp_path)
+    assert "in cents" in text and len(text) < ROOM and RULE in loaded(tmp_path, FRONTEND)
+    more = re.search(r"`backend/CONTRIBUTING.md#rules` \((\d+) more rules\)", text)
+    assert int(more[1]) + text.count("Always check limit") == len(MANY)
+
+
+def test_core_rules_come_before_those_of_a_feature_and_exceptions_always_come(tmp_path):
+    exception = bullets("The old billing bridge, for now.", heading="Exceptions")
+    specialize(
+        tmp_path, {"docs/features/quota.md": bullets(*MANY), "docs/rules.md": bullets("Keep it flat.") + exception}
+    )
+    assert "Keep it flat." in loaded(tmp_path) and "Exception: The old billing bridge" in loaded(tmp_path)
+
+
+def test_a_repeat_is_shown_once_and_a_lookalike_is_kept(tmp_path):
+    files = {
+        "CONTRIBUTING.md": bullets("Orders must not import payments."),
+        "backend/README.md": bullets("**Orders** must not import payments", "Payments must not import orders."),
+    }
+    specialize(tmp_path, files)
+    assert re.findall(r"(\w+) must not import", loaded(tmp_path)) == ["Payments", "Orders"]
+
+
+def test_a_sign_or_a_longer_sentence_makes_another_rule(tmp_path):
+    said = ["Never compare with `==`.", "Never compare with `!=`.", "Use tabs in a Makefile."]
+    specialize(tmp_path, {"CONTRIBUTING.md": bullets(*said), "CLAUDE.md": "Old advice: Use tabs in a Makefile."})
+    assert all(each in loaded(tmp_path) for each in said)
+
+
+def test_a_block_that_is_too_long_is_pointed_to(tmp_path):
+    specialize(tmp_path, {"docs/rules.md": "# Calls\n\n" + bullets(f"{RULE} " * 40)})
+    assert "- Calls: `docs/rules.md#rules`" in loaded(tmp_path) and RULE not in loaded(tmp_path)
+
+
+def test_a_long_index_ends_with_the_folders_that_hold_more(tmp_path):
+    specialize(tmp_path, {f"docs/guides/{n}/conventions.md": f"# Part {n}\n\nIt is blue.\n" for n in range(80)})
+    assert "- More in `docs/guides/`" in loaded(tmp_path) and len(loaded(tmp_path)) < 2500
+
+
+def test_an_order_about_a_dead_path_is_withheld_and_a_ban_on_it_is_not(tmp_path):
+    order, ban = "Always register a job in `backend/app/gone.py`.", "Do not bring back `backend/app/globals.py`."
+    found = claims(tmp_path, {**FULL_STACK, "docs/rules.md": bullets(order, ban)})
+    assert "does not exist" in found[order]["notes"] and not found[order]["affected_agents"] and found[ban]["shown_in"]
+
+
+def test_an_edit_rebuilds_only_the_files_that_hold_it(tmp_path):
+    specialize(tmp_path, {"docs/rules.md": bullets(RULE, heading="Backend") + bullets("Never guess a date.")})
+    edit(tmp_path / "docs/rules.md", "## Backend", "The team met in spring.\n\n## Backend")
+    assert stnl(tmp_path, "specialize")["rendered"] == []
+    edit(tmp_path / "docs/rules.md", "a handler", "a job")
+    result = stnl(tmp_path, "specialize")
+    assert result["rendered"] == ["claude/rules/for-backend"]
+    assert set(changed(result)) - {".stnl/checksums"} == {".claude/rules/stnl/for-backend.md"}
+
+
+def test_rules_alone_need_no_model_and_no_code(tmp_path):
+    write(tmp_path, {"stnl.toml": 'targets = ["codex"]\noutputs = ["rules"]\n', "CONTRIBUTING.md": bullets(RULE)})
+    assert (
+        stnl(tmp_path, "specialize")["exit"] == stnl(tmp_path, "gate")["exit"] == stnl(tmp_path, "explain")["exit"] == 0
+    )
+    assert not (tmp_path / ".codex").exists() and "`.stnl/rules/general.md`" in (tmp_path / "AGENTS.md").read_text()
+
+
+def test_without_rule_files_an_agent_holds_its_rules_with_their_scope(tmp_path):
+    files = {"backend/README.md": bullets(RULE), ".cursorrules": "Be brief.\n", "docs/features/a.md": bullets(*MANY)}
+    specialize(tmp_path, files, settings='outputs = ["agents"]\n')
+    agent = (tmp_path / ".claude/agents/coder-backend.md").read_text()
+    assert f"- {RULE} (`backend/README.md#rules`) For `backend/**`." in agent
+    assert "- Every file: `.cursorrules`" in agent and "more statements apply" in agent and not rule_files(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "rule"),
+    [
+        ("rules/stnl/for-backend.md", "a handler.", "a handler. See @.env", "safety-placeholder"),
+        ("rules/stnl/for-backend.md", f"- {RULE}\n", "", "fidelity-lost"),
+        ("agents/coder-backend.md", "- `backend/**`: `.claude/rules/stnl/for-backend.md`\n", "", "fidelity-lost"),
+        ("agents/coder-backend.md", "- `backend/**`:", "- `frontend/**`:", "fidelity-unsupported"),
+    ],
+)
+def test_the_gate_judges_rule_files_and_tables(tmp_path, path, old, new, rule):
+    specialize(tmp_path, {"backend/README.md": bullets(RULE)})
+    edit(tmp_path / ".claude" / path, old, new)
+    assert rule in rules(stnl(tmp_path, "gate"))
+
+
+def test_a_doc_is_read_once_a_guide_links_to_it(tmp_path):
+    specialize(
+        tmp_path, {"CONTRIBUTING.md": "# Contributing\n", "notes/retries.rst": "Rules\n=====\n\n* Never retry.\n"}
+    )
+    assert "Never retry." not in loaded(tmp_path)
+    append(tmp_path / "CONTRIBUTING.md", "\nSee [retries](notes/retries.rst).\n")
+    assert stnl(tmp_path, "specialize")["exit"] == 0 and "Never retry." in loaded(tmp_path)
+
+
+def test_a_guide_in_another_format_is_named(tmp_path):
+    (finding,) = specialize(tmp_path, {"CONTRIBUTING.org": "* Rules\n"})["findings"]
+    assert (finding["rule"], finding["path"]) == ("doc-unread", "CONTRIBUTING.org")
