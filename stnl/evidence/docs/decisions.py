@@ -1,6 +1,7 @@
 """Whether a decision record still stands. Only its status field or section can say that it doesn't."""
 
 import re
+from typing import Literal
 
 from stnl.evidence.docs.blocks import Block
 
@@ -10,7 +11,7 @@ _PENDING = r"propos|draft|rascunho"
 _ACCEPTED = r"accepted|approved|adopted|aceit|aprovad"
 
 
-def stands(header: str, blocks: list[Block]) -> bool:
+def standing(header: str, blocks: list[Block]) -> Literal["accepted", "proposed", "ended"]:
     """A status may list the record's history, as in "Proposed, accepted, superseded by 14"."""
     opening = [block for block in blocks[:12] if block.kind != "code"]
     under_heading = [block.text for block in opening if block.headings and block.headings[-1].lower() == "status"]
@@ -18,6 +19,7 @@ def stands(header: str, blocks: list[Block]) -> bool:
     status = " ".join(under_heading or fields[:1]).lower()
     first = re.search(f"({_ENDED})|({_PENDING})|{_ACCEPTED}", status)
     if not first:
-        return True
-    is_ended = first[1] or re.search(r"(?<!partially )(?<!partly )superseded by|substituíd[ao] p", status)
-    return not (is_ended or (first[2] and not re.search(_ACCEPTED, status)))
+        return "accepted"
+    if first[1] or re.search(r"(?<!partially )(?<!partly )superseded by|substituíd[ao] p", status):
+        return "ended"
+    return "proposed" if first[2] and not re.search(_ACCEPTED, status) else "accepted"

@@ -5,7 +5,7 @@ from typing import NotRequired, TypedDict
 from stnl.evidence.docs.agent_files import reach_of
 from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.citations import Citation, find_citations
-from stnl.evidence.docs.decisions import stands
+from stnl.evidence.docs.decisions import standing
 from stnl.evidence.docs.formats import Unreadable, blocks_of
 from stnl.evidence.docs.formats.markdown import front_matter
 from stnl.evidence.docs.formats.verbatim import imports_in, verbatim
@@ -85,13 +85,15 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
     doc["title"] = _title(blocks)
     if source.genre != "agent" and is_kit_doc(path, blocks):
         return _read_kit_doc(doc, blocks)
-    if source.genre == "decision" and not stands(front_matter(text), blocks):
-        return {**doc, "skipped": "It records a decision that is only proposed, or that no longer stands."}
+    status = standing(front_matter(text), blocks) if source.genre == "decision" else "accepted"
+    if status == "ended":
+        return {**doc, "skipped": "It records a decision that no longer stands."}
     if _BLANK_FORM in doc["title"]:
         return {**doc, "skipped": "It is a blank form."}
     doc["mentions"], doc["citations"] = find_mentions(path, blocks), find_citations(blocks)
     doc["prohibitions"] = find_prohibitions(blocks)
-    _add_statements(doc, blocks, everything)
+    _add_statements(doc, blocks, everything, is_proposal=status == "proposed")
+    doc["title"] += " (proposed)" * (status == "proposed")
     doc["signals"] = find_signs(path, doc["statements"], blocks)
     if source.genre == "agent":
         doc["authored"] = read_authored(path, text)
@@ -106,10 +108,12 @@ def read_authored(path: str, text: str) -> Authored:
     )
 
 
-def _add_statements(doc: Doc, blocks: list[Block], everything: bool) -> None:
+def _add_statements(doc: Doc, blocks: list[Block], everything: bool, is_proposal: bool) -> None:
+    """A proposal binds nobody yet, so it is at most pointed to."""
     path = doc["path"]
     passages = passages_of(path, blocks)
-    scored = list(zip(passages, scores(path, passages), strict=True))
+    points = [min(score, QUOTED - 1) if is_proposal else score for score in scores(path, passages)]
+    scored = list(zip(passages, points, strict=True))
     near = sorted((-score, passage.anchor) for passage, score in scored if NOTED <= score < QUOTED)
     doc["near_misses"] = [{"anchor": anchor, "score": -score} for score, anchor in near[:_MAX_NEAR_MISSES]]
     if not everything:

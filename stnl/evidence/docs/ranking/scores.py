@@ -39,7 +39,10 @@ def scores(path: str, passages: list[Passage]) -> list[int]:
 
 
 def _leaning_together(passages: list[Passage], alone: list[int]) -> list[int]:
-    """The items of one list are mostly of one kind, so each moves a quarter of the way to their mean."""
+    """The items of one list are mostly of one kind, so each moves towards their mean.
+
+    A numbered item moves further, since one step of a procedure is of little use without the others.
+    """
 
     def list_of(at: int) -> object:
         passage = passages[at]
@@ -47,9 +50,10 @@ def _leaning_together(passages: list[Passage], alone: list[int]) -> list[int]:
 
     found: list[int] = []
     for _, run in groupby(range(len(passages)), list_of):
-        together = [alone[at] for at in run]
+        members = list(run)
+        together, pull = [alone[at] for at in members], 60 if passages[members[0]].shape == "step" else 25
         mean = sum(together) // len(together)
-        found += [(3 * own + mean) // 4 for own in together]
+        found += [own + (mean - own) * pull // 100 for own in together]
     return found
 
 
