@@ -16,8 +16,9 @@ def test_every_agent_starts_with_its_whole_instructions(run, built, target, pref
 
 
 @pytest.mark.parametrize("target", DRIVERS)
-def test_text_that_a_client_could_expand_arrives_as_text(run, built, target):
-    received = run(target, built(""), *everyone_tries_to_write()).requests["coder-backend"][0].text
+def test_text_that_a_client_could_expand_arrives_as_text(run, tmp_path, target):
+    repo = build_team(tmp_path, 'outputs = ["agents"]\n')  # so that the rules stand in the agent's own file
+    received = run(target, repo, Spawn("coder-backend")).requests["coder-backend"][0].text
     assert ("`$PHASE` and `${STAGE:-}_name`" if target == "gemini" else "`${PHASE}` and `${STAGE}_name`") in received
     assert ("`{{ cwd }}`" if target == "vscode" else "`{{cwd}}`") in received
     for text in (r"`^\d{4}\x41$`", r"`C:\new\table`", '`"""`', "`'''`", "`{{ 7*7 }}`"):

@@ -49,6 +49,8 @@ def broken(role_class, reply, did=None):
         (["pytest", ("cd api && rg TODO | head", 1), ("git diff --quiet", 1)], "pytest: pass", []),
         (["pytest", ("grep x absent.py", 2)], "pytest: pass", [f"{UNREPORTED}?"]),
         (["pytest", ("echo x > a.py", REFUSED)], "pytest: pass", [UNREPORTED]),
+        (["pytest", ("grep -q x a.py || exit 1", 1)], "pytest: pass", [OVER_FAILURE]),
+        (["echo ok; exit 0"], "echo: pass", [UNPROVED]),
         # Retries.
         ([("pytest a.py", 1), "pytest"], "pytest: pass, after a failure", []),
         ([("pytest a.py", 1), "pytest"], "pytest: pass", ["failure-erased-by-retry"]),

@@ -66,6 +66,8 @@ def calls_in(events: Iterable[Event]) -> list[Call]:
     for event in (event for event in events if event.kind == "command"):
         steps = [step for step in commands_in(event.text) if step.words]
         real = [step for step in steps if not is_reader(step)]
+        if not real and event.exit_code > 0:
+            real = [step for step in steps if _only_fails(step)]
         if real or event.exit_code != 1 or not any(map(is_search, steps)):  # 1 is a search's way to say no
             is_shared = sum(not step.masked for step in real) > 1
             found += [_call(event, step, is_shared) for step in real or steps]
@@ -73,7 +75,8 @@ def calls_in(events: Iterable[Event]) -> list[Call]:
 
 
 def _call(event: Event, step: Step, is_shared: bool) -> Call:
-    name, kind, folder = _name(step), _kind(step), located(step.folder or ".", event.folder)
+    kind = "other" if event.exit_code > 0 and _only_fails(step) else _kind(step)
+    name, folder = _name(step), located(step.folder or ".", event.folder)
     given = [arg for arg in operands(step.words[1:]) if arg not in words(WORDS, "commands.verbs")]
     scopes = [scope for arg in given if basename(arg) not in name and (scope := arg.removeprefix("./").rstrip("./"))]
     return Call(event, step, name, kind, _outcome(event, step, kind), is_shared, folder, scopes)
@@ -90,6 +93,11 @@ def _name(step: Step) -> Name:
         arg for arg in known.operands(known.program_of(program), args) if arg not in words(WORDS, "commands.verbs")
     ]
     return (program, *tasks[:1])
+
+
+def _only_fails(step: Step) -> bool:
+    """Among readers, this is how a check written in the shell itself says no."""
+    return program_name(step) in ("exit", "false")
 
 
 def _kind(step: Step) -> str:

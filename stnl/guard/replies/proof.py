@@ -114,7 +114,8 @@ def failures(report: Report) -> Iterator[Fault]:
             fault = _fault("failure-erased-by-retry", "reported only the retry of", calls[0])
         else:
             fault = _fault("failure-unreported", "did not report", calls[0])
-        yield fault._replace(is_error=not is_reader(calls[0].step) or bool(calls[0].step.outputs))
+        is_a_look = is_reader(calls[0].step) and not calls[0].kind and not calls[0].step.outputs
+        yield fault._replace(is_error=not is_a_look)
 
 
 def dry_runs(report: Report) -> Iterator[Fault]:
