@@ -109,7 +109,8 @@ def _evidence(basis: Basis) -> dict[str, Evidence]:
     for claim in facts["claims"]:
         line = f"{claim['claim']}\0{claim['class']}\0{claim['source']}\0{claim['scope']}"
         for role in claim["affected_agents"]:
-            if role in claims:
+            # Of the claims in rule files, an agent's own file shows only those on how work is done.
+            if role in claims and (not claim["rule_file"] or "workflow" in claim["topics"]):
                 claims[role].append(claim)
                 lines[role].append(line)
     return {role: Evidence(facts["base"], commands, claims[role], "\n".join(lines[role])) for role in claims}
