@@ -23,6 +23,7 @@ PROJECT = {
     "test/e2e/index.test.js": 'test("x", () => {});\n',
     "web/package.json": '{"name": "web", "scripts": {"dev": "vite"}}',
     "web/src/App.jsx": "",
+    "packages/ui/package.json": '{"scripts": {"build": "tsc"}}',
     "examples/demo/package.json": '{"scripts": {"demo": "node ."}}',
     ".agents/skills/effects/SKILL.md": "# Effects\n",
 }
@@ -43,6 +44,7 @@ GONE = [
     ("Round with `src/util/round.ts:12`.", "dead-path", "src/util/round.ts", "src/money/round.ts"),
     ("Read `lib/format-price.js` first.", "dead-path", "lib/format-price.js", "src/money/format-price.js"),
     ("Handlers live in `src/handlers/**/*.js`.", "dead-path", "src/handlers/", None),
+    ("Types are in `/packages/types`.", "dead-path", "/packages/types", None),
     ("The entry point is src/main.js, as ever.", "dead-path", "src/main.js", None),
     ("Follow [the guide](docs/style%20guide.md#names).", "dead-path", "docs/style guide.md", None),
     ("Never edit `src/money/format.js` by hand.", "dead-path", "src/money/format.js", "src/money/format-price.js"),
@@ -75,6 +77,7 @@ FINE = [
     "Run `just ship now` or `just ship::sign` on `parcels/src/index.js`.",
     "Here is how:\n\n```sh\ngit clone https://example.test/tool\ncd tool\nmake binary\n```",
     "旧 `src/old/` 形式は廃止",
+    "Serve `/config/health` from `/src/app.js` in the image, and see `/packages/ui`.",
     "In `web`, run `npm run dev`.",
     "Prefer plain state instead of Redux. Vue inspired it.",
     "```sh\n# Wrong\nnpm run gone\n```",
@@ -113,6 +116,12 @@ def test_a_readme_counts_only_where_it_speaks_to_contributors(tmp_path):
     text = "# Parcels\n\nRun `npm run ship`. [More](docs/more.md)\n\n## Development\n\n```sh\nnpm run verify\n```\n"
     found = stale(tmp_path, {"README.md": text, "docs/plans/2020.md": "# Testing\n\nRun `npm run then`.\n"})
     assert [(each["rule"], each["line"]) for each in found] == [("dead-path", 3), ("dead-command", 8)]
+
+
+def test_a_rule_on_any_page_is_checked_before_it_is_quoted(tmp_path):
+    text = "# Money\n\n## Rules\n\n- You must always round prices with `src/money/tax.js`, never with `Math.round`.\n"
+    assert [each["line"] for each in stale(tmp_path, {"docs/money.md": text})] == [5]
+    assert "tax.js" not in delivered(tmp_path)
 
 
 def test_a_rule_file_whose_folder_is_gone(tmp_path):

@@ -88,6 +88,7 @@ HARMLESS = [
     "token: ${GITHUB_TOKEN}",
     "PASSWORD=$DB_PASSWORD tool --password <password> --token=$(cat t)",
     "password: string",
+    "#### Infrastructure Credentials (db2api)",
     "The account HEX belongs to CI.",
     "Give --password together with --user. `DB_PASSWORD`: Opens the database.",
     "Credentials moved in v1alpha3 (TASK-204, `67b4535`); see `check_3pid_auth` and `E2EWorkerCredentials`.",

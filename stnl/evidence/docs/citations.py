@@ -19,7 +19,7 @@ Kind = Literal["path", "link", "script", "task", "framework"]
 
 _CONTEXT, _MAX_LINES, _MAX_HEADER_LINES = 200, 500, 50
 _LAST_LATIN = "\u024f"
-_PATH = r"(?!\.\w+$)(?:\.{1,2}/)*[\w.\[(][\w.@+()\[\]-]*(?:/[\w.@+()\[\]-]+)*/?"
+_PATH = r"(?!\.\w+$)(?:/|(?:\.{1,2}/)*)[\w.\[(][\w.@+()\[\]-]*(?:/[\w.@+()\[\]-]+)*/?"
 # A line number, an anchor or a test's name; or the rest of a path from its first wildcard or blank.
 _AFTER_PATH = r"(?:::[\w:\[\]-]+|:[\d:,-]+|#[\w-]+|(?<=/)[\w.-]*(?:[*<{$…]|\.\.\.).*)$"
 _WORD_WITH_SLASH = r"""(?<![^\s("'=])[\w.@-]+/[^\s"'`,;)|]*"""
@@ -80,7 +80,7 @@ def glob_citations(globs: list[str]) -> Iterator[Citation]:
 def _in_prose(block: Block) -> Iterator[Citation]:
     for label, target in block.links:
         path = unquote(re.split("[#?]", target.removeprefix("mdc:"))[0])
-        if path and not re.search(r"^/|^www\.|[:@{}<>$*]|\.html$", path):
+        if path and not re.search(r"^//|^www\.|[:@{}<>$*]|\.html$", path):
             before = block.text[: max(block.text.find(label), 0)][-_CONTEXT:]
             yield _citation(block, _Named("link", redact(path), True), not _is_aside(before))
     plain = _without_code(block.text)

@@ -8,6 +8,7 @@ from stnl.evidence.docs.citations import WORDS as CITATION_WORDS
 from stnl.evidence.docs.citations import Citation, glob_citations
 from stnl.evidence.docs.document import Doc
 from stnl.evidence.project.records import Project
+from stnl.evidence.records import QUOTED
 from stnl.facts.stale.names import WORDS
 from stnl.facts.stale.paths import Paths
 from stnl.facts.stale.tasks import Tasks
@@ -79,11 +80,14 @@ class Stale:
 
 
 def _speaks_of_this_repository(doc: Doc, citation: Citation) -> bool:
-    """A README or page may speak of the files and tasks of its reader's project. A link cannot."""
+    """A README or page may speak of the files and tasks of its reader's project. A link or a quoted rule does not."""
     if doc["kit"]:
         return True
     if doc["rank"] > _LAST_CURRENT or not words(WORDS, "dated").isdisjoint(doc["path"].lower().split("/")):
         return False
     if doc["rank"] <= _GUIDE:
         return True
-    return citation["kind"] == "link" or (citation["for_contributors"] and citation["kind"] != "framework")
+    if citation["kind"] in ("link", "framework"):
+        return citation["kind"] == "link"
+    quoted = (each for each in doc["statements"] if each["score"] >= QUOTED)
+    return citation["for_contributors"] or any(each["line"] <= citation["line"] <= each["end_line"] for each in quoted)

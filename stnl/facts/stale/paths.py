@@ -19,6 +19,7 @@ class Paths:
     def __init__(self, tree: Tree, homes: set[str]) -> None:
         """`homes` are the folders of the packages."""
         self._tree, self._homes = tree, homes
+        self._workspaces = {parent(home) for home in homes} - {"."}
 
     def has_folder(self, cited: str) -> bool:
         tail = _tail(cited)
@@ -29,7 +30,9 @@ class Paths:
 
         A link starts at its doc or a folder above. Any other path may start at any folder.
         """
-        cited, tail = citation["text"], _tail(citation["text"])
+        cited, tail = citation["text"].lstrip("/"), _tail(citation["text"])
+        if cited != citation["text"] and not self._starts_at_root(citation, tail):
+            return None
         places = [join(folder, cited) for folder in upwards(parent(doc_path))]
         if not tail or any(map(self._exists, places)) or places[0].startswith("../"):
             return None
@@ -52,6 +55,12 @@ class Paths:
         if is_firm and (_suffix(tail) if is_link else self._looks_ours(citation, rooted)):
             return self._moved(tail) or renamed
         return renamed or None
+
+    def _starts_at_root(self, citation: Citation, tail: str) -> bool:
+        """After a leading slash stands, more often, a route or a path of some machine."""
+        first = tail.partition("/")[0]
+        is_linked_file = citation["kind"] == "link" and tail.endswith(".md") and first in self._tree.folders
+        return is_linked_file or first in self._workspaces
 
     def _is_seen_from_outside(self, tail: str) -> bool:
         """As in `my-clone/src/main.py`."""
@@ -150,7 +159,7 @@ class Paths:
 
 def _tail(cited: str) -> str:
     """Without the steps that only say where it starts."""
-    return re.sub(r"^(?:\.\.?(?:/|$))+", "", posixpath.normpath(cited))
+    return re.sub(r"^/*(?:\.\.?(?:/|$))*", "", posixpath.normpath(cited))
 
 
 def _ending(path: str) -> str:

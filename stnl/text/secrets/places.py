@@ -35,8 +35,8 @@ _UNNAMED = (
 _URL_USER = r"://([^\s/:@]{16,200})(?::[^\s/@]{0,40})?@"
 _ANY_OPTION = r" -[A-Za-z] (?=\S{0,40}[!@#$%^&*])" + _VALUE
 _SENTENCE_END = r"[.?] |(?<!:)(?<!:\*\*)(?<!\n)\n(?:\s*\n|\s*(?:[-*+|#]|\d+\.) )|\.\n"
-# Six characters or more, with a digit, a symbol or a capital within.
-_ODD_WORD = r"""(?<![^\s"'`|<>(),])(?=[^\s"'`|<>(),]{1,40}?(?:[\d!@#$%^&?+]|[A-Z][a-z]?[A-Z]))[^\s"'`|<>(),]{6,}"""
+# Seven characters or more, with a digit, a symbol or a capital within.
+_ODD_WORD = r"""(?<![^\s"'`|<>(),])(?=[^\s"'`|<>(),]{1,40}?(?:[\d!@#$%^&?+]|[A-Z][a-z]?[A-Z]))[^\s"'`|<>(),]{7,}"""
 _ASSIGNED = r"[$\w.:-]+[=:](?=[^=/])|.*[?&]\w+="
 # A ticket, a commit, an identifier, an account, a sum or a path. Near a password's name, these are still just that.
 _LABEL = r"[A-Z\d]+(?:-\w+)+|[\da-f]{7,12}|[a-z\d]+(?:_[a-z\d]+)+|[a-z]+@[a-z]+|[A-Za-z+]+|.*[/\\=\[\]{].*"
@@ -130,7 +130,10 @@ def _needed(identifier: str, name: Name, tie: re.Match[str]) -> Grade:
 def _near(text: str, start: int, end: int, name: Name | None) -> Iterator[Span]:
     """Odd words in the same sentence, or in the code or list that it introduces."""
     first, last = _sentence_around(text, start, end)
-    for match in _compiled(_ODD_WORD).finditer(text, first, _line_end(text, last)):
+    reach = _line_end(text, last)
+    if not any(map(_is_odd, text[first:reach].split())):  # The quick way out, for most sentences.
+        return
+    for match in _compiled(_ODD_WORD).finditer(text, first, reach):
         if match.start() >= last:
             break
         at, to = _trimmed(text, *match.span())
@@ -144,6 +147,11 @@ def _near(text: str, start: int, end: int, name: Name | None) -> Iterator[Span]:
             continue
         if not at <= start < to and grade(text[at:to]) >= needed and not is_public(text, at):
             yield at, to
+
+
+@lru_cache(maxsize=16_384)
+def _is_odd(word: str) -> bool:
+    return bool(_compiled(_ODD_WORD).search(word))
 
 
 def _sentence_around(text: str, start: int, end: int) -> Span:
