@@ -73,7 +73,7 @@ def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple
     for each in unsaid:
         sections[each["anchor"]] += each["score"] - NOTED + 1
     is_said = len(unsaid) == len(near) < _LEAST_NEAR_MISSES
-    if "skipped" in doc or "" in dropped or (rules and not more and is_said):
+    if "skipped" in doc or (doc["kit"] and not rules) or "" in dropped or (rules and not more and is_said):
         return 0, Pointer(path=path, when=when, anchors=[], more=0)
     points = [min(each["score"], QUOTED + 100) for each in rules] + [each["score"] for each in near]
     worth = sum(score - NOTED for score in sorted(points, reverse=True)[:_BEST_BLOCKS])

@@ -9,6 +9,8 @@ from stnl.evidence.docs.formats import markdown
 _DELIMITER = r"-{4,}|\.{4,}|/{4,}|\+{4,}|```\w*|\|={3,}"
 # Comments, attributes, macros, conditions, and the edges of blocks that only frame their content.
 _UNSEEN = r"//.*|:!?[\w-]+!?:(?: .*)?|\[.*\]|\w+::\S*\[.*\]|={4,}|\*{4,}|_{4,}|--|<<<|'''"
+# A longer line is never quoted, and its markup would take long to search.
+_MAX_LINE = 2000
 _INLINE = (
     (r"\[\.?line-through\]#+[^#]*#+|image:\S+\[[^\]]*\]|\[\[[\w-]+\]\]|\[\.[\w-]+\]| \+$", ""),
     (r"`\+([^`]+)\+`", r"`\1`"),
@@ -88,6 +90,8 @@ class _Translation:
         return self._indent() + (f"**{self._inline(line[1:])}**" if is_title else self._inline(line.strip()))
 
     def _inline(self, text: str) -> str:
+        if len(text) > _MAX_LINE:
+            return text
         for _ in range(2 * ("{" in text)):  # An attribute's value may name another.
             text = re.sub(r"\{([\w-]+)\}", lambda name: self.attributes.get(name[1], name[0]), text)
         for pattern, replacement in _INLINE:

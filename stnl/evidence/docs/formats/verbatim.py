@@ -87,8 +87,9 @@ def _edits(path: str, source: bytes) -> Iterator[_Edit]:
 def _link_ending(path: str, label: str, target: str) -> str:
     if "://" in target:
         return f"]({visible(target)})"
-    linked = quotable(linked_path(target, path))
-    return f" ({code_span(linked)})" if linked and linked not in label else ""
+    linked = linked_path(target, path)
+    anchored = quotable(linked + "".join(target.partition("#")[1:]))
+    return f" ({code_span(anchored)})" if linked and anchored not in label else ""
 
 
 def _closing_fence(source: bytes, start: int, end: int) -> Iterator[_Edit]:
