@@ -18,7 +18,7 @@ class Ref(TypedDict):
 
 
 # The score from which a statement is quoted, and that from which its section is worth pointing to.
-QUOTED = 0
+QUOTED = 10
 NOTED = -110
 
 

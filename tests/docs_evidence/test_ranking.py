@@ -88,7 +88,7 @@ def test_an_item_leans_towards_its_list():
     [
         ("Rules", "Never log a card number.", "confirmed_fact"),
         ("Rules", "Handlers must stay thin.", "scoped_pattern"),
-        ("Rules", "Use `Money` for amounts; see `app/cart.py` for an example.", "confirmed_fact"),
+        ("Rules", "Use `Money` for amounts; see `app/cart.py` for an example.", "scoped_pattern"),
         ("Rules", "See `app/cart.py` for an example.", "project_example"),
         ("Rules", "The importer is exempt from the quota.", "documented_exception"),
         ("Exceções", "O importador pode ler o banco.", "documented_exception"),

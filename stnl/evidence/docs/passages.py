@@ -10,13 +10,14 @@ from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.links import linked_path
 from stnl.text.quoting import code_span, quotable
 from stnl.text.secrets import redact
-from stnl.text.wordlists import entries
+from stnl.text.wordlists import words
 
 Shape = Literal["paragraph", "item", "step", "task", "row", "list", "steps", "table"]
 
 MAX_PASSAGE = 1200
 CUT = "[…]"
 
+_WORDS = "evidence/docs/words/passages"
 _MAX_GROUP = 800
 _MAX_CODE = 360
 # An item of no more words than this is a fragment of its lead-in.
@@ -88,7 +89,7 @@ class _Section:
                 continue
             thoughts = _thoughts([block for node in run for block in node])
             lead = thoughts.pop() if following and thoughts and _introduces(thoughts[-1][-1]) else []
-            yield from (self._passage(thought, "paragraph") for thought in thoughts)
+            yield from (self._passage(thought, "paragraph") for thought in filter(_says_something, thoughts))
 
     def _listed(self, lead: list[Block], nodes: list[_Node]) -> Iterator[Passage]:
         first, blocks = nodes[0][0], [block for node in nodes for block in node]
@@ -102,7 +103,7 @@ class _Section:
         introduction = self._text(lead[-1]) if lead else ""
         if lead and (len(lead) > 1 or ". " in introduction):
             yield self._passage(lead, "paragraph")
-        for node in nodes:
+        for node in filter(_says_something, nodes):
             yield self._passage(node, _SHAPES.get(node[0].marker, "row"), introduction)
 
     def _passage(self, blocks: list[Block], shape: Shape, lead: str = "", below: int = 0) -> Passage:
@@ -159,7 +160,7 @@ def _thoughts(blocks: list[Block]) -> list[list[Block]]:
     for block in blocks:
         if thoughts and block.kind == "code":
             thoughts[-1].append(block)
-        elif thoughts and size + len(block.text) <= _MAX_GROUP and _carries_on(block):
+        elif thoughts and size + len(block.text) <= _MAX_GROUP and carries_on(block.text):
             thoughts[-1].append(block)
             size += len(block.text)
         elif block.kind != "code":
@@ -168,15 +169,16 @@ def _thoughts(blocks: list[Block]) -> list[list[Block]]:
     return thoughts
 
 
-def _carries_on(block: Block) -> bool:
+def carries_on(text: str) -> bool:
     """As "However, ..." does, or the "Bad:" above a sample."""
-    words = re.findall(r"\w+", block.text[:40].lower())
-    is_caption = len(words) <= 3 and len(block.text) < 30 and words[:1] != [] and words[0] in _listed("captions")
-    return is_caption or (words[:1] != [] and words[0] in _listed("connectives"))
+    first, *rest = re.findall(r"\w+", text[:40].lower()) or [""]
+    is_caption = len(rest) < 3 and len(text) < 30 and first in words(_WORDS, "captions")
+    return is_caption or first in words(_WORDS, "connectives")
 
 
-def _listed(key: str) -> list[str]:
-    return entries("evidence/docs/words/passages", key)
+def _says_something(blocks: list[Block]) -> bool:
+    """A link alone is a title."""
+    return len(blocks) > 1 or all(label != blocks[0].text.rstrip(".") for label, _ in blocks[0].links)
 
 
 def _introduces(block: Block) -> bool:

@@ -156,7 +156,7 @@ def _genre(path: str, named: frozenset[str], placed: frozenset[str], depth: int)
         return "template"
     if "feature" in placed:
         return "feature"
-    if "decision" in named | placed:
+    if "decision" in placed or ("decision" in named and not re.search(_DATED, path)):
         return "decision"
     if "manual" in placed and "insiders" not in named | placed:
         return "manual"

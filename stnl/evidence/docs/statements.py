@@ -51,11 +51,13 @@ def statement_of(path: str, title: str, passage: Passage, points: int, language:
     if "workflow" in wording:
         topics.add("workflow")
         subjects = {"area:": subjects.get("area:", [])}
+    paths = list(dict.fromkeys(re.findall(_CITED, passage.prose))) if "/" in passage.prose else []
+    is_narrow = "narrow" in wording or paths or any(map(_is_narrow, headings))
     place = re.match(_OPENING_PLACE, passage.prose)
     return {
         "text": _inert(passage.text),
         "lead": _inert(passage.lead),
-        "claim_class": declared or said or ("scoped_pattern" if "narrow" in wording else "confirmed_fact"),
+        "claim_class": declared or said or ("scoped_pattern" if is_narrow else "confirmed_fact"),
         "declared": declared is not None,
         "score": points,
         "too_long": len(passage.text) + len(passage.lead) > MAX_PASSAGE,
@@ -66,7 +68,7 @@ def statement_of(path: str, title: str, passage: Passage, points: int, language:
         "topics": sorted(topic.removeprefix("topic:") for topic in topics),
         "subjects": sorted(dimension + name for dimension, names in subjects.items() for name in names),
         "place": place[1] if place else "",
-        "paths": list(dict.fromkeys(re.findall(_CITED, passage.prose))) if "/" in passage.prose else [],
+        "paths": paths,
     }
 
 
@@ -92,6 +94,11 @@ def _with_tags(prose: str) -> str:
     return re.sub(r"`(TBD[\w-]*|[A-Z]+_[A-Z_]+)`", r"\1", prose)
 
 
+@lru_cache(maxsize=256)
+def _is_narrow(heading: str) -> bool:
+    return "`" in heading or "narrow" in vocabulary("wording").tags(words_of(heading))
+
+
 @lru_cache(maxsize=64)
 def _topics_of(headings: tuple[str, ...]) -> frozenset[str]:
     return frozenset(vocabulary("topics").tags(words_of(" ".join(headings))))
@@ -105,7 +112,9 @@ def _subjects_of_place(path: str, title: str, headings: tuple[str, ...]) -> dict
     source = source_of(path)
     parts = path[len(source.home) :].rpartition(".")[0].split("/")
     is_general = source.genre == "readme" or "contribut" in parts[-1].lower()
-    found: dict[str, list[str]] = {}
+    # The README of a docs folder says how those docs are written.
+    is_on_docs = source.genre == "readme" and len(parts) > 1 and {"doc", "docs"} & {*name_words(parts[-2])}
+    found: dict[str, list[str]] = {"kind:": ["docs"]} if is_on_docs else {}
     for name in [*(" ".join(name_words(part)) for part in parts), "" if is_general else plain_title(title)]:
         found |= _subjects(name)
     return found

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from stnl.evidence.docs.headings import heading_tags, is_aside
-from stnl.evidence.docs.passages import CUT, Passage
+from stnl.evidence.docs.passages import CUT, Passage, carries_on
 from stnl.evidence.docs.ranking.features import features_of
 from stnl.evidence.docs.ranking.model import score
 from stnl.evidence.docs.sources import source_of
@@ -12,16 +12,17 @@ from stnl.evidence.records import QUOTED
 
 _ITEMS = ("item", "step", "task")
 _FOR_CONTRIBUTORS = ("agent", "rules", "guide", "template")
+_NOT_BINDING = ("manual", "record")
 _SHORT_DOC = 25
 # In any other long doc where fewer than one passage in this many looks like a rule, those few are mostly mistakes.
 _SPARSE, _STRAY = 8, 70
 _DECLARED = 170
-_MAX_PLAIN = 110
+_MAX_PLAIN = 160
 _PERMISSION = r"\b(?:may|exempt|allowed|podem?|isent[ao]s?)\b"
 _PLAIN_ORDER = (
     r"(?i)(?!.*\b(?:you|your|você|seu|sua)\b)"
     r"(?:(?:never|always|do not|don't|nunca|sempre|não) |(?:[\w`][^\s.]*(?:\.\S+)? ){1,6}(?:must|devem?) "
-    r"|.*\b(?:tests? (?:first|before)|failing test|testes? (?:primeiro|antes)))"
+    r"|.*\b(?:tests? (?:first|before)|failing test|TDD|testes? (?:primeiro|antes)))"
 )
 
 
@@ -34,7 +35,9 @@ def scores(path: str, passages: list[Passage]) -> list[int]:
         and sum(each >= QUOTED for each in points) * _SPARSE < len(points)
     ):
         points = [each - _STRAY for each in points]
-    takes_orders = is_short and genre not in ("manual", "record")
+    if genre in _NOT_BINDING:
+        points = [each - _STRAY for each in points]
+    takes_orders = is_short and genre not in _NOT_BINDING
     return [_as_declared(passage, each, takes_orders) for passage, each in zip(passages, points, strict=True)]
 
 
@@ -57,10 +60,17 @@ def _leaning_together(passages: list[Passage], alone: list[int]) -> list[int]:
     return found
 
 
+def _is_fragment(passage: Passage) -> bool:
+    """A lone sentence that leads to what is left out, or a paragraph that carries on from another."""
+    if passage.text.endswith(CUT) and not re.search(r"[.!] |\n", passage.prose):
+        return True
+    return passage.shape == "paragraph" and carries_on(passage.prose)
+
+
 def _as_declared(passage: Passage, points: int, takes_orders: bool) -> int:
     """Authors need a way in that they can foresee: a list under "Rules", or a plain order in a short doc."""
     tags = heading_tags(passage)
-    if "aside" in tags or (passage.text.endswith(CUT) and not re.search(r"[.!] |\n", passage.prose)):
+    if "aside" in tags or _is_fragment(passage):
         return points - _DECLARED
     is_waiver = "documented_exception" in tags and re.search(_PERMISSION, passage.prose)
     if (is_waiver or "rules" in tags) and passage.shape in (*_ITEMS, "list"):
