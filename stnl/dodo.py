@@ -93,6 +93,11 @@ class _Commands:
         doc = "Build what changed, gate it, publish it and delete what is stale."
         self._add(our_task(_free("specialize"), None, doc, task_dep=[_free("cleanup")], clean=[self._clean]))
         self._add(our_task(_free("watch"), [self._watch], "Run specialize on every save."))
+        # With `-n`, doit would run `doit specialize gate` side by side.
+        if _free("gate") in sys.argv and {_free("specialize"), _free("cleanup")} & {
+            *sys.argv[: sys.argv.index(_free("gate"))]
+        }:
+            self.tasks[_free("gate")].task_dep.append(_free("cleanup"))
         for goal, flags in _FLAGS.items():
             self.tasks[_free(goal)].params = [*map(_param, flags)]
 

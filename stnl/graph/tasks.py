@@ -20,7 +20,8 @@ from stnl.result import EXIT_CODES, Result, Stop, io_failure
 from stnl.workspace import lock
 
 LOCK = "lock"
-GOALS = ("briefings", "check", "publish", "cleanup", "gate")
+# These stand in for the graph when the config or the bundle is too broken to give it a shape.
+_STAND_INS = ("project", "facts", "rules", "briefings", "check", "publish", "cleanup", "gate")
 _GROUPS = {
     "docs": "Extract rules and commands from the docs.",
     "frames": "Run the templates for each target.",
@@ -67,7 +68,7 @@ class Graph:
         first = [free(LOCK)]
         yield our_task(first[0], None, "Wait for any other build of this repository.", uptodate=[self._lock])
         if self._failure:
-            yield from (our_task(free(goal), None, task_dep=first) for goal in GOALS)
+            yield from (our_task(free(goal), None, task_dep=first) for goal in _STAND_INS)
         writers = {name: free(stage.name) for stage in self._stages for name in stage.writes}
         path = Cache(self.root).path
         for stage in self._stages:

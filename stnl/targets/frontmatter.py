@@ -19,7 +19,7 @@ _OPENING = re.compile(r"---[ \t]*\n")
 _CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
 # ruamel.yaml writes YAML 1.2 and leaves these bare; a 1.1 reader takes them for booleans, numbers or dates.
 _AMBIGUOUS = re.compile(r"(?:y|n|yes|no|on|off|=)\Z|[-+.]?\d", re.IGNORECASE)
-_QUOTED = re.compile(r"""(?m)(?:^ *|: |- )['"]""")
+_DISPUTED = re.compile(r"""(?:^|: )['"]|\n.""")
 _NEVER_FOLD = 1 << 30
 
 
@@ -59,11 +59,11 @@ def dump(header: Header, body: str, comment: str | None = None) -> str:
 
 @lru_cache(maxsize=256)  # Most entries are the same for several agents or clients.
 def _entry(as_json: str) -> str:
-    """As Prettier would write it. It is told to leave a quoted value alone, since its users differ on quotes."""
+    """As Prettier would write it. It is told to leave quotes and indents alone, since its users differ on those."""
     stream = io.StringIO()
     _writer().dump(json.loads(as_json), stream)
     entry = stream.getvalue().replace("\n- ", "\n  - ")
-    return "# prettier-ignore\n" * bool(_QUOTED.search(entry)) + entry
+    return "# prettier-ignore\n" * bool(_DISPUTED.search(entry)) + entry
 
 
 def load(text: str) -> Parsed:

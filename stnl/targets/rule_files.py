@@ -31,7 +31,10 @@ class Loading(NamedTuple):
         return (self.folder, self.block) if self.block else (self.folder,)
 
     def artifact(self, name: str, globs: list[str], body: str) -> Artifact:
-        header = "\n".join(["---", MARKER_COMMENT, *self.header(globs), "---"])
+        keys = self.header(globs)
+        # Prettier's users differ on quotes and indents. It doesn't know Cursor's files.
+        kept = ["# prettier-ignore"] if keys and self.folder.suffix.endswith(".md") else []
+        header = "\n".join(["---", MARKER_COMMENT, *kept, *keys, "---"])
         return self.folder.artifact(f"{header}\n\n{body}", name, f"rules/{name}")
 
 

@@ -29,7 +29,7 @@ class Text(NamedTuple):
     def wording(self) -> str:
         """Reformatting leaves it alone. A change to a value in the header, or inside a code span, does not."""
         parts = _BULLET.sub(b"", b"\n" + self.body.encode("utf-8", "surrogateescape")).split(b"`")
-        marks = _SPACING + (b";," if self.path.endswith(".js") else _PUNCTUATION)
+        marks = _SPACING + (b";,()" if self.path.endswith(".js") else _PUNCTUATION)
         prose, code = b"`".join(parts[::2]).translate(None, marks), b"`".join(parts[1::2]).split()
         return digest(f"{self.path}{self._values()}{digest(prose)}{digest(b' '.join(code))}")[:_HALF]
 

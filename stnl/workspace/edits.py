@@ -32,5 +32,4 @@ def state_of(
         return "ours"
     if wanted and text.wording() == checksum.halves(wanted_checksum)[0]:
         return "current" if record.holds(wanted_checksum) else "ours"
-    today = wanted.header + wanted.body if wanted else ""
-    return "ours" if record.checksum_of(text) or record.is_merge_of_builds(text, today, parse) else "edited"
+    return "ours" if record.checksum_of(text) else record.merged(text, parse)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from stnl.repo.git import git_at
+from stnl.repo.git import Git, git_at
 
 _CONFLICT = r"(?ms)^<{7} [^\n]*\n(.*?)^>{7} [^\n]*\n"
 _DIVIDER = r"(?m)^={7}\n"
@@ -29,4 +29,18 @@ def earlier_versions(root: str, path: str) -> Iterator[str]:
     if git := git_at(root):
         tips = ("--ignore-missing", "HEAD", "MERGE_HEAD", "REBASE_HEAD", "ORIG_HEAD")
         for commit in git.ask("rev-list", _MAX_VERSIONS, "--full-history", *tips, "--", path).split():
-            yield git.ask("show", f"{commit}:./{path}", allowed=(0, 128)).replace("\r\n", "\n")
+            yield _shown(git, commit, path)
+
+
+def as_of(root: str, path: str, other: str) -> str:
+    """The file's text when `other` last changed: in that commit, or in the index if that is yet to be made."""
+    if not (git := git_at(root)):
+        return ""
+    is_staged = git.ask("diff", "--cached", "--name-only", "--", other)
+    return _shown(
+        git, "" if is_staged else git.ask("rev-list", "-1", "--ignore-missing", "HEAD", "--", other).strip(), path
+    )
+
+
+def _shown(git: Git, commit: str, path: str) -> str:
+    return git.ask("show", f"{commit}:./{path}", allowed=(0, 128)).replace("\r\n", "\n")

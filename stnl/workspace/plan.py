@@ -95,7 +95,7 @@ def _checksums(inventory: Inventory, staying: Iterable[Artifact], known: Record)
     for artifact in (each for each in staying if each.owning != "keys"):
         parse = partial(_our_part, artifact)
         if text := parse(plain_text(inventory.read(artifact.path) or b"")):
-            yield known.checksum_of(text) or (text.checksum() if known.is_merge_of_builds(text, "", parse) else "")
+            yield known.checksum_of(text) or (text.checksum() if known.merged(text, parse) == "ours" else "")
 
 
 def _our_part(artifact: Artifact, content: str) -> Text | None:

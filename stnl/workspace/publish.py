@@ -16,16 +16,14 @@ def publish(root: str, changes: Sequence[Change]) -> dict[str, str]:
     for edit in _edits(changes, "deleted"):
         disk.require_removable(disk.locate(root, edit.path))
     copies = disk.save_copies(root, {c.path: c.before for c in changes if c.save_copy and c.before and not c.obstacle})
-    edits = _edits(changes, "created", "updated")
-    disk.apply(root, [edit for edit in edits if edit.path != record.PATH], [e for e in edits if e.path == record.PATH])
+    now, last = _in_order(changes)
+    disk.apply(root, now, announced=[edit for edit in last if edit.after])
     return copies
 
 
 def cleanup(inventory: Inventory, changes: Sequence[Change], sites: Iterable[Site]) -> None:
-    deletions = _edits(changes, "deleted")
-    # The old record vouches for the old files, so it is replaced only when none of them is left.
-    last = _edits([change for change in changes if change.path == record.PATH], "created", "updated", "deleted")
-    disk.apply(inventory.root, [*(edit for edit in deletions if edit.path != record.PATH), *last])
+    deletions = _in_order(changes)[1]
+    disk.apply(inventory.root, deletions)
     disk.sweep([inventory.location(record.PATH)])
     disk.sweep(location for site in sites for location in inventory.leftovers(site))
     disk.remove_empty_folders(inventory.root, (edit.path for edit in deletions))
@@ -55,6 +53,14 @@ def listing(
             entry["backup"] = copies[change.path]
         files.append(entry)
     return files
+
+
+def _in_order(changes: Sequence[Change]) -> tuple[list[disk.Edit], list[disk.Edit]]:
+    """What `publish` does, and `cleanup`. The old record vouches for the old files, so it goes last of all."""
+    files = [change for change in changes if change.path != record.PATH]
+    writes, deletions = _edits(files, "created", "updated"), _edits(files, "deleted")
+    recording = _edits([change for change in changes if change.path == record.PATH], "created", "updated", "deleted")
+    return (writes, deletions + recording) if deletions or not writes else (writes + recording, [])
 
 
 def _edits(changes: Iterable[Change], *actions: str) -> list[disk.Edit]:

@@ -6,6 +6,7 @@ whichever numbered line their digest picks, so two branches add different lines 
 
 import re
 from collections.abc import Callable, Iterable
+from typing import Literal
 
 from stnl import __version__
 from stnl.digest import digest
@@ -52,13 +53,21 @@ class Record:
         """That of the build's text, if this is that text, as it was written or reformatted."""
         return self._by_exact.get(text.exact()) or self._by_wording.get(text.wording())
 
-    def is_merge_of_builds(self, text: Text, today: str, parse: Callable[[str], Text | None]) -> bool:
-        """Whether each line is from one of the merged builds, as git still has them, or from today's."""
+    def merged(self, text: Text, parse: Callable[[str], Text | None]) -> Literal["ours", "unsure", "edited"]:
+        """What to make of text that no checksum fits, which a merge of two builds may have made.
+
+        A squash, a rebase or a shallow clone loses a side. Then all that can be known is that it came with the merge.
+        """
         if len(self.builds) < 2:
-            return False
-        sides = filter(None, map(parse, merges.earlier_versions(self.root, text.path)))
-        known = "\n".join([today, *(side.header + side.body for side in sides if self.checksum_of(side))])
-        return set((text.header + text.body).split("\n")) <= set(known.split("\n"))
+            return "edited"
+        versions = {side for side in map(parse, merges.earlier_versions(self.root, text.path)) if side}
+        lines, *sides = (
+            set((each.header + each.body).split("\n")) for each in (text, *filter(self.checksum_of, versions))
+        )
+        if len(sides) > 1 and set.intersection(*sides) <= lines <= set.union(*sides):
+            return "ours"
+        is_as_merged = len(sides) < len(self.builds) and parse(merges.as_of(self.root, text.path, PATH)) == text
+        return "unsure" if is_as_merged else "edited"
 
     def rewritten(self, checksums: Iterable[str]) -> bytes | None:
         sums = " ".join(sorted(set(checksums)))

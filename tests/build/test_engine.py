@@ -39,7 +39,7 @@ def test_workers_write_the_same_files_and_keep_the_exit_codes(built, doit):
     before = snapshot(built)
     stnl(built, "clean")
     shutil.rmtree(built / ".stnl-cache")
-    assert run("specialize").returncode == 0
+    assert run("specialize", "gate").returncode == 0
     assert snapshot(built) == before
     assert stnl(built, "specialize")["rendered"] == []
     edit(built / PLANNER, "## Handoff", "Mine.\n## Handoff")
@@ -79,3 +79,11 @@ def test_a_doc_saved_between_its_hash_and_its_shard_and_then_restored(built, mon
     doc.write_text(hashed)
     stnl(built, "specialize")
     assert b"zebra" not in b"".join(snapshot(built).values())
+
+
+def test_publish_alone_leaves_files_that_a_clone_can_rebuild(built):
+    append(built / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
+    shell(built, "doit", "publish")
+    assert not [name for name in snapshot(built) if name.endswith("-tmp")]
+    edit(built / "api/CONTRIBUTING.md", "a transaction", "a session")
+    assert stnl(built, "specialize")["status"] == "PASS"

@@ -58,8 +58,28 @@ def test_a_merged_file_is_no_edit_even_when_the_docs_have_moved_on(merged, first
     assert not holders(merged, "a_audit")
 
 
-def test_a_hand_edit_on_top_of_a_merge_is_protected(merged):
-    edit(holders(merged, "a_audit", "f_audit")[0], "c_log", "c_mine")
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_after_a_squash_a_side_is_gone_so_a_copy_is_saved(forked, is_committed):
+    rebuild(forked, "other", "f_log", "f_audit")
+    rebuild(forked, "main", "a_log", "a_audit")
+    for args in (
+        ["merge", "--squash", "other"],
+        ["commit", "-m", "both"] if is_committed else ["status"],
+        ["branch", "-D", "other"],
+    ):
+        assert git(forked, *args).returncode == 0
+    path = holders(forked, "a_audit", "f_audit")[0]
+    edit(path, "c_log", "c_mine")
+    assert stnl(forked, "specialize")["blocked_reason"] == "BLOCKED_MANUAL_EDIT"
+    edit(path, "c_mine", "c_log")
+    edit(forked / "api/AGENTS.md", "f_audit", "f_journal")
+    result = stnl(forked, "specialize")
+    assert (result["status"], any("backup" in entry for entry in result["files"])) == ("PASS", True)
+
+
+@pytest.mark.parametrize("new", ["- Jobs must never write to `c_mine` directly.\n", ""])
+def test_a_hand_edit_on_top_of_a_merge_is_protected(merged, new):
+    edit(holders(merged, "a_audit", "f_audit")[0], "- Jobs must never write to `c_log` directly.\n", new)
     assert stnl(merged, "specialize")["blocked_reason"] == "BLOCKED_MANUAL_EDIT"
 
 

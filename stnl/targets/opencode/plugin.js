@@ -1,9 +1,12 @@
 // Sentinel managed artifact: true
 // Asks `stnl guard` about each edit and command. Without stnl, all go ahead.
+// prettier-ignore
 import { execFile } from "node:child_process";
 
+// prettier-ignore
 const TOOLS = ["edit", "write", "multiedit", "apply_patch", "bash", "task"];
 
+// prettier-ignore
 const ask = (payload) =>
   new Promise((resolve) => {
     const options = { timeout: 10000, windowsHide: true };
@@ -16,6 +19,7 @@ const ask = (payload) =>
     .then((out) => JSON.parse(out).reason)
     .catch(() => undefined);
 
+// prettier-ignore
 export const StnlGuard = async ({ directory: cwd }) => {
   const agents = new Map();
   return {
