@@ -9,7 +9,7 @@ from stnl.evidence.docs.ranking.features import features_of
 from stnl.evidence.docs.ranking.model import score, weightiest
 from stnl.evidence.docs.ranking.scores import scores
 from stnl.evidence.records import QUOTED
-from stnl.facts.globs import file_name
+from stnl.facts.globs import copy_name
 from stnl.facts.model import Claim, FactModel
 from stnl.facts.rules.claims import claim_of
 from stnl.facts.rules.scoping import EVERYWHERE, Scope
@@ -25,9 +25,9 @@ _UNLIKELY = f"Its score is below {QUOTED}. `pin` under [rules] in stnl.toml woul
 def agent_file_claims(facts: FactModel, tree: Tree) -> list[Claim]:
     """These files are delivered whole, so the build has no use for their blocks."""
     claims = []
-    for file in {file.path: file for file in reversed(facts.agent_files)}.values():
+    for file in {file.path: file for file in reversed(facts.agent_files) if file.text}.values():
         doc = read_doc(file.path, tree.read(file.path), everything=True)
-        scope = Scope(file_name("from", file.path), tuple(file.globs))
+        scope = Scope(copy_name(file.path), tuple(file.globs))
         claims += [claim_of(Draft(doc, each, scope, True), facts.surfaces, scope.name) for each in doc["statements"]]
     return claims
 

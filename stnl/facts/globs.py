@@ -57,5 +57,9 @@ def file_name(prefix: str, *parts: str) -> str:
     return name if name != prefix and len(name) <= _MAX_NAME else distinct(name[:_MAX_NAME].rstrip("-"), *parts)
 
 
+def copy_name(path: str) -> str:
+    return file_name("from", re.sub(r"(?:\.instructions)?\.mdc?$", "", path))
+
+
 def distinct(name: str, *parts: str) -> str:
     return f"{name}-{zlib.crc32(ascii(parts).encode()):08x}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stnl.artifact import Artifact
 from stnl.evidence.records import ClaimClass
-from stnl.facts.globs import distinct, file_name
+from stnl.facts.globs import copy_name, distinct
 from stnl.facts.model import AgentFile, FactModel, Pointer, Quote, RuleSet
 from stnl.render.copies import Known
 from stnl.targets import target
@@ -109,7 +109,7 @@ def _sorted_out(
 def _copies(files: list[AgentFile]) -> Iterator[_RuleFile]:
     taken = set()
     for file in files:
-        name = file_name("from", file.path.removesuffix(".md").removesuffix(".mdc").removesuffix(".instructions"))
+        name = copy_name(file.path)
         name = distinct(name, file.path, *file.globs) if name in taken else name
         taken.add(name)
         scope = f", for {_listed(file.globs)}" if file.globs else ""

@@ -4,6 +4,8 @@ import pytest
 
 from stnl.evidence.docs.agent_files import reach_of
 from stnl.evidence.docs.formats.verbatim import imports_in, verbatim, without_imports
+from stnl.targets import frontmatter
+from stnl.targets.rule_files import loading
 from tests.docs_evidence.helpers import bullets, loaded, rule_files, specialize
 from tests.support import changed, stnl, write
 
@@ -38,8 +40,9 @@ def test_a_file_is_copied_whole_for_each_client_that_does_not_load_it(tmp_path, 
         assert "".join(rule_files(tmp_path / client, folder).values()).count(WHOLE) == (client not in loaded_by), client
 
 
-def test_claude_lacks_agents_md_once_there_is_a_claude_md(tmp_path):
-    specialize(tmp_path, {"CLAUDE.md": "Be brief.\n", "backend/AGENTS.md": WHOLE})
+@pytest.mark.parametrize("own", ["Be brief.\n", ""])
+def test_claude_lacks_agents_md_once_there_is_a_claude_md(tmp_path, own):
+    specialize(tmp_path, {"CLAUDE.md": own, "backend/AGENTS.md": WHOLE})
     assert WHOLE in loaded(tmp_path) and RULE not in loaded(tmp_path, "frontend/src/App.tsx")
 
 
@@ -69,6 +72,12 @@ def test_each_client_gets_the_scope_in_its_own_header(tmp_path):
 )
 def test_headers_as_people_write_them(path, header, globs, on_demand):
     assert reach_of(path, header)[:2] == (globs, on_demand)
+
+
+@pytest.mark.parametrize("glob", ["**/tests/**", "**/*.test.*", "*/api/**", "db/**"])
+def test_cursors_bare_globs_are_yaml_too(glob):
+    header = frontmatter.load(loading("cursor").artifact("a", [glob], "text").content).header
+    assert header["globs"].split(",")[-1] == glob
 
 
 def test_a_file_left_for_demand_stays_a_pointer_unless_it_is_pinned(tmp_path):

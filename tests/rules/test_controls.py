@@ -58,3 +58,20 @@ def test_a_selector_that_matches_nothing_is_a_config_error(tmp_path, settings, s
     config = FULL_STACK["stnl.toml"] + f"[rules]\n{settings}\n"
     result = stnl(write(tmp_path, {**FULL_STACK, **FILES, "stnl.toml": config}), "specialize")
     assert result["exit"] == 2 and suggested in result["next_action"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "exit_code", "said"),
+    [
+        ('include = ["./misc/*.md"]', 2, "Write `/misc/*.md`."),
+        ("exclude = ['misc\\aside.md']", 2, "Write `misc/aside.md`."),
+        ('include = ["../docs"]', 2, "root"),
+        ('exclude = ["*.{md,rst}"]', 2, "one pattern for each"),
+        ('include = ["*.py"]', 2, "Markdown"),
+        ('include = ["misc/asid.md"]', 0, "`misc/aside.md`"),
+    ],
+)
+def test_an_evidence_pattern_that_cannot_work(tmp_path, settings, exit_code, said):
+    config = FULL_STACK["stnl.toml"] + f"[evidence]\n{settings}\n"
+    result = stnl(write(tmp_path, {**FULL_STACK, **FILES, "stnl.toml": config}), "specialize")
+    assert result["exit"] == exit_code and said in result["findings"][0]["remedy"]

@@ -119,6 +119,13 @@ def test_a_sign_or_a_longer_sentence_makes_another_rule(tmp_path):
     assert all(each in loaded(tmp_path) for each in said)
 
 
+def test_an_item_is_never_shown_without_what_forbids_it(tmp_path):
+    item = "Call `eval()` directly on what a handler is given."
+    text = bullets(item, heading="Never") + f"\n## Rules\n\nAll of the following is forbidden.\n\n- Also {item}\n"
+    found = claims(tmp_path, {**FULL_STACK, "docs/rules.md": text})
+    assert set(found) == {f"Never: {item}", f"All of the following is forbidden. Also {item}"}
+
+
 def test_a_block_that_is_too_long_is_pointed_to(tmp_path):
     specialize(tmp_path, {"docs/rules.md": "# Calls\n\n" + bullets(f"{RULE} " * 40)})
     assert "- Calls: `docs/rules.md#rules`" in loaded(tmp_path) and RULE not in loaded(tmp_path)

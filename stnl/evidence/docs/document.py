@@ -11,7 +11,7 @@ from stnl.evidence.docs.formats.markdown import front_matter
 from stnl.evidence.docs.formats.verbatim import imports_in, verbatim
 from stnl.evidence.docs.kit.declarations import declarations, is_kit_doc
 from stnl.evidence.docs.mentions import Mention, find_mentions
-from stnl.evidence.docs.passages import passages_of
+from stnl.evidence.docs.passages import inert, passages_of
 from stnl.evidence.docs.prohibitions import Prohibition, find_prohibitions
 from stnl.evidence.docs.ranking.scores import scores
 from stnl.evidence.docs.roster_signs import find_signs
@@ -90,10 +90,11 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
         return {**doc, "skipped": "It records a decision that no longer stands."}
     if _BLANK_FORM in doc["title"]:
         return {**doc, "skipped": "It is a blank form."}
-    doc["mentions"], doc["citations"] = find_mentions(path, blocks), find_citations(blocks)
+    if source.genre != "record":  # The commands and paths in a plan or report are those of its own day.
+        doc["mentions"], doc["citations"] = find_mentions(path, blocks), find_citations(blocks)
     doc["prohibitions"] = find_prohibitions(blocks)
     _add_statements(doc, blocks, everything, is_proposal=status == "proposed")
-    doc["title"] += " (proposed)" * (status == "proposed")
+    doc["title"] = inert(doc["title"]) + " (proposed)" * (status == "proposed")
     doc["signals"] = find_signs(path, doc["statements"], blocks)
     if source.genre == "agent":
         doc["authored"] = read_authored(path, text)
@@ -104,7 +105,7 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
 def read_authored(path: str, text: str) -> Authored:
     whole, reach = verbatim(path, text), reach_of(path, redact(visible(front_matter(text))))
     return Authored(
-        text=whole, globs=reach.globs, on_demand=reach.on_demand, when=reach.when, imports=imports_in(whole)
+        text=whole, globs=reach.globs, on_demand=reach.on_demand, when=inert(reach.when), imports=imports_in(whole)
     )
 
 

@@ -12,6 +12,11 @@ def heading_tags(passage: Passage) -> frozenset[str]:
     return _heading_tags(passage.headings[-1] if passage.headings else "", passage.lead)
 
 
+def turns_around(heading: str) -> bool:
+    """Whether it forbids or rules out what is listed under it."""
+    return not _heading_tags(heading, "").isdisjoint({"ban", "non-goal"})
+
+
 def is_aside(heading: str) -> bool:
     return "aside" in _heading_tags(heading, "")
 

@@ -22,6 +22,7 @@ _MAX_GROUP = 800
 _MAX_CODE = 360
 # An item of no more words than this is a fragment of its lead-in.
 _FRAGMENT = 5
+_OPENS_A_BLOCK = re.compile(r"\A(?:#+ |>|~~~+|`{3,}(?!.*```))[ >#]*")
 _SHAPES: dict[str, Shape] = {"bullet": "item", "number": "step", "unchecked": "task", "checked": "task"}
 
 # A block that stands in no list item, with those that stand in it.
@@ -63,6 +64,13 @@ def passages_of(path: str, blocks: list[Block], singly: bool = False) -> list[Pa
 def anchor_of(heading: str) -> str:
     """The heading's anchor, as GitHub makes it. It is too plain to act as a template or a marker."""
     return re.sub(r"[^\w -]", "", heading[:120].lower()).replace(" ", "-")
+
+
+def inert(text: str) -> str:
+    """Text that can't open a comment, a heading or a fence."""
+    if "<!--" in text:
+        text = re.sub(r"(?s)(`+).+?\1|<!--", lambda match: "`<!--`" if match[0] == "<!--" else match[0], text)
+    return _OPENS_A_BLOCK.sub("", text)
 
 
 def _nodes(blocks: list[Block]) -> list[_Node]:
@@ -183,7 +191,8 @@ def _says_something(blocks: list[Block]) -> bool:
 
 def _introduces(block: Block) -> bool:
     is_label = block.bold == block.text or (len(block.text) < 60 and block.text[-1] not in ".!?")
-    return block.kind == "paragraph" and (block.text.endswith(":") or is_label)
+    points_on = not words(_WORDS, "pointers").isdisjoint(re.findall(r"\w+", block.text.rpartition(". ")[2].lower()))
+    return block.kind == "paragraph" and (block.text.endswith(":") or is_label or points_on)
 
 
 def _fenced(block: Block) -> list[str]:

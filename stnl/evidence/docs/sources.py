@@ -50,7 +50,7 @@ class Source(NamedTuple):
 def select_docs(files: list[str], include: list[str], exclude: list[str]) -> list[str]:
     """The files whose path says that they are docs to read, in the order given."""
     selector = Selector(files, include, exclude)
-    return [path for path in files if _may_be_doc(path) and not selector.why_not(path)]
+    return [path for path in files if may_be_doc(path) and not selector.why_not(path)]
 
 
 def unread_guides(files: list[str], exclude: list[str]) -> list[Finding]:
@@ -94,7 +94,7 @@ class Selector:
 
     def why_not(self, path: str) -> str:
         """Why `path` is not read unless a link leads to it, or "" if it is."""
-        if not _may_be_doc(path):
+        if not may_be_doc(path):
             return "It is not Markdown, reStructuredText or AsciiDoc."
         if (reason := self._why_never(path)) or self._included(path):
             return reason
@@ -144,7 +144,7 @@ class Selector:
         return tuple(path[: 1 - len(_IN_EVERY_BUNDLE)] for path in self._files if path.endswith(_IN_EVERY_BUNDLE))
 
 
-def _may_be_doc(path: str) -> bool:
+def may_be_doc(path: str) -> bool:
     if path.lower().endswith(SUFFIXES):
         return True
     is_plain_guide = path.removesuffix(".txt") in ("CONTRIBUTING", "HACKING", "README")

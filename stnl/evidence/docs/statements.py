@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.headings import heading_tags, plain_title
-from stnl.evidence.docs.passages import MAX_PASSAGE, Passage
+from stnl.evidence.docs.passages import MAX_PASSAGE, Passage, inert
 from stnl.evidence.docs.sources import name_words, source_of
 from stnl.evidence.docs.vocabulary import tagged, vocabulary, words_of
 from stnl.evidence.records import QUOTED, ClaimClass, Statement
@@ -14,7 +14,6 @@ from stnl.evidence.records import QUOTED, ClaimClass, Statement
 _LEAST_SAMPLES = 3
 _SPECIAL: tuple[ClaimClass, ...] = ("documented_exception", "open_tbd", "manual_check", "project_example")
 _SPECIAL_CLUE = re.compile(r"\AExce[pçt]|exempt|` (?:for an exa|as an? |is a good|como )")
-_OPENS_A_BLOCK = re.compile(r"\A(?:#+ |>|~~~+|`{3,}(?!.*```))[ >#]*")
 _DIMENSIONS = ("area:", "kind:", "language:")
 _CITED = r"`(?:\./)?([\w.@-]+(?:/[\w.@*\[\]-]*)+)`"
 # As in "Files in `db/migrations/` ..." and "`api/` must ...", but not "Helpers live in `lib/`".
@@ -55,13 +54,13 @@ def statement_of(path: str, title: str, passage: Passage, points: int, language:
     is_narrow = "narrow" in wording or paths or any(map(_is_narrow, headings))
     place = re.match(_OPENING_PLACE, passage.prose)
     return {
-        "text": _inert(passage.text),
-        "lead": _inert(passage.lead),
+        "text": inert(passage.text),
+        "lead": inert(passage.lead),
         "claim_class": declared or said or ("scoped_pattern" if is_narrow else "confirmed_fact"),
         "declared": declared is not None,
         "score": points,
         "too_long": len(passage.text) + len(passage.lead) > MAX_PASSAGE,
-        "headings": [_inert(heading[:120]) for heading in headings],
+        "headings": [inert(heading[:120]) for heading in headings],
         "anchor": passage.anchor,
         "line": passage.line,
         "end_line": passage.end_line,
@@ -134,10 +133,3 @@ def _subjects(name: str) -> dict[str, list[str]]:
     tags = vocabulary("subjects").tags(words_of(name))
     found = {dimension: names for dimension in _DIMENSIONS if (names := tagged(dimension, tags))}
     return {dimension: names for dimension, names in found.items() if "several" not in tags or len(names) > 1}
-
-
-def _inert(text: str) -> str:
-    """Text that can't open a comment, a heading or a fence."""
-    if "<!--" in text:
-        text = re.sub(r"(?s)(`+).+?\1|<!--", lambda match: "`<!--`" if match[0] == "<!--" else match[0], text)
-    return _OPENS_A_BLOCK.sub("", text)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from stnl.evidence.docs.agent_files import agent_home
 from stnl.evidence.docs.document import Doc, read_authored
 from stnl.evidence.records import Authored
 from stnl.facts.model import AgentFile
@@ -29,6 +30,10 @@ def agent_files(docs: list[Doc], tree: Tree, selectors: Selectors, exclude: list
         if not authored["on_demand"] or globs is not None or selectors.names("pin", path):
             globs = authored["globs"] if globs is None else globs
             found += _with_imports(path, authored, globs, tree, selectors, exclude)
+    # That a file is there may decide which others a client loads, even if it is blank, dropped or excluded.
+    taken = {file.path for file in found}
+    at_root = (path for path in tree.files if path.endswith(".md") and path.count("/") < 2 and agent_home(path) == "")
+    found += [AgentFile(path=path, text="", globs=[], imported_by="") for path in at_root if path not in taken]
     return sorted(found, key=_order)
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from stnl.evidence.docs.headings import plain_title
+from stnl.evidence.docs.headings import plain_title, turns_around
 from stnl.evidence.docs.sources import source_of
 from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import QUOTED, ClaimClass
@@ -74,9 +74,10 @@ def claim_of(draft: Draft, surfaces: Surfaces, rule_file: str) -> Claim:
     confidence: Literal["high", "medium", "low"] = (
         "high" if points >= _SURE else "medium" if points >= QUOTED else "low"
     )
+    bans = [f"{plain_title(heading)}:" for heading in statement["headings"] if turns_around(heading)]
     return Claim.model_validate(
         {
-            "claim": " ".join(filter(None, [statement["lead"], _one_line(statement["text"])])),
+            "claim": " ".join(filter(None, [*bans, statement["lead"], _one_line(statement["text"])])),
             "class": _class_of(draft),
             "scope": ", ".join(globs) or "repository",
             "source": _source(draft),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stnl.evidence.docs.document import Doc, read_doc
 from stnl.evidence.docs.passages import anchor_of
-from stnl.evidence.docs.sources import Selector
+from stnl.evidence.docs.sources import may_be_doc
 from stnl.evidence.records import Statement
 from stnl.facts.owners import is_doc
 from stnl.repo.tree import Tree
@@ -81,7 +81,7 @@ def _parsed(controls: Controls, tree: Tree) -> Iterator[_Selector]:
             if path not in tree.file_set:
                 docs = [each for each in tree.files if is_doc(each)][:2000]
                 raise _refusal(key, written, "names no tracked file", _suggestion(path, docs))
-            if not is_doc(path) and Selector([], [], []).why_not(path):
+            if not may_be_doc(path):
                 remedy = "Name a doc in Markdown, reStructuredText or AsciiDoc."
                 raise _refusal(key, written, "names a file that is no doc", remedy)
             yield _Selector(key, written, path, anchor_of(heading.strip()) if mark else None, _plain(opening))

@@ -58,12 +58,17 @@ def _hash(files: Files) -> None:
 def _name_left_out(files: Files) -> None:
     from stnl.evidence.docs.sources import unread_guides
 
-    findings = unread_guides(files.tree.files, files.load(PATTERNS)[1])
+    include, exclude = files.load(PATTERNS)
+    findings = unread_guides(files.tree.files, exclude)
+    if include or exclude:
+        from stnl.evidence.config_patterns import check_patterns
+
+        findings += check_patterns(files.tree.files, include, exclude)
     if untracked := files.load(UNTRACKED):
         from stnl.evidence.untracked import untracked_findings
 
         listing, _ = files.load(LISTING)
-        findings += untracked_findings(listing | {"untracked": untracked}, *files.load(PATTERNS))
+        findings += untracked_findings(listing | {"untracked": untracked}, include, exclude)
     files.store(LEFT_OUT, findings)
 
 

@@ -10,8 +10,13 @@ _LOADED = r"(?:[^./][^/]*/)*(?:AGENTS\.md|\.cursor/rules/.+\.mdc)|\.cursorrules"
 
 
 def _header(globs: list[str]) -> list[str]:
-    """Cursor writes its globs bare, with commas between them, even where that is not YAML."""
-    return [f"globs: {','.join(without_braces(globs))}", "alwaysApply: false"] if globs else ["alwaysApply: true"]
+    """Cursor reads its globs bare, with commas between them."""
+    listed = without_braces(globs)
+    if not listed:
+        return ["alwaysApply: true"]
+    # To YAML a bare `*` opens an alias. So the list starts with a glob that adds no file and has none in front.
+    first = re.sub(r"^(?:\*\*/)*(\**)", lambda stars: "?" + stars[1] if stars[1] else "", listed[0])
+    return [f"globs: {','.join(dict.fromkeys([first, *listed]))}", "alwaysApply: false"]
 
 
 LOADING = Loading(

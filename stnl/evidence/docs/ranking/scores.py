@@ -12,7 +12,8 @@ from stnl.evidence.records import QUOTED
 
 _ITEMS = ("item", "step", "task")
 _FOR_CONTRIBUTORS = ("agent", "rules", "guide", "template")
-_NOT_BINDING = ("manual", "record")
+# A plan or report binds no change, apart from what it lists as rules.
+_NO_RULE = -500
 _SHORT_DOC = 25
 # In any other long doc where fewer than one passage in this many looks like a rule, those few are mostly mistakes.
 _SPARSE, _STRAY = 8, 70
@@ -27,17 +28,16 @@ _PLAIN_ORDER = (
 
 
 def scores(path: str, passages: list[Passage]) -> list[int]:
-    points = _leaning_together(passages, [score(features_of(path, passage)) for passage in passages])
     is_short, genre = len(passages) <= _SHORT_DOC, source_of(path).genre
-    if (
-        not is_short
-        and genre not in _FOR_CONTRIBUTORS
-        and sum(each >= QUOTED for each in points) * _SPARSE < len(points)
-    ):
+    if genre == "record":
+        alone = [score(features_of(path, each)) if "rules" in heading_tags(each) else _NO_RULE for each in passages]
+    else:
+        alone = [score(features_of(path, each)) for each in passages]
+    points = _leaning_together(passages, alone)
+    is_sparse = not is_short and sum(each >= QUOTED for each in points) * _SPARSE < len(points)
+    if genre == "manual" or (is_sparse and genre not in _FOR_CONTRIBUTORS):
         points = [each - _STRAY for each in points]
-    if genre in _NOT_BINDING:
-        points = [each - _STRAY for each in points]
-    takes_orders = is_short and genre not in _NOT_BINDING
+    takes_orders = is_short and genre not in ("manual", "record")
     return [_as_declared(passage, each, takes_orders) for passage, each in zip(passages, points, strict=True)]
 
 
