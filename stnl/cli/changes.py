@@ -72,4 +72,6 @@ def grouped(outcome: Result) -> list[tuple[str, str, str]]:
             groups.setdefault(
                 (entry["action"], printable(name if site else entry["path"])), printable(entry.get("reason", ""))
             )
+    if not groups:  # The record changes with any other file, so it is named only when it changes alone.
+        groups = {(e["action"], e["path"]): e.get("reason", "") for e in outcome["files"] if e["action"] != "unchanged"}
     return sorted((action, name, reason) for (action, name), reason in groups.items())

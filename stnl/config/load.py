@@ -26,6 +26,8 @@ def parse_config(data: bytes) -> dict[str, Any]:
     except Mistakes as invalid:
         raise refused(invalid.found) from None
     mistakes = [mistake(text, keys, *fault) for keys, value in _strings(values) if (fault := _fault(keys, value))]
+    if "guard" in values.get("outputs", ()) and "agents" not in values["outputs"]:
+        mistakes.append(mistake(text, ["outputs"], "has a guard with no agents.", 'Add "agents", or remove "guard".'))
     if mistakes := [*mistakes, *_unknown_kinds(text, values.get("commands", {}))]:
         raise refused(mistakes)
     return values

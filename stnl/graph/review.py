@@ -15,9 +15,11 @@ from stnl.workspace.inventory import plain_text
 # These sections say where to look, and state no rule.
 _POINTING = ("Owned paths", "Other coders' paths", "Rules by path", "Not shown", "Read when the work touches it")
 _STAYING = ("unchanged", "kept")
-_BLOCK_START = re.compile(r"\n(?=- |\d+\. |#+ |\||<!-- )|\n\n+(?! )")
+_BLOCK_START = re.compile(r"\n(?=[-*+] |\d+[.)] |#+ |\||<!-- )|\n\n+(?! )")
 _CITED = re.compile(r" \(`([^`]+)`\)(?: For (.+)\.)?$")
 _OPENING = re.compile(r"# Rules for (.+)|From (`[^`]+`)(?:, for (.+))?:")
+# A statement and its scope.
+_Key = tuple[str, str]
 
 
 class Review(TypedDict):
@@ -32,7 +34,10 @@ def review(changes: Sequence[Change]) -> Review:
     if before.keys() != after.keys():
         still = _statements((change.path, change.before) for change in changes if change.action in _STAYING)
         before, after = before | still, after | still
-    return {"gained": _shown(after, before), "lost": _shown(before, after)}
+    # A rule that only has another scope is shown once, with the new one.
+    moved = {text for text, _ in after.keys() - before.keys()}
+    before_unmoved = {key: text for key, text in before.items() if key[0] not in moved}
+    return {"gained": _shown(after, before), "lost": _shown(before_unmoved, after)}
 
 
 def sources_changed(change: Change) -> list[str]:
@@ -41,7 +46,7 @@ def sources_changed(change: Change) -> list[str]:
     return sorted({source.strip("`").partition("#")[0] for _, _, source in before ^ after} - {""})
 
 
-def _shown(these: dict[str, str], those: dict[str, str]) -> list[str]:
+def _shown(these: dict[_Key, str], those: dict[_Key, str]) -> list[str]:
     """An earlier build may hold a secret that today's does not."""
     if not (only := [text for key, text in these.items() if key not in those]):
         return []
@@ -50,12 +55,12 @@ def _shown(these: dict[str, str], those: dict[str, str]) -> list[str]:
     return [*map(redact, only)]
 
 
-def _statements(files: Iterable[tuple[str, bytes | None]]) -> dict[str, str]:
+def _statements(files: Iterable[tuple[str, bytes | None]]) -> dict[_Key, str]:
     """By a key that a client's own escapes and rewrites leave alone."""
     parts = dict.fromkeys(_quoting_part(path, data) for path, data in files if data)
-    found: dict[str, str] = {}
+    found: dict[_Key, str] = {}
     for text, scope, source in (statement for part in parts for statement in _in_part(part)):
-        key = re.sub(r"[\s\\{}`]|:-", "", f"{text}\0{scope}")
+        key = re.sub(r"[\s\\{}`]|:-", "", text), scope
         about = ", ".join(filter(None, [source, scope and f"for {scope}"]))
         found.setdefault(key, f"{text} ({about})" if about else text)
     return found
@@ -85,5 +90,5 @@ def _in_part(part: str) -> Iterator[tuple[str, str, str]]:
             is_pointing = block.lstrip("# ") in _POINTING
             source = f"`{cited[1]}`" if cited else source
         elif re.search(r"\w", block) and not is_pointing and not block.startswith("<!-- "):
-            text = (block[: cited.start()] if cited else block).removeprefix("- ")
+            text = (block[: cited.start()] if cited else block).removeprefix("- ").removeprefix("* ").removeprefix("+ ")
             yield (text, cited[2] or "", f"`{cited[1]}`") if cited else (text, scope, source)

@@ -28,15 +28,17 @@ class Text(NamedTuple):
 
     def wording(self) -> str:
         """Reformatting leaves it alone. A change to a value in the header, or inside a code span, does not."""
+        if self.path.endswith(".js"):
+            return digest(f"{self.path}{_tokens(self.header + self.body)}")[:_HALF]
         parts = _BULLET.sub(b"", b"\n" + self.body.encode("utf-8", "surrogateescape")).split(b"`")
-        marks = _SPACING + (b";,()" if self.path.endswith(".js") else _PUNCTUATION)
-        prose, code = b"`".join(parts[::2]).translate(None, marks), b"`".join(parts[1::2]).split()
-        return digest(f"{self.path}{self._values()}{digest(prose)}{digest(b' '.join(code))}")[:_HALF]
+        prose, code = b"`".join(parts[::2]).translate(None, _SPACING + _PUNCTUATION), b"`".join(parts[1::2]).split()
+        comments = " ".join(re.findall(r"(?m)(?:^|[ \t])#.*", self.header)).split()
+        return digest(f"{self.path}{self._values()}{comments}{digest(prose)}{digest(b' '.join(code))}")[:_HALF]
 
     def _values(self) -> Any:
         if not (self.is_agent or self.path.endswith(".toml")):
             # A rule file's header is a flat list of globs, which is not worth loading a parser for on every edit.
-            return re.sub(r"(?m)^\s*(?:#|//).*|[\"']", "", self.header).split()
+            return self.header.replace("'", '"').split()
         try:
             return _load_toml(self.header) if self.path.endswith(".toml") else _load_yaml(self.header)
         except ValueError:
@@ -52,6 +54,11 @@ def inline_halves(recorded: str, text: str) -> tuple[bool, bool]:
     words = _BULLET.sub(b"", b"\n" + text.encode("utf-8", "surrogateescape")).translate(None, _SPACING)
     wording = digest(b"`".join([words.translate(None, _PUNCTUATION), *words.split(b"`")[1::2]]))
     return recorded.startswith(wording), recorded.endswith(digest(text))
+
+
+def _tokens(script: str) -> list[str]:
+    """Less the marks that formatters add and remove."""
+    return re.findall(r'"[^"\n]*"|\w+|[^\s;,()]', script.replace("'", '"'))
 
 
 def _load_toml(header: str) -> Any:

@@ -12,8 +12,8 @@ _WORDING: dict[Obstacle, tuple[str, str, str, str]] = {
     "unmanaged": (
         _CONFLICT,
         "unmanaged-conflict",
-        "{path} is not stnl's, and an agent of that name would replace it.",
-        'Set `prefix = "stnl-"` under `[team]` in stnl.toml (or another prefix), or rename {path}.',
+        "{path} is not stnl's, and stnl would write a file of that name.",
+        'Rename {path} or, if it is an agent, set `prefix = "stnl-"` under `[team]` in stnl.toml (or another prefix).',
     ),
     "link": (
         _CONFLICT,

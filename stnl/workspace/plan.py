@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import tomllib
 from collections.abc import Collection, Container, Iterable, Iterator
 from functools import partial
@@ -15,6 +16,8 @@ from stnl.workspace.edits import Found, State
 from stnl.workspace.inventory import Inventory, exact_bytes, exact_text, plain_text
 from stnl.workspace.managed_file import ManagedFile
 from stnl.workspace.record import Record
+
+_VALUE = r'"[^"]*"|\w+'
 
 
 def sealed(artifact: Artifact) -> Artifact:
@@ -215,4 +218,8 @@ def _keys(change: Change, artifact: Artifact, is_wanted: bool) -> Change:
         return change._replace(obstacle="json" if editor is json_keys else "syntax")
     except keys.NoPlaceForKeys:
         return change._replace(obstacle="json" if editor is json_keys else "no-place")
-    return change._replace(after=None if edited is None else exact_bytes(edited))
+    # An entry of stnl's that a person has changed is renewed.
+    loses_text = (
+        is_wanted and text != edited and not {*re.findall(_VALUE, text or "")} <= {*re.findall(_VALUE, edited or "")}
+    )
+    return change._replace(after=None if edited is None else exact_bytes(edited), save_copy=loses_text)

@@ -30,7 +30,7 @@ class Record:
     def __init__(self, inventory: Inventory) -> None:
         self.root, self.content = inventory.root, inventory.read(PATH)
         text = plain_text(self.content or b"")
-        self.is_ours = self.content is None or MARKER_COMMENT in text
+        self.is_ours = not text.strip() or MARKER_COMMENT in text
         self.builds = _builds(text)
         self.version: str | None = next(iter(re.findall(r"(?m)^version (\S+)", text)), None)
         interrupted = plain_text(disk.read(disk.temporary(inventory.location(PATH))) or b"")

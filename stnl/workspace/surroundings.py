@@ -13,6 +13,7 @@ from stnl.workspace.inventory import Inventory, plain_text
 
 # Clients load headers that no parser would, so the name is searched for.
 _NAME = r"""(?m)^["']?name["']?[ \t]*[:=][ \t]*["']?([^"'#\n]*?)["']?[ \t]*(?:#.*)?$"""
+_BODY = r"""(?s)\n---.*|('{3}|"{3}).*?\1"""
 
 
 class Surroundings(TypedDict):
@@ -52,7 +53,8 @@ def _other_agents(inventory: Inventory, client: Target, planned: Collection[str]
     for top in (client.folder, *client.other_folders):
         for path in _below(inventory, top, client.nests_agents, planned):
             if path.endswith(os.path.splitext(client.path("name"))[1]) and inventory.is_file(path):
-                header = re.split(r"\n---|\ndeveloper_instructions", plain_text(inventory.read(path) or b""))[0]
+                # A header ends at `---`, or in TOML stands on both sides of the long string.
+                header = re.sub(_BODY, "", plain_text(inventory.read(path) or b""))
                 stem = path.removeprefix(f"{top}/").partition(".")[0]
                 yield path, named[1] if (named := re.search(_NAME, header)) else stem
 

@@ -86,6 +86,7 @@ def test_a_bare_gate_follows_the_flags_of_the_last_build(repo):
         ("reference\xa0= 'x'", 3, "U+00A0"),
         ("reference = “x”", 3, "U+201C"),
         ("[commands.web]\ntests = 'x'", 4, "`test`"),
+        ("outputs = ['guard']", 3, '"agents"'),
         ("outputs = ['rule']", 3, "`rules`"),
     ],
 )

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.support import changed, edit, git, rules, snapshot, stnl, write
+from tests.support import append, changed, edit, git, rules, snapshot, stnl, write
 
 MINE = "---\nname: planner\ndescription: Plans: the quarter.\n---\n\nPlan.\n"
 OVERRIDE = "AGENTS.override.md"
@@ -17,7 +17,7 @@ OVERRIDE = "AGENTS.override.md"
         ("vscode", ".github/agents/roadmap.agent.md", MINE),
         ("gemini", ".gemini/agents/roadmap.md", MINE.replace("planner", "'planner' # mine")),
         ("opencode", ".opencode/agent/planner.md", "---\nmode: subagent\n---\nPlan.\n"),
-        ("codex", ".codex/agents/roadmap.toml", 'name = "planner"\ndeveloper_instructions = "Plan."\n'),
+        ("codex", ".codex/agents/roadmap.toml", 'developer_instructions = """\nname = "x"\n"""\nname = "planner"\n'),
     ],
 )
 def test_an_agent_of_the_same_name_in_another_file_blocks(repo, target, path, text):
@@ -74,6 +74,11 @@ def test_a_strict_gate_allows_two_clients_that_list_each_others_agents(repo):
         (".opencode/agents/planner.md", "  bash: deny", '  "bash":   "deny"', False),
         (".claude/agents/planner.md", "Read, Grep", "Read Grep", True),
         (".claude/agents/coder-backend.md", "pytest`", "py test`", True),
+        (".claude/agents/planner.md", "name: planner", "# Keep this.\nname: planner", True),
+        (".claude/rules/stnl/for-api.md", '"api/**"', "api/**", True),
+        (".claude/rules/stnl/for-api.md", '"api/**"', "'api/**'", False),
+        (".opencode/plugins/stnl-guard.js", '"edit", "write"', '"edit, write"', True),
+        (".opencode/plugins/stnl-guard.js", "(out) => JSON", "out => JSON", False),
         (".codex/agents/planner.toml", '"read-only"', "'read-only'", False),
     ],
 )
@@ -109,3 +114,18 @@ def test_a_rename_that_fails_halfway_is_taken_back_or_named(built, monkeypatch, 
     left = {path for path, content in snapshot(built).items() if before.get(path) != content}
     assert result["blocked_reason"] == "BLOCKED_IO"
     assert left == (set() if failures == 1 else {finding["path"] for finding in result["findings"]})
+
+
+def test_an_ignored_prompt_reaches_no_agent(repo):
+    write(repo, {".gitignore": "private/\n", "private/p.md": "Zebras.\n"})
+    append(repo / "stnl.toml", '[agents.reviewer]\nprompt = "private/p.md"\n')
+    git(repo, "init")
+    git(repo, "add", ".")
+    assert rules(stnl(repo, "specialize")) == {"ignored-input"}
+
+
+def test_a_changed_hook_is_saved_before_it_is_renewed(repo):
+    stnl(repo, "specialize", "--target", "claude")
+    edit(repo / ".claude/settings.json", '"timeout": 10', '"timeout": 60')
+    stnl(repo, "specialize", "--target", "claude")
+    assert '"timeout": 60' in (repo / ".stnl-backup/.claude/settings.json.1").read_text()

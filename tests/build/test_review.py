@@ -51,3 +51,9 @@ def test_markdown_keeps_a_rules_text_inside_its_code_block(built, program):
     before, code, after = run.stdout.split("```")
     assert (run.returncode, before.splitlines()[0]) == (1, "### stnl: NEEDS_FIX")
     assert ("\n+ Never ping" in code, "everyone" in before + after) == (True, False)
+
+
+def test_a_rule_with_a_new_scope_is_shown_once(built):
+    append(built / "stnl.toml", '[rules]\nscope = { "api/CONTRIBUTING.md" = ["api/app/**"] }\n')
+    (gained,), lost = stnl(built, "specialize")["rules"].values()
+    assert (gained.endswith("for `api/app/**`)"), lost) == (True, [])

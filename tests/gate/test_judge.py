@@ -137,7 +137,7 @@ def test_a_mangled_file_gives_findings_and_no_traceback(case, clean_memo, data):
 
 def test_the_manual_has_every_rule_with_its_severity():
     page = (CHECKOUT / "docs/gate-rules.md").read_text(encoding="utf-8")
-    rows = dict(re.findall(r"^\| `([a-z-]+)` \| (.+) \| .+ \|$", page, re.MULTILINE))
+    rows = dict(re.findall(r"^\| `([a-z-]+)` \| (.+) \|$", page, re.MULTILINE))
     assert list(rows) == list(RULES)
     assert {id for id, text in rows.items() if text.startswith("Warning.")} == {
         rule.id for rule in RULES.values() if rule.severity == "warning"

@@ -8,9 +8,10 @@ from stnl.config.options import CONFIG_FILE
 from stnl.graph.cache import CACHE_FOLDER
 from stnl.graph.evidence_tree import LISTING, user_part
 from stnl.graph.stage import Files, Stage
-from stnl.graph.stages.settings import OWN_FOLDERS, TARGETS
+from stnl.graph.stages.settings import OWN_FOLDERS, OWN_TEXTS, TARGETS
 from stnl.repo.filenames import from_system
-from stnl.repo.listing import Listing, list_repository, require_on_disk, without
+from stnl.repo.listing import Listing, ignoring, list_repository, require_on_disk, without
+from stnl.result import Blocked, error
 from stnl.workspace import record
 from stnl.workspace.disk import BACKUP_FOLDER
 from stnl.workspace.inventory import Inventory
@@ -27,6 +28,7 @@ def _list(files: Files) -> None:
     sites, inventory = targets.sites(), Inventory(files.root)
     require_on_disk(files.root, whole, tuple(f"{folder}/" for folder in own), [CONFIG_FILE])
     require_outputs_on_disk(files.root, whole, targets.sites(files.load(TARGETS)[0]))
+    _refuse_private(files.root, whole, files.load(OWN_TEXTS))
     blocks = [site.path for site in sites if site.owning == "block" and inventory.is_file(site.path)]
     shared = {from_system(files.root, inventory.location(path)): inventory.read(path) or b"" for path in blocks}
     at_sites = (record.FOLDER, *(site.path for site in sites))
@@ -50,6 +52,14 @@ def _list(files: Files) -> None:
     files.store(LISTING, ({**evidence, "untracked": []}, sorted(shared.keys() - hidden)))
 
 
+def _refuse_private(root: str, listing: Listing, paths: list[str]) -> None:
+    """The user's own templates and prompts go into committed files, so every clone must have them."""
+    for path, ignore in ignoring(root, listing, paths).items() if paths else ():
+        message = f"Git ignores this file (`{ignore.pattern}` in {ignore.source}), but its text would be committed."
+        remedy = f"Run `git add --force {path}`, or take it out of {CONFIG_FILE}."
+        raise Blocked("BLOCKED_UNREADABLE_EVIDENCE", error("ignored-input", path, message, remedy))
+
+
 def require_outputs_on_disk(root: str, listing: Listing, sites: Sequence[Site]) -> None:
     folders = tuple(f"{site.path}/" for site in sites if site.suffix)
     require_on_disk(root, listing, folders, [record.PATH, *(site.path for site in sites)])
@@ -63,7 +73,7 @@ STAGE = Stage(
     "listing",
     _list,
     "List the files that git tracks.",
-    reads=[OWN_FOLDERS, TARGETS],
+    reads=[OWN_FOLDERS, OWN_TEXTS, TARGETS],
     writes=[LISTING, UNTRACKED, AT_SITES, INSTRUCTIONS],
     always=True,
 )

@@ -12,6 +12,7 @@ from stnl.repo.filenames import from_system
 VERSION = "version.json"
 FLAGS = "flags.json"
 OWN_FOLDERS = "own-folders.json"
+OWN_TEXTS = "own-texts.json"
 PATTERNS = "patterns.json"
 CORRECTIONS = "corrections.json"
 CATALOG = "catalog.json"
@@ -25,9 +26,11 @@ GUARD = "guard.json"
 
 def stage(setup: Setup, flags: Callable[[], Options]) -> Stage:
     settings = setup.settings
+    own = [from_system(setup.root, setup.bundle_folder)] if settings.reference else []
     values: dict[str, object] = {
         VERSION: code_version(),
-        OWN_FOLDERS: [from_system(setup.root, setup.bundle_folder)] if settings.reference else [],
+        OWN_FOLDERS: own,
+        OWN_TEXTS: [*settings.prompts, *(f"{folder}/{path}" for folder in own for path in setup.bundle)],
         PATTERNS: (settings.include, settings.exclude),
         CORRECTIONS: settings.corrections,
         CATALOG: setup.catalog,
