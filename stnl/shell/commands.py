@@ -61,7 +61,7 @@ def _unwrapped(step: Step, depth: int) -> Iterator[Step]:
         yield from _unwrapped(inner, depth + 1)
     else:
         yield step
-        for found in _run_by_find(step):
+        for found in run_by_find(step):
             yield from _unwrapped(found, depth + 1)
 
 
@@ -115,12 +115,16 @@ def _moved(folder: str, options: list[str]) -> str:
     return folder
 
 
-def _run_by_find(step: Step) -> Iterator[Step]:
-    """The commands of `find -exec`, with the place where it searches in place of `{}`."""
+def run_by_find(step: Step) -> Iterator[Step]:
+    """The commands of `find -exec`, with the place where it searches in place of `{}`.
+
+    find passes their failure on only if they end with `+`.
+    """
     given = step.words if program_name(step) == "find" else []
     for index, word in enumerate(given):
         if word in ("-exec", "-execdir", "-ok", "-okdir"):
             end = next((at for at in range(index, len(given)) if given[at] in (";", "+")), len(given))
             place = "." if given[1].startswith(("-", "(", "!")) else given[1]
             inner = [each.replace("{}", place) for each in given[index + 1 : end]]
-            yield step._replace(words=inner, outputs=[], wrappers=(*step.wrappers, "find"))
+            masked = step.masked or given[end : end + 1] != ["+"]
+            yield step._replace(words=inner, outputs=[], masked=masked, wrappers=(*step.wrappers, "find"))

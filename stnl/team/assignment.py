@@ -60,11 +60,9 @@ def paths_of(role: Role, facts: "FactModel") -> list[str]:
 
 def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
     """The paths that a role is told of. If they are too many, their parents stand for them."""
-    surfaces = [facts.surfaces[name] for name in PRODUCT]
-    unsaid = {path for each in surfaces for path in each.other_paths if path not in each.paths}
     paths = set(role["paths"]) if role["role_class"] == "executor" else set()
-    paths = paths - unsaid or paths
-    theirs = {path for each in surfaces for path in each.paths} - paths
+    paths = paths - _unsaid(facts) or paths
+    theirs = {path for name in PRODUCT for path in facts.surfaces[name].paths} - paths
     while True:
         holders = {
             path: next((each for each in _parents(path) if each in paths or each in theirs), "") for path in paths
@@ -78,13 +76,22 @@ def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
         paths = wider
 
 
-def excluded_paths(role: Role, facts: "FactModel", owned: list[str], room: int) -> list[str]:
+def excluded_paths(
+    role: Role, facts: "FactModel", owned: list[str], room: int, team: Mapping[str, Member] | None = None
+) -> list[str]:
     """The paths inside `owned` that are another coder's, the outermost first."""
     own = set(owned)
-    theirs = {path for name in PRODUCT if name not in role["owns"] for path in facts.surfaces[name].paths} - own
+    detected = (path for name in PRODUCT if name not in role["owns"] for path in facts.surfaces[name].paths)
+    theirs = set(owners_by_path(team) if team else detected) - _unsaid(facts) - own - set(role["paths"])
     holders = {path: next((each for each in _parents(path) if each in own or each in theirs), "") for path in theirs}
     paths = sorted((path for path in theirs if holders[path] in own), key=lambda path: (path.count("/"), path))
     return fitting(paths, [size(path_line(path)) for path in paths], room)
+
+
+def _unsaid(facts: "FactModel") -> set[str]:
+    """The paths of scripts, examples and settings, which have an owner but are not worth a line."""
+    surfaces = [facts.surfaces[name] for name in PRODUCT]
+    return {path for each in surfaces for path in set(each.other_paths).difference(each.paths)}
 
 
 def _parents(path: str) -> list[str]:

@@ -178,3 +178,31 @@ def test_the_owner_of_the_root_is_told_what_is_not_its_own(tmp_path):
     stnl(write(tmp_path, files), "specialize")
     text = (tmp_path / ".claude/agents/coder-backend.md").read_text()
     assert "- `.`\n" in text and "- `web`\n" in text.partition("- `.`\n")[2]
+
+
+_NEXT = {"package.json": package("next react"), "app/page.tsx": "x"}
+_DJANGO = {"manage.py": "execute_from_command_line", "shop/wsgi.py": "x"}
+
+
+@pytest.mark.parametrize(
+    ("files", "surfaces"),
+    [
+        ({**_NEXT, "app/test/page.tsx": "x"}, {"web_ui"}),
+        ({**_NEXT, "app/cart/actions.ts": "'use server'"}, {"web_ui", "server"}),
+        ({**_DJANGO, "pyproject.toml": '[dependency-groups]\nmain = ["Django"]\n'}, {"server"}),
+        (
+            {"package.json": package("sqlite3", "react"), "src/renderer/index.html": "x", "src/renderer/App.tsx": "x"},
+            {"web_ui", "persistence"},
+        ),
+    ],
+    ids=range(4),
+)
+def test_surfaces_in_less_usual_places(tmp_path, files, surfaces):
+    assert look(tmp_path, files).surfaces == surfaces
+
+
+def test_a_database_package_is_the_server_s_even_if_only_the_web_app_depends_on_it(tmp_path):
+    files = {f"web/{path}": text for path, text in {**_NEXT, "package.json": package("next react db")}.items()}
+    files |= {"api/package.json": package("express"), "api/index.js": "x"}
+    files |= {"db/package.json": package("drizzle-orm", name="db"), "db/index.ts": "x"}
+    assert look(tmp_path, files).paths("server") == ["api", "db"]

@@ -132,3 +132,27 @@ def test_a_mention_is_one_command_that_reads_back_as_itself(text):
     for mention in find_mentions("a.md", parse_blocks(guide("make test", text))):
         assert "\n" not in mention["run"]
         assert written_steps(mention["run"])[0].words
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "severities"),
+    [
+        ("package.json", '{\n// why\n"scripts": {"test": "jest",},}', []),
+        ("package.json", '{"description": "a\tb"}', []),
+        ("Cargo.toml", '[dependencies]\nb = {\n  version = "1",\n}\n', []),
+        ("packages/a/package.json", '{"scripts": {"test": "jest $A"}', ["error"]),
+        ("cases/broken/package.json", "{", ["warning"]),
+        ("skeleton/package.json", '{"name": $name}', ["warning"]),
+        ("skeleton/pyproject.toml", "[project]\n{% if a %}\n", ["warning"]),
+        ("linked/package.json", "../package.json", ["warning"]),
+        ("tests/merge/package.json", "<<<<<<< a\n{}\n=======\n{}\n>>>>>>> b\n", ["warning"]),
+    ],
+    ids=range(9),
+)
+def test_only_a_broken_manifest_of_the_product_blocks(tmp_path, path, text, severities):
+    beside = {f"{path.rpartition('/')[0] or 'src'}/a.{suffix}": "x" for suffix in ("js", "py")}
+    assert [each["severity"] for each in look(tmp_path, {**GO, **beside, path: text}).findings] == severities
+
+
+def test_a_broken_manifest_with_no_code_does_not_block(tmp_path):
+    assert [each["severity"] for each in look(tmp_path, {**GO, "input/package.json": "{"}).findings] == ["warning"]

@@ -281,3 +281,104 @@ def test_aliases_cannot_expand_without_end(tmp_path):
 def test_a_poe_sequence_of_tables_is_read(tmp_path):
     tasks = '[tool.poe.tasks.lint]\nsequence = [{cmd = "ruff check ."}, {cmd = "ruff format --check ."}]\n'
     assert look(tmp_path, {**PYTHON, "pyproject.toml": tasks}).runs("lint") == ["poe lint"]
+
+
+MAKE = {**GO, "Makefile": "test:\n\tgo test -tags cloud ./...\ntest-unit:\n\tgo test -short ./...\n"}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_banned"),
+    [
+        ("`make test` talks to real AWS, so don't run it.", True),
+        ("`make test` fails without AWS credentials.", True),
+        ("`make test` is CI-only.", True),
+        ("```sh\nmake test  # CI only\n```", True),
+        ("| Command | Note |\n|---|---|\n| `make test` | Do not run; hits production |", True),
+        ("Do not run the full suite (`make test`).", True),
+        ("Never run `make test` without a filter.", True),
+        ("Never run `make test` without a database.", False),
+        ("`make test` is fine, but never run `make clean`.", False),
+        ("`make test` works without credentials.", False),
+        ("Run `make test`, and don't use mocks.", False),
+    ],
+)
+def test_a_warning_after_a_command_bans_it_too(tmp_path, text, is_banned):
+    assert ("make test" not in look(tmp_path, {**MAKE, "AGENTS.md": f"# A\n\n{text}\n"}).runs("test")) == is_banned
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("`make test-cloud` needs AWS credentials.", "go test ./..."),
+        ("Never run `make test-cloud` directly; use `make test`.", "make test"),
+    ],
+)
+def test_a_ban_passes_to_the_tasks_that_call_it_unless_a_doc_gives_them(tmp_path, text, first):
+    makefile = (
+        "test: test-all\ntest-all:\n\t$(MAKE) vet test-cloud\nvet:\n\tgo vet ./...\ntest-cloud:\n\tgo test ./...\n"
+    )
+    assert look(tmp_path, {**GO, "Makefile": makefile, "AGENTS.md": f"# A\n\n{text}\n"}).runs("test") == [first]
+
+
+def test_a_ban_on_another_package_manager_is_none_on_the_script(tmp_path):
+    files = {
+        "pnpm-lock.yaml": "",
+        "package.json": package(scripts={"test": "jest"}),
+        "AGENTS.md": "Never use `npm test`.",
+    }
+    assert look(tmp_path, {**NODE, **files}).runs("test") == ["pnpm test"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "first"),
+    [
+        ("Makefile", ".ONESHELL:\ntest:\n\tgo test ./...\n\t@echo done\n", None),
+        ("Makefile", ".ONESHELL:\n.SHELLFLAGS = -ec\ntest:\n\tgo test ./...\n\t@echo done\n", "make test"),
+        ("Makefile", ".IGNORE:\ntest:\n\tgo test ./...\n", None),
+        ("Makefile", ".IGNORE: clean\ntest:\n\tgo test ./...\n", "make test"),
+        ("Makefile", "test:\n\tfind . -name go.mod -execdir go test ./... \\;\n", None),
+        ("justfile", "test:\n  #!/bin/bash\n  go test ./...\n  echo done\n", None),
+        ("justfile", "test:\n  #!/bin/bash -e\n  go test ./...\n  echo done\n", "just test"),
+        ("tox.ini", "[testenv:test]\ncommands = - go test ./...\n", None),
+        ("tox.ini", "[testenv:test]\nignore_outcome = True\ncommands = go test ./...\n", None),
+    ],
+)
+def test_a_runner_s_own_settings_can_hide_a_failure(tmp_path, path, text, first):
+    assert look(tmp_path, {**GO, path: text}).runs("test")[0] == (first or "go test ./...")
+
+
+def test_a_formatter_s_exit_code_does_not_stand_for_the_linter_s(tmp_path):
+    manifest = package(dev="eslint", scripts={"lint": "eslint . ; prettier -c ."})
+    assert look(tmp_path, {**NODE, "package.json": manifest}).runs("lint") == ["npx eslint ."]
+
+
+_PROJECT = '[project]\nname = "kiln"\n'
+_UV = {**PYTHON, "uv.lock": "", "pyproject.toml": _PROJECT + '[project.optional-dependencies]\ndev = ["pytest"]\n'}
+_RUBY = {"Gemfile": "gem 'rspec'\n", "lib/a.rb": "x", "spec/a_spec.rb": "x"}
+_GRADLE = {"gradlew": "", "build.gradle": "", "src/main/java/A.java": "x", "src/test/java/ATest.java": "x"}
+
+
+@pytest.mark.parametrize(
+    ("files", "first"),
+    [
+        ({**_UV, ".github/workflows/ci.yml": workflow(["- run: uv run pytest -q"])}, "uv run --extra dev pytest -q"),
+        ({**_UV, ".github/workflows/ci.yml": workflow(["- run: pytest -q"])}, "uv run --extra dev pytest -q"),
+        ({**_UV, "CONTRIBUTING.md": guide("uv sync --extra dev", "uv run pytest")}, "uv run pytest"),
+        ({**PYTHON, "pyproject.toml": _PROJECT + "[tool.uv]\npackage = true\n"}, "uv run --with pytest pytest"),
+        ({"package.json": package(), "a.js": "x", "test/a.test.js": "import t from 'node:test'"}, "node --test"),
+        ({**_GRADLE, "CONTRIBUTING.md": guide("gradlew test")}, "./gradlew test"),
+        ({**_RUBY, "CONTRIBUTING.md": guide("bundle exec rake")}, "bundle exec rake"),
+        ({**_RUBY, "README.md": guide("bundle exec rspec -O .rspec.benchmark")}, "bundle exec rspec"),
+        ({**GO, "CONTRIBUTING.md": guide("nix run .#test")}, "nix run .#test"),
+    ],
+    ids=range(9),
+)
+def test_the_first_test_command_starts_the_tests_in_a_fresh_checkout(tmp_path, files, first):
+    assert look(tmp_path, files).runs("test")[0] == first
+
+
+def test_a_checker_that_is_configured_but_never_installed_is_not_implied(tmp_path):
+    files = {**PYTHON, "pyproject.toml": _PROJECT + "[tool.ruff]\nline-length = 99\n"}
+    assert look(tmp_path / "configured", files).runs("lint") == []
+    assert look(tmp_path / "declared", {**files, "requirements-dev.txt": "ruff\n"}).runs("lint") == ["ruff check ."]
+    assert look(tmp_path / "uv", {**files, "uv.lock": ""}).runs("lint") == ["uv run --with ruff ruff check ."]

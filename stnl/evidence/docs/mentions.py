@@ -21,6 +21,7 @@ _SCRIPT_FOLDERS = ("bin/", "script/", "scripts/")
 _BANNING = (
     r"(?:(?:\bnot|n't|n’t|\bnever|\bavoid|\bnão|\bnunca|\bevite|\bjamais)(?: deve| ever)?"
     r" (?:us|run|call|invok|execut|rod|utiliz)\w*(?: (?:the|a|o|bare|plain|raw|just|command|comando))*"
+    r"(?: [\w -]{1,30} \()?"
     r"|\b(?:avoid|evite|never|nunca|instead of|rather than|em vez de|ao invés de)|[,(—] ?(?:not|não)|❌|🚫)"
     r"(?: (?:a )?(?:bare|plain|raw))?:? ?$"
 )
@@ -28,8 +29,17 @@ _BROKEN = (
     r" (?:is not supported|is unsupported|is deprecated|is forbidden|is broken|is not allowed|does not work"
     r"|doesn't work|won't work|will not work|must not be|should not be|não funciona|é proibido|não deve ser)"
 )
-_FAILS = r"\b(?:require|need|requer|precisa|exige)|^ (?:will fail|vai falhar)(?!.* (?:if|when|on|unless|until|se)\b)"
-_DENIES = r"\b(?:no|not|never|without|some|but|while|whereas|except|sem|não)\b|n['’]t"
+# Said after a command, or in its comment or table row.
+_WARNS = (
+    r"(?:\bdo not|\bdon['’]t|\bnever) (?:run|use)(?: it| this)?(?: locally| yourself)?(?:[;|)]| \||$)"
+    r"|^\W*(?:is |runs )?(?:for )?(?:ci[- ]only|only (?:in|on|for) ci)\b"
+)
+_WHEN_BARE = r" without (?:an? |any |specifying an? )?(?:arg|path|file|filter|target)"
+_FAILS = (
+    r"\b(?:require|need|requer|precisa|exige|fails? without)"
+    r"|^ (?:will fail|vai falhar)(?!.* (?:if|when|on|unless|until|se)\b)"
+)
+_DENIES = r"\b(?:no|not|never|(?<!fail )(?<!fails )without|some|but|while|whereas|except|sem|não)\b|n['’]t"
 _FOLDER = (
     r"(?i)\b(?:in|from|inside|under|within|to|into|em|de) (?:the )?"
     r"(?:`([\w./-]+/)`|`?([\w./-]+)`? (?:directory|folder))"
@@ -170,6 +180,8 @@ def _orders(before: str) -> bool:
 def _cannot_run(said: str) -> bool:
     """Whether the words about a command say that it fails, or needs credentials, in a plain checkout."""
     said = said.lower()
+    if any(clue in said for clue in ("only", "run", "use")) and re.search(_WARNS, said):
+        return True
     clue = next((clue for clue in entries(WORDS, "doc.needs") if clue in said), None)
     return clue is not None and bool(re.search(_FAILS, said)) and not re.search(_DENIES, said.partition(clue)[0])
 
@@ -201,4 +213,6 @@ def _is_called_broken(after: str) -> bool:
 def _has_condition(after: str) -> bool:
     """Whether the ban holds only sometimes, as in "never run it against production"."""
     clause = re.split(r"[.;:,(—]", after[:200], maxsplit=1)[0].lower().split()
-    return not words(WORDS, "doc.conditions").isdisjoint(clause) and words(WORDS, "doc.on_request").isdisjoint(clause)
+    if words(WORDS, "doc.conditions").isdisjoint(clause) or re.match(_WHEN_BARE, after):
+        return False
+    return words(WORDS, "doc.on_request").isdisjoint(clause)

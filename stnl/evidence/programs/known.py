@@ -82,7 +82,7 @@ def matching(program: str, args: list[str]) -> list[Phrase]:
 @lru_cache(maxsize=4096)
 def _matching(program: str, *given: str) -> list[Phrase]:
     args = list(given)
-    found = operands(program, args)
+    found = operands(program, args) if args else next(iter(listed(program, "default")), [])
     readings = [[goal] for goal in found] if found and listed(program, "goals") else [found]
     matches = []
     for reading in readings:

@@ -62,7 +62,7 @@ class ScannedPart:
     docs_site: bool = False
     is_shared: bool = False
     design_system: str = ""
-    launcher: str = ""
+    launchers: dict[str, str] = field(default_factory=dict)
     implied_by: str = ""
 
     def listed(self, section: str) -> list[str]:

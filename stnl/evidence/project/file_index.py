@@ -2,12 +2,13 @@
 
 import json
 import re
-import tomllib
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+import rtoml
 
 from stnl.evidence.programs.task_names import name_words
 from stnl.repo.paths import basename, parent, relative, upwards
@@ -24,6 +25,8 @@ Zone = Literal["product", "tests", "aside", "foreign"]
 _TEST_NAME = re.compile(
     r"^tests?[._-]|[._-](?:tests?|spec|cy|e2e-spec)\.\w+$|[a-z\d](?:Tests?|Spec|IT)\.(?![jt]sx?$)\w+$"
 )
+_QUOTED = r""""(?:\\.|[^"\\\n])*+"|'[^'\n]*+'|#.*"""
+_MAX_LENIENT_LENGTH = 50_000
 
 
 @dataclass
@@ -121,18 +124,18 @@ class FileIndex:
         return "tests" if any(_zone_of_name(name) == "tests" for name in deeper) else "product"
 
     def text(self, path: str) -> str:
-        """A manifest, task file or workflow. One that cannot be read whole blocks the build."""
-        return self.tree.manifest(path)
+        """A manifest, task file or workflow. One that cannot be read whole blocks the build, unless it is a sample."""
+        return self.tree.text(path) if self.zone(parent(path)) in ("tests", "aside") else self.tree.manifest(path)
 
     def source(self, path: str) -> str:
         """Any other file, to search in."""
         return self.tree.text(path)
 
     def json(self, path: str) -> dict[str, Any]:
-        return self.parsed(path, "JSON", _json_with_comments if basename(path).startswith("deno.") else json.loads)
+        return self.parsed(path, "JSON", _lenient_json)
 
     def toml(self, path: str) -> dict[str, Any]:
-        return self.parsed(path, "TOML", tomllib.loads)
+        return self.parsed(path, "TOML", rtoml.loads)
 
     def parsed(self, path: str, language: str, parse: Callable[[str], Any]) -> dict[str, Any]:
         """A manifest's top table, which is empty, with a finding, if the file is broken."""
@@ -141,20 +144,28 @@ class FileIndex:
             try:
                 self._parsed[path] = table(parse(text)) if text.strip() else {}
             except (ValueError, RecursionError) as problem:
-                self.unreadable(path, language, getattr(problem, "lineno", None))
+                line = re.search(r"\bline (\d+)", str(problem))
+                self.unreadable(path, language, int(line[1]) if line else None)
                 self._parsed[path] = {}
         return self._parsed[path]
 
     def unreadable(self, path: str, language: str, line: int | None) -> None:
-        """The team would be wrong without a manifest of the product. A deep or templated one may be a sample."""
-        is_template = any(mark in self.text(path) for mark in ("{{", "<%"))
-        is_needed = language in ("JSON", "TOML") and path.count("/") <= 2 and self.zone(parent(path)) == "product"
         shown = quotable(path)
         message = f"{shown} is not valid {language}, so its dependencies and commands were not read."
-        report = error if is_needed and not is_template else warning
+        report = error if language in ("JSON", "TOML") and self._is_relied_on(path) else warning
         finding = report("manifest-unreadable", shown, message, f"Fix {shown}.", line)
         if finding not in self.findings:
             self.findings.append(finding)
+
+    def _is_relied_on(self, manifest: str) -> bool:
+        """Whether the team would be wrong without it. Healthy repositories hold broken samples and templates."""
+        folder, text = parent(manifest), self.text(manifest)
+        holds_packages = parent(folder) == "." or parent(folder) in words(LAYOUT, "packages")
+        has_code = folder == "." or not self.claimed.isdisjoint(self.under(folder))
+        # A link that was checked out as text, or a pointer to a large file, has no bracket.
+        is_text_of_one = "{" in text or "[" in text
+        is_template = "{{" in text or "<%" in text or re.search("[$%@<]", re.sub(_QUOTED, "", text))
+        return holds_packages and has_code and self.zone(folder) == "product" and is_text_of_one and not is_template
 
 
 def table(value: Any, *keys: str) -> dict[str, Any]:
@@ -169,10 +180,17 @@ def strings(value: Any) -> list[str]:
     return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
 
 
-def _json_with_comments(text: str) -> Any:
-    import json5
+def _lenient_json(text: str) -> Any:
+    """Deno and Bun take comments and trailing commas. The parser that knows them is slow."""
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as problem:
+        import json5
 
-    return json5.loads(text)
+        try:
+            return json5.loads(text[:_MAX_LENIENT_LENGTH])
+        except ValueError:
+            raise problem from None
 
 
 def _zone_of_name(name: str, above: str = "") -> Zone:

@@ -68,8 +68,11 @@ def _share_with_dependencies(parts: list[ScannedPart]) -> None:
             if not library.mobile and surfaces not in users.setdefault(library, {}):
                 users[library][surfaces] = user
                 pending.append((library, surfaces))
+    has_server = any("server" in part.surfaces for part in parts)
     for library, found in users.items():
         user_of = {surface: user for surfaces, user in found.items() for surface in surfaces}
+        if has_server and library.uses("persistence_driver"):
+            user_of.setdefault("server", next(iter(found.values())))
         order = _preferences(library, serves_server=any(surfaces[0] == "server" for surfaces in found))
         surface = next(each for each in order if each in user_of)
         library.add_surface(surface, f"{user_of[surface].manifest} depends on it", library.manifest)
@@ -163,5 +166,5 @@ def _record(part: ScannedPart, shares_folder: bool) -> Part:
         size=len(part.code.sources),
         source_folders=part.source_folders() if shares_folder else [],
         only_scripts=_is_only_scripts(part),
-        launcher=part.launcher,
+        launchers=part.launchers,
     )

@@ -21,8 +21,8 @@ class SurfaceEvidence(TypedDict):
 class Part(TypedDict):
     """The product code of one ecosystem in one folder. `surfaces` is empty for a workspace's bare root.
 
-    A `shared` part is no app itself: it has the surfaces of the apps that it serves. `launcher` runs a tool that is
-    installed with the dependencies and so is not on the path. A `only_scripts` part is only a few loose scripts.
+    A `shared` part is no app itself: it has the surfaces of the apps that it serves. `launchers` run the tools that
+    are installed with the dependencies, by tool or under "" for all. An `only_scripts` part is a few loose scripts.
     `size` counts its source files. `source_folders` holds their folders if another part has the same `folder`.
     """
 
@@ -37,7 +37,7 @@ class Part(TypedDict):
     only_scripts: bool
     size: int
     source_folders: list[str]
-    launcher: str
+    launchers: dict[str, str]
 
 
 class Leftover(TypedDict):
@@ -65,7 +65,10 @@ class Effect(TypedDict):
 
 
 class Task(TypedDict):
-    """A named command of a manifest or task runner. The name `*` stands for those that a runner makes up itself."""
+    """A named command of a manifest or task runner. The name `*` stands for those that a runner makes up itself.
+
+    `calls` holds the `task_id` of each task that its own steps call.
+    """
 
     runner: str
     folder: str
@@ -74,6 +77,7 @@ class Task(TypedDict):
     path: str
     line: int
     effect: Effect
+    calls: NotRequired[list[str]]
 
 
 class Candidate(TypedDict):
@@ -110,3 +114,7 @@ class Project(TypedDict):
     candidates: list[Candidate]
     design_system: str | None
     findings: list[Finding]
+
+
+def task_id(task: Task) -> str:
+    return f"{task['runner']} {task['folder']} {task['name']}"

@@ -8,11 +8,12 @@ from stnl.evidence.programs.known import listed
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.calls import Call, Interpreter
 from stnl.evidence.project.commands.effects import by_name, combined, nothing, with_arguments
-from stnl.evidence.project.commands.suitability import kind_of
+from stnl.evidence.project.commands.suitability import is_narrow, kind_of
 from stnl.evidence.project.detection import Recipe
-from stnl.evidence.project.records import Effect, Task
+from stnl.evidence.project.records import Effect, Task, task_id
 from stnl.repo.paths import join
 from stnl.repo.tree import Tree
+from stnl.shell.commands import run_by_find
 from stnl.shell.steps import Step
 
 _CHECKS = ("test", "lint", "typecheck")
@@ -35,15 +36,17 @@ class TaskReader(Interpreter):
         key = task["runner"], task["folder"], task["name"]
         if key in self.recipes and self.depth < _MAX_DEPTH:
             self.depth += 1
-            task["effect"] = self._read(self.recipes.pop(key))
+            task["effect"] = self._read(task, self.recipes.pop(key))
             self.depth -= 1
         return task["effect"]
 
-    def _read(self, recipe: Recipe) -> Effect:
+    def _read(self, task: Task, recipe: Recipe) -> Effect:
         if recipe.hazard:
             return {**by_name(recipe.name), "hazard": recipe.hazard}
         steps = list(islice((step for text in recipe.body for step in _steps(text)), _MAX_STEPS))
         calls = [self.call(step.words, self._folder(recipe, step)) for step in steps]
+        if called := [task_id(each) for call in calls if call.tasks and not is_narrow(call) for each in call.tasks]:
+            task["calls"] = called
         if all(listed(call.program, "inert") for call in calls):
             return nothing("stub")
         settings = [word for step in steps for word in (*step.settings, *step.words[1:] * (step.words[0] == "export"))]
@@ -70,7 +73,8 @@ def _task(recipe: Recipe) -> Task:
 def _steps(text: str) -> Iterator[Step]:
     """A text that looks at exit codes is trusted to pass a failure on."""
     is_careful = re.search(r"\$\?|PIPESTATUS|\bexit +[\"$1-9]", text)
-    return (step._replace(masked=False) if is_careful else step for step in written_steps(text))
+    steps = (each for step in written_steps(text) for each in list(run_by_find(step)) or [step] if each.words)
+    return (step._replace(masked=False) if is_careful else step for step in steps)
 
 
 def _mark_hidden_failures(steps: list[Step], calls: list[Call], effects: list[Effect], recipe: Recipe) -> None:
@@ -102,5 +106,5 @@ def _in_task(step: Step, call: Call, recipe: Recipe, settings: list[str]) -> Eff
 
 def _takes_flag(recipe: Recipe, steps: list[Step], calls: list[Call], effects: list[Effect]) -> bool:
     """Whether a flag that is added to the task's command reaches the one step that watches."""
-    is_swallowed = calls[-1].task and listed(calls[-1].program, "separator") and "--" not in steps[-1].words
+    is_swallowed = calls[-1].tasks and listed(calls[-1].program, "separator") and "--" not in steps[-1].words
     return recipe.forwards and not is_swallowed and not any(effect["once"] for effect in effects[:-1])

@@ -38,7 +38,7 @@ def resolve_commands(
     coverage = Coverage(project, layout)
     spellings: dict[CommandKind, dict[str, list[Candidate]]] = {kind: {} for kind in get_args(CommandKind)}
     for candidate in [*documented.candidates, *project["candidates"]]:
-        if not documented.forbids(candidate):
+        if not documented.bans.forbid(candidate):
             spellings[candidate["kind"]].setdefault(candidate["key"], []).append(candidate)
     commands: list[Command] = []
     for kind, groups in spellings.items():
@@ -68,10 +68,6 @@ def _detected(groups: list[list[Candidate]], coverage: Coverage) -> list[Command
 def _best_first(group: list[Candidate]) -> list[Candidate]:
     """A doc's spelling leads, unless it names another package manager than the lock file's."""
     ordered = sorted(group, key=lambda each: -_TRUST[each["source"]] - each["suitability"])
-    implied = next((each for each in group if each["source"] == "implied"), None)
-    if implied and ordered[0]["source"] == "ci" and implied["run"].startswith("uv run --"):
-        # CI has installed the extra or group in an earlier step.
-        ordered[0] = {**ordered[0], "run": implied["run"], "cwd": implied["cwd"]}
     best, task = ordered[0], next((each for each in group if each["source"] == "task"), None)
     if task and best["source"] != "kit" and task["run"].split()[0] not in best["run"].split():
         ordered[0] = {**best, "run": task["run"], "cwd": task["cwd"]}

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from stnl.evidence.docs.document import Doc
 from stnl.evidence.docs.mentions import Mention
-from stnl.evidence.programs.known import WORDS, listed, program_of
+from stnl.evidence.programs.known import WORDS
 from stnl.evidence.programs.task_names import name_words
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.calls import Interpreter
 from stnl.evidence.project.commands.vetting import Origin, Refusal, Vetter, holds_secret
 from stnl.evidence.project.records import Candidate, Project
+from stnl.facts.commands.bans import Bans
 from stnl.facts.surfaces import Layout
 from stnl.repo.paths import basename, depth, join, parent, upwards, within
 from stnl.repo.tree import Tree
@@ -37,7 +38,7 @@ class Documented:
         self.tools_in_use |= {tool for candidate in project["candidates"] for tool in candidate["tools"]}
         self.candidates: list[Candidate] = []
         self.findings: list[Finding] = []
-        self.bans: set[tuple[str, tuple[str, ...]]] = set()
+        self.bans = Bans(self.interpreter, project["tasks"])
         seen: set[object] = set()
         for doc in sorted((doc for doc in docs if doc["mentions"]), key=lambda doc: (doc["rank"], depth(doc["path"]))):
             home = self._home_of(doc["path"])
@@ -46,24 +47,12 @@ class Documented:
                 origin = Origin(source, quotable(doc["path"]), mention["line"], mention.get("for_one_test", False))
                 key = (home, origin.source, *map(mention.get, ("run", "cwd", "kind", "surface", "hint")))
                 if mention["forbidden"]:
-                    self._ban(mention, home, origin)
+                    if source != "passing":
+                        self.bans.add(mention["run"], join(home, mention["cwd"] or "."))
                 elif key not in seen and len(seen) < _MAX_DISTINCT:
                     seen.add(key)
                     self._add(mention, home, origin)
         del self.findings[_MAX_WARNINGS:]
-
-    def forbids(self, candidate: Candidate) -> bool:
-        """A ban on `swift test` covers `swift test -v` too, unless a doc gives that longer command itself."""
-        if not self.bans:
-            return False
-        spelled = _plain_words(candidate["run"])
-        is_documented = candidate["source"] in ("kit", "guide", "doc")
-        ends = [len(spelled)] if is_documented else range(1, len(spelled) + 1)
-        return any((home, spelled[:end]) in self.bans for end in ends for home in upwards(candidate["cwd"]))
-
-    def _ban(self, mention: Mention, home: str, origin: Origin) -> None:
-        if origin.source != "passing":
-            self.bans.add((join(home, mention["cwd"] or "."), _plain_words(mention["run"])))
 
     def _home_of(self, path: str) -> str:
         """The folder that a doc speaks for. A kit's unit is matched to a folder by name."""
@@ -163,13 +152,3 @@ def _source(doc: Doc, mention: Mention, home: str) -> str:
         return "passing"
     is_prescribed = mention.get("ordered") and (mention.get("guide") or doc["rank"] <= 1)
     return "guide" if home == "." and is_prescribed else "doc"
-
-
-def _plain_words(run: str) -> tuple[str, ...]:
-    """`npm run test -- --run` as npm, test."""
-    step = next(iter(written_steps(run)), None)
-    if step is None:
-        return ()
-    program, args = program_of(step.words[0]), step.words[1:]
-    keeps_verb = program == "bun" or args[:1] not in listed(program, "verb")
-    return (program, *(arg for arg in args[0 if keeps_verb else 1 :] if arg not in ("--", "--run")))

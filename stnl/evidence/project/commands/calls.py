@@ -21,7 +21,7 @@ _MAX_WRAPPERS = 8
 class Call(NamedTuple):
     """`names` are the tasks or the script called, in `folder`; a tool has none.
 
-    `missing` says what the call needs and the repository lacks. `task` is the first task that was found.
+    `missing` says what the call needs and the repository lacks. `tasks` are those that were found.
     """
 
     effect: Effect
@@ -29,7 +29,7 @@ class Call(NamedTuple):
     args: list[str]
     folder: str
     names: tuple[str, ...] = ()
-    task: Task | None = None
+    tasks: tuple[Task, ...] = ()
     missing: str = ""
     contained: bool = False
 
@@ -122,7 +122,7 @@ class Interpreter:
             return Call(nothing(opaque=True), word, args, folder)
         effect = with_arguments(self.effect_of(task) if task else by_name(basename(path)), args)
         missing = "" if path in self.tree.file_set or _is_installed(word) else f"there is no `{word}`"
-        return Call(effect, "script", args, folder, (path,), task, missing)
+        return Call(effect, "script", args, folder, (path,), (task,) if task else (), missing)
 
     def _runner(self, program: str, args: list[str], folder: str, depth: int) -> Call:
         wanted = parse_invocation(program, args)
@@ -147,7 +147,7 @@ class Interpreter:
         effect = combined([*effects, *(nothing(name_hazard(name)) for name in names if is_opaque)])
         if all(each["hazard"] == "stub" for each in effects):
             effect = nothing("stub")
-        return Call(with_arguments(effect, wanted.args), program, wanted.args, folder, tuple(names), tasks[0])
+        return Call(with_arguments(effect, wanted.args), program, wanted.args, folder, tuple(names), tuple(tasks))
 
     def _tables_for(self, runner: str, wanted: Invocation, folder: str) -> dict[str, dict[str, Task]]:
         tables = self.tables.get(runner, {})

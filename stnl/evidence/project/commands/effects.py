@@ -82,7 +82,8 @@ def combined(effects: Iterable[Effect]) -> Effect:
         return steps[0].copy()
     kinds = [as_kind(kind) for kind in KINDS if any(kind in step["kinds"] for step in steps if not step["hazard"])]
     hazards = {step["hazard"] for step in steps} - {"stub", "docs" if kinds else ""}
-    if kinds and not any(step["hazard"] == "hides" and "test" in step["kinds"] for step in steps):
+    hidden = {kind for step in steps if step["hazard"] == "hides" for kind in step["kinds"]}
+    if "test" not in hidden and set(kinds) - {"format"}:
         hazards.discard("hides")
     return Effect(
         kinds=kinds or [as_kind(kind) for kind in KINDS if any(kind in step["kinds"] for step in steps)],

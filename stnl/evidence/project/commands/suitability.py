@@ -57,6 +57,8 @@ def is_narrow(call: Call) -> bool:
     """Whether the call picks out some files, tests or packages."""
     if any(arg.partition("=")[0] in words(WORDS, "flag.narrows") for arg in call.args):
         return True
+    if any(words(WORDS, "measuring").intersection(name_words(arg)) for arg in call.args if arg[:1] != "-"):
+        return True
     if call.names:
         return any(arg[:1] != "-" and arg not in words(WORDS, "flag.once") for arg in call.args)
     if any(phrase.role == "narrows" for phrase in matching(call.program, call.args)):
@@ -69,7 +71,7 @@ def picks_one_file(call: Call) -> bool:
     if operands(call.program, call.args) in listed(call.program, "needs_operand"):
         return True
     if call.program == "script" and re.search(r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$", call.names[0]):
-        return call.task is None
+        return not call.tasks
     endings = tuple(words(WORDS, "files_one_test"))
     given = [arg.rstrip(":0123456789") for arg in [*call.args, *call.names[1:]]]
     return any("::" in arg or (arg.endswith(endings) and "*" not in arg and "conf" not in arg) for arg in given)

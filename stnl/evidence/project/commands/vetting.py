@@ -81,7 +81,7 @@ class Vetter:
             refusal = Refusal(missing, missing=True)
         if refusal and not (planned and refusal.missing):
             return refusal
-        run = step.text if label else self._launched(step, call)
+        run = step.text if label else self._launched(step, call, origin)
         if once := call.effect["once"]:
             run = _with_flag(run, once, step, call)
         suitability = suitability_of(call, kind) - min(2 * len(step.settings), 4)
@@ -112,13 +112,25 @@ class Vetter:
             loose and loose["manifest"].endswith(tuple(words(f"{ECOSYSTEM_LISTS}/{ecosystem}", "sources")))
         ) and all(each != ecosystem for _, each in self.homes)
 
-    def _launched(self, step: Step, call: Call) -> str:
-        """A bare `vitest` is found only through the package manager."""
-        is_bare = step.words[0] == call.program and not call.names and call.program not in words(WORDS, "on_path")
-        parts = (self.part_at(folder, ecosystem) for folder, ecosystem in call.effect["works_on"] if is_bare)
-        launcher = next((part["launcher"] for part in parts if part), "")
-        joined = launcher + " " * (launcher[-1:] not in ("", ":")) + call.program
-        return re.sub(rf"(?<!\S){re.escape(call.program)}(?!\S)", joined, step.text, count=1) if launcher else step.text
+    def _launched(self, step: Step, call: Call, origin: Origin) -> str:
+        """A bare `vitest` is found only through the package manager, and `gradlew` only by its path.
+
+        In CI, an earlier step has entered a Python environment or installed uv's extras, which a doc would tell of.
+        """
+        first, tool = step.words[0], call.program
+        if first in words(WORDS, "programs_launchers"):
+            return _replaced(step.text, first, f"./{first}")
+        if call.names or tool in words(WORDS, "on_path"):
+            return step.text
+        parts = filter(None, (self.part_at(*place) for place in call.effect["works_on"]))
+        launchers = next((part["launchers"] for part in parts), {})
+        launcher = launchers.get(tool if origin.source == "ci" and tool in launchers else "")
+        written = next(
+            (each for each in (tool, f"uv run {tool}") if each.split() == step.words[: each.count(" ") + 1]), ""
+        )
+        if not launcher or not written:
+            return step.text
+        return _replaced(step.text, written, launcher + " " * (not launcher.endswith(":")) + tool)
 
     def part_at(self, folder: str, ecosystem: str) -> Part | None:
         return next((self.homes[home, ecosystem] for home in upwards(folder) if (home, ecosystem) in self.homes), None)
@@ -169,9 +181,9 @@ class Vetter:
 def key_of(call: Call) -> str:
     """The same for every spelling of a command."""
     args = [arg for arg in call.args if arg not in words(WORDS, "flag.once")]
-    runner = call.task["runner"] if call.task else call.program
+    runner = call.tasks[0]["runner"] if call.tasks else call.program
     home = "." if call.program == "script" else call.folder
-    fanned = "*" if call.task and call.program != "script" and call.task["folder"] != call.folder else ""
+    fanned = "*" if call.tasks and call.program != "script" and call.tasks[0]["folder"] != call.folder else ""
     return " ".join([home + fanned, runner, *call.names, *args])
 
 
@@ -213,11 +225,15 @@ def _shows_one_test(step: Step, call: Call, origin: Origin) -> bool:
 
 def _with_flag(run: str, flag: str, step: Step, call: Call) -> str:
     """Add a flag so that it reaches the tool, past the runner."""
-    if call.task and listed(call.program, "separator") and "--" not in step.words:
+    if call.tasks and listed(call.program, "separator") and "--" not in step.words:
         return f"{run} -- {flag}"
-    if call.task and [call.names[0]] in listed(call.program, "takes_options") and "run" not in step.words:
-        run = re.sub(rf" {call.names[0]}(?!\S)", rf" run {call.names[0]}", run, count=1)
+    if call.tasks and [call.names[0]] in listed(call.program, "takes_options") and "run" not in step.words:
+        run = _replaced(run, call.names[0], f"run {call.names[0]}")
     return f"{run} {flag}"
+
+
+def _replaced(text: str, old: str, new: str) -> str:
+    return re.sub(rf"(?<!\S){re.escape(old)}(?!\S)", new, text, count=1)
 
 
 def only_checks(run: str) -> bool:

@@ -1,5 +1,6 @@
 """Node and Deno: npm, pnpm, yarn, bun and deno, with workspaces."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -25,7 +26,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         part.recipes = list(_scripts(part, part.manifest, manager))
         if manager == "deno" and (config := files.has(part.folder, *_DENO)) not in ("", part.manifest):
             part.recipes = [*_scripts(part, config, manager), *part.recipes]
-        part.launcher = part.pairs("launchers")[manager]
+        part.launchers = {"": part.pairs("launchers")[manager]}
         part.implied = _implied(part, manager)
         if part.code.sources:
             detect_surfaces(part, package, is_library)
@@ -80,4 +81,14 @@ def _implied(part: ScannedPart, manager: str) -> list[str]:
         return part.implies(part.needs) + part.listed("deno_implies") * bool(part.files.above(part.folder, *_DENO))
     config = part.files.has(part.folder, "tsconfig.json") if "typescript" in part.needs else ""
     is_plain = config and '"references"' not in part.files.source(config) and not part.uses("own_type_checker")
-    return part.implies(part.needs) + (["tsc --noEmit"] if is_plain and part.code.sources else [])
+    return [
+        *part.implies(part.needs),
+        *_built_in_runner(part),
+        *["tsc --noEmit"] * bool(is_plain and part.code.sources),
+    ]
+
+
+def _built_in_runner(part: ScannedPart) -> list[str]:
+    if not part.code.tests or any(recipe.name == "test" for recipe in part.recipes):
+        return []
+    return part.implies(re.findall(r"\w+:test\b", part.files.source(part.code.tests[0])), "built_in_runners")

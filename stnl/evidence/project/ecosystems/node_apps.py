@@ -75,6 +75,8 @@ def _detect_server(part: ScannedPart, package: dict[str, Any], runtime: list[str
         if found := [path for path in part.code.sources if path.startswith(routes)] or _handlers(part):
             part.add_surface("server", f"{found[0]} runs on the server", found[0])
         part.add_surface_for("server", part.uses("persistence_driver"))
+        if "server" not in part.surfaces and (action := part.find_in_code("actions")):
+            part.add_surface("server", f"{action[0]} runs on the server", action[0], line=action[1])
 
 
 def _only_serves_files(part: ScannedPart, framework: str) -> bool:
@@ -96,7 +98,7 @@ def _server_paths(part: ScannedPart) -> list[str]:
     inside = tuple(f"{folder}/" for folder in folders)
     libraries = [name for name in (part.uses("server"), part.uses("persistence_driver")) if name]
     found = [path for path in [*_handlers(part), *_importing(part, libraries)] if not path.startswith(inside)]
-    return [*folders, *found]
+    return [*folders, *found] or [part.surfaces["server"]["path"]] * bool(part.uses("web_app"))
 
 
 def _folders(part: ScannedPart, section: str) -> list[str]:

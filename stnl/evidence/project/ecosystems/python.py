@@ -34,8 +34,8 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
             _detect_surfaces(part, is_published="classifiers" in files.text(part.manifest))
         environment = Environment(part, config)
         part.stack += environment.runner.split()[:1]
-        tools = {*part.needs, *development, *table(config, "tool")}
-        part.implied = implied_commands(environment, tools)
+        part.implied = implied_commands(environment, {*part.needs, *development}, set(table(config, "tool")))
+        part.launchers = environment.launchers()
         part.recipes = list(_tasks(part, config, environment))
         yield part
 
@@ -57,6 +57,11 @@ def _requirements(part: ScannedPart, config: dict[str, Any]) -> tuple[list[str],
     """The names that the product needs, and those that only its development does."""
     files, poetry = part.files, table(config, "tool", "poetry")
     runtime = [*strings(table(config, "project").get("dependencies")), *table(poetry, "dependencies")]
+    for name in part.listed("runtime_groups"):
+        runtime += [
+            *strings(table(config, "dependency-groups").get(name)),
+            *table(poetry, "group", name, "dependencies"),
+        ]
     groups = [*table(config, "project", "optional-dependencies").values(), *table(config, "dependency-groups").values()]
     development = [
         each for group in [*groups, table(config, "tool", "uv").get("dev-dependencies")] for each in strings(group)

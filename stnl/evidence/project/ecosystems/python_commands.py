@@ -22,7 +22,11 @@ class Environment:
         self.part, self.config = part, config
         locks = part.pairs("locks")
         self.lock = part.files.above(part.folder, *locks)
-        self.runner = locks[basename(self.lock)] if self.lock else "poetry run" * bool(table(config, "tool", "poetry"))
+        configured = (f"{tool} run" for tool in ("poetry", "uv") if table(config, "tool", tool))
+        self.runner = locks[basename(self.lock)] if self.lock else next(configured, "")
+
+    def launchers(self) -> dict[str, str]:
+        return {tool: self.launcher(tool) for tool in self.part.listed("tools") if self.runner}
 
     def launcher(self, package: str) -> str:
         """`uv run` installs only the default groups, so it must be told where else a package is."""
@@ -61,9 +65,13 @@ class Environment:
         return f"{self.launcher(package) if package else self.runner} {run}".lstrip()
 
 
-def implied_commands(environment: Environment, tools: set[str]) -> list[str]:
-    checks = environment.part.implies(tools)
-    return [*_test_command(environment, tools), *(environment.command(run, run.split()[0]) for run in checks)]
+def implied_commands(environment: Environment, declared: set[str], configured: set[str]) -> list[str]:
+    """Settings for a checker don't install it, as when only an editor or a hook runs it. uv can fetch it."""
+    checks = environment.part.implies(declared | configured if environment.runner == "uv run" else declared)
+    return [
+        *_test_command(environment, declared | configured),
+        *(environment.command(run, run.split()[0]) for run in checks),
+    ]
 
 
 def _test_command(environment: Environment, tools: set[str]) -> list[str]:

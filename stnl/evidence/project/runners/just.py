@@ -48,4 +48,14 @@ def _recipes(text: str, path: str, folder: str) -> list[Recipe]:
             hazard = "windows" if marks & _SYSTEMS == {"windows"} else "interactive" * ("confirm" in marks)
             recipes.append(Recipe("just", folder, name, run, body, path, number, cwd, hazard=hazard))
     # Of two recipes with one name, each for its own system, the first counts.
-    return sorted(recipes, key=lambda recipe: recipe.hazard == "windows")
+    return sorted(map(_as_script, recipes), key=lambda recipe: recipe.hazard == "windows")
+
+
+def _as_script(recipe: Recipe) -> Recipe:
+    """From a shell's shebang on, the lines run as one script, which goes on after a failure unless told not to."""
+    for index, line in enumerate(recipe.body):
+        if shebang := re.fullmatch(r"#!.*sh\b(.*)", line):
+            return recipe._replace(
+                body=[*recipe.body[:index], "\n".join([f"set {shebang[1]}", *recipe.body[index + 1 :]])]
+            )
+    return recipe

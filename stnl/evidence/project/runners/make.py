@@ -30,6 +30,7 @@ class _Makefile:
         self.variables = {"MAKE": "make", "CURDIR": ".", "PWD": "."}
         self.rules: dict[str, tuple[str, int, list[str], list[str]]] = {}
         self.own_variables: dict[str, list[re.Match[str]]] = {}
+        self.special: dict[str, list[list[str]]] = {}
         self.conditionals = 0
         self.read = [path]
         self._read(path)
@@ -61,7 +62,9 @@ class _Makefile:
             is_ignored = "-" in line[: len(line) - len(command)]
             texts.append(start + command.replace("$$", "$") + " || true" * is_ignored)
         self.variables = shared
-        return texts
+        if any(names == [] or target in names for names in self.special.get(".IGNORE", ())):
+            return [f"{text} || true" for text in texts]
+        return ["\n".join(texts)] if ".ONESHELL" in self.special else texts
 
     def _assign(self, assignment: re.Match[str]) -> None:
         name, operator, value = assignment[1], assignment[2], assignment[3].partition(" #")[0].strip()
@@ -92,6 +95,8 @@ class _Makefile:
                     self.own_variables.setdefault(name, []).append(own)
             elif rule and "=" not in rule[2]:
                 names = self._expanded(rule[1]).split()[:_MAX_FILES]
+                if rule[1].startswith("."):
+                    self.special.setdefault(rule[1].strip(), []).append(rule[2].split())
                 open_rules = [name for name in names if name[0] != "." and "%" not in name]
                 for name in open_rules:
                     _, _, needed, steps = self.rules.setdefault(name, (path, number, [], []))

@@ -1,6 +1,7 @@
 """tox environments, from tox.ini, tox.toml or pyproject.toml."""
 
 import configparser
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -39,4 +40,10 @@ def _parse_ini(text: str) -> dict[str, Any]:
         parser.read_string(text)
     except (configparser.Error, AttributeError) as problem:
         raise ValueError from problem
-    return {name: parser[name].get("commands") or "inherited" for name in parser.sections()}
+    return {name: _commands(parser[name]) for name in parser.sections()}
+
+
+def _commands(section: configparser.SectionProxy) -> str:
+    """As a shell text. tox ignores the failure of a command that starts with a dash."""
+    text = re.sub(r"(?m)^- *([a-z].*[^\\\n])$", r"\1 || true", section.get("commands") or "inherited")
+    return f"{{\n{text}\n}} || true" if (section.get("ignore_outcome") or "").lower() == "true" else text

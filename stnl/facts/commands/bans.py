@@ -1,0 +1,62 @@
+"""The commands that docs forbid or say will fail, and the tasks that call those."""
+
+from functools import cached_property
+
+from stnl.evidence.programs.known import listed, program_of
+from stnl.evidence.programs.written_steps import written_steps
+from stnl.evidence.project.commands.calls import Call, Interpreter
+from stnl.evidence.project.records import Candidate, Task, task_id
+from stnl.repo.paths import upwards
+
+
+class Bans:
+    """Add them all before asking."""
+
+    def __init__(self, interpreter: Interpreter, tasks: list[Task]) -> None:
+        self.interpreter, self.tasks = interpreter, tasks
+        self._spelled: set[tuple[str, tuple[str, ...]]] = set()
+        self._tasks: list[str] = []
+
+    def add(self, run: str, folder: str) -> None:
+        """A ban on another runner's spelling, as on `npm test` where pnpm is used, is none on the task."""
+        spelled = _plain_words(run)
+        self._spelled.add((folder, spelled))
+        for call in self._calls(run, folder):
+            if not call.args:
+                self._tasks += [task_id(task) for task in call.tasks if _plain_words(task["run"]) == spelled]
+
+    def forbid(self, candidate: Candidate) -> bool:
+        """A ban on `make test` covers `make test V=1` and the tasks that call it, unless a doc gives those itself."""
+        if not self._spelled:
+            return False
+        spelled = _plain_words(candidate["run"])
+        is_documented = candidate["source"] in ("kit", "guide", "doc")
+        ends = [len(spelled)] if is_documented else range(1, len(spelled) + 1)
+        if any((home, spelled[:end]) in self._spelled for end in ends for home in upwards(candidate["cwd"])):
+            return True
+        calls = self._calls(candidate["run"], candidate["cwd"]) if self._tasks and not is_documented else []
+        return any(task_id(task) in self._leading_to_one for call in calls for task in call.tasks)
+
+    def _calls(self, run: str, folder: str) -> list[Call]:
+        return [self.interpreter.call(step.words, folder) for step in written_steps(run)]
+
+    @cached_property
+    def _leading_to_one(self) -> set[str]:
+        callers: dict[str, list[str]] = {}
+        for task in self.tasks:
+            for called in task.get("calls", ()):
+                callers.setdefault(called, []).append(task_id(task))
+        found = list(self._tasks)
+        for each in found:
+            found += callers.pop(each, ())
+        return set(found)
+
+
+def _plain_words(run: str) -> tuple[str, ...]:
+    """`npm run test -- --run` as npm, test."""
+    step = next(iter(written_steps(run)), None)
+    if step is None:
+        return ()
+    program, args = program_of(step.words[0]), step.words[1:]
+    keeps_verb = program == "bun" or args[:1] not in listed(program, "verb")
+    return (program, *(arg for arg in args[0 if keeps_verb else 1 :] if arg not in ("--", "--run")))
