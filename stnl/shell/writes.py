@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise, takewhile
+from posixpath import basename
 
 from stnl.shell.commands import TABLE, commands_in, folder_of, operands, program_name, subcommand
 from stnl.shell.steps import Step, is_valid, located
@@ -31,6 +32,8 @@ def only_reads(text: str) -> bool:
 
 def is_reader(step: Step) -> bool:
     """Whether the program only looks, wherever its output is sent."""
+    if step.wrappers and not _active_wrappers().isdisjoint(map(basename, step.wrappers)):
+        return False
     found = _entry(step, "reads")
     if found is None:
         named = subcommand(step)
@@ -38,6 +41,10 @@ def is_reader(step: Step) -> bool:
     unless, args = found
     has_effect = load(TABLE)["scripts_with_effects"].get(program_name(step))
     return not _has(args, unless) and not (has_effect and any(re.search(has_effect, arg) for arg in args))
+
+
+def _active_wrappers() -> set[str]:
+    return {name.partition(" ")[0] for name in load(TABLE)["wrappers"]} - words(TABLE, "passive_wrappers")
 
 
 def is_search(step: Step) -> bool:

@@ -155,6 +155,8 @@ def test_a_text_that_only_reads(text):
         "git branch x",
         "cat 'never closed",
         "bash a.sh",
+        "pdm run test",
+        "npx ls",
     ],
 )
 def test_a_text_that_may_do_more(text):

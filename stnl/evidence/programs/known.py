@@ -3,7 +3,8 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from stnl.text.wordlists import fits, load, names_in
+from stnl.shell.commands import TABLE
+from stnl.text.wordlists import fits, load, names_in, words
 
 WORDS = "evidence/programs/words"
 
@@ -26,6 +27,12 @@ def _index() -> dict[str, list[tuple[str, str, str]]]:
                 for entry in listed_there:
                     program, _, rest = entry.partition(" ")
                     found.setdefault(program, []).append((role, rest, ecosystem))
+    for wrapper in [*load(TABLE)["wrappers"], *words(TABLE, "shells")]:
+        program, _, rest = wrapper.partition(" ")
+        own = found.setdefault(program, [])
+        # `pdm run` also runs tasks, and `python -m` is an interpreter with an option.
+        if not any(verb == rest for _, verb, _ in own) and not rest.startswith("-"):
+            own.append(("wrapper", rest, ""))
     return found
 
 
@@ -120,5 +127,5 @@ HAZARDS = {
     "hides": "can pass when a check fails",
     "stub": "does nothing",
 }
-_MEANINGS = frozenset({*KINDS, *HAZARDS, "chore", "inert", "wrapper", "container", "named"})
+_MEANINGS = frozenset({*KINDS, *HAZARDS, "chore", "inert", "wrapper", "interpreter", "container", "named"})
 _MARKS = frozenset({"skips_tests", "narrows"})

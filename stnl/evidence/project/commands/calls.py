@@ -70,7 +70,7 @@ class Interpreter:
         if role == "named":
             names = tuple(operands(program, args)[len(found[0].words) :]) or (program,)
             return Call(with_arguments(combined(map(by_name, names)), args), program, [], folder, names)
-        if role in ("wrapper", "container"):
+        if role in ("wrapper", "interpreter", "container"):
             return self._wrapped(program, args, found[0], folder, depth)
         if not found and listed(program, "runner"):
             return self._runner(program, args, folder, depth)
