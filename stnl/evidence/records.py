@@ -17,6 +17,8 @@ class Ref(TypedDict):
     end_line: int
 
 
+# Stands where long code or a list is left out of a quote.
+CUT = "[…]"
 # The score from which a statement is quoted, and that from which its section is worth pointing to.
 QUOTED = 10
 NOTED = -110
@@ -27,7 +29,7 @@ class Statement(TypedDict):
 
     `declared` says that a heading gave the class. `headings` lack the doc's title, and `anchor` leads to the last.
     `subjects` say what it is about, as `area:server`, `kind:tests` and `language:python` do.
-    `paths` are those that it cites, and `place` is one that it opens with.
+    `areas` are all that its words name. `paths` are those that it cites, and `place` is one that it opens with.
     """
 
     text: str
@@ -42,6 +44,7 @@ class Statement(TypedDict):
     end_line: int
     topics: list[str]
     subjects: list[str]
+    areas: list[str]
     place: str
     paths: list[str]
 

@@ -90,7 +90,11 @@ def _code(account: Result) -> Iterator[str]:
     if account["subject"]["kind"] == "folder":
         yield from _claims(claims)
     else:
-        yield from _table("Quoted", [(place(claim), _short(claim["claim"])) for claim in sorted(claims, key=_position)])
+        for title, in_files in (("Quoted in rule files", True), ("In agents' own files", False)):
+            shown = [
+                claim for claim in claims if bool(claim["rule_file"]) == in_files and (in_files or claim["shown_in"])
+            ]
+            yield from _table(title, [(place(claim), _short(claim["claim"])) for claim in sorted(shown, key=_position)])
 
 
 def _claims(claims: list[Record]) -> Iterator[str]:

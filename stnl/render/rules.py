@@ -1,10 +1,11 @@
 """The rule files of each client, and the table of what it must read where. Doc text never meets a template."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from stnl.artifact import Artifact
-from stnl.evidence.records import ClaimClass
+from stnl.evidence.records import CUT, ClaimClass
 from stnl.facts.globs import copy_name, distinct
 from stnl.facts.model import AgentFile, FactModel, Pointer, Quote, RuleSet
 from stnl.render.copies import Known
@@ -14,6 +15,7 @@ from stnl.team.records import Row, Table
 from stnl.team.rule_table import TABLE_ROOM, row_line, table_text
 from stnl.text.quoting import code_span, quotable
 
+_CUT = f" {CUT}"
 _LABELS: dict[ClaimClass, str] = {
     "documented_exception": "Exception",
     "open_tbd": "Open question",
@@ -37,37 +39,47 @@ class _RuleFile(NamedTuple):
 
 
 def deliveries(facts: FactModel, clients: Sequence[str], with_files: bool) -> dict[str, Delivery]:
-    """`clients` are all that the project uses, since some load another's files and some share a folder.
-
-    Without files, a table leads to the maintainers' own.
-    """
-    quoted = [_RuleFile(each.name, each.globs, _set_body(each), False) for each in facts.rule_sets if with_files]
+    """`clients` are all that the project uses, since some load another's files and some share a folder."""
+    if not with_files:
+        return {client: _to_the_originals(facts.agent_files, loading(client)) for client in clients}
+    quoted = [_RuleFile(each.name, each.globs, _set_body(each), False) for each in facts.rule_sets]
     done: dict[str, Delivery] = {}
     written: dict[str, Artifact] = {}
-    copied: dict[str, list[AgentFile]] = {}
+    lacking: dict[str, list[AgentFile]] = {}
     for client in sorted(clients, key=lambda name: bool(loading(name).also_loads)):
         rules = loading(client)
-        borrowed = done.get(rules.also_loads)
-        loaded, copied[client] = _sorted_out(facts.agent_files, rules, copied.get(rules.also_loads, []))
-        rows = [Row(globs=file.globs, path=quotable(file.path), is_own=True) for file in loaded if file.globs]
-        artifacts = []
-        if not with_files:
-            rows += [Row(globs=file.globs, path=quotable(file.path), is_own=True) for file in copied[client]]
-        elif borrowed:
-            rows += [row for row in borrowed.table["rows"] if any(row["path"] == a.path for a in borrowed.artifacts)]
-        for file in [*_copies(copied[client]), *([] if borrowed else quoted)] if with_files else ():
+        loaded, lacking[client] = _sorted_out(facts.agent_files, rules, lacking.get(rules.also_loads, []))
+        rows, artifacts = _rows(file for file in loaded if file.globs), []
+        if borrowed := done.get(rules.also_loads):
+            paths = {artifact.path for artifact in borrowed.artifacts}
+            rows += [row for row in borrowed.table["rows"] if row["path"] in paths]
+        for file in [*_copies(lacking[client]), *([] if borrowed else quoted)]:
             artifact = rules.artifact(file.name, file.globs, file.body)
-            if written.setdefault(artifact.path, artifact) != artifact:
+            if written.setdefault(artifact.path, artifact) != artifact:  # Another client lacks another part of it.
                 artifact = rules.artifact(f"{file.name}-for-{client}", file.globs, file.body)
             artifacts.append(artifact)
             rows.append(Row(globs=file.globs, path=artifact.path, is_own=file.is_copy))
-        rows.sort(key=lambda row: (row["globs"], row["path"]))
-        table = Table(by_itself=with_files and not rules.block, rows=rows, rest="")
-        if with_files and rules.block and sum(len(row_line(row)) for row in rows) > TABLE_ROOM:
-            artifacts.append(rules.artifact(f"table-for-{client}", [], _fenced("".join(map(row_line, rows)))))
-            table["rest"] = artifacts[-1].path
-        done[client] = Delivery(artifacts, table)
-    return _with_blocks(done) if with_files else done
+        done[client] = _with_table(client, artifacts, sorted(rows, key=lambda row: (row["globs"], row["path"])))
+    return _with_blocks(done)
+
+
+def _to_the_originals(files: list[AgentFile], rules: Loading) -> Delivery:
+    """Where no rule file is written, the table leads to the maintainers' own."""
+    loaded, lacking = _sorted_out(files, rules, [])
+    return Delivery([], Table(by_itself=False, rows=_rows([*lacking, *(f for f in loaded if f.globs)]), rest=""))
+
+
+def _rows(files: Iterable[AgentFile]) -> list[Row]:
+    return [Row(globs=file.globs, path=quotable(file.path), is_own=True) for file in files]
+
+
+def _with_table(client: str, artifacts: list[Artifact], rows: list[Row]) -> Delivery:
+    """A client without globs needs every row, so those that an agent has no room for go to a file."""
+    rules, lines = loading(client), "".join(map(row_line, rows))
+    if not rules.block or len(lines) <= TABLE_ROOM:
+        return Delivery(artifacts, Table(by_itself=not rules.block, rows=rows, rest=""))
+    rest = rules.artifact(f"table-for-{client}", [], _fenced(lines))
+    return Delivery([*artifacts, rest], Table(by_itself=False, rows=rows, rest=rest.path))
 
 
 def _with_blocks(done: dict[str, Delivery]) -> dict[str, Delivery]:
@@ -120,20 +132,16 @@ def _copies(files: list[AgentFile]) -> Iterator[_RuleFile]:
 
 def _set_body(rules: RuleSet) -> str:
     parts = [f"# Rules for {_listed(rules.globs)}" if rules.globs else "# Project rules"]
-    before: Quote | None = None
-    for quote in rules.quotes:
-        opens = not before or before.source != quote.source
-        if opens:
-            title, source = " › ".join(quote.headings), code_span(quote.source)
-            parts.append(f"\n## {title} ({source})" if title else f"\n## {source}")
-        is_new_lead = opens or (before is not None and before.lead != quote.lead)
-        is_introduced = before is not None and not opens and before.text.removesuffix(" […]").endswith(quote.lead)
-        if quote.lead and is_introduced and is_new_lead:
-            parts[-1] = parts[-1].removesuffix(" […]")
-        elif quote.lead and is_new_lead:
-            parts.append(f"- {quote.lead}")
-        parts.append(_item(quote, "  " if quote.lead else ""))
-        before = quote
+    for source, quotes in groupby(rules.quotes, lambda quote: quote.source):
+        section = list(quotes)
+        title = " › ".join(section[0].headings)
+        parts.append(f"\n## {title} ({code_span(source)})" if title else f"\n## {code_span(source)}")
+        for lead, led in groupby(section, lambda quote: quote.lead):
+            if lead and parts[-1].removesuffix(_CUT).endswith(lead):  # The lead-in is itself quoted, just above.
+                parts[-1] = parts[-1].removesuffix(_CUT)
+            elif lead:
+                parts.append(f"- {lead}")
+            parts += [_item(quote, "  " if lead else "") for quote in led]
     if rules.pointers or rules.elsewhere:
         parts += ["\n## Read when the work touches it", *map(_pointer_line, rules.pointers)]
         parts += [f"- More in {_listed([f'{folder}/' for folder in rules.elsewhere])}"] if rules.elsewhere else []

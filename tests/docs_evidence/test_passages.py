@@ -187,6 +187,6 @@ def test_tables_notes_and_terms(path, text, expected):
     assert texts(text, path) == expected
 
 
-def test_restructured_text_past_its_limit_is_named():
+def test_restructured_text_past_its_limit_blocks():
     (finding,) = read_doc("CONTRIBUTING.rst", b"word " * 200_000)["findings"]
-    assert (finding["rule"], finding["path"]) == ("doc-unread", "CONTRIBUTING.rst")
+    assert (finding["rule"], finding["severity"]) == ("doc-unread", "error")

@@ -39,6 +39,7 @@ BACKEND, (_, MIGRATION, TEST, FRONTEND) = EVERY[:3], EVERY
         ("CONTRIBUTING.md", bullets("Files in `backend/migrations/` must not `retry()`."), [MIGRATION]),
         ("CONTRIBUTING.md", bullets("`migrations/` must not `retry()`."), [MIGRATION]),
         ("CONTRIBUTING.md", bullets("Never `retry()` outside `backend/app/reports.py`."), BACKEND),
+        ("CONTRIBUTING.md", bullets("Never `retry()` `backend/app/reports.py` from the frontend."), EVERY),
         ("CONTRIBUTING.md", f"## Calls\n\n{RULE}\n\n```tsx\nonce()\n```\n", [FRONTEND]),
         ("docs/jobs.md", f"See `backend/app/main.py` and `backend/app/reports.py`.\n\n{bullets(RULE)}", BACKEND),
     ],
@@ -111,6 +112,17 @@ def test_a_repeat_is_shown_once_and_a_lookalike_is_kept(tmp_path):
     }
     specialize(tmp_path, files)
     assert re.findall(r"(\w+) must not import", loaded(tmp_path)) == ["Payments", "Orders"]
+
+
+def test_the_wider_of_two_copies_stays_whichever_scores_higher(tmp_path):
+    specialize(tmp_path, {"README.md": bullets(RULE, heading="Notes"), "backend/docs/rules.md": bullets(RULE)})
+    assert loaded(tmp_path).count(RULE) == loaded(tmp_path, FRONTEND).count(RULE) == 1
+
+
+def test_a_lead_in_that_is_quoted_itself_stands_once(tmp_path):
+    lead = "Never call `sleep()` in a job. In a job, do this:"
+    specialize(tmp_path, {"docs/rules.md": f"## Jobs\n\n{lead}\n\n- {RULE}\n"})
+    assert f"jobs`)\n- {lead}\n  - {RULE}\n" in loaded(tmp_path)
 
 
 def test_a_sign_or_a_longer_sentence_makes_another_rule(tmp_path):

@@ -18,7 +18,7 @@ from stnl.evidence.docs.roster_signs import find_signs
 from stnl.evidence.docs.sources import source_of
 from stnl.evidence.docs.statements import is_special, sample_languages, statement_of
 from stnl.evidence.records import NOTED, QUOTED, Authored, Kit, NearMiss, Statement
-from stnl.result import Finding, warning
+from stnl.result import Finding, error
 from stnl.text.decoding import read_text
 from stnl.text.invisible import visible
 from stnl.text.quoting import quotable
@@ -79,9 +79,9 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
     try:
         blocks = blocks_of(path, text)
     except Unreadable as problem:
-        message, shown = f"The doc {problem}, so its rules reach no agent.", quotable(path)
-        finding = warning("doc-unread", shown, message, f"Split or correct `{shown}`.")
-        return {**doc, "findings": [finding], "skipped": message}
+        remedy = f"Split or correct `{quotable(path)}`, or list it in `exclude` under [evidence] in stnl.toml."
+        finding = error("doc-unread", quotable(path), f"The doc {problem}.", remedy)
+        return {**doc, "findings": [finding], "skipped": finding["message"]}
     doc["title"] = _title(blocks)
     if source.genre != "agent" and is_kit_doc(path, blocks):
         return _read_kit_doc(doc, blocks)

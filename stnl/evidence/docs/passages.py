@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.links import linked_path
+from stnl.evidence.records import CUT
 from stnl.text.quoting import code_span, quotable
 from stnl.text.secrets import redact
 from stnl.text.wordlists import words
@@ -15,7 +16,6 @@ from stnl.text.wordlists import words
 Shape = Literal["paragraph", "item", "step", "task", "row", "list", "steps", "table"]
 
 MAX_PASSAGE = 1200
-CUT = "[…]"
 
 _WORDS = "evidence/docs/words/passages"
 _MAX_GROUP = 800

@@ -66,6 +66,7 @@ def statement_of(path: str, title: str, passage: Passage, points: int, language:
         "end_line": passage.end_line,
         "topics": sorted(topic.removeprefix("topic:") for topic in topics),
         "subjects": sorted(dimension + name for dimension, names in subjects.items() for name in names),
+        "areas": tagged("area:", vocabulary("subjects").tags(words)) if paths else [],
         "place": place[1] if place else "",
         "paths": paths,
     }

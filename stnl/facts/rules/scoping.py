@@ -15,7 +15,7 @@ from stnl.facts.owners import is_doc
 from stnl.repo.paths import basename, parent, relative, upwards, within
 from stnl.repo.tree import Tree
 from stnl.text.quoting import quotable
-from stnl.text.wordlists import entries
+from stnl.text.wordlists import entries, words
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
@@ -26,12 +26,8 @@ Folders = tuple[str, ...]
 _ROOT: Folders = (".",)
 _MAX_FOLDERS = 8
 _LEAST_CITED = 2
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".txt")
+_NAMES = "facts/rules/names"
 _NAME_OF_SURFACE = {"server": "backend", "web_ui": "frontend", "ios": "ios", "code": "code"}
-# In a heading such as "The `billing` package" or "Billing rules", these go with a unit's name.
-_AROUND_A_NAME = frozenset({"the", "package", "app", "service", "crate", "module", "rules", "conventions", "o", "a"})
-# As headings, these are seldom about the package that has the same name.
-_COMMON_NAMES = frozenset({"config", "types", "utils", "scripts", "tools", "docs", "test", "tests", "lint", "build"})
 
 
 class Scope(NamedTuple):
@@ -67,7 +63,7 @@ class Scoper:
             " ".join(name_words(name)): (unit.path,)
             for unit in layout.units
             for name in (basename(unit.name), basename(unit.path))
-            if unit.path != "." and len(layout.units) > 1 and name not in _COMMON_NAMES
+            if unit.path != "." and len(layout.units) > 1 and name not in words(_NAMES, "common")
         }
         self._kit_units = {
             slug: self._of_surfaces(surface["name"] for surface in doc["kit"]["surfaces"])
@@ -76,24 +72,26 @@ class Scoper:
         }
         self._taken: dict[str, tuple[str, ...]] = {}
         self._cited = {doc["path"]: [each["text"] for each in doc["citations"]] for doc in docs}
-        self.home = cache(self._home)
+        self._home = cache(self._find_home)
         self._scope = cache(self._build)
         self._of_section = cache(self._section)
 
     def of_doc(self, path: str) -> Scope:
         """The scope of a doc as a whole, whatever it is about."""
-        return self._scope(self.home(path), ())
+        return self._scope(self._home(path), ())
 
     def of_statement(self, path: str, statement: Statement) -> Scope:
         """A rule on how work is done, or an exception, reaches further than the paths that it cites."""
         folders, kinds = self._of_section(path, tuple(statement["headings"]), tuple(statement["subjects"]))
         if "workflow" not in statement["topics"] and statement["claim_class"] != "documented_exception":
-            folders = self._place(statement["place"], folders) or self._of_cited(statement["paths"], folders)
+            folders = self._place(statement["place"], folders) or self._of_cited(
+                statement["paths"], statement["areas"], folders
+            )
         # A folder mostly has one language, so naming both would only make two files of one.
         is_implied = folders != _ROOT and not any(each.startswith("kind:") for each in statement["subjects"])
         return self._scope(folders, () if is_implied else kinds)
 
-    def _home(self, path: str) -> Folders:
+    def _find_home(self, path: str) -> Folders:
         """A doc in a docs folder speaks for the unit that holds it; a contributing guide there, for the repository.
 
         At the root, a doc on one subject that cites the code of one surface alone speaks for that surface.
@@ -103,7 +101,7 @@ class Scoper:
         home = source_of(path).home or "."
         cited = [each for each in self._cited.get(path, ()) if self._surface_of(each)]
         if home == "." and len(cited) >= _LEAST_CITED and source_of(path).genre in ("internal", "page", "decision"):
-            return self._of_cited(cited, _ROOT)
+            return self._of_cited(cited, [], _ROOT)
         if home == parent(path) and self._holds_code(home):
             return (home,)
         if "contribut" in path[len(home) :].lower():
@@ -111,7 +109,8 @@ class Scoper:
         return (next((folder for folder in upwards(home) if folder in self._units), "."),)
 
     def _holds_code(self, folder: str) -> bool:
-        return any(not is_doc(path) and not path.endswith(_PICTURES) for path in self._files_in(folder))
+        illustrations = tuple(entries(_NAMES, "illustrations"))
+        return any(not is_doc(path) and not path.endswith(illustrations) for path in self._files_in(folder))
 
     def _files_in(self, folder: str) -> list[str]:
         files, start = self._tree.files, "" if folder == "." else f"{folder}/"
@@ -120,7 +119,7 @@ class Scoper:
     def _section(
         self, path: str, headings: tuple[str, ...], subjects: tuple[str, ...]
     ) -> tuple[Folders, tuple[str, ...]]:
-        folders, tags = self.home(path), set(subjects)
+        folders, tags = self._home(path), set(subjects)
         titles = [basename(path).rpartition(".")[0], *headings]
         for named in (self._of_surfaces(tagged("area:", tags)), *map(self._of_title, titles)):
             folders = _inside(named, folders) or folders
@@ -132,8 +131,8 @@ class Scoper:
         """The unit or folder that a heading names."""
         if (cited := re.search(r"`([\w./@-]+?)/?`", title)) and cited[1] in self._tree.folders:
             return (cited[1],)
-        words = [word for word in name_words(title.replace("`", "")) if word not in _AROUND_A_NAME]
-        return self._named.get(" ".join(words), ())
+        name = [word for word in name_words(title.replace("`", "")) if word not in words(_NAMES, "around_a_name")]
+        return self._named.get(" ".join(name), ())
 
     def _of_surfaces(self, names: Iterable[str]) -> Folders:
         chosen = set(names)
@@ -148,10 +147,11 @@ class Scoper:
         found = found or ([each for each in self._tree.folders if each.endswith(f"/{cited}")] if cited else [])
         return tuple(found) if len(found) == 1 and "docs" not in cited and cited[0] != "." else ()
 
-    def _of_cited(self, paths: list[str], folders: Folders) -> Folders:
-        """A rule that cites the code of one surface alone is for that surface."""
+    def _of_cited(self, paths: list[str], areas: list[str], folders: Folders) -> Folders:
+        """A rule that cites the code of one surface, and speaks of no other, is for that surface."""
         owners = {self._surface_of(path) for path in paths if not is_doc(path)}
-        named = self._of_surfaces(name for name in owners if name) if len(owners) == 1 and folders == _ROOT else ()
+        is_one = len(owners) == 1 and owners.issuperset(areas) and folders == _ROOT
+        named = self._of_surfaces(name for name in owners if name) if is_one else ()
         return named or folders
 
     def _surface_of(self, path: str) -> SurfaceName | None:

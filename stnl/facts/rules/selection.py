@@ -70,6 +70,9 @@ def select(
     selection = _Selection(written, why_dead, resolved, Room(draft.scope for draft in drafts))
     for draft in drafts:
         draft.why_not = draft.why_not or selection.why_not(draft)
+    for draft in drafts:
+        if not draft.why_not and draft.scope.globs:  # A wider copy may have had a lower score.
+            draft.why_not = selection.repeated(pieces(draft.statement["text"]), draft.scope, only_wider=True)
     for draft in _accompanying(drafts, companions):
         draft.why_not = draft.why_not or selection.why_not(draft, needs_room=False)
         drafts.append(draft)
@@ -127,7 +130,7 @@ class _Selection:
         if needs_room and not self._room.holds(scope, cost):
             return NO_ROOM
         said = pieces(statement["text"])
-        if reason := self._repeated(said, scope) or ("" if draft.pinned else self._unsound(statement, path)):
+        if reason := self.repeated(said, scope) or ("" if draft.pinned else self._unsound(statement, path)):
             return reason
         self._note(said, scope.globs, path)
         if needs_room:
@@ -148,11 +151,15 @@ class _Selection:
         for glob in globs or ["**"]:
             self._said.setdefault(glob, {}).update(dict.fromkeys(said, path))
 
-    def _repeated(self, said: set[str], scope: Scope) -> str:
+    def repeated(self, said: set[str], scope: Scope, only_wider: bool = False) -> str:
         """Only where others say all of it, at all of its paths."""
         holder = ""
         for glob in scope.globs or ["**"]:
-            around = [self._said[each] for each in wider(glob) if each in self._said]
+            around = [
+                self._said[each]
+                for each in wider(glob)
+                if each in self._said and not (only_wider and each in scope.globs)
+            ]
             for piece in sorted(said):
                 if not (holder := next((holders[piece] for holders in around if piece in holders), "")):
                     return ""

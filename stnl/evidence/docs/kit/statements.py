@@ -6,10 +6,10 @@ from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.headings import heading_tags
 from stnl.evidence.docs.kit.declarations import kit_tags
 from stnl.evidence.docs.kit.forms import Entries
-from stnl.evidence.docs.passages import CUT, Passage, passages_of
+from stnl.evidence.docs.passages import Passage, passages_of
 from stnl.evidence.docs.ranking.scores import scores
 from stnl.evidence.docs.statements import statement_of
-from stnl.evidence.records import QUOTED, RULES, ClaimClass, Statement
+from stnl.evidence.records import CUT, QUOTED, RULES, ClaimClass, Statement
 
 # Above any score that the model gives.
 _BINDING = 1000

@@ -8,9 +8,10 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from stnl.evidence.docs.passages import CUT, Passage
+from stnl.evidence.docs.passages import Passage
 from stnl.evidence.docs.sources import name_words, source_of
 from stnl.evidence.docs.vocabulary import words_of
+from stnl.evidence.records import CUT
 from stnl.text.wordlists import load
 
 _STEM = 6

@@ -4,11 +4,11 @@ import re
 from itertools import groupby
 
 from stnl.evidence.docs.headings import heading_tags, is_aside
-from stnl.evidence.docs.passages import CUT, Passage, carries_on
+from stnl.evidence.docs.passages import Passage, carries_on
 from stnl.evidence.docs.ranking.features import features_of
 from stnl.evidence.docs.ranking.model import score
 from stnl.evidence.docs.sources import source_of
-from stnl.evidence.records import QUOTED
+from stnl.evidence.records import CUT, QUOTED
 
 _ITEMS = ("item", "step", "task")
 _FOR_CONTRIBUTORS = ("agent", "rules", "guide", "template")
