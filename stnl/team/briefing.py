@@ -5,7 +5,7 @@ from stnl.facts.globs import may_meet
 from stnl.facts.model import Claim, FactModel
 from stnl.team.assignment import commands_of, excluded_paths, fitting, owned_paths
 from stnl.team.audience import ON_CODE, reach_of
-from stnl.team.records import BriefedClaim, Briefing, Role, Row, Table
+from stnl.team.records import BriefedClaim, Briefing, Member, Role, Row, Table
 from stnl.team.section import LABELS, claim_line, facts_section, size
 
 _ROUTER_ROOM = 1200
@@ -16,7 +16,7 @@ _MAX_SOURCES, _SOURCES_ROOM = 5, 220
 _FRAME = 500 + _SOURCES_ROOM
 
 
-def brief(role: Role, facts: FactModel, tables: dict[str, Table]) -> Briefing:
+def brief(role: Role, facts: FactModel, tables: dict[str, Table], team: dict[str, Member]) -> Briefing:
     """`tables` holds each client's whole table."""
     budget, paths = role["facts_budget"], reach_of(role, facts)
     owned = owned_paths(role, facts, budget // 6)
@@ -25,7 +25,7 @@ def brief(role: Role, facts: FactModel, tables: dict[str, Table]) -> Briefing:
     briefing: Briefing = {
         "base": facts.base,
         "owned_paths": owned,
-        "excluded_paths": excluded_paths(role, facts, owned, budget // 12),
+        "excluded_paths": excluded_paths(role, facts, owned, budget // 12, team),
         "commands": commands_of(role, facts, owned, budget // 3),
         "rule_tables": {
             client: {**table, "rows": [row for row in table["rows"] if _reads(role, paths, table, row)]}

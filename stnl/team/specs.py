@@ -27,7 +27,7 @@ def build_specs(
             "round": catalog["round"],
             "kit": chosen["has_kit"],
             "skills": chosen["has_skills"] and role["role_class"] == "executor",
-            "briefing": brief({**role, "paths": team[name]["paths"]}, facts, tables),
+            "briefing": brief({**role, "paths": team[name]["paths"]}, facts, tables, team),
         }
         for name, role in roles.items()
         if not role["external"]
