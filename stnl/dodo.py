@@ -15,6 +15,7 @@ from doit.task import Task
 from stnl.cli import formats, report
 from stnl.config.options import Options, find_root, split_names, target_names
 from stnl.graph.tasks import Graph, Halt, doit_config, our_task
+from stnl.graph.workers import workers
 from stnl.result import EXIT_CODES, Result, Stop, UsageError, error
 
 __all__ = ["DOIT_CONFIG", "task_stnl"]
@@ -80,7 +81,10 @@ def _config() -> dict[str, Any]:
         root = _options().root
     except Stop as stop:
         _finish(stop.result)
-    return {**doit_config(root), "default_tasks": ["specialize"], "reporter": Reporter}
+    # The user's own tasks may not be fit to run side by side.
+    is_only_ours = all(word in _FLAGS or "=" in word or word.startswith("--") for word in sys.argv[1:])
+    in_parallel = {"num_process": workers(root)} if is_only_ours else {}
+    return {**doit_config(root), **in_parallel, "default_tasks": ["specialize"], "reporter": Reporter}
 
 
 class _Commands:

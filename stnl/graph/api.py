@@ -14,6 +14,7 @@ from stnl.graph.analysis import Analysis
 from stnl.graph.cache import Cache
 from stnl.graph.stages.listing import require_outputs_on_disk
 from stnl.graph.tasks import LOCK, Graph, Halt, doit_config
+from stnl.graph.workers import workers
 from stnl.repo.listing import list_repository
 from stnl.result import Result, Stop
 from stnl.workspace import lock, publish
@@ -31,7 +32,7 @@ class Run(TaskLoader2):  # type: ignore[misc]
         self.graph = Graph(options, self.outcomes.append, options._replace)
 
     def load_doit_config(self) -> dict[str, Any]:
-        return {**doit_config(self.graph.root), "reporter": "error-only"}
+        return {**doit_config(self.graph.root), "reporter": "error-only", "num_process": workers(self.graph.root)}
 
     def load_tasks(self, cmd: object, pos_args: object) -> list[Task]:
         return list(self.graph.tasks())

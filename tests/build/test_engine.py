@@ -1,6 +1,7 @@
 """doit decides what runs, and its commands and flags work on our tasks as on any other."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import sys
 import pytest
 
 from stnl.graph.stages import docs
+from stnl.graph.workers import workers
 from tests.build.sample import PLANNER
 from tests.support import append, edit, shell, snapshot, stnl, write
 
@@ -87,3 +89,15 @@ def test_publish_alone_leaves_files_that_a_clone_can_rebuild(built):
     assert not [name for name in snapshot(built) if name.endswith("-tmp")]
     edit(built / "api/CONTRIBUTING.md", "a transaction", "a session")
     assert stnl(built, "specialize")["status"] == "PASS"
+
+
+@pytest.mark.skipif(sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs Linux and two cores")
+def test_a_first_build_of_many_docs_starts_workers_and_writes_the_same(repo, tmp_path):
+    write(repo, {f"docs/jobs/j{n}.md": f"# Rules\n\n- Job {n} must never retry.\n" for n in range(200)})
+    serial = shutil.copytree(repo, tmp_path / "serial")
+    assert workers(str(repo)) == 2
+    assert shell(repo, "stnl", "specialize").returncode == 0
+    assert workers(str(repo)) == 0
+    write(serial, {".stnl-cache/doit.memo": ""})
+    stnl(serial, "specialize")
+    assert snapshot(repo) == snapshot(serial)
