@@ -30,9 +30,15 @@ def run(command: Sequence[str], cwd: Path) -> Run:
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - started
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    if process.returncode and command[1] != "audit":  # It may rightly fail a repository.
         raise SystemExit(f"`{' '.join(command)}` failed in {cwd}")
     return Run(seconds, usage.ru_maxrss / 1024)
+
+
+def seconds(command: Sequence[str], cwd: Path, given: str) -> float:
+    started = time.perf_counter()
+    subprocess.run(command, cwd=cwd, input=given.encode(), stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - started
 
 
 def compare(ours: Timer, theirs: Timer, pairs: int) -> Comparison:

@@ -5,6 +5,7 @@ Needs Linux, git, and Node 22 or later with npm. The peers are installed from np
 
 import argparse
 import itertools
+import json
 import shutil
 import statistics
 import subprocess
@@ -12,7 +13,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import measure
@@ -31,7 +32,10 @@ class Ours:
         self.root = root
         self.program = str(Path(sys.executable).with_name(interface))
         self.doc = root / workload.EDITED_DOC
-        self.original = self.doc.read_text()
+
+    @cached_property
+    def original(self) -> str:
+        return subprocess.check_output(["git", "show", f"HEAD:{workload.EDITED_DOC}"], cwd=self.root, text=True)
 
     def timer(self, before: Callable[[], object] = lambda: None, command: str = "specialize") -> Timer:
         def timed() -> float:
@@ -41,7 +45,7 @@ class Ours:
         return timed
 
     def run(self, command: str) -> measure.Run:
-        return measure.run([self.program, command], self.root)
+        return measure.run([self.program, *command.split()], self.root)
 
     def edit(self, old: str, new: str) -> str:
         self.doc.write_text(self.original.replace(old, new))
@@ -64,13 +68,19 @@ class Ours:
         self.doc.write_text(self.original)
         self.run("specialize")
 
-    def watch_timer(self, stack: ExitStack, rest: float = 0.6) -> tuple[Timer, subprocess.Popen[bytes]]:
-        token = self.edit_rule().encode()
+    def watch_timer(
+        self, stack: ExitStack, rest: float = 0.6, save: Callable[[], str] | None = None
+    ) -> tuple[Timer, subprocess.Popen[bytes]]:
+        save = save or self.edit_rule
+        token = save().encode()
         self.run("specialize")
-        outputs = [path for path in self.root.glob(".*/agents/*") if token in path.read_bytes()]
-        assert len(outputs) >= len(workload.TARGETS)
+        written = subprocess.check_output(
+            ["git", "ls-files", "-o", "-x.stnl-cache", "-xnode_modules"], cwd=self.root, text=True
+        )
+        outputs = [self.root / path for path in written.splitlines() if token in (self.root / path).read_bytes()]
+        assert outputs
         process = stack.enter_context(measure.watching([self.program, "watch"], self.root))
-        return partial(measure.save_to_output, self.edit_rule, outputs, rest), process
+        return partial(measure.save_to_output, save, outputs, rest), process
 
 
 class Peers:
@@ -129,10 +139,28 @@ def small_rows(ours: Ours, peers: Peers, pairs: int) -> Iterator[Row]:
     yield row("One rule edited", 0.8, "ruler", ours.timer(ours.edit_rule), peers.ruler)
     yield row("Cold: no cache, no output", 0.5, "rulesync", ours.timer(ours.empty), peers.cold_rulesync)
     with ExitStack() as stack:
-        yield row("Watch, save to all outputs", 0.4, "rulesync", ours.watch_timer(stack)[0], peers.watch_timer(stack))
+        yield row("Watch, save to all outputs", 0.25, "rulesync", ours.watch_timer(stack)[0], peers.watch_timer(stack))
     yield row("`gate`, warm", 0.3, "`rulesync --check`", ours.timer(command="gate"), partial(peers.rulesync, "--check"))
     yield memory_row("Peak memory", 60, ours)
+    yield from guard_rows(ours, pairs * 3)
     ours.restore()
+
+
+def guard_rows(ours: Ours, pairs: int) -> Iterator[Row]:
+    """A hook always runs `stnl`."""
+    hook = [str(Path(sys.executable).with_name("stnl")), "guard", "claude"]
+    calls = [
+        ("Guard, an edit", 2, "Write", {"file_path": "web/a.ts"}),
+        ("Guard, a shell command", 3, "Bash", {"command": "cd api && pytest -q | tee ../web/out.txt"}),
+    ]
+    for case, limit, tool, given in calls:
+        payload = json.dumps(
+            {"cwd": str(ours.root), "agent_type": "coder-backend", "tool_name": tool, "tool_input": given}
+        )
+        assert "deny" in subprocess.check_output(hook, input=payload, text=True)
+        guard = partial(measure.seconds, hook, ours.root, payload)
+        bare = partial(measure.seconds, [sys.executable, "-c", "import json"], ours.root, payload)
+        yield ratio_row(case, limit, "`import json`", guard, bare, pairs)
 
 
 def large_rows(ours: Ours, medium: Ours, peers: Peers, pairs: int) -> Iterator[Row]:
@@ -144,27 +172,35 @@ def large_rows(ours: Ours, medium: Ours, peers: Peers, pairs: int) -> Iterator[R
     ours.restore()
 
 
-def every_command(root: Path) -> str:
-    """A row of median seconds for a repository, which is changed."""
-    program = str(Path(sys.executable).with_name("stnl"))
-    flags = ["--model", "inherit", "--target", ",".join(workload.TARGETS)]
+def every_command(root: Path) -> Iterator[str]:
+    """Rows of median seconds for a repository, which is changed."""
+    config = f'targets = {json.dumps(workload.TARGETS)}\nallowed_models = ["inherit"]\n[team]\nprefix = "stnl-"\n'
+    workload.write(root, {"stnl.toml": config, "dodo.py": workload.DODO, "docs/AGENTS.md": ""})
+    subprocess.run(["git", "add", "--force", "docs/AGENTS.md"], cwd=root, check=True)
 
-    def add_rule() -> None:
-        with (root / "AGENTS.md").open("a") as file:
-            file.write(f"\n## Rules\n\n- Never use queue {next(_serial)}.\n")
+    def add_rule() -> str:
+        (root / "docs/AGENTS.md").write_text(rule := f"- Never use queue {next(_serial)}.")
+        return rule
 
-    def seconds(command: str, before: Callable[[], object] = lambda: None) -> str:
-        times = [(before(), measure.run([program, *command.split(), *flags], root).seconds)[1] for _ in range(5)]
-        return f"{statistics.median(times):.2f}"
+    for interface in INTERFACES:
+        ours = Ours(root, interface)
 
-    cells = [
-        seconds("specialize", partial(shutil.rmtree, root / ".stnl-cache", ignore_errors=True)),
-        seconds("specialize"),
-        seconds("specialize", add_rule),
-        *map(seconds, ("gate", "explain", "route !agents fix the login bug", "audit")),
-        seconds("clean", partial(measure.run, [program, "specialize", *flags], root)),
-    ]
-    return f"| {root.name} | {' | '.join(cells)} |"
+        def seconds(command: str, before: Callable[[], object] = lambda: None, ours: Ours = ours) -> str:
+            return f"{statistics.median(ours.timer(before, command)() for _ in range(5)):.2f}"
+
+        cells = [
+            seconds("specialize", partial(shutil.rmtree, root / ".stnl-cache", ignore_errors=True)),
+            seconds("specialize"),
+            seconds("specialize", add_rule),
+        ]
+        with ExitStack() as stack:
+            watch, _ = ours.watch_timer(stack, save=add_rule)
+            cells.append(f"{statistics.median(watch() for _ in range(5)):.2f}")
+        cells += [seconds("gate"), seconds("clean", partial(ours.run, "specialize"))]
+        ours.run("specialize")
+        others = ("explain", "route !agents fix the login bug", "audit")
+        cells += [seconds(command) if interface == "stnl" else "" for command in others]
+        yield f"| {root.name} | `{interface}` | {' | '.join(cells)} |"
 
 
 def soak(ours: Ours, saves: int) -> str:
@@ -199,13 +235,10 @@ def main() -> None:
         if not args.small:
             print("\n" + soak(Ours(roots[0], "stnl"), 1000))
             copies = [shutil.copytree(repo, work / repo.resolve().name, symlinks=True) for repo in args.repo]
-            print(
-                "\n| Repository | Cold | No-op | Rule added | gate | explain | route | audit | clean |"
-                + "\n|"
-                + "---|" * 9
-            )
+            print("\n| Repository | | Cold | No-op | Rule | Watch | gate | clean | explain | route | audit |")
+            print("|---" * 11 + "|")
             for root in [*copies, workload.for_stnl(work / "100,000 source files", 50, 100_000)]:
-                print(every_command(root))
+                print(*every_command(root), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

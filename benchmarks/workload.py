@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 TARGETS = ["vscode", "codex", "claude", "opencode", "cursor"]
+DODO = "from stnl.dodo import DOIT_CONFIG, task_stnl\n"
 EDITED_DOC = "docs/architecture.md"
 
 _NOUNS = ["cache", "client", "handler", "index", "invoice", "job", "order", "parser", "queue", "record", "session"]
@@ -43,7 +44,7 @@ _PRODUCT = {
     "cli/Cargo.toml": '[package]\nname = "ledger"\n\n[dependencies]\nclap = "4"\n',
     **{f"cli/src/{name}.rs": "fn main() {}\n" for name in ("main", *_NOUNS)},
     "stnl.toml": f'targets = {json.dumps(TARGETS)}\nallowed_models = ["inherit"]\n',
-    "dodo.py": "from stnl.dodo import DOIT_CONFIG, task_stnl\n",
+    "dodo.py": DODO,
     ".gitignore": "__pycache__/\nnode_modules/\n",
 }
 
