@@ -77,12 +77,11 @@ def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
 
 
 def excluded_paths(
-    role: Role, facts: "FactModel", owned: list[str], room: int, team: Mapping[str, Member] | None = None
+    role: Role, facts: "FactModel", owned: list[str], room: int, team: Mapping[str, Member]
 ) -> list[str]:
     """The paths inside `owned` that are another coder's, the outermost first."""
     own = set(owned)
-    detected = (path for name in PRODUCT if name not in role["owns"] for path in facts.surfaces[name].paths)
-    theirs = set(owners_by_path(team) if team else detected) - _unsaid(facts) - own - set(role["paths"])
+    theirs = set(owners_by_path(team)) - _unsaid(facts) - own - set(role["paths"])
     holders = {path: next((each for each in _parents(path) if each in own or each in theirs), "") for path in theirs}
     paths = sorted((path for path in theirs if holders[path] in own), key=lambda path: (path.count("/"), path))
     return fitting(paths, [size(path_line(path)) for path in paths], room)

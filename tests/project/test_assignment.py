@@ -1,6 +1,8 @@
 import pytest
 
 from stnl.team.assignment import commands_for, owner_of
+from tests.project.support import package
+from tests.support import stnl, write
 
 TEAM = {
     "planner": {"role_class": "planning", "paths": ["web"]},
@@ -29,3 +31,12 @@ def test_a_path_gets_the_nearest_commands_of_each_kind():
     commands = [{"kind": kind, "run": run, "cwd": cwd} for kind, run, cwd in given]
     assert [each["run"] for each in commands_for("web/src/a.ts", commands)] == ["npm test", "make lint"]
     assert [each["run"] for each in commands_for("a.ts", commands)] == ["make test", "make lint"]
+
+
+def test_a_coder_is_told_of_a_user_s_coder_inside_its_folder(tmp_path):
+    config = 'targets = ["claude"]\nallowed_models = ["inherit"]\n[agents.payments]\nclass = "executor"\n'
+    config += 'description = "Payments."\nprompt = "payments.md"\npaths = ["api/pay"]\n'
+    files = {"README.md": "# Shop\n", "payments.md": "Keep to cents.\n", "api/package.json": package("express")}
+    write(tmp_path, {**files, "api/index.js": "x", "api/pay/card.js": "x", "stnl.toml": config})
+    assert stnl(tmp_path, "specialize")["status"] == "PASS"
+    assert "### Other coders' paths\n\n- `api/pay`\n" in (tmp_path / ".claude/agents/coder-backend.md").read_text()

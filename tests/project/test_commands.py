@@ -294,3 +294,33 @@ def test_skipping_the_tests_makes_a_build(tmp_path):
     files = {"pom.xml": "", "src/main/A.java": "", "src/test/ATest.java": "", "AGENTS.md": "`mvn verify -DskipTests`"}
     seen = look(tmp_path, files)
     assert (seen.runs("test"), seen.runs("build")) == (["mvn test"], ["mvn verify -DskipTests"])
+
+
+def test_a_task_named_for_one_side_or_language_serves_only_that(tmp_path):
+    scripts = {"test:client": "jest --selectProjects=client", "test:server": "jest --selectProjects=server"}
+    both = {"package.json": package("next react", scripts=scripts), "app/page.tsx": "x", "app/api/route.ts": "x"}
+    seen = look(tmp_path / "sides", {**both, "app/a.test.ts": "x"})
+    assert {each.run: each.surfaces for each in seen.commands} == {
+        "npm run test:client": ["web_ui"],
+        "npm run test:server": ["server"],
+    }
+    mixed = {**GO, **several("a#.go"), **{f"web/{path}": text for path, text in both.items()}}
+    seen = look(
+        tmp_path / "languages", {**mixed, "Makefile": "test-go:\n\trunner\n", "AGENTS.md": guide("make test-go")}
+    )
+    assert {each.run: each.surfaces for each in seen.commands}["make test-go"] == ["code"]
+
+
+def test_a_check_that_runs_only_tsc_is_a_type_check(tmp_path):
+    seen = look(tmp_path, {**NODE, "package.json": package(scripts={"check": "tsc -b"})})
+    assert (seen.runs("typecheck"), seen.runs("build")) == (["npm run check"], [])
+
+
+def test_packages_with_the_same_script_each_get_it_unless_it_depends_on_their_files(tmp_path):
+    files = {"package.json": package()}
+    for name in "ab":
+        files[f"{name}/package.json"] = package(scripts={"test": "vitest", "lint": "./check.sh"})
+        files |= {f"{name}/{path}": text for path, text in {**NODE, **several("src/#.js")}.items()}
+    seen = look(tmp_path, {**files, "a/check.sh": "eslint .\ngit push\n", "b/check.sh": "eslint .\n"})
+    assert seen.runs("test") == ["npm test -- --run @ a", "npm test -- --run @ b"]
+    assert seen.runs("lint") == ["npm run lint @ b"]

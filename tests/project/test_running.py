@@ -91,7 +91,7 @@ def test_cargo_tests_every_member(tmp_path, root, offered):
         ({"meson.build": "project()"}, "meson setup build && meson test -C build"),
         (
             {"CMakeLists.txt": 'option(KILN_BUILD_TESTS "x" OFF)\nenable_testing()'},
-            "cmake -B build -DKILN_BUILD_TESTS=ON && cmake --build build && ctest --test-dir build",
+            "cmake -B build -DKILN_BUILD_TESTS=ON && cmake --build build && ctest --test-dir build --no-tests=error",
         ),
     ],
 )
@@ -370,8 +370,10 @@ _GRADLE = {"gradlew": "", "build.gradle": "", "src/main/java/A.java": "x", "src/
         ({**_RUBY, "CONTRIBUTING.md": guide("bundle exec rake")}, "bundle exec rake"),
         ({**_RUBY, "README.md": guide("bundle exec rspec -O .rspec.benchmark")}, "bundle exec rspec"),
         ({**GO, "CONTRIBUTING.md": guide("nix run .#test")}, "nix run .#test"),
+        ({**PYTHON, "extra/test_fuzz.py": "def test_b(): ..."}, "pytest tests"),
+        ({**PYTHON, "kiln/test_more.py": "def test_b(): ..."}, "pytest"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_the_first_test_command_starts_the_tests_in_a_fresh_checkout(tmp_path, files, first):
     assert look(tmp_path, files).runs("test")[0] == first
@@ -382,3 +384,11 @@ def test_a_checker_that_is_configured_but_never_installed_is_not_implied(tmp_pat
     assert look(tmp_path / "configured", files).runs("lint") == []
     assert look(tmp_path / "declared", {**files, "requirements-dev.txt": "ruff\n"}).runs("lint") == ["ruff check ."]
     assert look(tmp_path / "uv", {**files, "uv.lock": ""}).runs("lint") == ["uv run --with ruff ruff check ."]
+
+
+@pytest.mark.parametrize(("setting", "flag"), [("", " -DENABLE_TESTS=ON"), ('option(ENABLE_TESTS "" ON)', "")])
+def test_cmake_is_told_to_build_the_tests_and_ctest_fails_without_any(tmp_path, setting, flag):
+    cmake = f"{setting}\nif(ENABLE_TESTS)\nenable_testing()\nendif()\n"
+    assert look(tmp_path, {"CMakeLists.txt": cmake, "a.c": "x", "test/a.c": "x"}).runs("test") == [
+        f"cmake -B build{flag} && cmake --build build && ctest --test-dir build --no-tests=error"
+    ]

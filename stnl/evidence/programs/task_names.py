@@ -6,7 +6,8 @@ from typing import cast
 
 from stnl.evidence.programs.known import HAZARDS, WORDS
 from stnl.evidence.records import CommandKind
-from stnl.text.wordlists import words
+from stnl.repo.paths import basename
+from stnl.text.wordlists import load, words
 
 # A name with words of two kinds, such as `test:types` or `build-tests`, takes the earlier one.
 _PRECEDENCE = ("typecheck", "format", "lint", "build", "test", "check")
@@ -46,3 +47,11 @@ def name_has(name: str, section: str) -> bool:
 
 def as_kind(word: str) -> CommandKind:
     return cast(CommandKind, word)
+
+
+@lru_cache(maxsize=4096)
+def name_limit(name: str, table: str) -> str:
+    """The one ecosystem or surface that a name such as `test-py` or `test:client` speaks of, or ""."""
+    limits: dict[str, str] = load(WORDS)["limits"][table]
+    found = {limits[word] for word in name_words(basename(name).partition(".")[0]) if word in limits}
+    return found.pop() if len(found) == 1 else ""

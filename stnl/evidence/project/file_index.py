@@ -46,6 +46,7 @@ class FileIndex:
         self.claimed: set[str] = set()
         self.native_shells: set[str] = set()
         self._admitted = frozenset(admitted)
+        self._paths = tree.file_set | tree.folders
         self._parsed: dict[str, dict[str, Any]] = {}
         self._zones: dict[str, Zone] = {".": "product"}
         self._by_name: dict[str, list[str]] = defaultdict(list)
@@ -83,8 +84,11 @@ class FileIndex:
 
     def has(self, folder: str, *names: str) -> str:
         """The path of the first of these files or folders that is there, or ""."""
-        paths = (name if folder == "." else f"{folder}/{name}" for name in names)
-        return next((path for path in paths if path in self.tree.file_set or path in self.tree.folders), "")
+        start = "" if folder == "." else f"{folder}/"
+        for name in names:
+            if start + name in self._paths:
+                return start + name
+        return ""
 
     def above(self, folder: str, *names: str) -> str:
         """Like `has`, in this folder or the nearest above."""

@@ -84,6 +84,7 @@ class Candidate(TypedDict):
     """A command that is safe to offer. Spellings of the same command share a `key`.
 
     `folder` is the one that it checks. An example shows how to run one test or package, and is no check as it stands.
+    `side` is the surface that its name limits it to, as with `test:client` in a package that is also a server.
     """
 
     kind: CommandKind
@@ -93,6 +94,7 @@ class Candidate(TypedDict):
     source: str
     suitability: int
     folder: str
+    side: str
     is_example: bool
     is_suite: bool
     fixes: bool

@@ -7,6 +7,7 @@ from functools import lru_cache
 from stnl.evidence.programs.known import matching
 from stnl.evidence.programs.task_names import name_kind
 from stnl.evidence.programs.written_steps import written_steps
+from stnl.evidence.project.commands.repeats import Likeness, likeness, moved
 from stnl.evidence.project.commands.vetting import Origin, Vetter
 from stnl.evidence.project.detection import Recipe, ScannedPart
 from stnl.evidence.project.ecosystems import ECOSYSTEMS
@@ -55,7 +56,7 @@ def scan_project(tree: Tree) -> Project:
         findings=files.findings,
     )
     vetter = Vetter(reader, project)
-    of_tasks = _candidates(vetter, _named_like_checks(recipes))
+    of_tasks = list(_of_tasks(vetter, recipes))
     project["candidates"] = of_tasks + _candidates(vetter, [*_implied(parts, of_tasks), *ci_steps(files)])
     return project
 
@@ -100,14 +101,34 @@ def _packages(parts: list[ScannedPart]) -> dict[str, str]:
     return {basename(part.name): part.folder for part in named} | {part.name: part.folder for part in named}
 
 
-def _named_like_checks(recipes: list[Recipe]) -> Iterator[tuple[Step, str, Origin]]:
-    for recipe in recipes:
-        if name_kind(recipe.name):
-            is_script = recipe.runner == "script"
-            origin = Origin("script" if is_script else "task", recipe.path, recipe.line)
-            yield from (
-                (step, recipe.cwd if is_script else recipe.folder, origin) for step in written_steps(recipe.run)
-            )
+def _of_tasks(vetter: Vetter, recipes: list[Recipe]) -> Iterator[Candidate]:
+    """The tasks that are named like checks. Of two that one command would call, the first counts."""
+    alike: dict[Likeness | None, list[Candidate]] = {}
+    seen = set()
+    for recipe in (recipe for recipe in recipes if name_kind(recipe.name)):
+        source, cwd = ("script", recipe.cwd) if recipe.runner == "script" else ("task", recipe.folder)
+        if (recipe.run, cwd) in seen:
+            continue
+        seen.add((recipe.run, cwd))
+        key = likeness(recipe) if vetter.is_ordinary(cwd) else None
+        if key and key in alike:
+            yield from (_moved_to(each, recipe) for each in alike[key])
+        else:
+            origin = Origin(source, recipe.path, recipe.line)
+            alike[key] = _candidates(vetter, [(step, cwd, origin) for step in written_steps(recipe.run)])
+            yield from alike[key]
+
+
+def _moved_to(candidate: Candidate, recipe: Recipe) -> Candidate:
+    return {
+        **candidate,
+        "cwd": recipe.folder,
+        "folder": recipe.folder,
+        "key": recipe.folder + candidate["key"].removeprefix(candidate["cwd"]),
+        "works_on": moved(candidate["works_on"], recipe.folder),
+        "path": recipe.path,
+        "line": recipe.line,
+    }
 
 
 def _implied(parts: list[ScannedPart], of_tasks: list[Candidate]) -> Iterator[tuple[Step, str, Origin]]:

@@ -8,6 +8,7 @@ from stnl.evidence.programs.known import listed
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.calls import Call, Interpreter
 from stnl.evidence.project.commands.effects import by_name, combined, nothing, with_arguments
+from stnl.evidence.project.commands.repeats import Likeness, likeness, moved
 from stnl.evidence.project.commands.suitability import is_narrow, kind_of
 from stnl.evidence.project.detection import Recipe
 from stnl.evidence.project.records import Effect, Task, task_id
@@ -29,6 +30,7 @@ class TaskReader(Interpreter):
         self.recipes = {(each.runner, each.folder, each.name): each for each in reversed(recipes)}
         self.tasks = [_task(each) for each in recipes if self.recipes[each.runner, each.folder, each.name] is each]
         self.depth = 0
+        self._alike: dict[Likeness, Effect] = {}
         super().__init__(tree, self.tasks, packages)
 
     def effect_of(self, task: Task) -> Effect:
@@ -36,9 +38,16 @@ class TaskReader(Interpreter):
         key = task["runner"], task["folder"], task["name"]
         if key in self.recipes and self.depth < _MAX_DEPTH:
             self.depth += 1
-            task["effect"] = self._read(task, self.recipes.pop(key))
+            task["effect"] = self._read_once(task, self.recipes.pop(key))
             self.depth -= 1
         return task["effect"]
+
+    def _read_once(self, task: Task, recipe: Recipe) -> Effect:
+        if (key := likeness(recipe)) is None:
+            return self._read(task, recipe)
+        if key not in self._alike:
+            self._alike[key] = self._read(task, recipe)
+        return {**self._alike[key], "works_on": moved(self._alike[key]["works_on"], recipe.cwd)}
 
     def _read(self, task: Task, recipe: Recipe) -> Effect:
         if recipe.hazard:

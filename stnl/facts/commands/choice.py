@@ -127,7 +127,7 @@ def _filling_gaps(
     for group in (group for group in rest if not group[0]["is_suite"]):
         parts, names = coverage.of(group[0]) - covered, set(coverage.served(group[0]) or PRODUCT)
         is_fair = group[0]["suitability"] >= _FAIR_SUITABILITY and any(each["source"] != "passing" for each in group)
-        if parts and names - served and (is_fair or group[0]["kind"] == "test"):
+        if coverage.of(group[0]) and names - served and (is_fair or group[0]["kind"] == "test"):
             for_surfaces.append(group)
         elif is_fair and coverage.has_own_product(parts) and _score(group, coverage) >= _WORTH_ADDING:
             for_parts.append(group)

@@ -22,6 +22,7 @@ class Coverage:
         self.packages = {part["folder"] for part in self.parts if not set(PRODUCT).isdisjoint(part["surfaces"])}
         self._owners = {path: name for name in self.present for path in layout.surfaces[name].paths}
         self._reached: dict[str, set[int]] = {}
+        self._touched: dict[str, list[SurfaceName]] = {}
         self._at: dict[tuple[str, str], list[int]] = {}
         self._below: dict[tuple[str, str], list[int]] = {}
         for index, part in enumerate(self.parts):
@@ -53,8 +54,12 @@ class Coverage:
         return len(str(sum(self.parts[index]["size"] for index in self.of(candidate))))
 
     def touched(self, candidate: Candidate) -> list[SurfaceName]:
-        names = {name for index in self.of(candidate) for name in self.surfaces[index]}
-        return [name for name in self.present if name in names]
+        key = candidate["key"]
+        if key not in self._touched:
+            names = {name for index in self.of(candidate) for name in self.surfaces[index]}
+            found = [name for name in self.present if name in names]
+            self._touched[key] = [name for name in found if name == candidate["side"]] or found
+        return self._touched[key]
 
     def served(self, candidate: Candidate) -> list[SurfaceName]:
         """Empty where a command at the root serves every surface, or none that is known."""

@@ -23,6 +23,8 @@ def kind_of(call: Call) -> CommandKind | None:
     if named is None:
         is_default = name in ("", "all")
         return done[0] if done and (is_default or (len(done) == 1 and not call.effect["opaque"])) else None
+    if named == "check" and call.effect["tools"] == ["tsc"]:
+        return "typecheck"
     if named == "check":
         return ("lint" if done == ["format"] and not call.effect["fixes"] else done[0]) if done else None
     if "test" in done and name_has(name, "test"):

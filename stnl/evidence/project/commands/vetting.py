@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from stnl.evidence.programs.known import HAZARDS, WORDS, ecosystem_of, listed
-from stnl.evidence.programs.task_names import name_hazard, name_words
+from stnl.evidence.programs.task_names import name_hazard, name_limit, name_words
 from stnl.evidence.project.commands.calls import Call, Interpreter
 from stnl.evidence.project.commands.effects import with_arguments
 from stnl.evidence.project.commands.suitability import (
@@ -58,8 +58,6 @@ class Vetter:
         self.interpreter = interpreter
         self.aside = frozenset(project["aside"])
         self.homes = {(part["folder"], part["ecosystem"]): part for part in project["parts"]}
-        self._secret: dict[str, bool] = {}
-        self._unquotable: dict[str, bool] = {}
 
     def vet(
         self, step: Step, cwd: str, origin: Origin, label: CommandKind | None = None, planned: bool = False
@@ -87,7 +85,9 @@ class Vetter:
         suitability = suitability_of(call, kind) - min(2 * len(step.settings), 4)
         works_on = call.effect["works_on"]
         if not works_on or (call.effect["opaque"] and ecosystem_of(call.program)):
-            works_on = [*works_on, [call.folder, ecosystem_of(call.program)]]
+            named = name_limit(" ".join(call.names), "ecosystem") if not works_on else ""
+            ecosystem = ecosystem_of(call.program) or named * bool(self.part_at(call.folder, named))
+            works_on = [*works_on, [call.folder, ecosystem]]
         return Candidate(
             kind=kind,
             run=run,
@@ -100,6 +100,7 @@ class Vetter:
             fixes=call.effect["fixes"] or (kind == "format" and call.effect["opaque"] and not only_checks(run)),
             tools=[tool for tool in call.effect["tools"] if listed(tool, kind)],
             works_on=works_on,
+            side=name_limit(" ".join(call.names), "surface"),
             folder=_folder_checked(call, cwd),
             path=origin.path,
             line=origin.line,
@@ -136,7 +137,7 @@ class Vetter:
         return next((self.homes[home, ecosystem] for home in upwards(folder) if (home, ecosystem) in self.homes), None)
 
     def _refusal(self, step: Step, cwd: str, call: Call) -> Refusal | None:
-        if self._is_unfit_to_show(step, cwd):
+        if holds_secret(step) or not _is_showable(cwd):
             return Refusal("it holds a secret or a character that cannot be shown")
         if len(step.text) > MAX_LENGTH:
             return Refusal(f"it is over {MAX_LENGTH} characters long")
@@ -145,12 +146,9 @@ class Vetter:
         hazard = call.effect["hazard"] or next(filter(None, map(name_hazard, call.names)), "")
         return Refusal(f"it {HAZARDS[hazard]}") if hazard else None
 
-    def _is_unfit_to_show(self, step: Step, cwd: str) -> bool:
-        if step.text not in self._secret:
-            self._secret[step.text] = holds_secret(step)
-        if cwd not in self._unquotable:
-            self._unquotable[cwd] = quotable(cwd) != cwd or "{{" in cwd
-        return self._secret[step.text] or self._unquotable[cwd]
+    def is_ordinary(self, folder: str) -> bool:
+        """Whether no command is refused just for running there."""
+        return _is_showable(folder) and self.aside.isdisjoint(upwards(folder))
 
     def _lacking(self, call: Call, kind: CommandKind, origin: Origin, is_example: bool) -> str:
         """What a tool that is called directly needs: its ecosystem's manifest, and the paths that it is given."""
@@ -176,6 +174,10 @@ class Vetter:
         if shadowed and listed(call.program, "runner") and call.program not in shadowed["effect"]["tools"]:
             return f"it is not the `{shadowed['name']}` script, which `{shadowed['run']}` runs"
         return ""
+
+
+def _is_showable(folder: str) -> bool:
+    return quotable(folder) == folder and "{{" not in folder
 
 
 def key_of(call: Call) -> str:

@@ -8,7 +8,10 @@ from stnl.evidence.project.file_index import ECOSYSTEM_LISTS, Code, FileIndex
 from stnl.repo.paths import parent
 from stnl.text.wordlists import names_in, words
 
-_TEST_SWITCH = r"""(?i)option\s*\(\s*(\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_)?TEST(?:S|ING)?)\s+"[^"]*"\s*(?:OFF)?\s*\)"""
+_SWITCH = r"\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_)?TEST(?:S|ING)?"
+# An option that is off, or a condition on a variable that nothing gives a value.
+_OFF = rf"""(?i)option\s*\(\s*({_SWITCH})\s+"[^"]*"\s*(?:OFF)?\s*\)"""
+_ASKED = rf"(?i)if\s*\(\s*(?!BUILD_TESTING)({_SWITCH})\s*\)"
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
@@ -42,7 +45,8 @@ def _native_commands(files: FileIndex) -> list[str]:
     if not cmake.strip():
         steps = ("meson compile -C build", "meson test -C build") if files.has(".", "meson.build") else ()
         return [f"meson setup build && {step}" for step in steps]
-    switches = re.findall(_TEST_SWITCH, cmake)[:1]
+    unset = [name for name in re.findall(_ASKED, cmake) if not re.search(rf"(?i)(?:option|set)\s*\(\s*{name}\b", cmake)]
+    switches = [*re.findall(_OFF, cmake), *unset][:1]
     build = f"cmake -B build{''.join(f' -D{name}=ON' for name in switches)} && cmake --build build"
     has_tests = re.search(r"(?i)enable_testing|include\s*\(\s*CTest", cmake)
-    return [build, *[f"{build} && ctest --test-dir build"] * bool(has_tests)]
+    return [build, *[f"{build} && ctest --test-dir build --no-tests=error"] * bool(has_tests)]

@@ -87,18 +87,34 @@ def _test_command(environment: Environment, tools: set[str]) -> list[str]:
     if has_pytest or not any("unittest" in files.source(path) for path in tests[:3]):
         missing = _missing_from_path(part, environment.config)
         run = environment.command("python -m pytest" if missing == "." else "pytest", "pytest")
+        run += _test_folder(part)
         return [f"PYTHONPATH=src {run}" if missing == "src" else run]
     folder = files.has(part.folder, "tests", "test")
     is_package = not folder or files.has(folder, "__init__.py")
     return [environment.command("python -m unittest" + f" discover {basename(folder)}" * (not is_package))]
 
 
+def _test_folder(part: ScannedPart) -> str:
+    """An operand that keeps pytest out of folders of stray tests, whose imports the project need not install."""
+    folder = basename(part.files.has(part.folder, "tests", "test"))
+    tests, sources = (
+        {relative(path, part.folder).partition("/")[0] for path in paths}
+        for paths in (part.code.tests, part.code.sources)
+    )
+    others = {name for name in tests - {folder} if not name.endswith(".py")}
+    is_stray = others and others.isdisjoint(sources) and not any("test" in name for name in others)
+    return f" {folder}" if folder in tests and is_stray and "testpaths" not in _settings(part) else ""
+
+
+def _settings(part: ScannedPart) -> str:
+    return "".join(part.files.source(part.files.has(part.folder, name)) for name in part.listed("pytest_settings"))
+
+
 def _missing_from_path(part: ScannedPart, config: dict[str, Any]) -> str:
     """The folder that the tests import from, if neither installing the project nor pytest puts it on the path."""
     files = part.files
-    settings = (files.source(files.has(part.folder, name)) for name in part.listed("pytest_settings"))
     is_installed = "build-system" in config or table(config, "tool", "poetry") or files.has(part.folder, "setup.py")
-    if is_installed or any("pythonpath" in text for text in settings):
+    if is_installed or "pythonpath" in _settings(part):
         return ""
     text = "\n".join(map(files.source, part.code.tests[:_MAX_TESTS_READ]))
     imported = set(re.findall(r"(?m)^[ \t]*(?:from|import) (\w+)", text))
