@@ -58,6 +58,10 @@ def test_the_model_finds_a_rule_in_a_long_guide(rule):
         ("docs/tutorial.md", "Next", "- The name must be unique."),
         ("CONTRIBUTING.md", "Before starting", "- You must have Docker installed."),
         ("CONTRIBUTING.md", "Pull requests", "- Fork the repository and create a branch."),
+        ("CONTRIBUTING.md", "Checks", "Run it after any change to `static/`, and never call `eval()` in the page."),
+        ("CONTRIBUTING.md", "Commits", "I think that handlers should never call `save()` directly."),
+        ("CONTRIBUTING.md", "Rules", "- [Always name a `Block` by its role](https://a.example)"),
+        ("docs/plans/import.md", "Handlers", "Handlers must never call `save()` directly."),
         ("CONTRIBUTING.md", "Fields", "Handlers must always return the following:"),
     ],
 )

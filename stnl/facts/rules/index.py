@@ -26,7 +26,15 @@ _LEAST_COUNTED = 10
 _MAX_ELSEWHERE = 3
 # A doc's worth is that of its best few blocks, by how far each is above NOTED, and of its kind.
 _BEST_BLOCKS = 8
-_WORTH_OF_GENRE = {"rules": 300, "guide": 200, "template": 100, "internal": 60, "decision": 60, "record": -300}
+_WORTH_OF_GENRE = {
+    "rules": 300,
+    "guide": 200,
+    "template": 100,
+    "internal": 60,
+    "decision": 60,
+    "readme": -60,
+    "record": -300,
+}
 # A doc whose rules are all quoted needs a line only if it has this many blocks that may be rules too.
 _LEAST_NEAR_MISSES = 3
 _LEAST_WORTH = 60

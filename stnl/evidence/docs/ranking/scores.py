@@ -19,6 +19,10 @@ _SHORT_DOC = 25
 _SPARSE, _STRAY = 8, 70
 _DECLARED = 170
 _MAX_PLAIN = 160
+_DANGLING = re.compile(r"\(|(?:They|It|Eles?|Elas?) (?!is |'s )|(?!Keep|Make)\w+ (?:it|them) |(?:While|Although) this ")
+_OPINION = re.compile(
+    r"\b(?:I (?:think|believe|prefer|feel|find|decided)|[Mm]y (?:opinion|philosophy|view|preference))\b"
+)
 _PERMISSION = r"\b(?:may|exempt|allowed|podem?|isent[ao]s?)\b"
 _PLAIN_ORDER = (
     r"(?i)(?!.*\b(?:you|your|você|seu|sua)\b)"
@@ -61,17 +65,20 @@ def _leaning_together(passages: list[Passage], alone: list[int]) -> list[int]:
 
 
 def _is_fragment(passage: Passage) -> bool:
-    """A lone sentence that leads to what is left out, or a paragraph that carries on from another."""
-    if passage.text.endswith(CUT) and not re.search(r"[.!] |\n", passage.prose):
+    """It leads to what is left out, leans on what went before, or is one person's opinion."""
+    if (passage.text.endswith(CUT) and not re.search(r"[.!] |\n", passage.prose)) or _OPINION.search(passage.prose):
         return True
-    return passage.shape == "paragraph" and carries_on(passage.prose)
+    leans = not passage.lead and _DANGLING.match(passage.prose)
+    return bool(leans) or (passage.shape == "paragraph" and carries_on(passage.prose))
 
 
 def _as_declared(passage: Passage, points: int, takes_orders: bool) -> int:
     """Authors need a way in that they can foresee: a list under "Rules", or a plain order in a short doc."""
     tags = heading_tags(passage)
-    if "aside" in tags or _is_fragment(passage):
+    if "aside" in tags:
         return points - _DECLARED
+    if _is_fragment(passage):
+        return min(points - _STRAY, QUOTED - 1)
     is_waiver = "documented_exception" in tags and re.search(_PERMISSION, passage.prose)
     if (is_waiver or "rules" in tags) and passage.shape in (*_ITEMS, "list"):
         return max(points, min(points + _DECLARED, QUOTED + 100))
