@@ -49,6 +49,11 @@ def test_a_rule_loads_once_where_it_applies(tmp_path, path, text, where):
     assert [loaded(tmp_path, each).count("`retry()`") for each in EVERY] == [int(each in where) for each in EVERY]
 
 
+def test_code_style_is_for_source_files_in_any_language(tmp_path):
+    specialize(tmp_path, {"CONTRIBUTING.md": bullets(RULE, heading="Code style")})
+    assert [RULE in loaded(tmp_path, path) for path in (*EVERY, "backend/pyproject.toml")] == [True] * 4 + [False]
+
+
 def test_a_heading_that_names_a_package(tmp_path):
     packages = {
         f"packages/{name}/package.json": f'{{"name": "@a/{name}", "main": "index.js"}}' for name in ("tax", "mail")

@@ -14,7 +14,7 @@ from stnl.evidence.records import QUOTED, ClaimClass, Statement
 _LEAST_SAMPLES = 3
 _SPECIAL: tuple[ClaimClass, ...] = ("documented_exception", "open_tbd", "manual_check", "project_example")
 _SPECIAL_CLUE = re.compile(r"\AExce[pçt]|exempt|` (?:for an exa|as an? |is a good|como )")
-_DIMENSIONS = ("area:", "kind:", "language:")
+_DIMENSIONS = ("area:", "kind:", "language:", "any:")
 _CITED = r"`(?:\./)?([\w.@-]+(?:/[\w.@*\[\]-]*)+)`"
 # As in "Files in `db/migrations/` ..." and "`api/` must ...", but not "Helpers live in `lib/`".
 _OPENING_PLACE = (

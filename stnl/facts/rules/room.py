@@ -7,7 +7,7 @@ from stnl.facts.rules.scoping import Scope
 from stnl.repo.paths import upwards
 
 # Characters for one path, and the part of them that only the rules for the whole repository may take.
-ROOM = 9200
+ROOM = 9100
 _KEPT_FOR_GENERAL = 3000
 # A file's header and its lines of the index.
 _FILE_COST = 450
@@ -27,7 +27,7 @@ class Room:
             around = [scope for each in upwards(folder) for scope in by_folder.get(each, ())]
             kinds = {kind for scope in around for kind in scope.kinds}
             for pair in product(kinds & _NO_LANGUAGES or [""], kinds - _NO_LANGUAGES or [""]):
-                lanes.add(frozenset(s for s in around if s.globs and (not s.kinds or set(s.kinds) & set(pair))))
+                lanes.add(frozenset(s for s in around if s.globs and (not s.kinds or set(s.kinds) & {*pair, "source"})))
         self._lanes: dict[Scope, list[frozenset[Scope]]] = {}
         for lane in lanes:
             for scope in lane:

@@ -123,7 +123,7 @@ class Scoper:
         titles = [basename(path).rpartition(".")[0], *headings]
         for named in (self._of_surfaces(tagged("area:", tags)), *map(self._of_title, titles)):
             folders = _inside(named, folders) or folders
-        kinds = tagged("kind:", tags) or tagged("language:", tags)
+        kinds = tagged("kind:", tags) or tagged("language:", tags) or tagged("any:", tags)
         is_all_tests = kinds == ["tests"] and all(re.search(r"(?i)test|spec|e2e", folder) for folder in folders)
         return folders, () if is_all_tests else tuple(kinds)
 
