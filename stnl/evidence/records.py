@@ -17,6 +17,8 @@ class Ref(TypedDict):
     end_line: int
 
 
+# From this rank on, a doc is about one feature, decision or plan, or is for users.
+MINOR_RANK = 4
 # Stands where long code or a list is left out of a quote.
 CUT = "[…]"
 # The score from which a statement is quoted, and that from which its section is worth pointing to.

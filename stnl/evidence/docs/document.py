@@ -15,7 +15,7 @@ from stnl.evidence.docs.passages import inert, passages_of
 from stnl.evidence.docs.prohibitions import Prohibition, find_prohibitions
 from stnl.evidence.docs.ranking.scores import scores
 from stnl.evidence.docs.roster_signs import find_signs
-from stnl.evidence.docs.sources import source_of
+from stnl.evidence.docs.sources import Genre, source_of
 from stnl.evidence.docs.statements import is_special, sample_languages, statement_of
 from stnl.evidence.records import NOTED, QUOTED, Authored, Kit, NearMiss, Statement
 from stnl.result import Finding, error
@@ -40,6 +40,7 @@ class Doc(TypedDict):
     """
 
     path: str
+    genre: Genre
     rank: int
     title: str
     statements: list[Statement]
@@ -60,6 +61,7 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
     source = source_of(path)
     doc = Doc(
         path=path,
+        genre=source.genre,
         rank=source.rank,
         title="",
         statements=[],
@@ -138,7 +140,7 @@ def _read_kit_doc(doc: Doc, blocks: list[Block]) -> Doc:
     filled = [block for index, block in enumerate(blocks) if index not in skipped]
     entries = Entries(blocks, skipped)
     labelled = {mention["line"] for mention in entries.mentions}
-    doc["rank"] = doc["rank"] if source_of(path).genre in ("feature", "decision") else 0
+    doc["rank"] = doc["rank"] if doc["genre"] in ("feature", "decision") else 0
     doc["kit"], doc["citations"] = declarations(path, filled, entries.resolved), find_citations(filled)
     doc["prohibitions"] = find_prohibitions(filled)
     doc["mentions"] = entries.mentions + [one for one in find_mentions(path, filled) if one["line"] not in labelled]

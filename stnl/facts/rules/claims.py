@@ -4,7 +4,6 @@ import re
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title, turns_around
-from stnl.evidence.docs.sources import source_of
 from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import QUOTED, ClaimClass
 from stnl.facts.globs import may_meet
@@ -116,14 +115,14 @@ def _rule_set(scope: Scope, drafts: list[Draft], index: Index) -> RuleSet:
 def _class_of(draft: Draft) -> ClaimClass:
     """A rule is confirmed only where a doc for the whole project states it for the whole project."""
     claim_class, doc = draft.statement["claim_class"], draft.doc
-    is_general = not draft.scope.globs and source_of(doc["path"]).genre in _FOR_THE_WHOLE_PROJECT
+    is_general = not draft.scope.globs and doc["genre"] in _FOR_THE_WHOLE_PROJECT
     return "scoped_pattern" if claim_class == "confirmed_fact" and not (doc["kit"] or is_general) else claim_class
 
 
 def _headings(draft: Draft) -> list[str]:
     """The title of a doc on one subject says what its rules are about. Any other only repeats the path."""
     headings = draft.statement["headings"][-2:]
-    is_on_a_subject = len(headings) < 2 and source_of(draft.doc["path"]).genre not in _FOR_THE_WHOLE_PROJECT
+    is_on_a_subject = len(headings) < 2 and draft.doc["genre"] not in _FOR_THE_WHOLE_PROJECT
     return [plain for each in [draft.doc["title"] * is_on_a_subject, *headings] if (plain := plain_title(each))]
 
 

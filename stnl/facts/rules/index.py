@@ -1,13 +1,11 @@
 """The index: one line for each doc that a contributor may need and that isn't quoted in full."""
 
 import posixpath
-import textwrap
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title
-from stnl.evidence.docs.sources import source_of
-from stnl.evidence.records import NOTED, QUOTED, NearMiss, Statement
+from stnl.evidence.records import MINOR_RANK, NOTED, QUOTED, NearMiss, Statement
 from stnl.facts.model import Pointer
 from stnl.facts.rules.scoping import EVERYWHERE, Scope, Scoper, scope_of
 from stnl.facts.rules.selection import NO_ROOM, Draft
@@ -57,7 +55,7 @@ def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selector
     crowded_out = Counter(draft.doc["path"] for draft in drafts if draft.why_not == NO_ROOM)
     with_quotes = {draft.scope for draft in drafts if not draft.why_not} | {EVERYWHERE}
     entries: dict[Scope, list[tuple[int, Pointer]]] = {}
-    for doc in docs:
+    for doc in filter(_may_be_listed, docs):
         worth, pointer = _entry(doc, said, selectors, crowded_out[doc["path"]] + doc["surplus"])
         if worth >= _LEAST_WORTH:
             globs = selectors.globs(doc)
@@ -67,9 +65,16 @@ def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selector
     return {scope: _fitted(found, _SCOPE_ROOM if scope.globs else _GENERAL_ROOM) for scope, found in entries.items()}
 
 
+def _may_be_listed(doc: "Doc") -> bool:
+    """Of thousands of minor docs, few have blocks that count. A decision record is known by its title alone."""
+    has_blocks = doc["statements"] or doc["near_misses"]
+    return bool(has_blocks) or doc["rank"] < MINOR_RANK or doc["genre"] == "decision"
+
+
 def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple[int, Pointer]:
     path, authored = quotable(doc["path"]), doc["authored"]
-    when = textwrap.shorten(plain_title(doc["title"]), _MAX_TITLE, placeholder="…")
+    when = plain_title(doc["title"])
+    when = when if len(when) <= _MAX_TITLE else when[:_MAX_TITLE].rpartition(" ")[0] + "…"
     dropped = selectors.names("drop", doc["path"])
     if authored:
         when = authored["when"][:_MAX_DESCRIPTION] or when
@@ -88,7 +93,7 @@ def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple
     anchors = [anchor for anchor, _ in sorted(sections.items(), key=lambda item: (-item[1], item[0])) if anchor]
     anchors = anchors[:1] + [anchor for anchor in anchors[1:_MAX_ANCHORS] if len(anchor) <= _MAX_ANCHOR]
     pointer = Pointer(path=path, when=when, anchors=sorted(anchors), more=more * (more >= _LEAST_COUNTED))
-    return worth + _WORTH_OF_GENRE.get(source_of(doc["path"]).genre, 0), pointer
+    return worth + _WORTH_OF_GENRE.get(doc["genre"], 0), pointer
 
 
 def _fitted(entries: list[tuple[int, Pointer]], room: int) -> Index:

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from stnl.evidence.docs.sources import source_of
-from stnl.evidence.records import QUOTED, RULES, Statement
+from stnl.evidence.records import MINOR_RANK, QUOTED, RULES, Statement
 from stnl.facts.globs import wider
 from stnl.facts.model import AgentFile
 from stnl.facts.owners import is_doc
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 _COMPANIONS = ("documented_exception", "project_example")
 _MAX_COMPANIONS = 12
-_FEATURE_RANK = 4
 
 DROPPED = "`drop` under [rules] in stnl.toml names it."
 NO_ROOM = "Better rules fill the room at its paths, so the index points to it. `pin` under [rules] would quote it."
@@ -62,7 +60,7 @@ def select(
                 globs = selectors.globs(doc, statement)
                 scope = scoper.of_statement(doc["path"], statement) if globs is None else scope_of(globs)
                 draft = Draft(doc, statement, scope, verdict == "pin", DROPPED * (verdict == "drop"))
-                is_note = draft.is_for_a_role and statement["declared"] and doc["rank"] <= _FEATURE_RANK
+                is_note = draft.is_for_a_role and statement["declared"] and doc["rank"] <= MINOR_RANK
                 is_companion = statement["claim_class"] in _COMPANIONS and not (doc["kit"] or draft.pinned)
                 (drafts if (is_likely or is_note) and not is_companion else companions).append(draft)
     drafts.sort(key=_order)
@@ -81,7 +79,7 @@ def select(
 
 def _order(draft: Draft) -> tuple[bool, bool, int, str, str]:
     """No rule of a feature passes one of the core."""
-    is_minor = draft.doc["rank"] >= _FEATURE_RANK and source_of(draft.doc["path"]).genre != "decision"
+    is_minor = draft.doc["rank"] >= MINOR_RANK and draft.doc["genre"] != "decision"
     return not draft.pinned, is_minor, -draft.statement["score"], draft.doc["path"], draft.statement["text"]
 
 

@@ -13,6 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from stnl.digest import digest
+from stnl.evidence.records import MINOR_RANK
 from stnl.graph.evidence_tree import LISTING
 from stnl.graph.stage import Files, Stage
 from stnl.graph.stages.sources import SHARDS, hashes_file
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 # All rule files together quote a few hundred statements. Ranking more than this would cost time and change
 # nothing that matters, since the docs left out are those that rank last.
 MAX_STATEMENTS = 5000
+_MAX_MINOR_STATEMENTS = 500
 # A key cannot be mistaken for text, in which JSON escapes every quote.
 _LINE_NUMBER = re.compile(rb'line": \d+')
 
@@ -63,14 +65,15 @@ def _extract(number: int, files: Files) -> None:
 
 
 def load_docs(files: Files, limit: int = MAX_STATEMENTS) -> list[Doc]:
-    """Every doc, with the statements of the best-ranked ones."""
+    """Every doc, with the statements and near misses of the best-ranked ones."""
     shards = (_entries(files.read(shard_file(number))) for number in range(SHARDS))
     entries = sorted(itertools.chain(*shards), key=lambda entry: entry[0]["path"])
-    for doc, count, line in _best_first(entries):
-        if limit <= 0:
-            break
-        doc["statements"] = json.loads(line)
-        limit -= count
+    minor_limit = _MAX_MINOR_STATEMENTS
+    for doc, count, line in _best_first(entries) if limit else ():
+        is_minor = doc["rank"] >= MINOR_RANK and not doc["kit"]
+        if limit > 0 and (minor_limit > 0 or not is_minor):
+            doc["statements"], doc["near_misses"] = json.loads(line)
+            limit, minor_limit = limit - count, minor_limit - count * is_minor
     return [entry[0] for entry in entries]
 
 
@@ -94,4 +97,6 @@ def _extract_doc(path: str, data: bytes) -> tuple[Doc, int, bytes]:
     from stnl.evidence.docs.document import read_doc
 
     doc = read_doc(path, data)
-    return {**doc, "statements": []}, len(doc["statements"]), json.dumps(doc["statements"]).encode()
+    statements, near_misses = doc["statements"], doc["near_misses"]
+    line = json.dumps([statements, near_misses]).encode()
+    return {**doc, "statements": [], "near_misses": []}, len(statements) + len(near_misses), line
