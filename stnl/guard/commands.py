@@ -3,23 +3,17 @@
 import os
 from collections.abc import Iterator
 
-from stnl.guard import files, refusals
+from stnl.guard import WORDS, files, refusals
 from stnl.guard.calls import Call, patched
 from stnl.guard.decisions import Judge
+from stnl.guard.leftovers import finds_leftovers, is_ignored
 from stnl.guard.policy import CommandRule
 from stnl.guard.refusals import Refusal
 from stnl.repo.paths import parent, within
 from stnl.shell.commands import TABLE, commands_in, folder_of, operands, program_name, subcommand
 from stnl.shell.steps import Step, is_valid, located
 from stnl.shell.writes import is_dry_run, is_reader, rewrites_sources, written
-from stnl.text.wordlists import words
-
-_REMOVERS = ("rm", "rmdir", "unlink", "mv")
-# These write what they are given, as an editor does.
-_EDITORS = ("tee", "sponge", "touch", "mkdir", "apply_patch")
-# For these, `run` may be left out before a script's name.
-_SCRIPT_RUNNERS = ("npm", "pnpm", "yarn")
-_TRANSPARENT = ("sudo", "env", "time", "timeout", "nice", "nohup", "command", "exec", "eval")
+from stnl.text.wordlists import load, words
 
 
 def command_refusal(judge: Judge, call: Call) -> Refusal | None:
@@ -32,14 +26,16 @@ def command_refusal(judge: Judge, call: Call) -> Refusal | None:
             return refusals.not_a_reader(call.agent)
     # Once another program has run, what is written may be a generator's output.
     by_hand = not any(step.substituted for step in programs)
+    is_tidying = False  # from a `find` of leftovers through the commands that it feeds
     for step in steps:
+        is_tidying = finds_leftovers(step) or (is_tidying and not {"find", "xargs"}.isdisjoint(step.wrappers))
         by_hand = by_hand and not (programs and step is programs[0])
         for rule in judge.policy["commands"]:
             if forbids(rule, step) and _holds_there(rule, judge.root, call.folder, step):
                 return refusals.command(rule)
         if judge.agent and subcommand(step)[:2] == ["stnl", "clean"] and not is_dry_run(step):
             return refusals.own(".stnl")
-        if found := next(filter(None, _write_refusals(judge, call, step, by_hand)), None):
+        if not is_tidying and (found := next(filter(None, _write_refusals(judge, call, step, by_hand)), None)):
             return found
     return None
 
@@ -48,7 +44,8 @@ def forbids(rule: CommandRule, step: Step) -> bool:
     """Whether the step runs the rule's program with its operands first, and with each of its options."""
     if program_name(step) not in rule["run"] or not step.words or is_dry_run(step) or _asks_for_help(step):
         return False
-    for banned in commands_in(rule["run"])[:1]:
+    step = _as_usually_spelled(step)
+    for banned in map(_as_usually_spelled, commands_in(rule["run"])[:1]):
         reach, runners = rule.get("reach", "any"), _runners(banned)
         if runners != _runners(step) and (runners or reach != "any"):
             return False
@@ -61,6 +58,12 @@ def forbids(rule: CommandRule, step: Step) -> bool:
     return False
 
 
+def _as_usually_spelled(step: Step) -> Step:
+    spellings = load(WORDS)["spellings"]
+    usual = spellings.get(" ".join(subcommand(step)[:2])) or spellings.get(program_name(step), {})
+    return step._replace(words=[usual.get(word, word) for word in step.words])
+
+
 def _asks_for_help(step: Step) -> bool:
     return "--help" in step.words or "--version" in step.words
 
@@ -71,13 +74,13 @@ def _has_option(step: Step, option: str) -> bool:
 
 def _operands(step: Step) -> list[str]:
     name, *rest = operands(subcommand(step)) or [""]
-    return [name, *rest[name in _SCRIPT_RUNNERS and rest[:1] == ["run"] :]]
+    return [name, *rest[name in words(WORDS, "script_runners") and rest[:1] == ["run"] :]]
 
 
 def _runners(step: Step) -> list[str]:
     """The wrappers that choose the program's environment, such as `uv run`."""
     named = (word for word in operands([*step.wrappers]) if word.isalpha())
-    return [word for word in named if word not in _TRANSPARENT and word not in words(TABLE, "shells")]
+    return [word for word in named if word not in words(WORDS, "transparent") and word not in words(TABLE, "shells")]
 
 
 def _holds_there(rule: CommandRule, root: str, start: str, step: Step) -> bool:
@@ -88,22 +91,26 @@ def _holds_there(rule: CommandRule, root: str, start: str, step: Step) -> bool:
 
 def _is_editor(step: Step) -> bool:
     name = program_name(step)
-    return name in _EDITORS or (name in words(TABLE, "in_place_editors") and bool(written(step._replace(outputs=[]))))
+    return name in words(WORDS, "editors") or (
+        name in words(TABLE, "in_place_editors") and bool(written(step._replace(outputs=[])))
+    )
 
 
 def _write_refusals(judge: Judge, call: Call, step: Step, by_hand: bool) -> Iterator[Refusal | None]:
     """What git ignores is nobody's. A generator's output may be removed, and written by any other program."""
     name = program_name(step)
-    is_removal = name in _REMOVERS or subcommand(step)[:2] in (["git", "rm"], ["git", "mv"])
+    is_removal = name in words(WORDS, "removers") or subcommand(step)[:2] in (["git", "rm"], ["git", "mv"])
     is_coder = not judge.agent or judge.agent["role_class"] == "executor"
     for target in _targets(step, named_only=is_coder):
         for place in _expanded(call.folder, target):
             path = files.locate(judge.root, place, follow=not (is_removal or name == "ln"))
-            if path is None or (is_coder and call.adrift and _may_be_elsewhere(judge, target, path)):
+            if path is None:
                 continue
             yield judge.own(path, is_removal)
+            if is_coder and call.adrift and _may_be_elsewhere(judge, target, is_removal):
+                continue
             is_shared = (name == "mkdir" or os.path.isdir(place)) and _is_shared_folder(judge, path)
-            if not is_shared and (found := judge.role(path)) and not files.is_ignored(judge.root, path):
+            if not is_shared and (found := judge.role(path)) and not is_ignored(judge.root, path):
                 yield refusals.if_here(found) if call.adrift and not os.path.isabs(target) else found
             yield judge.prohibited(path, by_hand)
 
@@ -114,10 +121,17 @@ def _targets(step: Step, named_only: bool) -> list[str]:
         return [located(path, step.folder) for path in patched("\n".join([step.stdin, *step.words]))]
     if not named_only:
         return written(step)
-    if subcommand(step)[:2] in (["git", "add"], ["git", "commit"]):
+    if _only_records(step):
         return []
     is_meant = rewrites_sources(step) or "." in step.words
     return [path for path in written(step) if is_meant or path != (folder_of(step) or ".")]
+
+
+def _only_records(step: Step) -> bool:
+    """Whether it changes git's index or history, and no file."""
+    program, action, *rest = [*subcommand(step), ""]
+    is_unstaging = action == "reset" or (action == "restore" and "--staged" in rest)
+    return program == "git" and (action in ("add", "commit") or (is_unstaging and "--worktree" not in rest))
 
 
 def _expanded(folder: str, target: str) -> list[str]:
@@ -132,12 +146,13 @@ def _expanded(folder: str, target: str) -> list[str]:
     return glob.glob(os.path.join(glob.escape(folder), target))
 
 
-def _may_be_elsewhere(judge: Judge, target: str, path: str) -> bool:
+def _may_be_elsewhere(judge: Judge, target: str, must_exist: bool) -> bool:
     """Whether a relative path makes as much sense from one of the coder's own folders as from where we took it."""
     if os.path.isabs(target):
         return False
     own = [folder for folder, owner in judge.policy["owners"].items() if owner == judge.name]
-    return any(os.path.isdir(os.path.join(judge.root, folder, parent(target))) for folder in own if folder != ".")
+    needed = target if must_exist and "*" not in target else parent(target)
+    return any(os.path.lexists(os.path.join(judge.root, folder, needed)) for folder in own if folder != ".")
 
 
 def _is_shared_folder(judge: Judge, path: str) -> bool:

@@ -9,6 +9,8 @@ from stnl.guard.headers import header_rule
 from stnl.guard.policy import Agent, FileRule, Policy
 from stnl.guard.refusals import Refusal
 
+_PLAIN_PAGES = ("README", "CHANGELOG", "CHANGES", "HISTORY", "NEWS")
+
 
 def bound_agent(policy: Policy, root: str, call: Call) -> Agent | None:
     """The caller's limits, if it is one of stnl's agents."""
@@ -52,14 +54,18 @@ class Judge:
         if "edit" not in self.agent["tools"]:
             return refusals.checks_only(self.name, path)
         if self.agent["role_class"] != "executor":
-            is_page = is_doc(path) or (path.endswith(".txt") and "/docs/" in f"/{path}")
-            return None if is_page else refusals.docs_only(self.name, path)
+            return None if _is_page(path) else refusals.docs_only(self.name, path)
         owner = owner_among(path, self.policy["owners"])
         return None if owner in (None, self.name) else refusals.not_owner(self.name, path, str(owner))
 
     def prohibited(self, path: str, by_hand: bool = True) -> Refusal | None:
         rule = file_rule(self.policy, self.root, path)
         return refusals.file(rule, path) if rule and (by_hand or not rule.get("generated")) else None
+
+
+def _is_page(path: str) -> bool:
+    name = path.rpartition("/")[2].removesuffix(".txt")
+    return is_doc(path) or name in _PLAIN_PAGES or (path.endswith(".txt") and "/docs/" in f"/{path}")
 
 
 def file_rule(policy: Policy, root: str, path: str) -> FileRule | None:

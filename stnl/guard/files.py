@@ -3,13 +3,12 @@
 import os
 import re
 
-from stnl.guard import globs
 from stnl.guard.policy import PATH, Policy
-from stnl.repo.paths import parent, relative, upwards
+from stnl.repo.paths import relative, upwards
 from stnl.text.markers import FILE_MARKER
 
 _OPENING = 2048
-_WHOLE = 1 << 20
+WHOLE = 1 << 20
 # In a comment at the top, which may open a Markdown header; or as a key of such a header.
 _MARKED = rf"(?:---\n)?(?:#|//) {FILE_MARKER}\n|---\n(?:(?!---).*\n)*?managed_artifact: true\n"
 
@@ -43,7 +42,7 @@ def is_marked(root: str, path: str) -> bool:
 def is_own(policy: Policy, root: str, path: str) -> bool:
     """Whether it is stnl's config, a file that stnl writes, or a client's settings with an entry of stnl's."""
     if path in policy["settings"]:
-        return "stnl" in opening(root, path, _WHOLE)
+        return "stnl" in opening(root, path, WHOLE)
     return any(each in policy["own"] for each in upwards(path)) or is_marked(root, path)
 
 
@@ -58,14 +57,3 @@ def holds_own(policy: Policy, root: str, folder: str) -> bool:
         if any(is_own(policy, root, f"{below}/{name}") for name in names):
             return True
     return False
-
-
-def is_ignored(root: str, path: str) -> bool:
-    """Whether git's ignore files leave it out: build output, logs, installed packages."""
-    ignored = False
-    for folder in reversed([*upwards(parent(path))]):
-        for line in opening(root, f"{folder}/.gitignore", _WHOLE).split("\n"):
-            pattern = line.rstrip().removeprefix("!")
-            if pattern and line[0] != "#" and globs.matches(pattern, relative(path, folder)):
-                ignored = line[0] != "!"
-    return ignored

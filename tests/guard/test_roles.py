@@ -25,6 +25,8 @@ BACKEND, FRONTEND, RUNNER = "coder-backend", "coder-frontend", "validation-runne
         (RUNNER, "../scratch.py", ""),
         ("finalizer", "docs/features/tracking/CONTEXT.md", ""),
         ("finalizer", "docs/releases/1.2.txt", ""),
+        ("finalizer", "CHANGES.txt", ""),
+        ("finalizer", "api/NEWS", ""),
         ("finalizer", "api/requirements.txt", "only docs"),
         ("resync", "docs/conf.py", "only docs"),
         ("finalizer", ".claude/agents/planner.md", "sets up the agents"),
@@ -60,6 +62,10 @@ def test_an_edit(repo, agent, path, reason):
         (BACKEND, "git checkout -- web/index.html"),
         (BACKEND, "rm -rf .claude"),
         (BACKEND, "stnl clean"),
+        (BACKEND, "git push -f"),
+        (BACKEND, "git restore --staged --worktree web/index.html"),
+        (RUNNER, "find . -name '*.py' -delete"),
+        (RUNNER, "find . -name __pycache__; rm api/src/main.py"),
         (RUNNER, "git stash"),
         (RUNNER, "ruff format"),
         (RUNNER, "pytest > keep.log"),
@@ -88,6 +94,9 @@ def test_a_command_that_plainly_writes_counts_as_an_edit(repo, agent, command):
         (RUNNER, "cd api && pytest 2>&1 | tee run.log"),
         (RUNNER, "ruff format --check && npm test > /dev/null"),
         (RUNNER, "mkdir -p web/dist"),
+        (RUNNER, "mkdir -p tmp test-results && pytest > tmp/out.txt; rm -rf api/.pytest_cache .coverage"),
+        (RUNNER, "find . -name __pycache__ -exec rm -rf {} + && find . -name '*.pyc' | xargs rm"),
+        (BACKEND, "git restore --staged web/index.html && git reset HEAD -- web/index.html"),
         ("finalizer", "mkdir -p docs/new && cat > docs/new/a.md <<'EOF'\nrm -rf api\nEOF"),
         (None, "git push --force"),
     ],
@@ -132,6 +141,9 @@ def test_a_path_that_may_start_in_the_coders_own_folder_is_not_held_against_it(t
     assert not run_refused(root, BACKEND, "touch web/urls.py", "codex")
     assert run_refused(root, BACKEND, f"touch {root}/web/urls.py", "codex")
     assert run_refused(root, BACKEND, "touch web/src/a.ts", "codex")
+    assert run_refused(root, BACKEND, "echo x > stnl.toml", "codex")
+    assert run_refused(root, BACKEND, "rm web/index.html", "codex")
+    assert not run_refused(root, BACKEND, "rm web/views.py", "codex")
 
 
 def test_a_coder_of_the_whole_repository_has_no_claim_on_new_folders(tmp_path):

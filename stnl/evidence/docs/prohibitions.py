@@ -10,7 +10,7 @@ from stnl.text.secrets import REDACTED
 from stnl.text.wordlists import entries, words
 
 _WORDS = "evidence/docs/words/prohibitions"
-_SIGNS = ("never", "not ", "n't ", "n’t ", "nunca", "não", "jamais")
+_SIGNS = ("never", "not ", "n't ", "n’t ", "nunca", "não", "jamais", "no circumstances")
 _MAX_BLOCK = 1500
 _MAX_QUOTE = 300
 _SPAN = r"`([^`]+)`"
@@ -108,7 +108,8 @@ def _in_text(text: str, code: list[str], heading: str) -> Iterator[Prohibition]:
 def _is_qualified(before: str, shape: str, after: str) -> bool:
     """A sentence that opens with a condition may govern the next."""
     is_conditional = _says(re.sub(_any("as_written"), "", shape), "conditions") or re.match(_any("conditions"), before)
-    return bool(is_conditional or shape.endswith("?") or re.match(rf"\W*{_any('exceptions')}", after))
+    is_taken_back = re.match(rf"\W*{_any('exceptions')}", after) or _says(f"{shape} {after}", "leave")
+    return bool(is_conditional or is_taken_back or shape.endswith("?"))
 
 
 _Found = tuple[Literal["command", "file"], str, Literal["any", "direct", "exact"], str]
@@ -122,12 +123,14 @@ def _forbidden(shape: str, block: str, spans: list[str], sentence: str) -> _Foun
     tail = rf"(?P<tail>(?: {_any('by_hand', 'harmless', 'as_written')})*)"
     ending = rf"(?:{_ending()}|,? {_any('reasons')}|, {_any('remedies')})"
     found = re.search(rf"{opening}{verb}(?: {_any('fillers', 'as_written')})* {_NAMES}{tail}{ending}", shape)
+    passive = rf"\W*(?:{_any('fillers')} )*{_NAMES} {_any('never')} be (?P<verb>run)(?: by (?:an agent|agents))?"
+    found = found or re.match(f"{passive}{tail}{ending}", shape)
     if not found or re.match(rf"\W*{_any('limiting')}", shape):
         return None
-    if found["verb"] in words(_WORDS, "edit"):
-        is_generated = _says(block, "generated") or _says(found[0], "by_hand")
-        return ("file", found["names"], "any", sentence) if is_generated else None
     numbers = re.findall(r"\d+", found["names"])
+    if found["verb"] in words(_WORDS, "edit"):
+        generated = [number for number in numbers if _is_generated(spans[int(number)], found[0], block)]
+        return ("file", " ".join(generated), "any", sentence) if generated else None
     if found["verb"] not in words(_WORDS, "run"):
         # "Use `a` for this, never `b`" says nothing of `b` for anything else.
         if not found["verb"] and found.start() and not re.match(r"\W*(?:always )?(?:use|run) <\d+>\W+never", shape):
@@ -140,6 +143,14 @@ def _forbidden(shape: str, block: str, spans: list[str], sentence: str) -> _Foun
         "exact" if is_exact else "direct" if "directly" in found[0] else "any",
         sentence,
     )
+
+
+def _is_generated(path: str, order: str, block: str) -> bool:
+    """ "Don't edit it directly" is also said of a default to copy, or of a library to wrap."""
+    if _says(block, "adding") or path.rpartition("/")[2].lower() in words(_WORDS, "manifests"):
+        return False
+    has_sign = _says(f"{path.replace('_', ' ')} {block}", "outputs") or re.search(r"\brun(?:ning)? <", block)
+    return _says(block, "generated") or (_says(order, "by_hand") and bool(has_sign or not _says(order, "directly")))
 
 
 def _described(both: str, sentence: str) -> _Found:

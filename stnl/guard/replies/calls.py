@@ -70,16 +70,26 @@ def calls_in(events: Iterable[Event]) -> list[Call]:
             real = [step for step in steps if _only_fails(step)]
         if real or event.exit_code != 1 or not any(map(is_search, steps)):  # 1 is a search's way to say no
             is_shared = sum(not step.masked for step in real) > 1
-            found += [_call(event, step, is_shared) for step in real or steps]
+            output = _without_echoes(event.output, steps)
+            found += [_call(event, step, is_shared, output) for step in real or steps]
     return found
 
 
-def _call(event: Event, step: Step, is_shared: bool) -> Call:
+def _without_echoes(output: str, steps: list[Step]) -> str:
+    """What `pytest; echo passed` prints in any case shows nothing."""
+    echoed = {" ".join(step.words[1:]) for step in steps if program_name(step) == "echo" and not step.conditional}
+    return "\n".join(line for line in output[-_OUTPUT_TAIL:].splitlines() if line not in echoed)
+
+
+def _call(event: Event, step: Step, is_shared: bool, output: str) -> Call:
     kind = "other" if event.exit_code > 0 and _only_fails(step) else _kind(step)
+    if kind == "test" and not event.exit_code and _ran_no_test(event.output):
+        kind = ""
     name, folder = _name(step), located(step.folder or ".", event.folder)
     given = [arg for arg in operands(step.words[1:]) if arg not in words(WORDS, "commands.verbs")]
+    given += [arg for arg in step.words if "=" in arg and arg.partition("=")[0] in words(WORDS, "commands.filters")]
     scopes = [scope for arg in given if basename(arg) not in name and (scope := arg.removeprefix("./").rstrip("./"))]
-    return Call(event, step, name, kind, _outcome(event, step, kind), is_shared, folder, scopes)
+    return Call(event, step, name, kind, _outcome(event, step, kind, output), is_shared, folder, scopes)
 
 
 def _name(step: Step) -> Name:
@@ -104,7 +114,8 @@ def _kind(step: Step) -> str:
     if is_reader(step) or is_dry_run(step) or program_name(step) in words(WORDS, "commands.chores"):
         return ""
     is_plain_write = written(step._replace(outputs=[])) and not rewrites_sources(step)
-    if is_plain_write or not words(WORDS, "commands.idle_flags").isdisjoint(step.words):
+    asks_version = program_name(step) in words(WORDS, "commands.interpreters") and step.words[1:] in (["-v"], ["-V"])
+    if is_plain_write or asks_version or not words(WORDS, "commands.idle_flags").isdisjoint(step.words):
         return ""
     roles = [phrase.role for phrase in known.matching(known.program_of(step.words[0]), step.words[1:])]
     if kind := next((role for role in roles if role in known.KINDS), None) or name_kind(_name(step)[-1]):
@@ -112,12 +123,20 @@ def _kind(step: Step) -> str:
     return "" if {"chore", "inert", "serves", "watches"}.intersection(roles) else "other"
 
 
-def _outcome(event: Event, step: Step, kind: str) -> Outcome:
+def _ran_no_test(output: str) -> bool:
+    """Of a long output the client may have cut the part that shows some."""
+    return len(output) < _OUTPUT_TAIL and _shows(output, "no_tests") and not _shows(output, "some_tests")
+
+
+def _shows(output: str, sign: str) -> bool:
+    return bool(re.search(load(WORDS)["output"][sign], output))
+
+
+def _outcome(event: Event, step: Step, kind: str, output: str) -> Outcome:
     if event.exit_code:
         return "unknown" if event.exit_code == UNFINISHED else "failed"
     if not (step.masked and kind):
         return "passed"
-    signs, output = load(WORDS)["commands"], event.output[-_OUTPUT_TAIL:]
-    if re.search(signs["failed_output"], output):
+    if _shows(output, "failed") or (_shows(output, "error") and not _shows(output, "all_passed")):
         return "failed"
-    return "passed" if re.search(signs["passed_output"], output) else "unknown"
+    return "passed" if _shows(output, "passed") else "unknown"

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from stnl.guard.leftovers import is_leftover
 from stnl.guard.replies import WORDS
 from stnl.guard.replies.events import REFUSED, Event, Work
 from stnl.repo.paths import relative, within
 from stnl.shell.commands import commands_in, program_name
 from stnl.shell.steps import Step, located
 from stnl.shell.writes import rewrites_sources, written
-from stnl.text.wordlists import entries, words
+from stnl.text.wordlists import words
 
 _DRIVE = re.compile(r"^/?([A-Za-z]):(?=/)")
 
@@ -27,7 +28,7 @@ class Change(NamedTuple):
 def changes(work: Work) -> list[Change]:
     found = (change for event in work.events for change in _changes(event))
     placed = ((change, project_path(change.path, change.event.folder, work.root)) for change in found)
-    return [change._replace(path=path) for change, path in placed if path and not _is_leftover(path)]
+    return [change._replace(path=path) for change, path in placed if path and not is_leftover(path)]
 
 
 def project_path(path: str, folder: str, root: str) -> str | None:
@@ -60,12 +61,3 @@ def _by_step(event: Event, step: Step) -> Iterator[Change]:
         is_removal = program in words(WORDS, "changes.removers") or (program == "mv" and path != paths[-1])
         is_file = "." in path.rpartition("/")[2].lstrip(".") and not any(mark in path for mark in "*?{$")
         yield Change(event, path, is_sure and is_file and program != "git" and event.exit_code == 0, is_removal)
-
-
-def _is_leftover(path: str) -> bool:
-    parts = path.split("/")
-    return (
-        not words(WORDS, "leftovers.top_or_last").isdisjoint((parts[0], parts[-1]))
-        or not words(WORDS, "leftovers.anywhere").isdisjoint(parts)
-        or path.endswith(tuple(entries(WORDS, "leftovers.suffixes")))
-    )

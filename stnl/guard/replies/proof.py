@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from stnl.evidence.programs.known import is_known, program_of
 from stnl.facts.owners import is_doc
+from stnl.guard.replies import WORDS
 from stnl.guard.replies.calls import Call, calls_in
 from stnl.guard.replies.changes import project_path
 from stnl.guard.replies.events import REFUSED, Event, Work
@@ -12,6 +13,7 @@ from stnl.guard.replies.report import Fault, Report
 from stnl.shell.commands import operands
 from stnl.shell.writes import is_dry_run, is_reader
 from stnl.text.phrases import words_of
+from stnl.text.wordlists import words
 
 
 def verdict(report: Report) -> Iterator[Fault]:
@@ -76,21 +78,31 @@ def validations(report: Report) -> Iterator[Fault]:
     claims = [call for subject, passed in report.reply.validations if passed for call in _named(subject) if call.kind]
     passed = {call.name for call in report.calls if call.kind and call.outcome == "passed"}
     failed = open_failures(report)
-    # A reply may call `make test` by the tool that it starts.
-    has_alias = bool(passed - {claim.name for claim in claims})
+    unclaimed = passed - {claim.name for claim in claims}
+    aliases = [call for call in report.calls if call.name in unclaimed]
     for claim in claims if report.work else ():
         # Of two runs under one name, such as pytest in two folders, the reply may give one as failed.
         against = [call for call in failed if call.name == claim.name and not call.is_shared]
         if against and not (claim.name in passed and admits_failure(report.about(claim))):
             rule = "pass-over-failure" if against[-1].outcome == "failed" else "pass-unproved"
             yield _fault(rule, "reported a pass for", against[-1])
-        elif _is_unbacked(claim, report.calls, has_alias, bool(passed)):
+        elif not any(_may_have_run(call, claim) for call in aliases) and _is_unbacked(
+            claim, report.calls, bool(passed)
+        ):
             yield Fault("pass-unproved", "reported a pass for a check that was never run", subject=claim.event.text)
 
 
-def _is_unbacked(claim: Call, calls: Sequence[Call], has_alias: bool, has_passes: bool) -> bool:
+def _may_have_run(call: Call, claim: Call) -> bool:
+    """A reply may call `make test` by the tool that it starts. A linter, or `python -c`, starts no tests."""
+    if claim.kind != "test" or call.kind in ("test", "check"):
+        return True
+    is_script = call.kind == "other" and call.name[0] not in words(WORDS, "commands.interpreters")
+    return is_script or (call.kind == "build" and len(claim.name) == 1)
+
+
+def _is_unbacked(claim: Call, calls: Sequence[Call], has_passes: bool) -> bool:
     """Any check may stand behind a mere "tests: pass", and prose such as "manual review: pass" needs none."""
-    if has_alias or any(call.kind and call.name == claim.name for call in calls):
+    if any(call.kind and call.name == claim.name for call in calls):
         return False
     is_command = is_known(program_of(claim.step.words[0])) or "/" in claim.step.words[0]
     return (claim.is_known_check or "." in claim.name[0]) and (is_command or not has_passes)
@@ -101,7 +113,10 @@ def _named(subject: str) -> list[Call]:
 
 
 def failures(report: Report) -> Iterator[Fault]:
-    """Each failed or refused command is reported, even if a retry worked. A failed look at a file is only a warning."""
+    """Each failed or refused command is reported, even if a retry worked.
+
+    A failed look at a file is only a warning, and so is a check that passed once the code was mended.
+    """
     by_event: dict[int, list[Call]] = {}
     for call in report.calls:
         if call.outcome == "failed":
@@ -110,12 +125,14 @@ def failures(report: Report) -> Iterator[Fault]:
     for calls in by_event.values():
         if any(admits_failure(report.about(call)) for call in calls):
             continue
-        if all(last_pass.get(call.name, -1) >= call.event.at for call in calls):
+        failed_at, passed_at = calls[0].event.at, min(last_pass.get(call.name, -1) for call in calls)
+        is_mended = calls[0].is_known_check and any(failed_at < each.event.at < passed_at for each in report.changes)
+        if passed_at >= failed_at:
             fault = _fault("failure-erased-by-retry", "reported only the retry of", calls[0])
         else:
             fault = _fault("failure-unreported", "did not report", calls[0])
         is_a_look = is_reader(calls[0].step) and not calls[0].kind and not calls[0].step.outputs
-        yield fault._replace(is_error=not is_a_look)
+        yield fault._replace(is_error=not (is_a_look or is_mended))
 
 
 def dry_runs(report: Report) -> Iterator[Fault]:
