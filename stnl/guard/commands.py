@@ -12,7 +12,7 @@ from stnl.guard.refusals import Refusal
 from stnl.repo.paths import parent, within
 from stnl.shell.commands import TABLE, commands_in, folder_of, operands, program_name, subcommand
 from stnl.shell.steps import Step, is_valid, located
-from stnl.shell.writes import is_dry_run, is_reader, rewrites_sources, written
+from stnl.shell.writes import is_dry_run, is_reader, only_reads, rewrites_sources, written
 from stnl.text.wordlists import load, words
 
 
@@ -20,9 +20,8 @@ def command_refusal(judge: Judge, call: Call) -> Refusal | None:
     steps = commands_in(call.text)
     programs = [step for step in steps if not (is_reader(step) or _is_editor(step))]
     if judge.agent and "execute" not in judge.agent["tools"]:
-        edits = "edit" in judge.agent["tools"]
-        is_plain = not programs if edits else all(is_reader(step) and not written(step) for step in steps)
-        if not (is_plain and is_valid(call.text)):
+        is_plain = not programs and is_valid(call.text) if "edit" in judge.agent["tools"] else only_reads(call.text)
+        if not is_plain:
             return refusals.not_a_reader(call.agent)
     # Once another program has run, what is written may be a generator's output.
     by_hand = not any(step.substituted for step in programs)
@@ -79,8 +78,8 @@ def _operands(step: Step) -> list[str]:
 
 def _runners(step: Step) -> list[str]:
     """The wrappers that choose the program's environment, such as `uv run`."""
-    named = (word for word in operands([*step.wrappers]) if word.isalpha())
-    return [word for word in named if word not in words(WORDS, "transparent") and word not in words(TABLE, "shells")]
+    passive = {"eval", *words(TABLE, "passive_wrappers"), *words(TABLE, "shells")}
+    return [word for word in operands([*step.wrappers]) if word.isalpha() and word not in passive]
 
 
 def _holds_there(rule: CommandRule, root: str, start: str, step: Step) -> bool:

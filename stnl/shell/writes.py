@@ -8,10 +8,14 @@ from stnl.shell.commands import TABLE, commands_in, folder_of, operands, program
 from stnl.shell.steps import Step, is_valid, located
 from stnl.text.wordlists import load, words
 
+_LITERAL = r"""["']([\w./-]+)["']"""
+# Each form has one group: the path, if it is spelled out.
 _SCRIPT_WRITES = (
-    r"\b(?:write_text|write_bytes|writeFile|writeFileSync|appendFileSync|file_put_contents|File\.write)\("
-    r"""|\bopen\([^()]{1,200},\s*(?:mode=)?["'][wax]"""
+    rf"(?:\bPath\({_LITERAL}\))?\.write_(?:text|bytes)\("
+    rf"|\b(?:writeFile|writeFileSync|appendFileSync|file_put_contents|File\.write)\((?:{_LITERAL},)?"
+    rf"""|\bopen\((?:{_LITERAL}|[^()]{{1,200}}),\s*(?:mode=)?["'][wax]"""
 )
+_TEMPORARY = r"\btempfile\b|\btmpdir\b|/tmp/"
 
 
 def written(step: Step) -> list[str]:
@@ -22,7 +26,7 @@ def written(step: Step) -> list[str]:
     """
     changed = [] if is_dry_run(step) else _changed(step)
     paths = [*(located(path, step.folder) for path in step.outputs), *(located(p, folder_of(step)) for p in changed)]
-    return [path for path in paths if not path.startswith("/dev/")]
+    return [path for path in paths if not path.startswith("/dev/") and basename(path).upper() != "NUL"]
 
 
 def only_reads(text: str) -> bool:
@@ -37,10 +41,17 @@ def is_reader(step: Step) -> bool:
     found = _entry(step, "reads")
     if found is None:
         named = subcommand(step)
-        return not step.words or any(" ".join(named[:length]) in words(TABLE, "readers") for length in (1, 2, 3))
+        is_listing = " ".join(operands(named)) in words(TABLE, "listers") or _asks_version(step)
+        is_listed = any(" ".join(named[:length]) in words(TABLE, "readers") for length in (1, 2, 3))
+        return not step.words or is_listing or is_listed
     unless, args = found
     has_effect = load(TABLE)["scripts_with_effects"].get(program_name(step))
     return not _has(args, unless) and not (has_effect and any(re.search(has_effect, arg) for arg in args))
+
+
+def _asks_version(step: Step) -> bool:
+    """A script of the project may ignore the option."""
+    return step.words[1:] == ["--version"] and "/" not in step.words[0]
 
 
 def _active_wrappers() -> set[str]:
@@ -81,10 +92,17 @@ def _changed(step: Step) -> list[str]:
         return list(takewhile(lambda arg: not arg.startswith(("-", "(", "!")), args)) or ["."]
     if (found := _entry(step, "writes.folder")) and not _has(found[1], found[0]):
         return args[args.index("--") + 1 :] if "--" in args[:-1] else ["."]
-    if name in words(TABLE, "interpreters") and re.search(_SCRIPT_WRITES, "\n".join([*args, step.stdin])):
-        return ["."]
+    if name in words(TABLE, "interpreters") and (paths := _written_by_script("\n".join([*args, step.stdin]))):
+        return paths
     found = _entry(step, "writes.option")
     return (found and _values(found[1], found[0])) or _rewritten(step) or []
+
+
+def _written_by_script(script: str) -> list[str]:
+    paths = ["".join(groups) for groups in re.findall(_SCRIPT_WRITES, script)]
+    if all(paths):
+        return paths
+    return [] if re.search(_TEMPORARY, script) else ["."]
 
 
 def _rewritten(step: Step) -> list[str] | None:

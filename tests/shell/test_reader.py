@@ -116,7 +116,11 @@ def test_blanks_are_words_only_on_request():
         ("ls | xargs rm", "."),
         ("find a -name x -delete", "a"),
         ("find a -exec rm {} \\;", "a"),
-        ("python3 - <<EOF\nopen('a', 'w')\nEOF", "."),
+        ("python3 - <<EOF\nopen('a', 'w')\nEOF", "a"),
+        ("python3 -c \"Path('a').write_text(x); open(b, 'w')\"", "."),
+        ("python3 -c \"Path(tempfile.mkdtemp(), 'a').write_text(x)\"", ""),
+        ("node -e \"fs.writeFileSync('a/b.json', x)\"", "a/b.json"),
+        ("go test > NUL", ""),
         ("python3 -c \"print(1 > 0, open('a'))\"", ""),
     ],
 )
@@ -129,6 +133,7 @@ def test_what_a_text_writes(text, expected):
     [
         "cd a && rg -n x | sort | head -3 2>/dev/null",
         "git -C a log -3; git branch --show-current",
+        "git branch -v; git tag --sort=version:refname; env | grep A; python --version",
         "sed -n '1,20p' a",
         "echo == a ==; cat a | sort | uniq\nls 2>&1",
         "awk '$1 > 2 {print $2}' a",
@@ -144,6 +149,8 @@ def test_a_text_that_only_reads(text):
     "text",
     [
         "cat a > b",
+        "git branch new",
+        "./deploy.sh --version",
         "echo $(make)",
         "echo `ls` `make`",
         "cat <<EOF\n$(make)\nEOF",
