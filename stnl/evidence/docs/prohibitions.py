@@ -7,6 +7,7 @@ from typing import Literal, TypedDict
 
 from stnl.evidence.docs.blocks import Block
 from stnl.text.secrets import REDACTED
+from stnl.text.sentences import sentences
 from stnl.text.wordlists import entries, words
 
 _WORDS = "evidence/docs/words/prohibitions"
@@ -79,12 +80,12 @@ def _is_occasional(block: Block) -> bool:
 def _in_text(text: str, code: list[str], heading: str) -> Iterator[Prohibition]:
     spans, numbers = re.findall(_SPAN, text), iter(range(len(text)))
     numbered = re.sub(rf"{_SPAN}|<(?=\d)", lambda found: f"<{next(numbers)}>" if found[1] else "‹", text)
-    sentences = re.split(r"(?<=[.!?]) +", numbered.replace("’", "'"))
+    said = sentences(numbered.replace("’", "'").replace("\n", " "))
 
     def quoted(sentence: str) -> str:
         return re.sub(r"<(\d+)>", lambda name: f"`{spans[int(name[1])]}`", sentence)[:_MAX_QUOTE]
 
-    for before, sentence, after in zip(["", *sentences], sentences, [*sentences[1:], ""], strict=False):
+    for before, sentence, after in zip(["", *said], said, [*said[1:], ""], strict=False):
         shape, both = sentence.lower(), f"{before} {sentence}"
         if _is_qualified(before.lower(), shape, after.lower()):
             continue

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from stnl.guard.replies import WORDS
 from stnl.text.phrases import Phrases, clause_words, fold, negated, phrases, words_of
+from stnl.text.sentences import sentences
 from stnl.text.wordlists import load
 
 _FIELD = re.compile(r"[\s>#•*+-]*+([A-Za-z][A-Za-z_]{2,20})[ \t*]*:(.*)")
@@ -128,8 +129,7 @@ class Reply:
 
     def _sentences(self) -> Iterator[list[str]]:
         """Those that state something."""
-        sentences = re.split(r"(?<=[.;!?])\s|\n", "\n".join(self.lines))
-        return (words_of(sentence) for sentence in sentences if not sentence.endswith("?"))
+        return (words_of(each) for each in sentences("\n".join(self.lines), ";") if not each.endswith("?"))
 
 
 def says(passages: Iterable[str], meaning: str) -> bool:

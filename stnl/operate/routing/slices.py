@@ -6,6 +6,7 @@ from typing import TypedDict
 from stnl.operate.routing.owners import Owners
 from stnl.operate.routing.reading import Reading, clauses, is_path, opening_kind, read, subject_words
 from stnl.operate.words import phrases, vocabulary
+from stnl.text.sentences import sentences
 
 _MAX_CHARACTERS = 2000
 _HEAD_WORDS = 3
@@ -34,8 +35,8 @@ def slices_of(reading: Reading, is_feature: bool, owners: Owners, coders: list[s
 def _items_in_a_sentence(text: str) -> list[str]:
     """As in "add login, search and export to the shop". What is said of the last item ends the list."""
     patterns = vocabulary("routing")["lists"]
-    sentences = re.split(r"[.!?](?!\S)|\n", text[:_MAX_CHARACTERS].strip())
-    sentence = next((each for each in sentences[:2] if re.search(patterns["separator"], each)), "")
+    opening = (each.rstrip(".!?") for each in sentences(text[:_MAX_CHARACTERS].strip())[:2])
+    sentence = next((each for each in opening if re.search(patterns["separator"], each)), "")
     lead, colon, listed = sentence.partition(": ")
     items: list[str] = []
     for item in re.split(patterns["separator"], listed if colon else lead):
