@@ -94,6 +94,7 @@ def test_only_the_projects_own_folder_counts_even_before_a_first_commit(tmp_path
     ("flags", "stop"),
     [
         (["a"], "EVIDENCE_MISSING"),
+        *((["a", "--validation", said], "EVIDENCE_MISSING") for said in ("TODO", "0 passed", "não testei", "not ok")),
         (["b", *PASSED], "NOT_CLAIMED"),
         (["a", *PASSED, "--failed-validations", 2], "VALIDATION_FAILED_TWICE"),
         (["a", *PASSED, "--max-files", 0], "TOO_MANY_FILES"),

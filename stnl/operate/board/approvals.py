@@ -6,15 +6,18 @@ from collections.abc import Iterator
 from stnl.operate.board.board_file import Task
 from stnl.operate.words import phrases, vocabulary
 from stnl.text.phrases import STOP, Phrases, clause_words, fold
+from stnl.text.sentences import sentences
 
 _VERSION = re.compile(
-    r"(?<![\w.-])(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+)(?:-?(?:rc|beta|alpha)[.\d]*)?\b", re.IGNORECASE
+    r"(?<![\w.-])(?:v\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+)(?:-?(?:rc|beta|alpha)[.\d]*)?\b|\brc\d+\b", re.IGNORECASE
 )
-_SENTENCE_END = re.compile(r"[.!?;](?!\S)|\n")
+_PACKAGE = re.compile(r"(?<!\S)@[\w-]+/[\w.-]*\w")
+_FORCED_REF = re.compile(r" \+(?=[a-z])")  # as in `git push origin +main`
 # A tag in brackets, a list's number, a dash, an arrow or `&&`.
 _PAUSE = re.compile(r"\[[^\[\]\n]{0,80}\]|[()]|(?<!\S)(?:[-–—+&]|->|&&)(?!\S)")
 _PATH = re.compile(r"[\w./\\-]+")
 _PLEA_REACH = 4
+_EDIT_REACH = 60
 
 
 def approval_needed(task: Task) -> str | None:
@@ -47,9 +50,18 @@ def _changed_files(description: str) -> Iterator[str]:
     """The files that it names, but for those that it only says to read."""
     for match in _PATH.finditer(description):
         if governs_agents(path := match[0].rstrip(".")):
-            lead = clause_words(description[max(match.start() - 60, 0) : match.start()])[-5:]
-            if not _listed("reading").found_in(lead):
+            lead = clause_words(description[max(match.start() - _EDIT_REACH, 0) : match.start()])
+            rest = clause_words(description[match.end() : match.end() + _EDIT_REACH])
+            is_read = _listed("reading").found_in(lead[-5:]) and not _takes_from(lead, rest)
+            if not is_read:
                 yield path
+
+
+def _takes_from(lead: list[str], rest: list[str]) -> bool:
+    """As in "move the rules from X", or "check X and delete them"."""
+    taking = _listed("taking")
+    is_source = lead[-1:] == ["from"] and taking.found_in(lead)
+    return is_source or any(rest[at + 1 : at + 2] in (["it"], ["them"]) for at in taking.positions(rest))
 
 
 def _irreversible(description: str) -> Iterator[str]:
@@ -57,11 +69,28 @@ def _irreversible(description: str) -> Iterator[str]:
         for name, kind in vocabulary("approvals")["steps"].items():
             if _is_of_kind(step, f"steps.{name}"):
                 yield kind["reason"]
+        if not _is_development(step):
+            topics = vocabulary("approvals")["topics"].items()
+            yield from (topic["reason"] for name, topic in topics if _is_on(step, f"topics.{name}"))
+
+
+def _is_development(step: list[str]) -> bool:
+    return any(_listed(verbs).length_at(step, 0) for verbs in ("about", "developing")) or _listed("things").found_in(
+        step
+    )
+
+
+def _is_on(step: list[str], key: str) -> bool:
+    subjects, signs, sure = (_listed(f"{key}.{name}") for name in ("subjects", "signs", "sure"))
+    return sure.found_in(step) or any(
+        sign != subject for subject in subjects.positions(step) for sign in signs.positions(step)
+    )
 
 
 def _steps(description: str) -> Iterator[list[str]]:
     """The words of each thing that the text says to do."""
-    for sentence in _SENTENCE_END.split(_PAUSE.sub(" , ", _VERSION.sub("vn", fold(description)))):
+    text = _FORCED_REF.sub(" force ", _VERSION.sub("vn", _PACKAGE.sub("package", fold(description))))
+    for sentence in sentences(_PAUSE.sub(" , ", text), ";"):
         words = [*clause_words(sentence), STOP]
         start: int | None = 0
         for index, word in enumerate(words):
@@ -79,7 +108,7 @@ def _steps(description: str) -> Iterator[list[str]]:
 
 def _is_of_kind(step: list[str], key: str) -> bool:
     def listed(name: str) -> Phrases:
-        return phrases("approvals", f"{key}.{name}")
+        return _listed(f"{key}.{name}")
 
     if listed("unless").found_in(step):
         return False

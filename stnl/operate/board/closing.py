@@ -14,7 +14,7 @@ from stnl.operate.board.store import Board, opened
 from stnl.operate.words import phrases
 from stnl.result import Result, UsageError, error
 from stnl.text.invisible import visible
-from stnl.text.phrases import STOP, clause_words
+from stnl.text.phrases import STOP, clause_words, words_of
 from stnl.text.secrets import redact
 
 # As in "failed: 0" and "errors=0".
@@ -71,15 +71,20 @@ def _claim_halts(task: Task, holder: str | None, claimer: str) -> Iterator[Halt]
 
 
 def _evidence_halts(validation: str, inventory: list[str]) -> Iterator[Halt]:
-    if not validation.strip():
-        remedy = "Run the task's checks, and add `--validation 'COMMAND: RESULT'`."
-        yield Halt("EVIDENCE_MISSING", "No task closes without the result of its validation.", remedy)
-    elif _tells_of_failure(validation):
+    if _tells_of_failure(validation):
         remedy = "Mend it and run the checks again, or report the failing check to the operator."
         yield Halt("VALIDATION_FAILED", "The validation's result says that it failed or did not run.", remedy)
+    elif not _tells_of_success(validation):
+        remedy = "Run the task's checks, and give their result, as in `--validation 'pytest: 41 passed'`."
+        yield Halt("EVIDENCE_MISSING", "No task closes without a validation that says that it passed.", remedy)
     if not inventory:
         message = "No task closes without its files, and git shows no change since it was claimed."
         yield Halt("EVIDENCE_MISSING", message, "Name each file that the task changed with `--file PATH`.")
+
+
+def _tells_of_success(validation: str) -> bool:
+    words = words_of(re.sub("[✓✔✅]", " ok ", validation))
+    return any(words[at - 1 : at] != ["0"] for at in phrases("board", "success").affirmed(words))
 
 
 def _tells_of_failure(validation: str) -> bool:
