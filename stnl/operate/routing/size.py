@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from stnl.facts.owners import is_doc
 from stnl.operate.routing.ambiguity import Ambiguity
 from stnl.operate.routing.reading import Reading, clauses, is_path, opening_kind, subject_words, surfaces_named
+from stnl.operate.routing.smallness import is_plainly_small
 from stnl.operate.words import phrases, vocabulary
 from stnl.text.phrases import STOP, Phrases, fold
 
@@ -48,7 +49,7 @@ def _changes_a_doc(clause: list[str]) -> bool:
     # Before another noun, "docs" only describes it: "the docs generator".
     follower = [*clause, STOP][_sized("docs").skip(clause, place)]
     is_named = _sized("named_docs").length_at(clause, place) and follower not in _sized("doc_tools")
-    return bool(is_named) or follower in _sized("after_a_thing") or follower in _sized("parts_of_a_doc")
+    return bool(is_named) or follower in _sized("small.after_a_thing") or follower in _sized("parts_of_a_doc")
 
 
 def is_wording_only(reading: Reading) -> bool:
@@ -68,11 +69,11 @@ def _mends_a_typo(reading: Reading) -> bool:
 
 def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity, owners: list[str]) -> Size:
     words, files = reading.words, _source_files(reading)
-    is_prose, is_typo = kind == "docs", _mends_a_typo(reading)
-    # A scope or a symbol places a bug. A chore, such as a rename, may reach far beyond one.
-    is_placed = "path" in words or (kind != "chore" and (reading.scopes or "symbol" in gate["signals"]))
-    order = next(filter(opening_kind, clauses(words)), words)
-    is_small = _sized("small").found_in(order[:_HEAD_WORDS]) or _has_a_small_object(order, kind)
+    is_prose, is_typo, is_small = (
+        kind == "docs",
+        _mends_a_typo(reading),
+        is_plainly_small(reading, kind, gate["signals"]),
+    )
     if is_prose and _sized("named_docs").found_in(words) and not _sized("sweeping").found_in(words):
         return Size("quick", "it changes only docs")
     against = {
@@ -90,29 +91,22 @@ def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity
         return Size("full", reason)
     if is_prose or is_typo:
         return Size("quick", "it changes only docs" if is_prose else "it mends a typo")
-    if not (is_small or (is_placed and vocabulary("routing")["kinds"][kind]["small_if"] == "placed")):
+    if not is_small:
         return Size("full", "nothing in it shows that it is small")
     if not owners:
         return Size("full", "it names no path or surface of one coder")
     return Size("quick", "it is one small change with one owner, no risk track and no contract change")
 
 
-def _has_a_small_object(order: list[str], kind: str) -> bool:
-    """To add a comment is small. To add comments, or to send one, is a feature."""
-    things, is_creating = _sized("small_things"), _sized("creating").length_at(order, 0)
-    ends = (things.skip(order, index) for index in things.positions(order[:_HEAD_WORDS]))
-    return (kind != "feature" or opening_kind(order) is not None) and any(
-        _sized("after_a_thing").length_at([*order, STOP], end) and not (is_creating and order[end - 1].endswith("s"))
-        for end in ends
-    )
-
-
 def _changes_a_contract(reading: Reading, kind: str) -> bool:
-    """To fix what an endpoint does is not to change it. To add, remove or rename one is."""
+    """To fix what an endpoint does is not to change it. To add, remove, rename or respell one is."""
     words, interfaces = reading.words, _sized("interfaces")
+    # In "the page title", the page stays as it is.
+    objects = [at for at in interfaces.positions(words) if not _sized("small.things").length_at(words, at + 1)]
     is_reshaped = any(
-        interfaces.found_in(words[at : at + _HEAD_WORDS - 1]) for at in _sized("reshaping").affirmed(words)
+        0 <= at - verb < _HEAD_WORDS - 1 for verb in _sized("reshaping").affirmed(words) for at in objects
     )
+    is_reshaped |= _mends_a_typo(reading) and (interfaces.found_in(words) or _sized("names").found_in(words))
     return reading.is_breaking or _sized("contracts").found_in(words) or (is_reshaped and kind != "tests")
 
 
