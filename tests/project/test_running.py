@@ -361,8 +361,8 @@ _GRADLE = {"gradlew": "", "build.gradle": "", "src/main/java/A.java": "x", "src/
 @pytest.mark.parametrize(
     ("files", "first"),
     [
-        ({**_UV, ".github/workflows/ci.yml": workflow(["- run: uv run pytest -q"])}, "uv run --extra dev pytest -q"),
-        ({**_UV, ".github/workflows/ci.yml": workflow(["- run: pytest -q"])}, "uv run --extra dev pytest -q"),
+        ({**_UV, CI: workflow(["- run: uv run pytest -q"])}, "uv run --extra dev pytest -q"),
+        ({**_UV, CI: workflow(["- run: pytest -q"])}, "uv run --extra dev pytest -q"),
         ({**_UV, "CONTRIBUTING.md": guide("uv sync --extra dev", "uv run pytest")}, "uv run pytest"),
         ({**PYTHON, "pyproject.toml": _PROJECT + "[tool.uv]\npackage = true\n"}, "uv run --with pytest pytest"),
         ({"package.json": package(), "a.js": "x", "test/a.test.js": "import t from 'node:test'"}, "node --test"),
@@ -371,9 +371,24 @@ _GRADLE = {"gradlew": "", "build.gradle": "", "src/main/java/A.java": "x", "src/
         ({**_RUBY, "README.md": guide("bundle exec rspec -O .rspec.benchmark")}, "bundle exec rspec"),
         ({**GO, "CONTRIBUTING.md": guide("nix run .#test")}, "nix run .#test"),
         ({**PYTHON, "extra/test_fuzz.py": "def test_b(): ..."}, "pytest tests"),
+        ({**GO, CI: workflow(["- run: GOARCH=386 go test ./..."])}, "go test ./..."),
+        (
+            {**GO, CI: workflow(["- {uses: actions/checkout@v4, with: {repository: a/b}}", "- run: go test -v ./..."])},
+            "go test ./...",
+        ),
+        (
+            {
+                "Package.swift": "import PackageDescription",
+                "meson.build": "",
+                "a.c": "x",
+                "test/a.m": "x",
+                "test/a.c": "x",
+            },
+            "meson setup build && meson test -C build",
+        ),
         ({**PYTHON, "kiln/test_more.py": "def test_b(): ..."}, "pytest"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_the_first_test_command_starts_the_tests_in_a_fresh_checkout(tmp_path, files, first):
     assert look(tmp_path, files).runs("test")[0] == first

@@ -35,7 +35,7 @@ def kind_of(call: Call) -> CommandKind | None:
     return done[0] if done else None
 
 
-def suitability_of(call: Call, kind: CommandKind) -> int:
+def suitability_of(call: Call, kind: CommandKind, settings: list[str]) -> int:
     """Highest for the task with the usual name; lower for each thing that makes a command partial or surprising."""
     name = _main_name(call)
     suitability = _name_suitability(name, kind) if call.names else _PLAIN
@@ -44,6 +44,8 @@ def suitability_of(call: Call, kind: CommandKind) -> int:
     suitability += _NARROW if is_narrow(call) else -min(len(call.args), 4)
     suitability += _FIXES if kind == "lint" and (call.effect["fixes"] or name_has(name, "fixes")) else 0
     suitability += _SLOW if any(arg.partition("=")[0] in words(WORDS, "flag.for_ci") for arg in call.args) else 0
+    variables = (word for setting in settings for word in name_words(setting.partition("=")[0]))
+    suitability += -min(2 * len(settings), 4) if words(WORDS, "settings_variant").isdisjoint(variables) else _SLOW
     return suitability + (_CONTAINED if call.contained else 0)
 
 

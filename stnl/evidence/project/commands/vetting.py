@@ -9,6 +9,7 @@ from stnl.evidence.programs.known import HAZARDS, WORDS, ecosystem_of, listed
 from stnl.evidence.programs.task_names import name_hazard, name_limit, name_words
 from stnl.evidence.project.commands.calls import Call, Interpreter
 from stnl.evidence.project.commands.effects import with_arguments
+from stnl.evidence.project.commands.spelling import launched, with_flag
 from stnl.evidence.project.commands.suitability import (
     is_narrow,
     is_suite,
@@ -79,10 +80,10 @@ class Vetter:
             refusal = Refusal(missing, missing=True)
         if refusal and not (planned and refusal.missing):
             return refusal
-        run = step.text if label else self._launched(step, call, origin)
+        run = step.text if label else launched(step, call, self._launchers(call), in_ci=origin.source == "ci")
         if once := call.effect["once"]:
-            run = _with_flag(run, once, step, call)
-        suitability = suitability_of(call, kind) - min(2 * len(step.settings), 4)
+            run = with_flag(run, once, step, call)
+        suitability = suitability_of(call, kind, step.settings)
         works_on = call.effect["works_on"]
         if not works_on or (call.effect["opaque"] and ecosystem_of(call.program)):
             named = name_limit(" ".join(call.names), "ecosystem") if not works_on else ""
@@ -113,25 +114,9 @@ class Vetter:
             loose and loose["manifest"].endswith(tuple(words(f"{ECOSYSTEM_LISTS}/{ecosystem}", "sources")))
         ) and all(each != ecosystem for _, each in self.homes)
 
-    def _launched(self, step: Step, call: Call, origin: Origin) -> str:
-        """A bare `vitest` is found only through the package manager, and `gradlew` only by its path.
-
-        In CI, an earlier step has entered a Python environment or installed uv's extras, which a doc would tell of.
-        """
-        first, tool = step.words[0], call.program
-        if first in words(WORDS, "programs_launchers"):
-            return _replaced(step.text, first, f"./{first}")
-        if call.names or tool in words(WORDS, "on_path"):
-            return step.text
+    def _launchers(self, call: Call) -> dict[str, str]:
         parts = filter(None, (self.part_at(*place) for place in call.effect["works_on"]))
-        launchers = next((part["launchers"] for part in parts), {})
-        launcher = launchers.get(tool if origin.source == "ci" and tool in launchers else "")
-        written = next(
-            (each for each in (tool, f"uv run {tool}") if each.split() == step.words[: each.count(" ") + 1]), ""
-        )
-        if not launcher or not written:
-            return step.text
-        return _replaced(step.text, written, launcher + " " * (not launcher.endswith(":")) + tool)
+        return next((part["launchers"] for part in parts), {})
 
     def part_at(self, folder: str, ecosystem: str) -> Part | None:
         return next((self.homes[home, ecosystem] for home in upwards(folder) if (home, ecosystem) in self.homes), None)
@@ -223,19 +208,6 @@ def _shows_one_test(step: Step, call: Call, origin: Origin) -> bool:
         (before[:1] != "-" or before in selectors) and words(WORDS, "doc.any_arguments").isdisjoint(name_words(blank))
         for before, blank in blanks
     )
-
-
-def _with_flag(run: str, flag: str, step: Step, call: Call) -> str:
-    """Add a flag so that it reaches the tool, past the runner."""
-    if call.tasks and listed(call.program, "separator") and "--" not in step.words:
-        return f"{run} -- {flag}"
-    if call.tasks and [call.names[0]] in listed(call.program, "takes_options") and "run" not in step.words:
-        run = _replaced(run, call.names[0], f"run {call.names[0]}")
-    return f"{run} {flag}"
-
-
-def _replaced(text: str, old: str, new: str) -> str:
-    return re.sub(rf"(?<!\S){re.escape(old)}(?!\S)", new, text, count=1)
 
 
 def only_checks(run: str) -> bool:

@@ -1,4 +1,8 @@
-"""One module per ecosystem. Each has `scan(files) -> Iterable[ScannedPart]` and a word list of its name."""
+"""One module per ecosystem. Each has `scan(files) -> Iterable[ScannedPart]` and a word list of its name.
+
+In the list, `sources` holds suffixes, and `server`, `web` and `persistence` hold dependencies for `part.uses`.
+`X_entries` and `X_code` hold the files to open and the text to find for `part.find_in_code("X")`.
+"""
 
 from collections.abc import Callable, Iterable
 

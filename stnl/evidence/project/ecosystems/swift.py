@@ -26,7 +26,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         _detect_surfaces(part)
     has_app = any("ios" in part.surfaces for part in parts)
     for part in parts:
-        part.implied = _implied(part, has_app)
+        part.implied = _implied(part, has_app) if part.code.sources else []
         yield part
 
 

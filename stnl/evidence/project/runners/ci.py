@@ -18,6 +18,7 @@ Keys = tuple[str, ...]
 
 _LIST = "evidence/project/runners/ci"
 _MAX_FILES = 100
+_ELSEWHERE = "/elsewhere"
 
 
 def ci_steps(files: FileIndex) -> Iterator[tuple[Step, str, Origin]]:
@@ -52,12 +53,19 @@ class _Workflow:
             self.folders[keys[:-3] if keys[-3:-1] == ("defaults", "run") else keys[:-1]] = value
         elif keys[-2:] == ("checkout", "path") or (keys[-2:] == ("with", "path") and self._is_checkout(keys[:-2])):
             self.checkouts[keys[:-4]] = value
+        elif keys[-2:] == ("with", "repository") and self._replaces_checkout(keys[:-2], value):
+            self.checkouts.setdefault(keys[:-4], _ELSEWHERE)
         elif named[-1] in words(_LIST, "command") and not any(map(_is_skipped, named[1:3])):
             self.commands.append(leaf)
 
     def _is_checkout(self, step: Keys) -> bool:
         uses = self.values.get((*step, "uses"), "")
         return uses.startswith("actions/checkout") and (*step, "with", "repository") not in self.values
+
+    def _replaces_checkout(self, step: Keys, repository: str) -> bool:
+        """Whether the job works in another project, as one does that tries a change on its users."""
+        is_checkout = self.values.get((*step, "uses"), "").startswith("actions/checkout")
+        return is_checkout and "github." not in repository and (*step, "with", "path") not in self.values
 
     def steps(self) -> Iterator[tuple[Step, str, Origin]]:
         for keys, script in self.scripts.items():
