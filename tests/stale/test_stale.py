@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,7 +11,7 @@ from tests.support import git, stnl, write
 SCRIPTS = {"test": "jest", "lint:all": "eslint .", "release": "changeset publish"}
 PROJECT = {
     "stnl.toml": 'targets = ["claude"]\nallowed_models = ["inherit"]\n',
-    "README.md": "# Parcels\n\nTracks parcels.\n",
+    "README.md": "# Parcels\n\nTracks parcels, at https://github.com/src/parcels.\n",
     "package.json": json.dumps({"scripts": SCRIPTS, "dependencies": {"express": "4", "react": "19", "knip": "^5"}}),
     "Makefile": ".PHONY: check old\ncheck: $(SRC:.a=.b)\n\tnpm test\nimage-%:\n\tdocker build .\nseed:\n\tnode .\n",
     "justfile": "mod ship\n\nfmt:\n    prettier -w .\n",
@@ -56,6 +57,12 @@ GONE = [
     ("Run `pnpm --filter web smoke`.", "dead-command", "pnpm --filter web smoke", None),
     ("Run `make old`.", "dead-command", "make old", None),
     ("Run `bash scripts/checks.sh`.", "dead-command", "scripts/checks.sh", "scripts/check.sh"),
+    ("Never query in a route; call `src/money/rounds_db.ts`.", "dead-path", "src/money/rounds_db.ts", None),
+    ("Don't round by hand, use `src/money/cents.js`.", "dead-path", "src/money/cents.js", None),
+    ("Add each new rate to `src/money/rates.js`.", "dead-path", "src/money/rates.js", None),
+    ("Create each parser in `src/parsers/`.", "dead-path", "src/parsers/", None),
+    ("For an example, see `src/money/vat.js`.", "dead-path", "src/money/vat.js", None),
+    ("From the repo root, run `make lint-all`.", "dead-command", "make lint-all", None),
     ("Always keep state in Redux.", "dead-framework", "Redux", None),
 ]
 
@@ -73,25 +80,28 @@ FINE = [
     "Each feature has `src/my-feature/index.js` and `src/<name>/index.js`.",
     "Agents are in `.claude/agents/mine.md`; read `../other/README.md` too.",
     "Run `make check`, `make image-web`, `npm install`, `pnpm audit`, `pnpm knip` and `pnpm changeset`.",
-    "Run `npm run demo`, `npm run <script>` or `cd ../other && npm run build`.",
+    "In `examples/demo`, run `npm run demo`, `npm run <script>` or `cd ../other && npm run build`.",
     "Run `just ship now` or `just ship::sign` on `parcels/src/index.js`.",
     "Here is how:\n\n```sh\ngit clone https://example.test/tool\ncd tool\nmake binary\n```",
     "旧 `src/old/` 形式は廃止",
     "Serve `/config/health` from `/src/app.js` in the image, and see `/packages/ui`.",
     "In `web`, run `npm run dev`.",
+    "File an issue in `src/community`, and label it `kind/*`; the src/moneys errors go there too.",
+    "In the infra repository, run `make apply`. Create a folder in `src/NewFeature/`.",
     "Prefer plain state instead of Redux. Vue inspired it.",
     "```sh\n# Wrong\nnpm run gone\n```",
     "```js\nimport x from 'src/gone.js'\n```",
 ]
 
 
-def test_what_is_gone_is_named_with_its_line_and_likely_name(tmp_path):
-    text = "# Rules\n\n" + "".join(f"- Mind this.\n  {line}\n" for line, *_ in GONE)
+@pytest.mark.parametrize("gone", [GONE[::2], GONE[1::2]])
+def test_what_is_gone_is_named_with_its_line_and_likely_name(tmp_path, gone):
+    text = "# Rules\n\n" + "".join(f"- Mind this.\n  {line}\n" for line, *_ in gone)
     found = stale(tmp_path, {"AGENTS.md": text})
     assert [
         (each["line"], each["rule"], each["message"].split("`")[1], [*each["remedy"].split("`"), None][1])
         for each in found
-    ] == [(4 + 2 * number, *expected) for number, (_, *expected) in enumerate(GONE)]
+    ] == [(4 + 2 * number, *expected) for number, (_, *expected) in enumerate(gone)]
     assert [each for each in stnl(tmp_path, "gate")["findings"] if each["rule"].startswith("dead-")] == found
 
 
@@ -122,6 +132,28 @@ def test_a_rule_on_any_page_is_checked_before_it_is_quoted(tmp_path):
     text = "# Money\n\n## Rules\n\n- You must always round prices with `src/money/tax.js`, never with `Math.round`.\n"
     assert [each["line"] for each in stale(tmp_path, {"docs/money.md": text})] == [5]
     assert "tax.js" not in delivered(tmp_path)
+
+
+def test_a_lone_folder_is_judged_only_in_a_list_of_the_top_folders(tmp_path):
+    layout = "".join(f"- `{name}/`\n" for name in ("src", "money", "web", "e2e", "scripts", "config"))
+    text = layout + "\n" * 9 + "Notes go to `Inbox/`.\n"
+    assert [each["message"].split("`")[1] for each in stale(tmp_path, {"AGENTS.md": text})] == ["e2e/"]
+
+
+def test_a_recipe_is_checked_where_it_takes_a_file_to_exist(tmp_path):
+    text = "# Adding a tax\n\n1. File: `src/money/vat.js`\n2. Register it in `src/money/taxes.js`.\n"
+    assert [each["line"] for each in stale(tmp_path, {"AGENTS.md": text})] == [4]
+
+
+def test_a_renamed_file_is_told_by_how_its_name_starts(tmp_path):
+    (finding,) = stale(tmp_path, {"AGENTS.md": "Call `src/orders.js`.\n", "src/order_service.js": ""})
+    assert finding["remedy"] == "Did you mean `src/order_service.js`?"
+
+
+def test_an_agent_file_that_is_linked_elsewhere_need_be_right_in_one_place(tmp_path):
+    (tmp_path / "AGENTS.md").symlink_to("web/AGENTS.md")
+    found = stale(tmp_path, {"web/AGENTS.md": "Read [the app](./src/App.jsx) and [its store](./src/store.js).\n"})
+    assert {each["message"].split("`")[1] for each in found} == {"./src/store.js"}
 
 
 def test_a_rule_file_whose_folder_is_gone(tmp_path):

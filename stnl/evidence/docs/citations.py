@@ -19,12 +19,16 @@ Kind = Literal["path", "link", "script", "task", "framework"]
 
 _CONTEXT, _MAX_LINES, _MAX_HEADER_LINES = 200, 500, 50
 _LAST_LATIN = "\u024f"
+_COMMANDS = ("task", "script")
+# These sound like another place, and are not.
+_HERE = r"(?:the|this|your) repo(?:sitory)?\b|repo(?:sitory)?(?: root|-)|github action"
+_AFTER_LABEL = r"^\)?(?::| [-–—|] ).*"
 _PATH = r"(?!\.\w+$)(?:/|(?:\.{1,2}/)*)[\w.\[(][\w.@+()\[\]-]*(?:/[\w.@+()\[\]-]+)*/?"
 # A line number, an anchor or a test's name; or the rest of a path from its first wildcard or blank.
 _AFTER_PATH = r"(?:::[\w:\[\]-]+|:[\d:,-]+|#[\w-]+|(?<=/)[\w.-]*(?:[*<{$…]|\.\.\.).*)$"
 _WORD_WITH_SLASH = r"""(?<![^\s("'=])[\w.@-]+/[^\s"'`,;)|]*"""
-_SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\bex)[.!?] "
-_CLAUSE_END = r"[;(—–]|, (?=\w)(?!or |nor |and |ou |nem )| - |: (?=\w)"
+_SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\bex)[.!?;] "
+_CLAUSE_END = r"[(—–]|, (?=\w)(?!or |nor |and |ou |nem )| - |: (?=\w)"
 # How a command ends at an argument that is an output, or a test that may be made up.
 _MAY_BE_ABSENT = (
     r"(?i)(?:>|-o|--\S*(?:out|report|dest|to)\S*?)[ =]?\S+$|^(?:git|cp|docker|curl) "
@@ -58,6 +62,7 @@ class _Named(NamedTuple):
     text: str
     firm: bool
     folder: str = ""
+    is_presumed: bool = False
 
 
 def find_citations(blocks: list[Block]) -> list[Citation]:
@@ -82,7 +87,9 @@ def _in_prose(block: Block) -> Iterator[Citation]:
         path = unquote(re.split("[#?]", target.removeprefix("mdc:"))[0])
         if path and not re.search(r"^//|^www\.|[:@{}<>$*]|\.html$", path):
             before = block.text[: max(block.text.find(label), 0)][-_CONTEXT:]
-            yield _citation(block, _Named("link", redact(path), True), not _is_aside(before))
+            yield _citation(
+                block, _Named("link", redact(path), not before.endswith("Example: ")), not _is_aside(before)
+            )
     plain = _without_code(block.text)
     for (start, end), named in _named_in(block.text, plain):
         before, after = _sentence(block, plain, start, end)
@@ -91,20 +98,33 @@ def _in_prose(block: Block) -> Iterator[Citation]:
         is_denied = _says("absent.before", clause) or _says("absent.just_before", clause, last=3)
         if (is_denied and not is_guarded) or _says("absent.after", after, first=4):
             continue
-        is_firm = named.firm and not is_guarded and not _is_doubted(before, after)
-        if named.kind != "framework" or (is_firm and _says("orders", before + after)):
-            yield _citation(block, named._replace(firm=is_firm), named.kind != "framework" and not _is_aside(before))
+        named = named._replace(is_presumed=is_guarded or _says("presuming", clause, last=3))
+        named = named._replace(firm=named.firm and not _is_doubted(named, before, after))
+        if named.kind != "framework" or (named.firm and _says("orders", before + after)):
+            yield _citation(block, named, named.kind != "framework" and not is_guarded and not _is_aside(before))
 
 
-def _is_doubted(before: str, after: str) -> bool:
-    """The word lists cannot tell a ban from an order in another script."""
-    return (
-        _says("doubt.in_sentence", before)
-        or _says("absent.before", before)
-        or _says("doubt.just_before", before, last=5)
-        or _says("doubt.after", after, first=6)
-        or any(char > _LAST_LATIN and char.isalpha() for char in before + after)
-    )
+def _is_doubted(named: _Named, before: str, after: str) -> bool:
+    """Docs make up names of files all the time, but hardly ever a command."""
+    if named.kind in _COMMANDS:
+        return _says("doubt.elsewhere", before) or _says("doubt.before_command", before, last=2)
+    if _says("doubt.elsewhere", before) or _says("doubt.after", after, first=6):
+        return True
+    if _says("doubt.examples", before) and not _says("reading", before, last=1):
+        return True
+    nearest = re.split("[,:] ", before)[-1] if named.is_presumed else before
+    if _says("doubt.just_before", nearest, last=5) or _is_to_be_made(named.text, nearest):
+        return True
+    # The word lists cannot tell a ban from an order in another script.
+    is_foreign = any(char > _LAST_LATIN and char.isalpha() for char in before + re.sub(_AFTER_LABEL, "", after))
+    return is_foreign or (not named.is_presumed and _says("absent.before", before))
+
+
+def _is_to_be_made(path: str, before: str) -> bool:
+    """What is made goes into a folder that is there, and what is added goes into a file that is there."""
+    is_folder = not re.search(r"(?i)\.[^/]*$|new", path)
+    is_there = _says("into", before, last=2) and (is_folder or _says("adding", before, last=8))
+    return _says("doubt.making", before, last=5) and not is_there
 
 
 def _named_in(text: str, plain: str) -> Iterator[tuple[tuple[int, int], _Named]]:
@@ -117,8 +137,9 @@ def _named_in(text: str, plain: str) -> Iterator[tuple[tuple[int, int], _Named]]
     for word in re.finditer(_WORD_WITH_SLASH, plain) if "/" in plain else ():
         cited = word[0].rstrip(".:!?")
         is_file = bool(re.search(r"/.*\.[a-z]+$", cited))
-        if path := _as_path(cited.removeprefix("@") if is_file else cited):
-            yield word.span(), _Named("path", path, is_file)
+        path = _as_path(cited.removeprefix("@") if is_file else cited)
+        if path and not re.fullmatch(r"\w+/\w+", path):  # As in "and/or".
+            yield word.span(), _Named("path", path, is_file or bool(re.fullmatch(".+/.+/", cited)))
     for name in _frameworks().finditer(plain):
         is_one_of_several = plain.endswith(("/", " or "), 0, name.start()) or plain.startswith(
             ("/", " or "), name.end()
@@ -130,14 +151,16 @@ def _in_code(block: Block) -> Iterator[Citation]:
     lead_in = re.split(_SENTENCE_END, _without_code(block.lead_in[-_CONTEXT:]))[-1]
     if _says("absent.before", re.split(_CLAUSE_END, lead_in)[-1], last=6):
         return
-    is_firm = block.language in words(WORDS, "shells") and not _says("doubt.in_sentence", lead_in)
+    is_firm = block.language in words(WORDS, "shells") and not _says("doubt.elsewhere", lead_in)
     folder = above = ""
     for number, line in enumerate(block.text.split("\n", _MAX_LINES)[:_MAX_LINES], block.line):
         command, _, remark = f" {line.strip().removeprefix('$ ')}".partition(" #")
         command, said = command.strip(), f"{above} {remark}"
         for named in _in_command(command, folder):
             if not _says("absent.remark", said):
-                named = named._replace(firm=named.firm and is_firm and not _says("doubt.in_sentence", said))
+                is_sample = named.kind != "task" and _says("doubt.examples", f"{lead_in} {said}")
+                is_doubted = is_sample or _says("doubt.elsewhere", said)
+                named = named._replace(firm=named.firm and is_firm and not is_doubted, is_presumed=named.kind != "path")
                 yield {**_citation(block, named, True), "line": number, "end_line": number}
         if entered := re.findall(r"\bcd (\S+)", command) if "cd " in command else []:
             is_clone = "/" not in entered[-1] and f"/{entered[-1]}" in block.text.partition("git clone")[2]
@@ -178,7 +201,8 @@ def _as_path(code: str) -> str:
 
 
 def _citation(block: Block, named: _Named, needed: bool) -> Citation:
-    firm = named.firm and (named.kind == "link" or not _is_under(block.headings, "doubt.headings"))
+    is_recipe = not named.is_presumed and named.kind != "task" and _is_under(block.headings, "doubt.recipes")
+    firm = named.firm and (named.kind == "link" or not (is_recipe or _is_under(block.headings, "doubt.headings")))
     return Citation(
         kind=named.kind,
         text=named.text,
@@ -219,7 +243,7 @@ def _says(key: str, text: str, first: int | None = None, last: int = 0) -> bool:
 
 @lru_cache(maxsize=16)
 def _words_of(text: str) -> list[str]:
-    return re.findall(r"[\w'-]+(?:\.[a-z]\b)?|[❌🚫]", text.lower().replace("’", "'"))
+    return re.findall(r"[\w'-]+(?:\.[a-z]\b)?|[❌🚫]", re.sub(_HERE, "", text.lower().replace("’", "'")))
 
 
 @cache

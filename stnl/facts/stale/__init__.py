@@ -36,6 +36,7 @@ class Stale:
         self._frameworks: dict[str, bool] = {}
         docs = [] if layout.base == "declared" else docs  # The code has yet to be written.
         self._dead = {doc["path"]: list(self._dead_in(doc)) for doc in docs}
+        self._clear_twins(docs)
         self.findings = [finding for path, dead in self._dead.items() for finding in self._findings(path, dead)]
 
     def why_dead(self, doc_path: str, line: int, end_line: int) -> str:
@@ -56,8 +57,18 @@ class Stale:
             elif kind == "framework":
                 if citation["firm"] and not self._has_framework(text):
                     yield Dead(citation, text, "")
-            elif (likely := self._paths.gone(citation, doc["path"])) is not None:
+            elif (likely := self._paths.gone(citation, doc["path"], doc["citations"])) is not None:
                 yield Dead(citation, text, likely)
+
+    def _clear_twins(self, docs: list[Doc]) -> None:
+        """An agent file is often linked into another folder. What it cites need be right from one of them only."""
+        twins: dict[str, list[str]] = {}
+        for doc in docs:
+            if doc["authored"] and not doc["authored"]["globs"]:
+                twins.setdefault(doc["authored"]["text"], []).append(doc["path"])
+        for paths in twins.values():
+            dead = set.intersection(*({each.name for each in self._dead[path]} for path in paths))
+            self._dead |= {path: [each for each in self._dead[path] if each.name in dead] for path in paths}
 
     def _has_framework(self, name: str) -> bool:
         """Without any manifest there is no telling."""

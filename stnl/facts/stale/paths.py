@@ -12,6 +12,7 @@ from stnl.repo.tree import Tree
 from stnl.text.wordlists import entries, words
 
 _MAX_PLACES, _MAX_SIBLINGS, _MAX_NAMESAKES = 5, 300, 5
+_LINES_AROUND = 6
 _OF_A_SITE = (".rst", ".adoc", ".txt")  # Their links start at a folder that only the site's config names.
 
 
@@ -25,7 +26,7 @@ class Paths:
         tail = _tail(cited)
         return not tail or any(path in self._tree.folders for path in self._ending_in(tail))
 
-    def gone(self, citation: Citation, doc_path: str) -> str | None:
+    def gone(self, citation: Citation, doc_path: str, others: list[Citation]) -> str | None:
         """None unless the path is gone; else its likely new name, or "". One in doubt must have such a name.
 
         A link starts at its doc or a folder above. Any other path may start at any folder.
@@ -37,24 +38,42 @@ class Paths:
         if not tail or any(map(self._exists, places)) or places[0].startswith("../"):
             return None
         is_link = citation["kind"] == "link" and not doc_path.endswith(_OF_A_SITE)
-        namesakes = [] if is_link else self._ending_in(tail)
+        is_in_layout = "/" not in tail and self._is_in_layout(citation, others)
+        namesakes = [] if is_link or (is_in_layout and cited.endswith("/")) else self._ending_in(tail)
         is_module = not cited.endswith("/") and self._compiled_from(places[0] if is_link else tail)
         is_common = len(namesakes) > (0 if _suffix(tail) and "/" not in tail else _MAX_NAMESAKES)
         if is_module or is_common or any(self._starts_home(path, tail) for path in namesakes):
             return None
         rooted = [place for place in places if self._exists(place[: len(place) - len(tail)] + tail.partition("/")[0])]
-        if not rooted and not is_link and self._is_seen_from_outside(tail):
+        if not is_link and self._is_seen_from_outside(cited if rooted else tail, bool(rooted)):
             return None
         places = rooted or places
-        is_firm = citation["firm"] and not namesakes and words(WORDS, "made").isdisjoint(tail.split("/"))
+        is_placed = any(self._exists(parent(place)) for place in rooted)
+        is_firm = citation["firm"] and (
+            is_placed or (not namesakes and words(WORDS, "made").isdisjoint(tail.split("/")))
+        )
         if is_firm and not is_link:
             places += [join(folder, basename(tail)) for folder in self._ending_in(parent(tail))[:_MAX_PLACES]]
         if self._need_not_exist(tail) or any(map(self._is_unlisted, places)) or any(map(self._has_sample, places)):
             return None
         renamed = next(filter(None, map(self._renamed, places)), "")
-        if is_firm and (_suffix(tail) if is_link else self._looks_ours(citation, rooted)):
-            return self._moved(tail) or renamed
-        return renamed or None
+        if is_link:
+            is_ours = bool(_suffix(tail))
+        elif "/" in tail:
+            is_ours = self._looks_ours(citation, rooted)
+        else:
+            is_ours = is_in_layout or (citation["kind"], _suffix(tail)) == ("script", ".sh")
+        return (self._moved(tail) or renamed or self._related(places[0])) if is_firm and is_ours else renamed or None
+
+    def _is_in_layout(self, citation: Citation, others: list[Citation]) -> bool:
+        """A lone name may be anything, unless it is listed among names that are at the top of the repository."""
+        near = {each["text"] for each in others if abs(each["line"] - citation["line"]) <= _LINES_AROUND}
+        name = citation["text"]
+        alike = [each for each in near if "/" not in each[:-1] and each.endswith("/") == name.endswith("/")]
+        there = sum(self._exists(each.rstrip("/")) for each in alike)
+        is_path = name.endswith("/") or _suffix(name) in self._suffixes
+        is_nested = any(self._exists(join(folder, name)) for each in near for folder in upwards(each.strip("/")))
+        return is_path and there > 1 and 3 * there >= 2 * len(alike) and not is_nested
 
     def _starts_at_root(self, citation: Citation, tail: str) -> bool:
         """After a leading slash stands, more often, a route or a path of some machine."""
@@ -62,23 +81,29 @@ class Paths:
         is_linked_file = citation["kind"] == "link" and tail.endswith(".md") and first in self._tree.folders
         return is_linked_file or first in self._workspaces
 
-    def _is_seen_from_outside(self, tail: str) -> bool:
-        """As in `my-clone/src/main.py`."""
-        return any(self._exists(tail[slash.end() :]) for slash in re.finditer("/(?=.*/)", tail))
+    def _is_seen_from_outside(self, path: str, is_rooted: bool) -> bool:
+        """As in `my-clone/src/main.py` or `owner/repository`. Either may also be the name of a folder here."""
+        first, _, rest = path.partition("/")
+        if is_rooted:
+            return first in self._owners and (self._exists(rest) or bool(re.fullmatch(r"[\w-]+", rest)))
+        return any(self._exists(path[slash.end() :]) for slash in re.finditer("/(?=.*/)", path))
 
     def _starts_home(self, path: str, tail: str) -> bool:
         start = path[: -len(tail)].rstrip("/") or "."
         return start in self._homes or (basename(start) in words(WORDS, "roots") and parent(start) in self._homes)
 
     def _looks_ours(self, citation: Citation, rooted: list[str]) -> bool:
-        """`api/v1` may be a route, `net/http` a module, `fix/login` a branch, and a bare name anything."""
+        """`api/v1` may be a route, `net/http` a module and `fix/login` a branch."""
         tail = _tail(citation["text"])
-        if "/" not in tail:
-            return citation["kind"] == "script" and _suffix(tail) == ".sh"
         if _suffix(tail) in self._suffixes or citation["kind"] == "script":
             return bool(rooted) or self.has_folder(parent(tail)) or bool(self._moved(tail))
         is_deep = tail.count("/") > 1 or citation["text"].endswith("/")
-        return not _suffix(tail) and any(is_deep or self._starts_home(place, tail) for place in rooted)
+        is_folder = not _suffix(tail) or any(_suffix(each) for place in rooted for each in self._folders_beside(place))
+        return is_folder and any(is_deep or self._starts_home(place, tail) for place in rooted)
+
+    def _folders_beside(self, path: str) -> frozenset[str]:
+        """Only where these have dots in their names, as in .NET, is `src/Shop.Core` no member of a module."""
+        return self._tree.folders.intersection(self._children.get(parent(path), ()))
 
     def _moved(self, tail: str) -> str:
         """The one path that ends most like this one."""
@@ -95,6 +120,12 @@ class Paths:
         stems = {_stem(new): each for each in siblings if (new := basename(each))[len(_stem(new)) :] == ending}
         found = successor(_stem(name), stems)
         return found and stems[found] + rest
+
+    def _related(self, path: str) -> str:
+        """The one file of its kind beside it whose name starts like it. Too weak a sign to make a finding by itself."""
+        start = parent(path) + "/" + _stem(basename(path)).removesuffix("s")
+        found = [each for each in self._children.get(parent(path), ()) if each.startswith(start)]
+        return found[0] if len(found) == 1 and _suffix(found[0]) == _suffix(path) else ""
 
     def _need_not_exist(self, tail: str) -> bool:
         """A folder named like a build's output is judged only if git tracks it."""
@@ -151,6 +182,11 @@ class Paths:
         for path in (*self._tree.files, *sorted(self._tree.folders)):
             found.setdefault(parent(path), []).append(path)
         return {folder: paths for folder, paths in found.items() if len(paths) <= _MAX_SIBLINGS}
+
+    @cached_property
+    def _owners(self) -> set[str]:
+        readmes = (path for path in self._tree.files if path.lower().startswith("readme"))
+        return {owner for path in readmes for owner in re.findall(r"github\.com/([\w-]+)/", self._tree.text(path))}
 
     @cached_property
     def _suffixes(self) -> set[str]:

@@ -6,12 +6,13 @@ from itertools import islice
 
 from stnl.evidence.docs.citations import Citation
 from stnl.evidence.programs.invocation import Invocation, parse_invocation
-from stnl.evidence.programs.known import is_known, listed, matching
+from stnl.evidence.programs.known import KINDS, is_known, listed, matching
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.records import Project
 from stnl.facts.stale.names import WORDS, is_made_up, successor
 from stnl.repo.paths import basename, join, parent, upwards
 from stnl.repo.tree import Tree
+from stnl.text.phrases import phrases, words_of
 from stnl.text.wordlists import entries, words
 
 # A dependency of about that name, or a script that starts with it.
@@ -27,7 +28,7 @@ class Tasks:
         self._names: dict[str, dict[str, set[str]]] = {}
         self._texts: dict[str, dict[str, str]] = {}
         self._holders: dict[tuple[str, str], set[str]] = {}
-        self._may_be_no_task, self._may_be_unscanned = cache(self._no_task), cache(self._unscanned)
+        self._may_be_no_task, self._unscanned_holders = cache(self._no_task), cache(self._unscanned)
         self._scanned = {task["path"] for task in project["tasks"]}
         for task in project["tasks"]:
             self._names.setdefault(task["runner"], {}).setdefault(task["folder"], set()).add(task["name"])
@@ -45,14 +46,18 @@ class Tasks:
         if home is None or not re.fullmatch(_NAME, name) or is_made_up(name):
             return None
         holders = self._holders.get((runner, name), set())
-        if holders and (call.everywhere or not holders.isdisjoint(upwards(home))):
+        reach = {*upwards(home), *(() if call.package else upwards(parent(doc_path)))}
+        if holders.isdisjoint(reach):
+            holders = holders | self._unscanned_holders(runner, name)
+        if holders and (call.everywhere or not holders.isdisjoint(reach)):
             return None
-        if (not call.has_verb and self._may_be_no_task(program, name)) or self._may_be_unscanned(runner, name):
+        if not call.has_verb and self._may_be_no_task(program, name):
             return None
         if holders and not call.package and self._may_run_in(holders, citation, doc_path):
             return None
         likely = successor(name, tables[home])
-        is_firm = citation["firm"] and (call.has_verb or program not in words(WORDS, "with_plugins"))
+        may_be_plugin = program in words(WORDS, "with_plugins") and not call.has_verb and name.isalpha()
+        is_firm = citation["firm"] and (name in KINDS or not may_be_plugin)
         start = re.split(rf"(?<=\s){re.escape(name)}(?!\S)", citation["text"])[0]
         return (start + name, likely and start + likely) if likely or is_firm else None
 
@@ -68,10 +73,14 @@ class Tasks:
         return next((folder for folder in folders if folder in tables), None)
 
     def _may_run_in(self, holders: set[str], citation: Citation, doc_path: str) -> bool:
-        """Whether the lines above may send the reader to a folder that has the task."""
-        lines = self._tree.text(doc_path).split("\n")[max(citation["line"] - _LINES_ABOVE, 0) : citation["end_line"]]
-        said = set(re.findall(r"[\w-]+", " ".join(lines).lower()))
-        return not said.isdisjoint(words(WORDS, "elsewhere")) or any(basename(each).lower() in said for each in holders)
+        """Whether its heading or the lines above it may send the reader to a folder that has the task."""
+        lines = self._tree.text(doc_path).split("\n")[: citation["end_line"]]
+        heading = next((line for line in reversed(lines) if line.startswith("##")), "")
+        near = " ".join([heading, *lines[max(citation["line"] - _LINES_ABOVE, 0) :]])
+        said = set(re.findall(r"[\w-]+", near.lower()))
+        return phrases(WORDS, "elsewhere").found_in(words_of(near)) or any(
+            basename(each).lower() in said for each in holders
+        )
 
     def _no_task(self, program: str, name: str) -> bool:
         """A bare name may be the runner's own command, or a program that a dependency installs."""
@@ -86,18 +95,21 @@ class Tasks:
             is_known(name) or "." in name or any(re.search(installed, text) for text in self._files("package").values())
         )
 
-    def _unscanned(self, runner: str, name: str) -> bool:
+    def _unscanned(self, runner: str, name: str) -> set[str]:
         """The scan passes over examples and docs sites, and over derived and imported tasks."""
         files = self._files(runner)
-        if runner == "make":
-            return any(_make_derives(text, name) for text in files.values())
-        if runner == "just" and any(name.split("::")[0] in re.findall(_MODULE, text) for text in files.values()):
-            return True
-        if runner == "task" and any("aliases:" in text or "flatten:" in text for text in files.values()):
-            last = re.escape(name.rpartition(":")[2])
-            return any(re.search(rf"(?<![\w-]){last}(?![\w-])", text) for text in files.values())
         defined = rf"""(?<![\w:-]){re.escape(name)}["']?(?: .*)?:"""
-        return any(re.search(defined, text) for path, text in files.items() if path not in self._scanned)
+        if runner == "make":
+            found = [path for path, text in files.items() if _make_derives(text, name)]
+        elif runner == "just" and any(name.split("::")[0] in re.findall(_MODULE, text) for text in files.values()):
+            return {"."}
+        elif runner == "task" and any("aliases:" in text or "flatten:" in text for text in files.values()):
+            last = re.escape(name.rpartition(":")[2])
+            found = [path for path, text in files.items() if re.search(rf"(?<![\w-]){last}(?![\w-])", text)]
+        else:
+            found = [path for path, text in files.items() if path not in self._scanned and re.search(defined, text)]
+        # Any other file may be included from anywhere.
+        return {parent(path) if path.endswith((".json", "akefile")) else "." for path in found}
 
     def _files(self, runner: str) -> dict[str, str]:
         if runner not in self._texts:
