@@ -39,6 +39,8 @@ HELD = {
         "Squash all commits on the trunk",
         "Reset main to last week's commit",
         "git push origin +main",
+        "Reset the release branch to v2.0",
+        "Roll main back by two commits",
         "Drop the last three commits from main",
         "Juntar os commits da main em um só",
         "Fazer push forçado",
