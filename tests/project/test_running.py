@@ -407,3 +407,19 @@ def test_cmake_is_told_to_build_the_tests_and_ctest_fails_without_any(tmp_path, 
     assert look(tmp_path, {"CMakeLists.txt": cmake, "a.c": "x", "test/a.c": "x"}).runs("test") == [
         f"cmake -B build{flag} && cmake --build build && ctest --test-dir build --no-tests=error"
     ]
+
+
+def test_the_way_to_run_one_test_takes_the_place_of_a_forbidden_suite(tmp_path):
+    scripts = {"test": "vitest run", "coverage": "vitest run --coverage", "e2e": "playwright test"}
+    ban = "# A\n\n- NEVER run `npm test` (it is slow). Use `vitest path/to/test -t <pattern>`.\n"
+    seen = look(tmp_path, {**NODE, "package.json": package(scripts=scripts), "AGENTS.md": ban})
+    assert [each.run for each in seen.commands] == ["npx vitest path/to/test -t <pattern> --run", "npm run e2e"]
+
+
+def test_entering_the_clone_is_not_entering_the_package_of_its_name(tmp_path):
+    readme = guide("git clone https://example.com/a/kiln.git", "cd kiln", "pytest -q")
+    assert look(tmp_path, {**PYTHON, "README.md": readme}).runs("test") == ["pytest -q"]
+
+
+def test_the_program_named_script_is_no_script(tmp_path):
+    assert look(tmp_path, {**GO, CI: workflow(["- run: script -q -c true"])}).runs("test") == ["go test ./..."]

@@ -9,6 +9,7 @@ from stnl.evidence.programs.known import WORDS, is_known, listed, matching, prog
 from stnl.evidence.programs.task_names import name_kind, name_words
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.records import CommandKind, SurfaceName
+from stnl.repo.paths import basename
 from stnl.shell.steps import Step
 from stnl.text.secrets import REDACTED
 from stnl.text.wordlists import entries, words
@@ -141,12 +142,22 @@ def _in_code(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
     all_banned = block.lead_in.endswith(":") and (
         _bans(block.lead_in) or _cannot_run(block.lead_in.rpartition(". ")[2])
     )
-    for step in written_steps("\n".join(commands)):
+    for step in _inside_clone(written_steps("\n".join(commands))):
         above = lines[step.line - 1] if step.line else ""
         remark = lines[step.line].partition("#")[2] or (above.partition("#")[2] if above.startswith("#") else "")
         is_wrong = remark.strip().lower().startswith(tuple(words(WORDS, "doc.wrong"))) or _cannot_run(remark)
         lead_in = block.lead_in[-200:] or "".join(block.headings[-1:])
         yield step, all_banned or is_wrong, _Said(lead_in * (not remark and len(lines) <= 3), remark[:200])
+
+
+def _inside_clone(steps: Iterable[Step]) -> Iterator[Step]:
+    """The `cd` after `git clone` leads to the root, even where a folder of the project has the clone's name."""
+    clone = ""
+    for step in steps:
+        if step.words[:2] == ["git", "clone"]:
+            clone = basename(step.words[-1].rstrip("/")).removesuffix(".git")
+        first, _, rest = step.folder.partition("/")
+        yield step._replace(folder=rest) if clone and first == clone else step
 
 
 def _in_prose(block: Block) -> Iterator[tuple[Step, bool, _Said]]:

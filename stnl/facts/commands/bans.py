@@ -2,11 +2,13 @@
 
 from functools import cached_property
 
-from stnl.evidence.programs.known import listed, program_of
+from stnl.evidence.programs.known import WORDS, listed, program_of
+from stnl.evidence.programs.task_names import name_words
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.calls import Call, Interpreter
 from stnl.evidence.project.records import Candidate, Task, task_id
 from stnl.repo.paths import upwards
+from stnl.text.wordlists import words
 
 
 class Bans:
@@ -23,7 +25,17 @@ class Bans:
         self._spelled.add((folder, spelled))
         for call in self._calls(run, folder):
             if not call.args:
-                self._tasks += [task_id(task) for task in call.tasks if _plain_words(task["run"]) == spelled]
+                banned = [task for task in call.tasks if _plain_words(task["run"]) == spelled]
+                self._tasks += [task_id(each) for task in banned for each in [task, *self._stand_ins(task)]]
+
+    def _stand_ins(self, task: Task) -> list[Task]:
+        """`coverage` and `test:ci` run the suite that a ban on `test` is about."""
+        beside = self.interpreter.tables[task["runner"]][task["folder"]].values() if task["name"] == "test" else ()
+        return [
+            each
+            for each in beside
+            if each["name"] and words(WORDS, "name.whole_suite").issuperset(name_words(each["name"]))
+        ]
 
     def forbid(self, candidate: Candidate) -> bool:
         """A ban on `make test` covers `make test V=1` and the tasks that call it, unless a doc gives those itself."""

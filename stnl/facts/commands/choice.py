@@ -33,13 +33,19 @@ def resolve_commands(
     overrides: dict[CommandKind, list[str]],
     by_folder: dict[str, dict[CommandKind, list[str]]],
 ) -> tuple[list[Command], list[Finding]]:
-    """Within a kind: the repository's best, then each package's own, the patterns for those, and the examples."""
+    """Within a kind: the repository's best, then each package's own, the patterns for those, and the examples.
+
+    Where the docs forbid the whole suite and nothing takes its place, the way to run one test comes first.
+    """
     documented = Documented(project, docs, layout, tree)
     coverage = Coverage(project, layout)
     spellings: dict[CommandKind, dict[str, list[Candidate]]] = {kind: {} for kind in get_args(CommandKind)}
+    has_banned_tests = False
     for candidate in [*documented.candidates, *project["candidates"]]:
         if not documented.bans.forbid(candidate):
             spellings[candidate["kind"]].setdefault(candidate["key"], []).append(candidate)
+        elif candidate["kind"] == "test" and candidate["cwd"] == "." and not candidate["is_suite"]:
+            has_banned_tests = True
     commands: list[Command] = []
     for kind, groups in spellings.items():
         if kind in overrides:
@@ -47,8 +53,15 @@ def resolve_commands(
         else:
             found = _detected([_best_first(group) for group in groups.values()], coverage)
         found = corrected(found, kind, by_folder, coverage, tree)
-        commands += sorted([*found, *patterns(found)], key=lambda command: command.scope == "one")
+        is_replaced = has_banned_tests and not any(_is_whole(group[0]) for group in groups.values())
+        commands += sorted([*found, *patterns(found)], key=lambda command: (command.scope == "one") != is_replaced)
     return commands, documented.findings
+
+
+def _is_whole(candidate: Candidate) -> bool:
+    """Whether it is a sound way to check the whole repository."""
+    is_special = candidate["is_suite"] or candidate["is_example"] or candidate["suitability"] < _FAIR_SUITABILITY
+    return candidate["folder"] == "." and not is_special and candidate["source"] != "implied"
 
 
 def _detected(groups: list[list[Candidate]], coverage: Coverage) -> list[Command]:

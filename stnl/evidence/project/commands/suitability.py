@@ -10,6 +10,7 @@ from stnl.text.wordlists import words
 
 _USUAL_NAME, _PLAIN, _QUALIFIED = 20, 12, 6
 _NARROW, _SLOW, _FIXES, _CONTAINED = -24, -10, -9, -14
+_ONE_TEST = r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$"
 
 
 def kind_of(call: Call) -> CommandKind | None:
@@ -74,7 +75,7 @@ def picks_one_file(call: Call) -> bool:
     """Such a command runs one file or one folder; it is not a check of the project."""
     if operands(call.program, call.args) in listed(call.program, "needs_operand"):
         return True
-    if call.program == "script" and re.search(r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$", call.names[0]):
+    if call.program == "script" and any(re.search(_ONE_TEST, name) for name in call.names):
         return not call.tasks
     endings = tuple(words(WORDS, "files_one_test"))
     given = [arg.rstrip(":0123456789") for arg in [*call.args, *call.names[1:]]]
