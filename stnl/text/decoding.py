@@ -1,11 +1,16 @@
 """A saved file's bytes as text, or the reason that a person must look at the file."""
 
+import re
+
 from stnl.result import Finding, error
 from stnl.text.conflicts import conflict_line
 
 MAX_BYTES = 5_000_000
 
 _ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_SIGN = r"[^\0-\x7fÀ-ÿ]"
+# Nearly any bytes are valid Windows-1252. Read so, UTF-8 gives `Ã©` and `â€™`, and another alphabet gives `Çàêàç`.
+_NOT_WESTERN = rf"[ÂÃ]{_SIGN}|[Ä-ß](?![’\xa0]){_SIGN}\w|[à-ð](?![…”»’\xa0][”»“\xa0]){_SIGN}{{2}}|[À-ÿ]{{4}}"
 
 
 def decode(data: bytes) -> str | None:
@@ -43,6 +48,5 @@ def _decode_other(data: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
     best = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    # UTF-8 with one stray byte is valid Windows-1252 too, in which its other accents come out wrong.
-    is_mixed = best is not None and best.encoding == "cp1252" and not data.decode("utf-8", "ignore").isascii()
-    return None if best is None or is_mixed or "\0" in str(best) else str(best)
+    is_misread = best is not None and best.encoding == "cp1252" and re.search(_NOT_WESTERN, str(best))
+    return None if best is None or is_misread or "\0" in str(best) else str(best)

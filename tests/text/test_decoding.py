@@ -6,10 +6,11 @@ from tests.support import tree_of
 
 RULES = "# Rules\n\n- Money must be an integer number of cents.\n"
 PORTUGUESE = "# Regras\n\n- Não use float; a validação é obrigatória.\n"
+QUOTES = "- Don’t – “ever” – round €5, say “CAFÉ” or “olé…”, or write „groß“.\n"
 CONFLICT = "<<<<<<< HEAD\n- Use tabs.\n||||||| base\n=======\n- Never use tabs.\n>>>>>>> other\n"
 
 
-@pytest.mark.parametrize("text", [RULES, RULES + "- Don’t – “ever” – round €5.\n", PORTUGUESE, "fastapi==0.110\n"])
+@pytest.mark.parametrize("text", [RULES, RULES + QUOTES, PORTUGUESE, "fastapi==0.110\n"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_file_reads_as_its_utf8_twin(text, encoding, line_end):
@@ -20,6 +21,8 @@ def test_a_file_reads_as_its_utf8_twin(text, encoding, line_end):
     "tail",
     [
         "- Никогда не используйте float для денег.\n".encode("cp1251"),
+        ("- Call it Заказ.\n" + RULES * 30).encode("cp1251"),
+        b"- Don\x92t round.\n" + (RULES * 30 + "- Each część.\n").encode(),
         "- 金額には浮動小数点を使わないでください。\n".encode("shift_jis"),
         b"- Don\x92t round.\n" + (RULES * 30 + PORTUGUESE).encode(),
         "- Never use floats.\r\n".encode("utf-16-le"),
