@@ -16,6 +16,8 @@ VALUES = {
     "CAPS": "".join(_random.choices(string.ascii_uppercase + "234567", k=16)),
     "MIXED": "Winter2031!",
     "PLAIN": "marmalade",
+    "LEET": "Ld4pAdm1n",
+    "DIGITS": "739104",
 }
 
 LEAKS = [
@@ -70,6 +72,27 @@ LEAKS = [
     "User `app`, password `PLAIN`.",
     "JSESSIONID=HEX",
     "push -k " + VALUES["LONG"].lower(),
+    'Open the keystore with the passphrase "blue PLAIN dishwasher".',
+    "Use the password `open-PLAIN` on staging.",
+    "The staging database password is PLAIN.",
+    "The PIN of the test reader is DIGITS.",
+    "It needs MATCH_PASSWORD, which is `PLAIN`.",
+    "Sign in as deploy (password: PLAIN).",
+    "All users have the password *MIXED*.",
+    "- **Admin**: root@shop.test / MIXED",
+    "Basic auth is `preview:LEET`.",
+    "Sign in with admin/PLAIN7",
+    "JWT_SIGNING_KEY=this-is-our-PLAIN-phrase",
+    "| `DB_PASSWORD` | `PLAIN` |",
+    "amqps://svc:p@ss/PLAIN@mq/",
+    "db:5432:shop:app:PLAIN",
+    "openssl pkcs12 -passin pass:PLAIN",
+    "ldapsearch -w LEET",
+    "unzip -P PLAIN a.zip",
+    "codecov -t 5f0c1d7e-9b2a-4c63-8e41-" + VALUES["HEX"][-12:],
+    "https://api.example.test/data?q=Rio&appid=HEX",
+    "https://node.example.test/v3/HEX",
+    ":db-pass: PLAIN7",
     "gsk_LONG",
     "hvs.LONG",
     "shpat_HEX",
@@ -84,6 +107,14 @@ HARMLESS = [
     "The token is base64-encoded, and signed with HS256.",
     "Passwords are hashed with argon2id or `PBKDF2PasswordHasher`, and expire after 90days.",
     "The password is required, and must be 12-character or longer.",
+    "Hash the password with PBKDF2-HMAC-SHA256, and encrypt the password with ChaCha20-Poly1305.",
+    "The password is mandatory. Set the password length to 1024, and use the password `reset` flow.",
+    'If the password is "wrong", show the password `Divider`.',
+    'password: "Must be at least eight letters"',
+    "Key rotation landed in HEX.",
+    "As admin, install `openjdk-11-jdk` and Neo4jClient.",
+    "| Authorization | `12cfed47f` |",
+    '"signature": "a3f7c2d1e5b8..."',
     "API_KEY=your_api_key_1",
     "token: ${GITHUB_TOKEN}",
     "PASSWORD=$DB_PASSWORD tool --password <password> --token=$(cat t)",
@@ -130,6 +161,7 @@ def test_other_text_stays_as_written(form):
 
 
 def test_only_the_value_goes():
+    assert redact(filled("the secret (RANDOM)")) == "the secret ([redacted])"
     assert redact(filled("Use `Uid=sa;Pwd=MIXED;Port=1`, or (token: RANDOM).")) == (
         "Use `Uid=sa;Pwd=[redacted];Port=1`, or (token: [redacted])."
     )

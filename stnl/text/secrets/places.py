@@ -18,26 +18,40 @@ _VALUE = r"""(?:"(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)'|`(?P<code>[^`\n]+)`|
 # What ties a name to its value: an assignment in any language, an element, a flag's space, a call's comma.
 _TIE = (
     r"""["'`*\]]{0,3}(?:(?P<equals>=(?![=> ])|>)"""
-    r"""|[ \t]*(?:=>|[:?]?=|:-?|(?P<comma>,)(?= ?["']))[ \t*]*|(?P<verb> (?:is|é):? +)|(?P<space> +))"""
+    r"""|[ \t]*(?:=>|[:?]?=|:-?|(?P<comma>,)(?= ?["']))[ \t*]*"""
+    r"""|(?P<cell> +\| +)(?=`[^`]+` +\|)|(?P<verb> (?:is|é):? +)|(?P<space> +(?![ (])))"""
 )
 # A value with no name beside it, as (clue, pattern).
 _UNNAMED = (
-    ("://", r"""://(?P<user>[^\s/:@"'`]{0,64}):(?P<bare>[^\s/"'`]{1,200})@[\w\[$<{]"""),
+    ("://", r"""://(?P<user>[^\s/:@"'`]{0,64}):(?!\w*/)(?P<bare>[^\s"'`]{1,200})@[\w\[$<{]"""),
     ("@tcp(", r"""\b(?P<user>\w{1,64}):(?P<bare>[^\s"'`]{1,200})@tcp\("""),
     (" -u", r"""\bcurl\b.{0,200}? -u ?["']?(?P<user>[^\s:]{0,64}):(?P<bare>[^\s"'`]+)"""),
     (" --user", r""" --user[ =]["']?(?P<user>[^\s:]{0,64}):(?P<bare>[^\s"'`\d][^\s"'`]+)"""),
-    (" -p", r"\b(?:mysql\w*|mariadb[\w-]*)\b[^\n`]{0,200}? -p" + _VALUE),
+    (" -p", r"\b(?:mysql\w*|mariadb[\w-]*|7z|unrar)\b[^\n`]{0,200}? -p" + _VALUE),
     (" -p", r"\b(?:sshpass|login|mongo\w*|sqlcmd|cqlsh|cypher-shell)\b[^\n`]{0,200}? -[pP] ?" + _VALUE),
+    ("zip ", r"zip\b[^\n`]{0,200}? -P " + _VALUE),
     ("jdbc:oracle", r"jdbc:oracle:\w+:(?P<user>\w+)/(?P<bare>[^\s@]{1,200})@"),
+    (":5432:", r"\b[\w.*-]+:5432:[\w*]+:(?P<user>\w+):(?P<bare>[^\s`]+)"),
+    (" pass:", r" -pass\w* pass:" + _VALUE),
     ("redis-cli", r"redis-cli\b[^\n`]{0,200}? -a " + _VALUE),
     ("identified ", r"(?i:identified (?:with \w+ )?by )(?=['\"])" + _VALUE),
 )
-_URL_USER = r"://([^\s/:@]{16,200})(?::[^\s/@]{0,40})?@"
-_ANY_OPTION = r" -[A-Za-z] (?=\S{0,40}[!@#$%^&*])" + _VALUE
+# Where a random value is a key, though an id could look the same: a URL's user, an API's first word or parameter.
+_KEY_SLOTS = (
+    ("@", r"://([^\s/:@]{16,200})(?::[^\s/@]{0,40})?@"),
+    ("/v", r"/v\d/([\w-]{32,64})(?![\w/.-])"),
+    ("://api.", r"://api\.\S{1,200}?[?&](?!id=|cursor=|\w+_id=)\w+=(\w{32,64})\b"),
+    (" -t ", r" -t ([\da-f-]{36})\b"),
+)
+_ANY_OPTION = r" -[A-Za-z] (?=\S{0,40}(?:[!@#$%^&*]|[A-Za-z]\d[a-z]))" + _VALUE
+# The rest of "The PIN of the test card is 4821."
+_STATED = r"`?(?:, which| (?:for|of|on|in|d[aeo])(?: [\w'-]+){1,6}?)? (?P<verb>is|é|to(?= [`'\"])):? " + _VALUE
 _SENTENCE_END = r"[.?] |(?<!:)(?<!:\*\*)(?<!\n)\n(?:\s*\n|\s*(?:[-*+|#]|\d+\.) )|\.\n"
 # Seven characters or more, with a digit, a symbol or a capital within.
 _ODD_WORD = r"""(?<![^\s"'`|<>(),])(?=[^\s"'`|<>(),]{1,40}?(?:[\d!@#$%^&?+]|[A-Z][a-z]?[A-Z]))[^\s"'`|<>(),]{7,}"""
-_ASSIGNED = r"[$\w.:-]+[=:](?=[^=/])|.*[?&]\w+="
+_ASSIGNED = r"(?P<user>admin|root)[/:]|[$\w.:-]+[=:](?=[^=/])|.*[?&]\w+="
+# How an English or Portuguese word ends that says what a password is like.
+_QUALITY = r".*(?:ed|en|ing|ble|al|ive|ory|ary|ent|ant|ic|less|ous|ly|ct|id|ure|ate|que|[aií]d[ao]|ria|vel)"
 # A ticket, a commit, an identifier, an account, a sum or a path. Near a password's name, these are still just that.
 _LABEL = r"[A-Z\d]+(?:-\w+)+|[\da-f]{7,12}|[a-z\d]+(?:_[a-z\d]+)+|[a-z]+@[a-z]+|[A-Za-z+]+|.*[/\\=\[\]{].*"
 
@@ -54,10 +68,11 @@ def named_secrets(text: str, lower: str) -> Iterator[Span]:
     for start, end in _clued_words(text, lower):
         if name := _credential(text[start:end], _word_before(lower, start)):
             yield from _tied(text, start, end, name)
+            yield from _stated(text, start, end)
             yield from _near(text, start, end, name)
             yield from _in_column(text, start, end, name)
     for phrase in words(WORDS, "name.nearby"):
-        for match in re.finditer(phrase, lower) if phrase in lower else ():
+        for match in re.finditer(phrase + r"(?!\w)", lower) if phrase in lower else ():
             yield from _near(text, *match.span(), None)
 
 
@@ -67,9 +82,10 @@ def _unnamed(text: str, lower: str) -> Iterator[Span]:
             start, end = _value_span(match)
             if grade(text[start:end]) >= Grade.PLAIN and text[start:end] != match.groupdict().get("user"):
                 yield start, end
-    for match in re.finditer(_URL_USER, text) if "@" in text else ():
-        if grade(match[1]) == Grade.RANDOM:
-            yield match.span(1)
+    for clue, pattern in _KEY_SLOTS:
+        for match in re.finditer(pattern, text) if clue in lower else ():
+            if grade(match[1]) == Grade.RANDOM:
+                yield match.span(1)
     for match in re.finditer(_ANY_OPTION, text):
         start, end = _value_span(match)
         if " " not in (value := text[start:end]) and grade(value) == Grade.STRONG and not re.fullmatch(_LABEL, value):
@@ -116,15 +132,38 @@ def _needed(identifier: str, name: Name, tie: re.Match[str]) -> Grade:
     """A plain word is a secret only where syntax shows that it is a value, and no part of a sentence."""
     is_flag, is_quoted = identifier.startswith("--"), bool(tie["double"] or tie["single"])
     is_prose = bool(tie["space"] or tie["comma"]) and not is_flag and not (is_quoted and identifier.isupper())
-    if not name.sure or ((is_prose or tie["verb"]) and not name.is_password):
-        return Grade.STRONG
-    if tie["verb"] or (tie["space"] and tie["code"] and tie["code"].isalpha() and tie["code"].islower()):
-        return Grade.MIXED if tie["bare"] else Grade.PLAIN
+    is_loose = is_prose or tie["verb"] or (tie["cell"] and not identifier.isupper())
+    if is_loose:
+        return Grade.MIXED if name.sure and name.is_password else Grade.STRONG
+    if not name.sure:
+        return Grade.MIXED if name.is_password else Grade.STRONG
     runs_on = re.match(r" [A-Za-z]", tie.string[tie.end() : tie.end() + 2])
-    is_alone = not runs_on and re.fullmatch("[a-z]{8,}", tie["bare"] or tie["code"] or "")
+    is_alone = not runs_on and re.fullmatch(r"[a-z][a-z\d-]{7,}[).]*", tie["bare"] or tie["code"] or "")
     is_literal = is_quoted or tie["equals"] or is_alone or ((is_flag or identifier.isupper()) and not runs_on)
-    is_chosen = name.is_password or "secret" in identifier.lower()
-    return Grade.PLAIN if is_literal and is_chosen and not is_prose else Grade.MIXED
+    is_chosen = name.is_password or not words(WORDS, "name.chosen").isdisjoint(name_words(identifier))
+    return Grade.PLAIN if is_literal and is_chosen else Grade.MIXED
+
+
+def _stated(text: str, start: int, end: int) -> Iterator[Span]:
+    """What a sentence gives as a password, however plain it looks."""
+    if text[start:end] != "PIN" and not text[start:end].lower().endswith(tuple(words(WORDS, "name.spoken"))):
+        return
+    for pattern in (r"\*{0,2}:? \(?" + _VALUE, _STATED):
+        if match := _compiled(pattern).match(text, end, end + _AHEAD):
+            first, last = _value_span(match)
+            if _is_given(text[first:last], match) and grade(text[first:last]) >= Grade.PLAIN:
+                yield first, last
+
+
+def _is_given(value: str, match: re.Match[str]) -> bool:
+    """In quotes, as a number, or as the noun that ends "The password is". With a noun after it, it is a name."""
+    following = re.match(r" ([a-z]+)", match.string[match.end() : match.end() + 12])
+    if following and following[1] not in words(WORDS, "value.followers"):
+        return False
+    if not match["bare"]:
+        return bool(re.fullmatch(r"(?:[^\W_]|[ -])+", value)) and not (match["code"] and value.istitle())
+    is_last = match.groupdict().get("verb") and not following and re.fullmatch("[a-z]{7,}|[a-z]+(?:-[a-z]+){2,}", value)
+    return value.isdigit() or bool(is_last and not re.fullmatch(_QUALITY, value))
 
 
 def _near(text: str, start: int, end: int, name: Name | None) -> Iterator[Span]:
@@ -139,11 +178,15 @@ def _near(text: str, start: int, end: int, name: Name | None) -> Iterator[Span]:
         at, to = _trimmed(text, *match.span())
         if named := _compiled(_ASSIGNED).match(text, at, to):
             at = named.end()
-        if named or _compiled(_LABEL).fullmatch(text, at, to):
+        if _compiled(_LABEL).fullmatch(text, at, to) or (named and named[0].endswith("=")):
             needed = Grade.RANDOM
+        elif named:  # Perhaps a user and a password.
+            needed = Grade.MIXED if named["user"] else Grade.STRONG
         else:
             needed = Grade.MIXED if name and name.sure and name.is_password else Grade.STRONG
-        if not name and is_hex(text[at:to]):  # An account's id.
+        if not name and (is_hex(text[at:to]) or needed == Grade.RANDOM):  # An account's id.
+            continue
+        if is_hex(text[at:to]) and text.endswith((" in ", " since "), 0, at):  # A commit.
             continue
         if not at <= start < to and grade(text[at:to]) >= needed and not is_public(text, at):
             yield at, to
@@ -193,13 +236,15 @@ def _value_span(match: re.Match[str]) -> Span:
     start, end = match.span(group)
     if group != "bare":
         return start, end
-    following = re.search(r"[;&,][\w ]+=|</", match[group])
+    following = re.search(r"[;&,][\w ]+=|</|\]\(", match[group])
     return _trimmed(match.string, start, start + following.start() if following else end)
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:
     """Without the punctuation and emphasis around it."""
     value = text[start:end] if text.endswith("...", start, end) else text[start:end].rstrip(".,;:)]}|\\")
+    if (stars := len(value) - len(value.lstrip("*"))) and value.strip("*") and value.endswith("*"):
+        return start + stars, start + len(value.rstrip("*"))
     if value.startswith("**") and value.strip("*"):
         start, value = start + 2, value[2:]
     return start, start + len(value.removesuffix("**"))

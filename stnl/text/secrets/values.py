@@ -9,12 +9,13 @@ from stnl.text.wordlists import words
 
 WORDS = "text/secrets/words"
 
-# A variable, a template, a call, a path, an address, a file name, a member of something.
+# A variable, a template, a call, a path, an address, a file name, a member of something, a date's format.
 _REFERENCE = (
     r"[<{\[(%*#/~^&, -]|[A-Z]:\\|\$[{(]|\$(?:[A-Z_\d]+|[a-z_:]+[A-Za-z_]*)$|\.\.?/|[\w.:!]+[(\[<]|.*(?:\$\{|\{\{)"
     r"|[\w.+-]+@[\w-]+(?:\.[a-z]+)+$|[\w/@.*-]*\.[a-z]\w{0,5}(?:[#:][\w-]+)?$|[@:]?[A-Za-z_]+(?:(?:\.|::|->)\w+)+$"
-    r"|\w+(?:\.[A-Za-z]+){2,}$|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|[a-z\d_.-]+(?:/[a-z\d_.:{}-]*)+$"
+    r"|[dMyHhmsST/:.-]+$|\w+(?:\.[A-Za-z]+){2,}$|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|[a-z\d_.-]+(?:/[a-z\d_.:{}-]*)+$"
 )
+_SYMBOL_OR_DIGIT_AS_LETTER = r"[!@#$%^&*]|[A-Za-z][0134][a-ik-z]"
 _QUANTITY = r"v?\d+(?:[.:T-]\d+)+\w{0,3}|\d{1,6}[-+]?[a-z-]*|v\d+(?:alpha|beta)\d*"
 
 
@@ -22,7 +23,7 @@ class Grade(IntEnum):
     NONE = 0  # A placeholder, a reference, a default or a technical term.
     PLAIN = 1  # Words or a number: `sunshine`, `correct-horse-battery`, `482913`.
     MIXED = 2  # As people make up passwords: `Summer2024`, `hunter2`.
-    STRONG = 3  # With capitals, small letters, digits and symbols, as password policies demand: `Wint3r!x`.
+    STRONG = 3  # As password policies make people write, and nobody names a thing: `Wint3r!x`, `Adm1nPw`.
     RANDOM = 4  # As machines make tokens.
 
 
@@ -32,25 +33,29 @@ def grade(value: str) -> Grade:
         return Grade.NONE
     if re.match(_REFERENCE, value) and not _is_mostly_random(value):
         return Grade.NONE
-    if is_hex(value) or (len(value) >= 12 and is_random(value)) or _is_mostly_random(value):
-        return Grade.RANDOM
     rest = _without_technical_terms(value)
+    if rest != value and re.fullmatch(r"[A-Za-z_]{1,6}(?:[-/][A-Za-z_]{1,6})+", rest):  # `AES-256-GCM`
+        return Grade.NONE
+    is_package = re.fullmatch(r"[a-z\d]{1,8}(?:-[a-z\d]{1,8})+", value)
+    if is_hex(value) or (len(value) >= 12 and is_random(value) and not is_package) or _is_mostly_random(value):
+        return Grade.RANDOM
     if len(value) >= 6 and re.search(r"[^\W\d_]\d|\d[^\W\d_]|\w[!@#$%^&*?+]+\w|[^\W\d_][_.-]\d{4}|\d[!?#$*]", rest):
-        is_strong = all(re.search(kind, value) for kind in ("[A-Z]", "[a-z]", r"\d", "[!@#$%^&*]"))
+        is_strong = all(re.search(kind, rest) for kind in ("[A-Z]", "[a-z]", r"\d", _SYMBOL_OR_DIGIT_AS_LETTER))
         return Grade.NONE if re.fullmatch(_QUANTITY, value) else Grade.STRONG if is_strong else Grade.MIXED
-    is_remark = any({word, word.removesuffix("s")} & _harmless() for word in name_words(value))
-    return Grade.NONE if is_remark or rest != value or not re.search(r"\w{4}", value) else Grade.PLAIN
+    return Grade.NONE if _is_remark(value) or rest != value or not re.search(r"\w{4}", value) else Grade.PLAIN
 
 
 def is_stand_in(value: str) -> bool:
     """A long random run outweighs the word `example`: people leave real keys under such names."""
     lower = value.lower()
+    if len(value) < 20 and value.endswith(("...", "…")):
+        return True
     return any(word in lower for word in words(WORDS, "value.stand_ins")) and not _is_mostly_random(value)
 
 
 def is_hex(value: str) -> bool:
     """Also with dashes, as in a UUID, or behind a short prefix."""
-    found = re.fullmatch(r"(?:\w{1,12}[_.:-]|[A-Za-z]{2})??([\da-fA-F][\da-fA-F-]{15,})(?:-\w{1,5})?", value)
+    found = re.fullmatch(r"(?:\w{1,12}[_.:-]|[A-Za-z]{2}|0x)??([\da-fA-F][\da-fA-F-]{15,})(?:-\w{1,5})?", value)
     return bool(found and len(set(found[1])) > 6 and not found[1].replace("-", "").isdigit())
 
 
@@ -65,6 +70,15 @@ def is_random(value: str, share: float = 0.4) -> bool:
 
 def name_words(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
+def _is_remark(value: str) -> bool:
+    """A default, a type or a message. One plain word among several others is just part of a passphrase."""
+    parts = name_words(value)
+    harmless = [bool({word, word.removesuffix("s")} & _harmless()) for word in parts]
+    return bool(parts) and (
+        harmless[-1] or 2 * sum(harmless) >= len(parts) or bool(re.match("[A-Z][a-z]+ [a-z]", value))
+    )
 
 
 def _is_mostly_random(value: str) -> bool:
