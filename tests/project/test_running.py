@@ -371,6 +371,8 @@ _GRADLE = {"gradlew": "", "build.gradle": "", "src/main/java/A.java": "x", "src/
         ({**_RUBY, "README.md": guide("bundle exec rspec -O .rspec.benchmark")}, "bundle exec rspec"),
         ({**GO, "CONTRIBUTING.md": guide("nix run .#test")}, "nix run .#test"),
         ({**PYTHON, "extra/test_fuzz.py": "def test_b(): ..."}, "pytest tests"),
+        ({**_UV, CI: workflow(["- run: python -m pytest -q"])}, "uv run --extra dev python -m pytest -q"),
+        ({**_UV, CI: workflow(["- run: uv run --all-extras pytest -q"])}, "uv run --all-extras pytest -q"),
         ({**GO, CI: workflow(["- run: GOARCH=386 go test ./..."])}, "go test ./..."),
         (
             {**GO, CI: workflow(["- {uses: actions/checkout@v4, with: {repository: a/b}}", "- run: go test -v ./..."])},
@@ -388,7 +390,7 @@ _GRADLE = {"gradlew": "", "build.gradle": "", "src/main/java/A.java": "x", "src/
         ),
         ({**PYTHON, "kiln/test_more.py": "def test_b(): ..."}, "pytest"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_the_first_test_command_starts_the_tests_in_a_fresh_checkout(tmp_path, files, first):
     assert look(tmp_path, files).runs("test")[0] == first

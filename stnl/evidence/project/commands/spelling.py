@@ -16,11 +16,13 @@ def launched(step: Step, call: Call, launchers: dict[str, str], in_ci: bool) -> 
     first, tool = step.words[0], call.program
     if first in words(WORDS, "programs_launchers"):
         return _replaced(step.text, first, f"./{first}")
-    launcher = launchers.get(tool if in_ci and tool in launchers else "")
-    written = f"uv run {tool}" if step.words[:3] == ["uv", "run", tool] else tool
-    if not launcher or call.names or tool in words(WORDS, "on_path") or written.split()[0] != first:
+    if in_ci and tool in launchers:
+        program = step.words[2] if step.words[:2] == ["uv", "run"] else first
+        if program == tool or listed(program, "interpreter"):
+            return _replaced(step.text.replace("uv run ", "", 1), program, f"{launchers[tool]} {program}")
+    if not (launcher := launchers.get("")) or call.names or first != tool or tool in words(WORDS, "on_path"):
         return step.text
-    return _replaced(step.text, written, launcher + tool if launcher.endswith(":") else f"{launcher} {tool}")
+    return _replaced(step.text, tool, launcher + tool if launcher.endswith(":") else f"{launcher} {tool}")
 
 
 def with_flag(run: str, flag: str, step: Step, call: Call) -> str:
