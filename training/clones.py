@@ -24,7 +24,9 @@ class Clone(Tree):
         return self._git("cat-file", "blob", f"{self.commit}:{path}")
 
     def passages(self, path: str) -> list[Passage]:
-        return passages_of(path, blocks_of(path, decode(self.read(path)) or ""))
+        """A list's items may have been labelled one by one, so those follow the list itself."""
+        blocks = blocks_of(path, decode(self.read(path)) or "")
+        return [*passages_of(path, blocks), *passages_of(path, blocks, singly=True)]
 
     def _git(self, *args: str) -> bytes:
         return subprocess.run(["git", "-C", self.folder, *args], capture_output=True).stdout

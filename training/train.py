@@ -17,7 +17,7 @@ from training.clones import Clone
 
 LABELS = Path(__file__).with_name("labels.jsonl")
 # For each grade: the chance to aim for, and how much the example counts.
-GRADES = {"0": (0.0, 1.0), "1": (0.15, 1.0), "2": (0.8, 1.0), "3": (1.0, 1.6)}
+GRADES = {"0": (0.0, 1.0), "1": (0.1, 1.2), "2": (0.8, 1.0), "3": (1.0, 1.8)}
 # A word that fewer repositories use would only teach the model who they are.
 LEAST_REPOSITORIES = 4
 PENALTY = 3.0

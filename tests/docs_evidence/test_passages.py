@@ -44,9 +44,10 @@ def test_fragments_steps_and_tables_stay_with_their_lead_in(body, whole):
     assert texts(f"Mind these:\n\n{body}") == [f"Mind these:\n{whole}"]
 
 
-def test_whole_sentences_stand_singly_under_their_lead_in():
-    found = statements("In a migration:\n\n- Add the column before you fill it.\n- Drop nothing in the same release.\n")
-    assert [each["lead"] for each in found] == ["In a migration:"] * 2
+def test_a_few_choices_stay_together_and_many_rules_stand_singly_under_their_lead_in():
+    item = "- Add the column before you fill it.\n"
+    assert len(statements(f"In a migration:\n\n{item * 3}")) == 1
+    assert [each["lead"] for each in statements(f"In a migration:\n\n{item * 30}")] == ["In a migration:"] * 30
 
 
 def test_a_link_to_a_file_gives_its_path_from_the_root():

@@ -62,6 +62,9 @@ def test_the_model_finds_a_rule_in_a_long_guide(rule):
         ("CONTRIBUTING.md", "Commits", "I think that handlers should never call `save()` directly."),
         ("CONTRIBUTING.md", "Rules", "- [Always name a `Block` by its role](https://a.example)"),
         ("docs/plans/import.md", "Handlers", "Handlers must never call `save()` directly."),
+        ("CONTRIBUTING.md", "Hooks", "- To skip a hook, always use `SKIP=lint` rather than editing the config."),
+        ("CONTRIBUTING.md", "Pull requests", "- PR titles must use the `feat:` prefix."),
+        ("docs/history.md", "Version 1.2.4 (2023-03-24)", "- Handlers must not call `save()` directly."),
         ("CONTRIBUTING.md", "Fields", "Handlers must always return the following:"),
     ],
 )
@@ -97,6 +100,7 @@ def test_an_item_leans_towards_its_list():
         ("Rules", "The importer is exempt from the quota.", "documented_exception"),
         ("Exceções", "O importador pode ler o banco.", "documented_exception"),
         ("Exceptions", "Always raise `ApiError`.", "confirmed_fact"),
+        ("Exceptions", "Log the stack trace of a fatal exception.", "confirmed_fact"),
         ("Open questions", "Who pays?", "open_tbd"),
         ("Rules", "The retention period is TBD.", "open_tbd"),
         ("Testes manuais", "Abra o PDF.", "manual_check"),

@@ -4,12 +4,14 @@ import re
 
 import pytest
 
+from stnl.evidence.records import SURE
 from stnl.facts.rules.room import ROOM
 from tests.docs_evidence.helpers import FULL_STACK, bullets, claims, loaded, rule_files, specialize
 from tests.support import append, changed, edit, example, rules, stnl, write
 
 RULE = "Never call `retry()` from a handler."
 MANY = [f"Always check limit {number} of the `quota` table before saving a row." for number in range(400)]
+BORDERLINE = [f"Handlers should use `load()` rather than {what}." for what in ("the store", "`db`", "a query")]
 EVERY = [
     "backend/app/main.py",
     "backend/migrations/0001_start.py",
@@ -125,9 +127,21 @@ def test_the_wider_of_two_copies_stays_whichever_scores_higher(tmp_path):
 
 
 def test_a_lead_in_that_is_quoted_itself_stands_once(tmp_path):
-    lead = "Never call `sleep()` in a job. In a job, do this:"
-    specialize(tmp_path, {"docs/rules.md": f"## Jobs\n\n{lead}\n\n- {RULE}\n"})
-    assert f"jobs`)\n- {lead}\n  - {RULE}\n" in loaded(tmp_path)
+    lead, more = "Never call `sleep()` in a job. In a job, do this:", "- The sky is blue on most days.\n" * 30
+    specialize(
+        tmp_path,
+        {"docs/rules.md": f"## Jobs\n\n{lead}\n\n- {MANY[0]}\n{more}"},
+        settings='[rules]\npin = ["docs/rules.md"]',
+    )
+    assert f"jobs`)\n- {lead}\n  - {MANY[0]}\n" in loaded(tmp_path)
+
+
+def test_beside_a_full_agent_file_a_borderline_block_goes_to_the_index(tmp_path):
+    doc = {"docs/calls.md": bullets(*BORDERLINE, heading="Calls")}
+    before = claims(tmp_path, {**FULL_STACK, **doc})
+    after = claims(tmp_path, {"AGENTS.md": "The shop sells parcels to people.\n" * 50})
+    weak = [text for text, claim in before.items() if claim["priority"] < SURE]
+    assert weak and all(before[text]["shown_in"] and "index" in after[text]["notes"] for text in weak)
 
 
 def test_a_sign_or_a_longer_sentence_makes_another_rule(tmp_path):

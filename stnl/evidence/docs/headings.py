@@ -12,6 +12,11 @@ def heading_tags(passage: Passage) -> frozenset[str]:
     return _heading_tags(passage.headings[-1] if passage.headings else "", passage.lead)
 
 
+def permits(passage: Passage) -> bool:
+    """What tells an exception to a rule from advice on errors, which has the same heading."""
+    return bool(re.search(r"\b(?:may|exempt|allowed|podem?|isent[ao]s?)\b", passage.prose))
+
+
 def turns_around(heading: str) -> bool:
     """Whether it forbids or rules out what is listed under it."""
     return not _heading_tags(heading, "").isdisjoint({"ban", "non-goal"})

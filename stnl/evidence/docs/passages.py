@@ -19,6 +19,7 @@ MAX_PASSAGE = 1200
 
 _WORDS = "evidence/docs/words/passages"
 _MAX_GROUP = 800
+_MAX_CHOICES = 600
 _MAX_CODE = 360
 # An item of no more words than this is a fragment of its lead-in.
 _FRAGMENT = 5
@@ -104,6 +105,8 @@ class _Section:
         fragments = sum(node[0].text.count(" ") < _FRAGMENT and len(node) == 1 for node in nodes)
         is_whole = first.kind == "row" or first.marker == "number" or fragments * 2 > len(nodes)
         size = sum(len(block.text) for block in (*lead, *blocks))
+        # The few items that complete a sentence are choices or conditions, and a part of them would mislead.
+        is_whole |= bool(lead) and lead[-1].text.count(" ") > 1 and size <= _MAX_CHOICES
         if lead and is_whole and size <= _MAX_GROUP and not self.singly:
             shape: Shape = "table" if first.kind == "row" else "steps" if first.marker == "number" else "list"
             yield self._passage([*lead, *blocks], shape, below=len(lead))

@@ -158,7 +158,7 @@ def _genre(path: str, named: frozenset[str], placed: frozenset[str], depth: int)
         return "feature"
     if "decision" in placed or ("decision" in named and not re.search(_DATED, path)):
         return "decision"
-    if "manual" in placed and "insiders" not in named | placed:
+    if "manual" in placed and "contribut" not in path.lower():
         return "manual"
     if "record" in named | placed or re.search(_DATED, path):
         return "record"

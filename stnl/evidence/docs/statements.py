@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from stnl.evidence.docs.blocks import Block
-from stnl.evidence.docs.headings import heading_tags, plain_title
+from stnl.evidence.docs.headings import heading_tags, permits, plain_title
 from stnl.evidence.docs.passages import MAX_PASSAGE, Passage, inert
 from stnl.evidence.docs.sources import name_words, source_of
 from stnl.evidence.docs.vocabulary import tagged, vocabulary, words_of
@@ -32,8 +32,10 @@ def declared_class(passage: Passage) -> ClaimClass | None:
     """The class that the author gave it by a heading. "Exceptions" is as often about errors."""
     tags = heading_tags(passage)
     found = next((name for name in _SPECIAL if name in tags), None) if tags else None
-    is_about_errors = found == "documented_exception" and re.search(r"(?i)error|erros?\b|raise|throw", passage.text)
-    return None if is_about_errors else found
+    if found == "documented_exception" and not permits(passage):
+        is_on_errors = re.search(r"(?i)erro|raise|throw|catch|exce[pç]", passage.text)
+        return None if is_on_errors or passage.shape == "paragraph" else found
+    return found
 
 
 def statement_of(path: str, title: str, passage: Passage, points: int, language: str = "") -> Statement:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title, turns_around
 from stnl.evidence.project.records import PRODUCT
-from stnl.evidence.records import QUOTED, ClaimClass
+from stnl.evidence.records import QUOTED, SURE, ClaimClass
 from stnl.facts.globs import may_meet
 from stnl.facts.model import AgentFile, Claim, Quote, RuleSet
 from stnl.facts.rules.agent_files import agent_files
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 # `explain` finds the rest again when it is asked about their doc.
 _MAX_CROWDED_OUT = 100
-_SURE = QUOTED + 100
 _FOR_THE_WHOLE_PROJECT = ("agent", "rules", "guide", "template", "readme")
 
 
@@ -70,9 +69,7 @@ def claim_of(draft: Draft, surfaces: Surfaces, rule_file: str) -> Claim:
     statement, globs, points = draft.statement, list(draft.scope.globs), draft.statement["score"]
     present = [name for name in PRODUCT if surfaces[name].present]
     met = [name for name in present if may_meet(globs, surfaces[name].paths)]
-    confidence: Literal["high", "medium", "low"] = (
-        "high" if points >= _SURE else "medium" if points >= QUOTED else "low"
-    )
+    confidence: Literal["high", "medium", "low"] = "high" if points >= SURE else "medium" if points >= QUOTED else "low"
     bans = [f"{plain_title(heading)}:" for heading in statement["headings"] if turns_around(heading)]
     return Claim.model_validate(
         {

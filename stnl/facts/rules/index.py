@@ -8,7 +8,7 @@ from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.records import MINOR_RANK, NOTED, QUOTED, NearMiss, Statement
 from stnl.facts.model import Pointer
 from stnl.facts.rules.scoping import EVERYWHERE, Scope, Scoper, scope_of
-from stnl.facts.rules.selection import NO_ROOM, Draft
+from stnl.facts.rules.selection import NO_ROOM, NOT_SURE, Draft
 from stnl.facts.rules.selectors import Selectors
 from stnl.text.quoting import quotable
 
@@ -50,7 +50,7 @@ def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selector
     said = {
         id(draft.statement)
         for draft in drafts
-        if not (draft.doc["kit"] or draft.why_not == NO_ROOM or draft.statement["too_long"])
+        if not (draft.doc["kit"] or draft.why_not in (NO_ROOM, NOT_SURE) or draft.statement["too_long"])
     }
     crowded_out = Counter(draft.doc["path"] for draft in drafts if draft.why_not == NO_ROOM)
     with_quotes = {draft.scope for draft in drafts if not draft.why_not} | {EVERYWHERE}

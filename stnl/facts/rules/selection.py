@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from stnl.evidence.records import MINOR_RANK, QUOTED, RULES, Statement
+from stnl.evidence.records import MINOR_RANK, QUOTED, RULES, SURE, Statement
 from stnl.facts.globs import wider
 from stnl.facts.model import AgentFile
 from stnl.facts.owners import is_doc
@@ -20,9 +20,12 @@ if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
 
 _COMPANIONS = ("documented_exception", "project_example")
+# Characters of agent files that apply to a scope.
+_ENOUGH_INSTRUCTIONS = 1500
 _MAX_COMPANIONS = 12
 
 DROPPED = "`drop` under [rules] in stnl.toml names it."
+NOT_SURE = f"The agent files say enough here for a score below {SURE} to go to the index."
 NO_ROOM = "Better rules fill the room at its paths, so the index points to it. `pin` under [rules] would quote it."
 
 # Why the lines of a doc no longer hold, or "".
@@ -109,8 +112,10 @@ class _Selection:
         self._why_dead, self._resolved, self._room = why_dead, resolved, room
         # Who says each wording, for each glob.
         self._said: dict[str, dict[str, str]] = {}
+        self._instructions: Counter[str] = Counter()
         for file in written:
             self._note(pieces(file.text), file.globs, file.path)
+            self._instructions.update(dict.fromkeys(file.globs or ["**"], len(file.text)))
         self._opened: set[tuple[str, ...]] = set()
 
     def why_not(self, draft: Draft, needs_room: bool = True) -> str:
@@ -125,6 +130,8 @@ class _Selection:
             (scope.name, statement["lead"]): len(statement["lead"]),
         }
         cost = len(statement["text"]) + sum(size for part, size in parts.items() if part not in self._opened)
+        if needs_room and statement["score"] < SURE and self._is_instructed(scope):
+            return NOT_SURE
         if needs_room and not self._room.holds(scope, cost):
             return NO_ROOM
         said = pieces(statement["text"])
@@ -135,6 +142,10 @@ class _Selection:
             self._room.take(scope, cost)
         self._opened.update(parts)
         return ""
+
+    def _is_instructed(self, scope: Scope) -> bool:
+        around = set(wider(scope.globs[0] if scope.globs else "**"))
+        return sum(self._instructions[glob] for glob in around) >= _ENOUGH_INSTRUCTIONS
 
     def _unsound(self, statement: Statement, path: str) -> str:
         if statement["too_long"]:

@@ -3,12 +3,13 @@
 import re
 from itertools import groupby
 
-from stnl.evidence.docs.headings import heading_tags, is_aside
+from stnl.evidence.docs.headings import heading_tags, is_aside, permits
 from stnl.evidence.docs.passages import Passage, carries_on
 from stnl.evidence.docs.ranking.features import features_of
 from stnl.evidence.docs.ranking.model import score
 from stnl.evidence.docs.sources import source_of
-from stnl.evidence.records import CUT, QUOTED
+from stnl.evidence.docs.vocabulary import vocabulary, words_of
+from stnl.evidence.records import CUT, QUOTED, SURE
 
 _ITEMS = ("item", "step", "task")
 _FOR_CONTRIBUTORS = ("agent", "rules", "guide", "template")
@@ -20,10 +21,7 @@ _SPARSE, _STRAY = 8, 70
 _DECLARED = 170
 _MAX_PLAIN = 160
 _DANGLING = re.compile(r"\(|(?:They|It|Eles?|Elas?) (?!is |'s )|(?!Keep|Make)\w+ (?:it|them) |(?:While|Although) this ")
-_OPINION = re.compile(
-    r"\b(?:I (?:think|believe|prefer|feel|find|decided)|[Mm]y (?:opinion|philosophy|view|preference))\b"
-)
-_PERMISSION = r"\b(?:may|exempt|allowed|podem?|isent[ao]s?)\b"
+_VERSION = re.compile(r"^(?:Version |v|\[)?\d+\.\d+\.\d+\]?(?: [-(]|$)")
 _PLAIN_ORDER = (
     r"(?i)(?!.*\b(?:you|your|você|seu|sua)\b)"
     r"(?:(?:never|always|do not|don't|nunca|sempre|não) |(?:[\w`][^\s.]*(?:\.\S+)? ){1,6}(?:must|devem?) "
@@ -65,11 +63,17 @@ def _leaning_together(passages: list[Passage], alone: list[int]) -> list[int]:
 
 
 def _is_fragment(passage: Passage) -> bool:
-    """It leads to what is left out, leans on what went before, or is one person's opinion."""
-    if (passage.text.endswith(CUT) and not re.search(r"[.!] |\n", passage.prose)) or _OPINION.search(passage.prose):
+    """It leads to what is left out, or leans on what went before."""
+    if passage.text.endswith(CUT) and not re.search(r"[.!] |\n", passage.prose):
         return True
     leans = not passage.lead and _DANGLING.match(passage.prose)
     return bool(leans) or (passage.shape == "paragraph" and carries_on(passage.prose))
+
+
+def _is_doubtful(passage: Passage) -> bool:
+    tags = vocabulary("doubts").tags(words_of(f"{passage.lead} {passage.prose[:200]}"))
+    is_history = any(map(_VERSION.search, passage.headings))
+    return is_history or not tags.isdisjoint({"opinion", "etiquette"}) or ("bypass" in tags and "ban" not in tags)
 
 
 def _as_declared(passage: Passage, points: int, takes_orders: bool) -> int:
@@ -77,12 +81,12 @@ def _as_declared(passage: Passage, points: int, takes_orders: bool) -> int:
     tags = heading_tags(passage)
     if "aside" in tags:
         return points - _DECLARED
-    if _is_fragment(passage):
-        return min(points - _STRAY, QUOTED - 1)
-    is_waiver = "documented_exception" in tags and re.search(_PERMISSION, passage.prose)
-    if (is_waiver or "rules" in tags) and passage.shape in (*_ITEMS, "list"):
-        return max(points, min(points + _DECLARED, QUOTED + 100))
     is_plain = takes_orders and len(passage.text) <= _MAX_PLAIN and not passage.lead
+    is_waiver = "documented_exception" in tags and permits(passage)
+    if (is_waiver or "rules" in tags) and passage.shape in (*_ITEMS, "list") and not _is_fragment(passage):
+        return max(points, min(points + _DECLARED, SURE + 50))
     if is_plain and re.match(_PLAIN_ORDER, passage.text) and not any(map(is_aside, passage.headings)):
-        return max(points, min(points + _DECLARED + 50, QUOTED))
+        points = max(points, min(points + _DECLARED + 50, SURE))
+    if points >= QUOTED and (_is_fragment(passage) or _is_doubtful(passage)):
+        return min(points - _STRAY, QUOTED - 1)
     return points
