@@ -156,3 +156,8 @@ def test_only_a_broken_manifest_of_the_product_blocks(tmp_path, path, text, seve
 
 def test_a_broken_manifest_with_no_code_does_not_block(tmp_path):
     assert [each["severity"] for each in look(tmp_path, {**GO, "input/package.json": "{"}).findings] == ["warning"]
+
+
+def test_a_deep_manifest_with_a_lock_file_is_no_sample(tmp_path):
+    files = {f"shop/api/{name}": "{" for name in ("package.json", "yarn.lock", "index.js")}
+    assert [each["severity"] for each in look(tmp_path, {**GO, **files}).findings] == ["error"]

@@ -292,6 +292,8 @@ MAKE = {**GO, "Makefile": "test:\n\tgo test -tags cloud ./...\ntest-unit:\n\tgo 
         ("`make test` talks to real AWS, so don't run it.", True),
         ("`make test` fails without AWS credentials.", True),
         ("`make test` is CI-only.", True),
+        ("Please never run\n`make test`.", True),
+        ("`make test` needs a\nset of credentials.", True),
         ("```sh\nmake test  # CI only\n```", True),
         ("| Command | Note |\n|---|---|\n| `make test` | Do not run; hits production |", True),
         ("Do not run the full suite (`make test`).", True),

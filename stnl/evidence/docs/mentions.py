@@ -12,6 +12,7 @@ from stnl.evidence.records import CommandKind, SurfaceName
 from stnl.repo.paths import basename
 from stnl.shell.steps import Step
 from stnl.text.secrets import REDACTED
+from stnl.text.sentences import sentences
 from stnl.text.wordlists import entries, words
 
 MAX_MENTIONS = 500
@@ -139,9 +140,7 @@ def _in_code(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
         is_output = prompted and not continued and not line.startswith("$ ")
         commands.append("" if is_output else line[2:] if line[:2] in ("$ ", "> ", "% ", "❯ ") else line)
         continued = line.endswith("\\")
-    all_banned = block.lead_in.endswith(":") and (
-        _bans(block.lead_in) or _cannot_run(block.lead_in.rpartition(". ")[2])
-    )
+    all_banned = block.lead_in.endswith(":") and (_bans(block.lead_in) or _cannot_run(sentences(block.lead_in)[-1]))
     for step in _inside_clone(written_steps("\n".join(commands))):
         above = lines[step.line - 1] if step.line else ""
         remark = lines[step.line].partition("#")[2] or (above.partition("#")[2] if above.startswith("#") else "")
@@ -175,7 +174,7 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
             _has_condition(_after_list(pieces, index)) or _is_a_choice("`".join(pieces[max(index - 3, 0) : index]))
         ):
             continue
-        said = _Said(re.split(r"[.!?] ", before[-200:])[-1], re.split(r"[.!?](?: |$)", after[:200])[0])
+        said = _Said(sentences(before[-200:])[-1], sentences(after[:200])[0].rstrip(".!?"))
         is_hindered = _cannot_run(said.after) or (said.before.endswith(" to run ") and _cannot_run(said.before))
         # A lone word in prose names a tool more often than it gives a command.
         if banned or " " in code or "/" in code or before.lower().endswith(("run ", "rode ", "execute ")):
@@ -213,7 +212,7 @@ def _bans(before: str) -> bool:
 
 def _is_a_choice(sentence: str) -> bool:
     """Saying that one can run this instead of that forbids nothing."""
-    said = sentence[-200:].lower().rpartition(". ")[2].split()
+    said = sentences(sentence[-200:].lower())[-1].split()
     return said[-1:] in (["of"], ["than"], ["de"]) and not words(WORDS, "doc.choices").isdisjoint(said)
 
 

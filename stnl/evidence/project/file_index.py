@@ -164,12 +164,12 @@ class FileIndex:
     def _is_relied_on(self, manifest: str) -> bool:
         """Whether the team would be wrong without it. Healthy repositories hold broken samples and templates."""
         folder, text = parent(manifest), self.text(manifest)
-        holds_packages = parent(folder) == "." or parent(folder) in words(LAYOUT, "packages")
+        is_in_place = parent(folder) in (".", *words(LAYOUT, "packages")) or self.has(folder, *words(LAYOUT, "locks"))
         has_code = folder == "." or not self.claimed.isdisjoint(self.under(folder))
         # A link that was checked out as text, or a pointer to a large file, has no bracket.
         is_text_of_one = "{" in text or "[" in text
         is_template = "{{" in text or "<%" in text or re.search("[$%@<]", re.sub(_QUOTED, "", text))
-        return holds_packages and has_code and self.zone(folder) == "product" and is_text_of_one and not is_template
+        return bool(is_in_place and has_code and is_text_of_one and not is_template) and self.zone(folder) == "product"
 
 
 def table(value: Any, *keys: str) -> dict[str, Any]:
