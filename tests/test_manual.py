@@ -1,5 +1,6 @@
 """The manual is true: its commands run, its configs are accepted, and its links lead somewhere."""
 
+import json
 import os
 import re
 import shutil
@@ -10,7 +11,7 @@ import tomllib
 import pytest
 
 from stnl.config.model import Config
-from tests.support import CHECKOUT, example, stnl, write
+from tests.support import CHECKOUT, example, shell, stnl, write
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
 BOARD = '{"tasks": [{"id": "T-1", "description": "[P1] Round the totals", "status": "pending"}]}'
@@ -62,13 +63,16 @@ def test_its_links_lead_somewhere(page):
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings]
 
 
-def test_the_readmes_before_and_after_is_real(tmp_path):
-    repo = example(tmp_path)
-    stnl(repo, "specialize")
-    before, after = blocks(CHECKOUT / "README.md", "markdown")
-    backend, frontend = (
-        (repo / f".github/agents/coder-{side}.agent.md").read_text() for side in ("backend", "frontend")
-    )
-    assert before in (repo / "docs/architecture.md").read_text()
-    assert all(line in backend and line not in frontend for line in after.splitlines())
-    assert f"writes {len(list(repo.glob('.github/agents/*')))} agents" in (CHECKOUT / "README.md").read_text("utf-8")
+def test_the_readmes_first_day_is_real(tmp_path):
+    repo, page = example(tmp_path), CHECKOUT / "README.md"
+    stnl(repo, "specialize", "--target", "claude")
+    doc, rules, command = blocks(page, "markdown")
+    _, stale, refusal = blocks(page, "text")
+    assert doc in (repo / "docs/architecture.md").read_text()
+    assert set(rules.splitlines()) <= set((repo / ".claude/rules/stnl/for-backend.md").read_text().splitlines())
+    assert command in (repo / ".claude/agents/coder-backend.md").read_text()
+    call = {"agent_type": "coder-backend", "tool_name": "Write", "tool_input": {"file_path": "frontend/src/api.ts"}}
+    hook = [sys.executable, "-m", "stnl", "guard", "claude"]
+    assert refusal.strip() in subprocess.check_output(hook, cwd=repo, input=json.dumps(call), text=True)
+    (repo / "backend/app/orders.py").rename(repo / "backend/app/order_service.py")
+    assert stale in shell(repo, "stnl", "gate", "--target", "claude").stdout
