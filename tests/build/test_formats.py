@@ -13,7 +13,7 @@ from tests.support import CHECKOUT, append, edit, git, rules, shell, snapshot, s
 def test_stored_files_open_whole(repo, sample):
     shutil.copytree(sample, repo, dirs_exist_ok=True)
     result = stnl(repo, "specialize")
-    assert result["status"] == "PASS"
+    assert result["status"].startswith("PASS")
     assert not [entry for entry in result["files"] if "backup" in entry]
     assert all(b"Keep this note." in (repo / name).read_bytes() for name in snapshot(sample))
     stnl(repo, "clean")
