@@ -1,6 +1,7 @@
 """Which files the repository has: those that git tracks, so that one commit gives one answer on every machine."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from typing import NamedTuple, TypedDict
 
@@ -11,7 +12,7 @@ from stnl.repo.walk import GIT_EXCLUDE, NEVER_WALKED, file_text, walk_files
 from stnl.result import Blocked, error
 
 _LIST = ("ls-files", "-z", "-v", "--stage", "-cdo", "--exclude-standard", *(f"-x{name}/" for name in NEVER_WALKED))
-_SUBMODULE = "160000"
+_SUBMODULE, _LINK = "160000", "120000"
 
 
 class Listing(TypedDict):
@@ -20,7 +21,8 @@ class Listing(TypedDict):
     `files` are the evidence: what is in git's index and not deleted, even if a pattern ignores it or it was added with
     `git add -N`. Where nothing is tracked, they are all that is not ignored. `untracked` are the other files that are
     not ignored. `stored` gives the mode and object of each file whose working copy git does not follow: a sparse
-    checkout lacks it, or its local edits are hidden from git. `in_git` is false where no work tree holds the folder.
+    checkout lacks it, its local edits are hidden from git, or it is a link on a system without links. `in_git` is false
+    where no work tree holds the folder.
     `prefix` leads from the top of the work tree to the root, and `ignores_above` holds each `.gitignore` on the way.
     """
 
@@ -107,7 +109,7 @@ def git_state_files(root: str) -> list[str]:
 def _parse(git: Git) -> Listing:
     """An entry is `? path`, or `tag mode object stage<tab>path`. A deleted or conflicted file has several."""
     files: dict[str, None] = {}
-    untracked, submodules, stored = [], set(), {}
+    untracked, submodules, stored, flat_links = [], set(), {}, {}
     for entry in git.ask(*_LIST).split("\0")[:-1]:
         tag = entry[0]
         if tag == "?":
@@ -119,14 +121,18 @@ def _parse(git: Git) -> Listing:
             submodules.add(path)
         elif tag in "HM":
             files[path] = None
+            if about.startswith(_LINK, 2) and not os.path.islink(to_system(git.root, path)):
+                flat_links[path] = about[2:-2]
         elif tag == "R":
             files.pop(path, None)
         else:
             files[path], stored[path] = None, about[2:-2]
+    if flat_links and git.ask("config", "--type=bool", "core.symlinks", allowed=(0, 1)).strip() == "false":
+        stored |= {path: link for path, link in flat_links.items() if path in files}
     below = from_system(git.top, git.root)
     above = [f"{folder}/".removeprefix("./") for folder in upwards(below)]
     return Listing(
-        files=sorted(files),
+        files=_not_behind(untracked, sorted(files)),
         untracked=sorted(untracked),
         submodules=sorted(submodules),
         stored=stored,
@@ -134,6 +140,13 @@ def _parse(git: Git) -> Listing:
         prefix=above[0],
         ignores_above={folder: file_text(git.top, f"{folder}.gitignore") for folder in above[1:]},
     )
+
+
+def _not_behind(untracked: list[str], files: list[str]) -> list[str]:
+    """A link that stands in place of a tracked folder leads to other files of the same names."""
+    for path in untracked:
+        del files[bisect_left(files, f"{path}/") : bisect_left(files, f"{path}0")]  # `0` comes after `/`.
+    return files
 
 
 def _refuse_lost_index(git: Git) -> None:

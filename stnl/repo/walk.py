@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from stnl.repo.filenames import as_utf8, to_system
+from stnl.text.decoding import decode
 
 NEVER_WALKED = (".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", ".stnl-cache", ".stnl-backup")
 GIT_EXCLUDE = ".git/info/exclude"
@@ -34,11 +35,12 @@ class _Ignores:
 
 
 def file_text(root: str, path: str) -> str:
-    """An ignore file as git reads it; empty if there is none."""
+    """An ignore file's text; empty if there is none."""
     if not os.path.isfile(location := to_system(root, path)):
         return ""
-    with open(location, encoding="utf-8-sig", errors="surrogateescape") as file:
-        return file.read()
+    with open(location, "rb") as file:
+        data = file.read()
+    return decode(data) or data.decode("utf-8", "surrogateescape")
 
 
 def _ignore_text(root: str, folder: str) -> str:

@@ -3,15 +3,19 @@
 import re
 
 _TEACHES = r"(?i)confli[ct]|<{7} SEARCH"
+# With the label that git gives it, one marker is enough: the others were deleted, or have another form.
+_LABELLED = r"(?:<{7}|>{7}) (?:[\w/:.-]*\w(?: \(.*\))?|Updated upstream|Stashed changes|[Cc]onflict \d+ of \d+)"
 
 
 def conflict_line(text: str) -> int | None:
     """The line of the first conflict. One in a code block is a sample if the text speaks of conflicts."""
-    if "<<<<<<<" not in text:
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return None
     teaches, in_fence = bool(re.search(_TEACHES, text)), False
     opened, divided = 0, False
     for number, line in enumerate(text.split("\n"), 1):
+        if not in_fence and re.fullmatch(_LABELLED, line):
+            return opened or number
         if re.match(r"<{7,}(?: |$)", line) and not (in_fence and teaches):
             opened, divided = number, False
         elif opened and re.fullmatch(r"={7,}\s*", line):

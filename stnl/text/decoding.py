@@ -8,6 +8,7 @@ from stnl.text.conflicts import conflict_line
 MAX_BYTES = 5_000_000
 
 _ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_LFS_POINTER = "version https://git-lfs.github.com/spec/"
 _SIGN = r"[^\0-\x7fÀ-ÿ]"
 # Nearly any bytes are valid Windows-1252. Read so, UTF-8 gives `Ã©` and `â€™`, and another alphabet gives `Çàêàç`.
 _NOT_WESTERN = rf"[ÂÃ]{_SIGN}|[Ä-ß](?![’\xa0]){_SIGN}\w|[à-ð](?![…”»’\xa0][”»“\xa0]){_SIGN}{{2}}|[À-ÿ]{{4}}"
@@ -30,6 +31,9 @@ def read_text(path: str, data: bytes, kind: str = "doc") -> str | Finding:
         message = f"The {kind} is not wholly in UTF-8, UTF-16 or Windows-1252, so stnl would have to guess its text."
         line = data.decode("utf-8", "replace").replace("\0", "\ufffd").partition("\ufffd")[0].count("\n") + 1
         return _problem(f"{kind}-encoding", path, message, "Save `{}` as UTF-8", line)
+    if text.startswith(_LFS_POINTER):
+        message = f"The {kind} is kept in Git LFS, and only its pointer is here."
+        return _problem(f"{kind}-not-fetched", path, message, "Run `git lfs pull` to get `{}`")
     if opened := conflict_line(text):
         message = f"The {kind} has an unresolved merge conflict."
         return _problem(f"{kind}-conflict", path, message, "Resolve the conflict in `{}`", opened)

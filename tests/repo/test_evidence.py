@@ -61,6 +61,31 @@ def test_a_hook_in_a_linked_worktree_reads_no_ignored_doc(app, tmp_path):
     assert "PRIVATEHOST" not in output(linked)
 
 
+def test_a_link_in_place_of_a_tracked_folder_is_not_followed(app, tmp_path):
+    (app / "docs").rename(tmp_path / "notes")
+    (app / "docs").symlink_to(write(tmp_path / "notes", {"rules.md": PRIVATE}))
+    stnl(app, "specialize")
+    assert "PRIVATEHOST" not in output(app)
+
+
+def test_a_link_reads_the_same_where_git_checks_it_out_as_a_plain_file(app):
+    before = output(app)
+    (app / "docs/rules.md").rename(app / "backend/rules.txt")
+    (app / "docs/rules.md").symlink_to("../backend/rules.txt")
+    commit(app.parent)
+    git(app, "config", "core.symlinks", "false")
+    (app / "docs/rules.md").unlink()
+    git(app, "checkout", "docs/rules.md")
+    stnl(app, "specialize")
+    assert output(app) == before
+
+
+def test_without_git_an_ignore_file_in_utf16_keeps_a_doc_out(tmp_path):
+    write(tmp_path, {**PROJECT, "docs/conventions.md": PRIVATE, ".gitignore": "conventions.md\r\n".encode("utf-16")})
+    stnl(tmp_path, "specialize")
+    assert "Money must" in output(tmp_path) and "PRIVATEHOST" not in output(tmp_path)
+
+
 def test_without_a_working_git_nothing_is_built(app, monkeypatch):
     before = snapshot(write(app, {"docs/private.md": PRIVATE}))
     monkeypatch.setenv("PATH", "")

@@ -37,6 +37,7 @@ def test_what_is_ambiguous_is_an_error_with_its_line(tail):
     ("text", "line"),
     [
         (RULES + CONFLICT, 4),
+        (RULES + "=======\n- Use floats.\n>>>>>>> 1a2b3c4 (Use floats)\n", 6),
         (f"Run:\n```sh\n{CONFLICT}```\n", 3),
         (f"A conflict looks like this:\n```\n{CONFLICT}```\n{CONFLICT}", 10),
         (f"A conflict looks like this:\n```\n{CONFLICT}```\n", None),
@@ -46,6 +47,11 @@ def test_what_is_ambiguous_is_an_error_with_its_line(tail):
 def test_a_merge_conflict_is_an_error_and_a_sample_of_one_is_not(text, line):
     read = read_text("a.md", text.encode("utf-16"))
     assert (read["rule"], read["line"]) == ("doc-conflict", line) if line else read == text
+
+
+def test_a_pointer_is_not_taken_for_the_doc():
+    pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n"
+    assert read_text("a.md", pointer)["remedy"].startswith("Run `git lfs pull`")
 
 
 def test_a_manifest_blocks_where_a_source_file_is_still_searched(tmp_path):
