@@ -10,6 +10,7 @@ from stnl.evidence.docs.blocks import Block
 from stnl.evidence.programs.known import is_known, program_of
 from stnl.text.phrases import phrases
 from stnl.text.secrets import redact
+from stnl.text.sentences import sentences
 from stnl.text.wordlists import load, words
 
 WORDS = "evidence/docs/citations"
@@ -27,7 +28,6 @@ _PATH = r"(?!\.\w+$)(?:/|(?:\.{1,2}/)*)[\w.\[(][\w.@+()\[\]-]*(?:/[\w.@+()\[\]-]
 # A line number, an anchor or a test's name; or the rest of a path from its first wildcard or blank.
 _AFTER_PATH = r"(?:::[\w:\[\]-]+|:[\d:,-]+|#[\w-]+|(?<=/)[\w.-]*(?:[*<{$…]|\.\.\.).*)$"
 _WORD_WITH_SLASH = r"""(?<![^\s("'=])[\w.@-]+/[^\s"'`,;)|]*"""
-_SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\bex)[.!?;] "
 _CLAUSE_END = r"[(—–]|, (?=\w)(?!or |nor |and |ou |nem )| - |: (?=\w)"
 # How a command ends at an argument that is an output, or a test that may be made up.
 _MAY_BE_ABSENT = (
@@ -148,7 +148,7 @@ def _named_in(text: str, plain: str) -> Iterator[tuple[tuple[int, int], _Named]]
 
 
 def _in_code(block: Block) -> Iterator[Citation]:
-    lead_in = re.split(_SENTENCE_END, _without_code(block.lead_in[-_CONTEXT:]))[-1]
+    lead_in = sentences(_without_code(block.lead_in[-_CONTEXT:]), ";")[-1]
     if _says("absent.before", re.split(_CLAUSE_END, lead_in)[-1], last=6):
         return
     is_firm = block.language in words(WORDS, "shells") and not _says("doubt.elsewhere", lead_in)
@@ -220,7 +220,7 @@ def _sentence(block: Block, plain: str, start: int, end: int) -> tuple[str, str]
     opening = block.lead_in if block.lead_in.endswith(":") else ""
     opening = opening or next((each for each in block.headings[-1:] if _is_under((each,), "absent.headings")), "")
     before = f"{_without_code(opening[-_CONTEXT:]).rstrip(':')} {plain[max(start - _CONTEXT, 0) : start]}"
-    return re.split(_SENTENCE_END, before)[-1], re.split(_SENTENCE_END, plain[end : end + _CONTEXT])[0]
+    return sentences(before, ";")[-1], sentences(plain[end : end + _CONTEXT], ";")[0]
 
 
 def _without_code(text: str) -> str:
