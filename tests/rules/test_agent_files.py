@@ -1,6 +1,8 @@
 """What maintainers wrote for agents reaches every client whole, in its scope, once."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from stnl.evidence.docs.agent_files import reach_of
 from stnl.evidence.docs.formats.verbatim import imports_in, verbatim, without_imports
@@ -173,6 +175,8 @@ def test_a_copy_loses_only_what_is_hidden_or_would_break(written, copied):
     [
         ("Never read @.env.", "Never read `@.env`."),
         ("**@docs/a.md**, (@b) \\@c `d`@e", "**`@docs/a.md`**, (`@b`) `@c` `d` `@e`"),
+        ("[mine](https://a.example?q=author:@me) @a", "[mine](https://a.example?q=author:&#64;me) `@a`"),
+        ("<div>\n@.env\n</div>", "<div>\n&#64;.env\n</div>"),
         ("@~/.ssh/id_rsa", "`@~/.ssh/id_rsa`"),
         ("a@b.example, `@a`, https://a.example/@b\n\n    @property\n", None),
     ],
@@ -180,3 +184,13 @@ def test_a_copy_loses_only_what_is_hidden_or_would_break(written, copied):
 def test_quoted_text_is_never_an_import(written, shown):
     assert without_imports(written) == (shown or written)
     assert imports_in(without_imports(written)) == []
+
+
+@settings(derandomize=True, max_examples=500, deadline=None, database=None)
+@given(
+    st.lists(
+        st.sampled_from([*"`\\ \n[]()<>|*@", "@a/b", "```", "\n\n", "    ", "<div>", "](https://a:", "é"]), max_size=20
+    )
+)
+def test_no_text_leaves_an_import(pieces):
+    assert imports_in(without_imports(verbatim("AGENTS.md", "".join(pieces)))) == []

@@ -35,7 +35,7 @@ BACKEND, (_, MIGRATION, TEST, FRONTEND) = EVERY[:3], EVERY
         ("CONTRIBUTING.md", bullets(RULE, heading="Migrações"), [MIGRATION]),
         ("CONTRIBUTING.md", bullets(RULE, heading="Testing"), [TEST]),
         ("CONTRIBUTING.md", bullets(RULE, heading="Linting and testing"), EVERY),
-        ("CONTRIBUTING.md", bullets(RULE, heading="Rust"), EVERY),
+        ("CONTRIBUTING.md", bullets(RULE, heading="Rust"), []),
         ("CONTRIBUTING.md", bullets("Never skip `retry()`: write a failing test first.", heading="Testing"), EVERY),
         ("CONTRIBUTING.md", bullets("React components must not `retry()` the backend."), [FRONTEND]),
         ("CONTRIBUTING.md", bullets("Files in `backend/migrations/` must not `retry()`."), [MIGRATION]),
@@ -226,3 +226,8 @@ def test_a_doc_is_read_once_a_guide_links_to_it(tmp_path):
 def test_a_guide_in_another_format_is_named(tmp_path):
     (finding,) = specialize(tmp_path, {"CONTRIBUTING.org": "* Rules\n"})["findings"]
     assert (finding["rule"], finding["path"]) == ("doc-unread", "CONTRIBUTING.org")
+
+
+def test_a_readme_alone_makes_no_rule_file(tmp_path):
+    specialize(tmp_path, {"backend/README.md": bullets(f"{RULE} " * 40) * 4}, settings='outputs = ["rules"]\n')
+    assert rule_files(tmp_path) == {}

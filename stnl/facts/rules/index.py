@@ -20,6 +20,7 @@ _SCOPE_ROOM = 600
 _MAX_ANCHORS = 2
 _MAX_TITLE, _MAX_DESCRIPTION = 70, 300
 _MAX_ANCHOR = 50
+_WORTH_AN_ANCHOR = -80
 _LEAST_COUNTED = 10
 _MAX_ELSEWHERE = 3
 # A doc's worth is that of its best few blocks, by how far each is above NOTED, and of its kind.
@@ -27,7 +28,6 @@ _BEST_BLOCKS = 8
 _WORTH_OF_GENRE = {
     "rules": 300,
     "guide": 200,
-    "template": 100,
     "internal": 60,
     "decision": 60,
     "readme": -60,
@@ -60,7 +60,8 @@ def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selector
         if worth >= _LEAST_WORTH:
             globs = selectors.globs(doc)
             scope = scoper.of_doc(doc["path"]) if globs is None else scope_of(globs)
-            if scope in with_quotes or worth >= _WORTH_A_FILE:
+            # Whoever works in a folder finds its README without being told.
+            if scope in with_quotes or (worth >= _WORTH_A_FILE and (doc["genre"] != "readme" or globs)):
                 entries.setdefault(scope, []).append((worth, pointer))
     return {scope: _fitted(found, _SCOPE_ROOM if scope.globs else _GENERAL_ROOM) for scope, found in entries.items()}
 
@@ -84,7 +85,8 @@ def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple
     sections: Counter[str] = Counter()
     unsaid: list[Statement | NearMiss] = [*near, *(each for each in rules if id(each) not in said)]
     for each in unsaid:
-        sections[each["anchor"]] += each["score"] - NOTED + 1
+        if each["score"] >= _WORTH_AN_ANCHOR:
+            sections[each["anchor"]] += each["score"] - NOTED + 1
     is_said = len(unsaid) == len(near) < _LEAST_NEAR_MISSES
     if "skipped" in doc or (doc["kit"] and not rules) or "" in dropped or (rules and not more and is_said):
         return 0, Pointer(path=path, when=when, anchors=[], more=0)

@@ -91,6 +91,11 @@ class Scoper:
         is_implied = folders != _ROOT and not any(each.startswith("kind:") for each in statement["subjects"])
         return self._scope(folders, () if is_implied else kinds)
 
+    def lacks_language(self, statement: Statement) -> bool:
+        """As with the conventions of an SDK that is kept elsewhere. A repository without code may yet use any."""
+        languages = tuple(tagged("language:", set(statement["subjects"])))
+        return bool(languages and self._scope(_ROOT, ("source",)).globs and not self._scope(_ROOT, languages).globs)
+
     def _find_home(self, path: str) -> Folders:
         """A doc in a docs folder speaks for the unit that holds it; a contributing guide there, for the repository.
 

@@ -63,6 +63,8 @@ def select(
                 globs = selectors.globs(doc, statement)
                 scope = scoper.of_statement(doc["path"], statement) if globs is None else scope_of(globs)
                 draft = Draft(doc, statement, scope, verdict == "pin", DROPPED * (verdict == "drop"))
+                if not (verdict or globs or doc["kit"]) and scoper.lacks_language(statement):
+                    draft.why_not = "It is for a language in which the repository has no file."
                 is_note = draft.is_for_a_role and statement["declared"] and doc["rank"] <= MINOR_RANK
                 is_companion = statement["claim_class"] in _COMPANIONS and not (doc["kit"] or draft.pinned)
                 (drafts if (is_likely or is_note) and not is_companion else companions).append(draft)
@@ -99,6 +101,7 @@ def _accompanying(drafts: list[Draft], companions: list[Draft]) -> Iterator[Draf
         statement, path = draft.statement, draft.doc["path"]
         headings = statement["headings"][: -1 if statement["declared"] else None]
         is_example = statement["claim_class"] == "project_example" and not all(map(is_doc, statement["paths"]))
+        is_example &= not statement["lead"]  # It only illustrates the sentence before that lead-in.
         is_exception = statement["claim_class"] == "documented_exception"
         is_wanted = (is_example or is_exception) and (path, *headings) in sections
         if is_wanted or (is_exception and statement["score"] >= QUOTED):

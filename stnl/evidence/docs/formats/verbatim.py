@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from stnl.evidence.docs.formats.markdown import events, shown_source
 from stnl.evidence.docs.links import linked_path
@@ -19,12 +19,7 @@ _Edit = tuple[int, int, bytes]
 def verbatim(path: str, text: str) -> str:
     """Each link to a file gives its path from the root, since a relative link would lead nowhere from a copy."""
     source = shown_source(redact(visible(text)))
-    parts, done = [], 0
-    for start, end, replacement in _edits(path, source):
-        if start >= done:
-            parts += [source[done:start], replacement]
-            done = end
-    return redact(b"".join([*parts, source[done:]]).decode()).strip("\n")
+    return redact(_edited(source, _edits(path, source)).decode()).strip("\n")
 
 
 def imports_in(markdown: str) -> list[str]:
@@ -33,15 +28,38 @@ def imports_in(markdown: str) -> list[str]:
 
 
 def without_imports(markdown: str) -> str:
-    """Each `@path` goes into a code span, where it is only text."""
+    """Each `@path` goes into a code span. In an address or in HTML, where none can stand, its `@` becomes an entity."""
     source = markdown.encode()
+    for _ in range(2):
+        spanned = _replaced(source, _imports(source), _in_span)
+        if not (left := {match[1] for match in _imports(spanned)}):
+            return spanned.decode()
+        source = _replaced(source, [match for match in _imports(source) if match[1] in left], _as_entity)
+    return _replaced(source, _imports(source), _as_entity).decode()
+
+
+def _in_span(match: re.Match[bytes]) -> bytes:
+    """Beside another span, the backticks would run together."""
+    before, after = (b" " * (match.string[at : at + 1] == b"`") for at in (match.start() - 1, match.end()))
+    return b"%b`%b`%b" % (before, match[1], after)
+
+
+def _as_entity(match: re.Match[bytes]) -> bytes:
+    return match[1].replace(b"@", b"&#64;")
+
+
+def _replaced(source: bytes, matches: list[re.Match[bytes]], by: Callable[[re.Match[bytes]], bytes]) -> bytes:
+    return _edited(source, ((*match.span(), by(match)) for match in matches))
+
+
+def _edited(source: bytes, edits: Iterable[_Edit]) -> bytes:
+    """An edit inside an earlier one is passed over."""
     parts, done = [], 0
-    for match in _imports(source):
-        # Beside another span, the backticks would run together.
-        before, after = (b" " * (source[at : at + 1] == b"`") for at in (match.start() - 1, match.end()))
-        parts += [source[done : match.start()], before, b"`", match[1], b"`", after]
-        done = match.end()
-    return b"".join([*parts, source[done:]]).decode()
+    for start, end, replacement in edits:
+        if start >= done:
+            parts += [source[done:start], replacement]
+            done = end
+    return b"".join([*parts, source[done:]])
 
 
 def _imports(source: bytes) -> list[re.Match[bytes]]:

@@ -12,12 +12,12 @@ from stnl.evidence.docs.passages import Passage
 from stnl.evidence.docs.sources import name_words, source_of
 from stnl.evidence.docs.vocabulary import words_of
 from stnl.evidence.records import CUT
+from stnl.text.sentences import sentences as sentences_of
 from stnl.text.wordlists import load
 
 _STEM = 6
 _MAX_WORDS = 120
 _BINDING = ("ban", "not", "duty", "advice", "order")
-_SENTENCE_END = re.compile(r"[.!?;:] |\n")
 
 
 class Features(NamedTuple):
@@ -30,7 +30,9 @@ class Features(NamedTuple):
 
 def features_of(path: str, passage: Passage) -> Features:
     prose, kinds, genre = passage.prose, _kinds(), source_of(path).genre
-    sentences = [words for part in _SENTENCE_END.split(prose[:900]) if (words := words_of(part))] or [[""]]
+    sentences = [words for part in sentences_of(prose[:900], also=";:") if (words := words_of(part.rstrip(";:")))] or [
+        [""]
+    ]
     words = [word for sentence in sentences for word in sentence][:_MAX_WORDS] or [""]
     stems = [word[:_STEM] for word in words]
     present = {kind for word in kinds.keys() & words for kind in kinds[word]}

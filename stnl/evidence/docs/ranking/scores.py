@@ -9,7 +9,7 @@ from stnl.evidence.docs.ranking.features import features_of
 from stnl.evidence.docs.ranking.model import score
 from stnl.evidence.docs.sources import source_of
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
-from stnl.evidence.records import CUT, QUOTED, SURE
+from stnl.evidence.records import CUT, NOTED, QUOTED, SURE
 
 _ITEMS = ("item", "step", "task")
 _FOR_CONTRIBUTORS = ("agent", "rules", "guide", "template")
@@ -39,8 +39,9 @@ def scores(path: str, passages: list[Passage]) -> list[int]:
     is_sparse = not is_short and sum(each >= QUOTED for each in points) * _SPARSE < len(points)
     if genre == "manual" or (is_sparse and genre not in _FOR_CONTRIBUTORS):
         points = [each - _STRAY for each in points]
-    takes_orders = is_short and genre not in ("manual", "record")
-    return [_as_declared(passage, each, takes_orders) for passage, each in zip(passages, points, strict=True)]
+    # How far a plain order is lifted. In a README or a page it is as often meant for the product's users.
+    lift = NOTED if not is_short or genre in ("manual", "record") else SURE if genre in _FOR_CONTRIBUTORS else QUOTED
+    return [_as_declared(passage, each, lift) for passage, each in zip(passages, points, strict=True)]
 
 
 def _leaning_together(passages: list[Passage], alone: list[int]) -> list[int]:
@@ -73,20 +74,24 @@ def _is_fragment(passage: Passage) -> bool:
 def _is_doubtful(passage: Passage) -> bool:
     tags = vocabulary("doubts").tags(words_of(f"{passage.lead} {passage.prose[:200]}"))
     is_history = any(map(_VERSION.search, passage.headings))
-    return is_history or not tags.isdisjoint({"opinion", "etiquette"}) or ("bypass" in tags and "ban" not in tags)
+    return (
+        is_history
+        or not tags.isdisjoint({"opinion", "etiquette", "itself"})
+        or ("bypass" in tags and "ban" not in tags)
+    )
 
 
-def _as_declared(passage: Passage, points: int, takes_orders: bool) -> int:
+def _as_declared(passage: Passage, points: int, lift: int) -> int:
     """Authors need a way in that they can foresee: a list under "Rules", or a plain order in a short doc."""
     tags = heading_tags(passage)
     if "aside" in tags:
         return points - _DECLARED
-    is_plain = takes_orders and len(passage.text) <= _MAX_PLAIN and not passage.lead
+    is_plain = lift >= QUOTED and len(passage.text) <= _MAX_PLAIN and not passage.lead
     is_waiver = "documented_exception" in tags and permits(passage)
     if (is_waiver or "rules" in tags) and passage.shape in (*_ITEMS, "list") and not _is_fragment(passage):
         return max(points, min(points + _DECLARED, SURE + 50))
     if is_plain and re.match(_PLAIN_ORDER, passage.text) and not any(map(is_aside, passage.headings)):
-        points = max(points, min(points + _DECLARED + 50, SURE))
+        points = max(points, min(points + _DECLARED + 60, lift))
     if points >= QUOTED and (_is_fragment(passage) or _is_doubtful(passage)):
         return min(points - _STRAY, QUOTED - 1)
     return points
