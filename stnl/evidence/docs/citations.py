@@ -58,6 +58,8 @@ class Citation(TypedDict):
 
 
 class _Named(NamedTuple):
+    """It `is_presumed` where its own clause takes it to exist, as in "register it in"."""
+
     kind: Kind
     text: str
     firm: bool
@@ -87,9 +89,8 @@ def _in_prose(block: Block) -> Iterator[Citation]:
         path = unquote(re.split("[#?]", target.removeprefix("mdc:"))[0])
         if path and not re.search(r"^//|^www\.|[:@{}<>$*]|\.html$", path):
             before = block.text[: max(block.text.find(label), 0)][-_CONTEXT:]
-            yield _citation(
-                block, _Named("link", redact(path), not before.endswith("Example: ")), not _is_aside(before)
-            )
+            link = _Named("link", redact(path), not before.endswith("Example: "))
+            yield _citation(block, link, not _is_aside(before))
     plain = _without_code(block.text)
     for (start, end), named in _named_in(block.text, plain):
         before, after = _sentence(block, plain, start, end)

@@ -30,6 +30,7 @@ class Paths:
         """None unless the path is gone; else its likely new name, or "". One in doubt must have such a name.
 
         A link starts at its doc or a folder above. Any other path may start at any folder.
+        `others` are all that the doc cites.
         """
         cited, tail = citation["text"].lstrip("/"), _tail(citation["text"])
         if cited != citation["text"] and not self._starts_at_root(citation, tail):
@@ -48,21 +49,14 @@ class Paths:
         if not is_link and self._is_seen_from_outside(cited if rooted else tail, bool(rooted)):
             return None
         places = rooted or places
-        is_placed = any(self._exists(parent(place)) for place in rooted)
-        is_firm = citation["firm"] and (
-            is_placed or (not namesakes and words(WORDS, "made").isdisjoint(tail.split("/")))
-        )
+        may_mean_another = namesakes or not words(WORDS, "made").isdisjoint(tail.split("/"))
+        is_firm = citation["firm"] and (not may_mean_another or any(self._exists(parent(each)) for each in rooted))
         if is_firm and not is_link:
             places += [join(folder, basename(tail)) for folder in self._ending_in(parent(tail))[:_MAX_PLACES]]
         if self._need_not_exist(tail) or any(map(self._is_unlisted, places)) or any(map(self._has_sample, places)):
             return None
         renamed = next(filter(None, map(self._renamed, places)), "")
-        if is_link:
-            is_ours = bool(_suffix(tail))
-        elif "/" in tail:
-            is_ours = self._looks_ours(citation, rooted)
-        else:
-            is_ours = is_in_layout or (citation["kind"], _suffix(tail)) == ("script", ".sh")
+        is_ours = _suffix(tail) if is_link else is_in_layout or self._looks_ours(citation, rooted)
         return (self._moved(tail) or renamed or self._related(places[0])) if is_firm and is_ours else renamed or None
 
     def _is_in_layout(self, citation: Citation, others: list[Citation]) -> bool:
@@ -93,8 +87,10 @@ class Paths:
         return start in self._homes or (basename(start) in words(WORDS, "roots") and parent(start) in self._homes)
 
     def _looks_ours(self, citation: Citation, rooted: list[str]) -> bool:
-        """`api/v1` may be a route, `net/http` a module and `fix/login` a branch."""
+        """`api/v1` may be a route, `net/http` a module, `fix/login` a branch, and a bare name anything."""
         tail = _tail(citation["text"])
+        if "/" not in tail:
+            return citation["kind"] == "script" and _suffix(tail) == ".sh"
         if _suffix(tail) in self._suffixes or citation["kind"] == "script":
             return bool(rooted) or self.has_folder(parent(tail)) or bool(self._moved(tail))
         is_deep = tail.count("/") > 1 or citation["text"].endswith("/")
