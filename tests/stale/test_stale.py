@@ -13,7 +13,7 @@ PROJECT = {
     "stnl.toml": 'targets = ["claude"]\nallowed_models = ["inherit"]\n',
     "README.md": "# Parcels\n\nTracks parcels, at https://github.com/src/parcels.\n",
     "package.json": json.dumps({"scripts": SCRIPTS, "dependencies": {"express": "4", "react": "19", "knip": "^5"}}),
-    "Makefile": ".PHONY: check old\ncheck: $(SRC:.a=.b)\n\tnpm test\nimage-%:\n\tdocker build .\nseed:\n\tnode .\n",
+    "Makefile": ".PHONY: check old\ncheck: $(SRC:.a=.b)\n\tnpm test\n$(OUT)-%:\nimage-%:\n\tdocker\nseed:\n\tnode .\n",
     "justfile": "mod ship\n\nfmt:\n    prettier -w .\n",
     "src/index.js": 'const app = require("express")();\napp.listen(3000);\n',
     "src/money/format-price.js": "",
@@ -24,6 +24,7 @@ PROJECT = {
     "test/e2e/index.test.js": 'test("x", () => {});\n',
     "web/package.json": '{"name": "web", "scripts": {"dev": "vite"}}',
     "web/src/App.jsx": "",
+    "web/src/theme/light/colors.css": "",
     "packages/ui/package.json": '{"scripts": {"build": "tsc"}}',
     "examples/demo/package.json": '{"scripts": {"demo": "node ."}}',
     ".agents/skills/effects/SKILL.md": "# Effects\n",
@@ -62,7 +63,8 @@ GONE = [
     ("Add each new rate to `src/money/rates.js`.", "dead-path", "src/money/rates.js", None),
     ("Create each parser in `src/parsers/`.", "dead-path", "src/parsers/", None),
     ("For an example, see `src/money/vat.js`.", "dead-path", "src/money/vat.js", None),
-    ("From the repo root, run `make lint-all`.", "dead-command", "make lint-all", None),
+    ("From the repo root, run `make vet`.", "dead-command", "make vet", None),
+    ("Start from [the handlers](./src/routes/).", "dead-path", "./src/routes/", None),
     ("Always keep state in Redux.", "dead-framework", "Redux", None),
 ]
 
@@ -88,6 +90,10 @@ FINE = [
     "In `web`, run `npm run dev`.",
     "File an issue in `src/community`, and label it `kind/*`; the src/moneys errors go there too.",
     "In the infra repository, run `make apply`. Create a folder in `src/NewFeature/`.",
+    "See [`money/round.md`](src/money/round.ts), [Order](shop.Order) and [the notes](../tree/main/README.md).",
+    "Turn on `web/ssr`, call `src/useMoney`, run `make CI=1 target` and `go get example.com/src/tool.go`.",
+    "Colours are in `web/colors.css`.",
+    "```sh\napt install gcc \\\n  make git\n```",
     "Prefer plain state instead of Redux. Vue inspired it.",
     "```sh\n# Wrong\nnpm run gone\n```",
     "```js\nimport x from 'src/gone.js'\n```",
@@ -106,7 +112,7 @@ def test_what_is_gone_is_named_with_its_line_and_likely_name(tmp_path, gone):
 
 
 def test_what_exists_or_need_not_is_no_finding(tmp_path):
-    text = "# Rules\n\n" + "".join(f"{line}\n\n" for line in FINE)
+    text = "# Rules\n\n" + "".join(f"## Mind\n\n{line}\n\n" for line in FINE)
     nested = "# Web\n\n- You must read `../.agents/skills/effects/SKILL.md`.\n- Follow React/Next.js guidance.\n"
     assert stale(tmp_path, {"AGENTS.md": text, "web/AGENTS.md": nested}) == []
 
@@ -138,6 +144,19 @@ def test_a_lone_folder_is_judged_only_in_a_list_of_the_top_folders(tmp_path):
     layout = "".join(f"- `{name}/`\n" for name in ("src", "money", "web", "e2e", "scripts", "config"))
     text = layout + "\n" * 9 + "Notes go to `Inbox/`.\n"
     assert [each["message"].split("`")[1] for each in stale(tmp_path, {"AGENTS.md": text})] == ["e2e/"]
+
+
+def test_what_follows_a_clone_of_another_repository_is_its_own(tmp_path):
+    step = "## Step\n\nRun `git clone https://h.test/me/{0}.git`.\n\nRun `make {0}`.\n\n"
+    text = step.format("tool") + step.format("parcels")
+    found = stale(tmp_path, {"CONTRIBUTING.md": text, "web/README.md": text.replace("Step", "Testing")})
+    assert [(each["path"], each["message"].split("`")[1]) for each in found] == [("CONTRIBUTING.md", "make parcels")]
+
+
+def test_a_task_may_be_of_a_folder_that_its_section_names(tmp_path):
+    text = "## Testing\n\n```sh\ncd web\n```\n" + "\nWait.\n" * 8 + "\n```sh\nnpm run dev\n```\n"
+    found = stale(tmp_path, {"CONTRIBUTING.md": text + "\n## Serving\n\n```sh\n(host)$ yarn dev\n```\n"})
+    assert [each["message"].split("`")[1] for each in found] == ["yarn dev"]
 
 
 def test_a_recipe_is_checked_where_it_takes_a_file_to_exist(tmp_path):

@@ -24,9 +24,12 @@ _COMMANDS = ("task", "script")
 # These sound like another place, and are not.
 _HERE = r"(?:the|this|your) repo(?:sitory)?\b|repo(?:sitory)?(?: root|-)|github action"
 _AFTER_LABEL = r"^\)?(?::| [-–—|] ).*"
-_PATH = r"(?!\.\w+$)(?:/|(?:\.{1,2}/)*)[\w.\[(][\w.@+()\[\]-]*(?:/[\w.@+()\[\]-]+)*/?"
+_PATH = r"(?!\.\w+$|\w+\.(?:com|org|io)/)(?:/|(?:\.{1,2}/)*)[\w.\[(][\w.@+()\[\]-]*(?:/[\w.@+()\[\]-]+)*/?"
 # A line number, an anchor or a test's name; or the rest of a path from its first wildcard or blank.
 _AFTER_PATH = r"(?:::[\w:\[\]-]+|:[\d:,-]+|#[\w-]+|(?<=/)[\w.-]*(?:[*<{$…]|\.\.\.).*)$"
+# A link to another site, to a built page, to a page of the repository's host, or with a blank to fill in.
+_NO_FILE = r"^//|^www\.|\.html$|^(?:\.\./)+(?:tree|blob|raw|wiki|issues|pulls?|releases|actions)/|[:@{}<>$*]"
+_PROMPT = r"^\S*\$ "
 _WORD_WITH_SLASH = r"""(?<![^\s("'=])[\w.@-]+/[^\s"'`,;)|]*"""
 _CLAUSE_END = r"[(—–]|, (?=\w)(?!or |nor |and |ou |nem )| - |: (?=\w)"
 # How a command ends at an argument that is an output, or a test that may be made up.
@@ -87,12 +90,15 @@ def glob_citations(globs: list[str]) -> Iterator[Citation]:
 def _in_prose(block: Block) -> Iterator[Citation]:
     for label, target in block.links:
         path = unquote(re.split("[#?]", target.removeprefix("mdc:"))[0])
-        if path and not re.search(r"^//|^www\.|[:@{}<>$*]|\.html$", path):
+        if path and not re.search(_NO_FILE, path):
             before = block.text[: max(block.text.find(label), 0)][-_CONTEXT:]
             link = _Named("link", redact(path), not before.endswith("Example: "))
             yield _citation(block, link, not _is_aside(before))
     plain = _without_code(block.text)
+    labels = {label.strip("`") for label, target in block.links if "://" not in target}  # The link says where it is.
     for (start, end), named in _named_in(block.text, plain):
+        if named.text in labels:
+            continue
         before, after = _sentence(block, plain, start, end)
         clause = re.split(_CLAUSE_END, before)[-1]
         is_guarded = _says("changing", clause, last=3)  # "Never edit" speaks of a file that is there.
@@ -153,12 +159,13 @@ def _in_code(block: Block) -> Iterator[Citation]:
     if _says("absent.before", re.split(_CLAUSE_END, lead_in)[-1], last=6):
         return
     is_firm = block.language in words(WORDS, "shells") and not _says("doubt.elsewhere", lead_in)
-    folder = above = ""
+    folder = above = last = ""
     for number, line in enumerate(block.text.split("\n", _MAX_LINES)[:_MAX_LINES], block.line):
-        command, _, remark = f" {line.strip().removeprefix('$ ')}".partition(" #")
+        command, _, remark = f" {re.sub(_PROMPT, '', line.strip())}".partition(" #")
         command, said = command.strip(), f"{above} {remark}"
+        is_argument, last = last.endswith("\\") and not last.endswith(("&& \\", "; \\")), command
         for named in _in_command(command, folder):
-            if not _says("absent.remark", said):
+            if not (is_argument and named.kind == "task") and not _says("absent.remark", said):
                 is_sample = named.kind != "task" and _says("doubt.examples", f"{lead_in} {said}")
                 is_doubted = is_sample or _says("doubt.elsewhere", said)
                 named = named._replace(firm=named.firm and is_firm and not is_doubted, is_presumed=named.kind != "path")

@@ -9,6 +9,7 @@ from stnl.evidence.docs.citations import Citation, glob_citations
 from stnl.evidence.docs.document import Doc
 from stnl.evidence.project.records import Project
 from stnl.evidence.records import QUOTED
+from stnl.facts.stale.context import Context
 from stnl.facts.stale.names import WORDS
 from stnl.facts.stale.paths import Paths
 from stnl.facts.stale.tasks import Tasks
@@ -32,10 +33,11 @@ class Dead(NamedTuple):
 class Stale:
     def __init__(self, docs: list[Doc], project: Project, layout: Layout, tree: Tree) -> None:
         homes = {".", *(part["folder"] for part in project["parts"]), *(task["folder"] for task in project["tasks"])}
-        self._tree, self._paths, self._tasks = tree, Paths(tree, homes), Tasks(tree, project)
+        self._tree, self._context = tree, Context(tree)
+        self._paths, self._tasks = Paths(tree, homes), Tasks(tree, project, self._context)
         self._frameworks: dict[str, bool] = {}
         docs = [] if layout.base == "declared" else docs  # The code has yet to be written.
-        self._dead = {doc["path"]: list(self._dead_in(doc)) for doc in docs}
+        self._dead = {doc["path"]: [each for each in self._dead_in(doc) if self._is_here(each, doc)] for doc in docs}
         self._clear_twins(docs)
         self.findings = [finding for path, dead in self._dead.items() for finding in self._findings(path, dead)]
 
@@ -59,6 +61,11 @@ class Stale:
                     yield Dead(citation, text, "")
             elif (likely := self._paths.gone(citation, doc["path"], doc["citations"])) is not None:
                 yield Dead(citation, text, likely)
+
+    def _is_here(self, dead: Dead, doc: Doc) -> bool:
+        """A guide comes back to this repository with its next section. Another page may not."""
+        is_link = dead.citation["kind"] == "link"
+        return is_link or not self._context.is_abroad(dead.citation, doc["path"], doc["rank"] <= _GUIDE)
 
     def _clear_twins(self, docs: list[Doc]) -> None:
         """An agent file is often linked into another folder. What it cites need be right from one of them only."""

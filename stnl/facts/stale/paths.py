@@ -5,14 +5,15 @@ import re
 from functools import cached_property
 
 from stnl.evidence.docs.citations import Citation
+from stnl.evidence.docs.formats import SUFFIXES
 from stnl.evidence.programs.task_names import name_words
 from stnl.facts.stale.names import WORDS, is_made_up, successor
-from stnl.repo.paths import basename, join, parent, upwards, within
+from stnl.repo.paths import basename, depth, join, parent, upwards, within
 from stnl.repo.tree import Tree
 from stnl.text.wordlists import entries, words
 
 _MAX_PLACES, _MAX_SIBLINGS, _MAX_NAMESAKES = 5, 300, 5
-_LINES_AROUND = 6
+_LINES_AROUND, _MAX_STEPS = 6, 2
 _OF_A_SITE = (".rst", ".adoc", ".txt")  # Their links start at a folder that only the site's config names.
 
 
@@ -56,7 +57,9 @@ class Paths:
         if self._need_not_exist(tail) or any(map(self._is_unlisted, places)) or any(map(self._has_sample, places)):
             return None
         renamed = next(filter(None, map(self._renamed, places)), "")
-        is_ours = _suffix(tail) if is_link else is_in_layout or self._looks_ours(citation, rooted)
+        is_ours = (
+            self._is_linked_path(cited, doc_path) if is_link else is_in_layout or self._looks_ours(citation, rooted)
+        )
         return (self._moved(tail) or renamed or self._related(places[0])) if is_firm and is_ours else renamed or None
 
     def _is_in_layout(self, citation: Citation, others: list[Citation]) -> bool:
@@ -67,7 +70,16 @@ class Paths:
         there = sum(self._exists(each.rstrip("/")) for each in alike)
         is_path = name.endswith("/") or _suffix(name) in self._suffixes
         is_nested = any(self._exists(join(folder, name)) for each in near for folder in upwards(each.strip("/")))
-        return is_path and there > 1 and 3 * there >= 2 * len(alike) and not is_nested
+        is_in_each_package = sum(self._exists(join(home, name)) for home in self._homes) > 1
+        return is_path and there > 1 and 3 * there >= 2 * len(alike) and not (is_nested or is_in_each_package)
+
+    def _is_linked_path(self, cited: str, doc_path: str) -> bool:
+        """A docs site also links to routes, and to names such as `shop.Order`."""
+        tail = _tail(cited)
+        if _suffix(tail):
+            return "/" in tail or _suffix(tail) in {*SUFFIXES, *self._suffixes}
+        is_in_folder = "/" in tail and self._exists(parent(join(parent(doc_path), cited)))
+        return parent(doc_path) in (".", ".github") and (is_in_folder or cited.endswith("/"))
 
     def _starts_at_root(self, citation: Citation, tail: str) -> bool:
         """After a leading slash stands, more often, a route or a path of some machine."""
@@ -92,10 +104,18 @@ class Paths:
         if "/" not in tail:
             return citation["kind"] == "script" and _suffix(tail) == ".sh"
         if _suffix(tail) in self._suffixes or citation["kind"] == "script":
-            return bool(rooted) or self.has_folder(parent(tail)) or bool(self._moved(tail))
+            is_known = bool(rooted) or self.has_folder(parent(tail)) or bool(self._moved(tail))
+            return is_known and not self._is_shortened(tail)
         is_deep = tail.count("/") > 1 or citation["text"].endswith("/")
+        if not is_deep and (parent(tail) in self._homes or re.fullmatch("[a-z]+[A-Z].*", basename(tail))):
+            return False  # A package's feature, or a function.
         is_folder = not _suffix(tail) or any(_suffix(each) for place in rooted for each in self._folders_beside(place))
         return is_folder and any(is_deep or self._starts_home(place, tail) for place in rooted)
+
+    def _is_shortened(self, tail: str) -> bool:
+        """As `core/colors.xml` is for `core/src/main/res/values/colors.xml`."""
+        namesakes = self._ending_in(basename(tail))
+        return any(within(path, parent(tail)) and depth(path) - depth(tail) > _MAX_STEPS for path in namesakes)
 
     def _folders_beside(self, path: str) -> frozenset[str]:
         """Only where these have dots in their names, as in .NET, is `src/Shop.Core` no member of a module."""
@@ -105,7 +125,7 @@ class Paths:
         """The one path that ends most like this one."""
         parts = tail.split("/")
         found = next(filter(None, (self._ending_in("/".join(parts[start:])) for start in range(len(parts)))), [])
-        return found[0] if len(found) == 1 else ""
+        return found[0] if len(found) == 1 and not found[0].startswith("vendor/") else ""
 
     def _renamed(self, path: str) -> str:
         """The same path with a near name for its first missing part, if that leads to something."""

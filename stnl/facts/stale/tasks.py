@@ -1,6 +1,7 @@
 """Tells whether a cited task is gone from every manifest, and guesses its new name."""
 
 import re
+from fnmatch import fnmatchcase
 from functools import cache
 from itertools import islice
 
@@ -9,22 +10,21 @@ from stnl.evidence.programs.invocation import Invocation, parse_invocation
 from stnl.evidence.programs.known import KINDS, is_known, listed, matching
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.records import Project
+from stnl.facts.stale.context import Context
 from stnl.facts.stale.names import WORDS, is_made_up, successor
-from stnl.repo.paths import basename, join, parent, upwards
+from stnl.repo.paths import join, parent, upwards
 from stnl.repo.tree import Tree
-from stnl.text.phrases import phrases, words_of
 from stnl.text.wordlists import entries, words
 
 # A dependency of about that name, or a script that starts with it.
 _INSTALLED = r'"@?(?:[\w-]+/)?{name}(?:s|-cli|js)?(?:/cli)?": *"(?:[\^~]?\d|\w+:|\*)|(?:": *"|&& ){name}[ "]'
-_LINES_ABOVE = 8
 _MODULE = r"(?m)^mod\?? +([\w-]+)"
 _NAME = r"[a-z][\w:.-]*(?<![:.-])"
 
 
 class Tasks:
-    def __init__(self, tree: Tree, project: Project) -> None:
-        self._tree, self._packages = tree, project["packages"]
+    def __init__(self, tree: Tree, project: Project, context: Context) -> None:
+        self._tree, self._packages, self._context = tree, project["packages"], context
         self._names: dict[str, dict[str, set[str]]] = {}
         self._texts: dict[str, dict[str, str]] = {}
         self._holders: dict[tuple[str, str], set[str]] = {}
@@ -43,7 +43,7 @@ class Tasks:
         runner, call = listed(program, "runner")[0][0], parse_invocation(program, args)
         tables, name = self._names.get(runner, {}), "".join(call.names[:1])
         home = self._home(call, citation["folder"], doc_path, tables)
-        if home is None or not re.fullmatch(_NAME, name) or is_made_up(name):
+        if home is None or not re.fullmatch(_NAME, name) or is_made_up(name) or name in words(WORDS, "any_task"):
             return None
         holders = self._holders.get((runner, name), set())
         reach = {*upwards(home), *(() if call.package else upwards(parent(doc_path)))}
@@ -53,7 +53,7 @@ class Tasks:
             return None
         if not call.has_verb and self._may_be_no_task(program, name):
             return None
-        if holders and not call.package and self._may_run_in(holders, citation, doc_path):
+        if holders and not call.package and self._context.may_enter(holders, citation, doc_path):
             return None
         likely = successor(name, tables[home])
         may_be_plugin = program in words(WORDS, "with_plugins") and not call.has_verb and name.isalpha()
@@ -71,16 +71,6 @@ class Tasks:
         else:
             folders = [*upwards(parent(doc_path)), *islice(tables, 1)]
         return next((folder for folder in folders if folder in tables), None)
-
-    def _may_run_in(self, holders: set[str], citation: Citation, doc_path: str) -> bool:
-        """Whether its heading or the lines above it may send the reader to a folder that has the task."""
-        lines = self._tree.text(doc_path).split("\n")[: citation["end_line"]]
-        heading = next((line for line in reversed(lines) if line.startswith("##")), "")
-        near = " ".join([heading, *lines[max(citation["line"] - _LINES_ABOVE, 0) :]])
-        said = set(re.findall(r"[\w-]+", near.lower()))
-        return phrases(WORDS, "elsewhere").found_in(words_of(near)) or any(
-            basename(each).lower() in said for each in holders
-        )
 
     def _no_task(self, program: str, name: str) -> bool:
         """A bare name may be the runner's own command, or a program that a dependency installs."""
@@ -121,8 +111,7 @@ class Tasks:
 def _make_derives(makefile: str, name: str) -> bool:
     for targets in re.findall(r"(?m)^([^\s:=#][^:=#\n]*):(?!=)", makefile):
         for target in targets.split():
-            pattern = re.sub(r"%|\$[({].*[)}]", "\0", target).split("\0")
-            is_open = len(pattern) > 1 and (any(pattern) or target == "%")
-            if (is_open or target == name) and name.startswith(pattern[0]) and name.endswith(pattern[-1]):
+            pattern = re.sub(r"%|\$[({].*[)}]", "*", target)
+            if target in (name, "%") or ("*" in pattern and pattern.strip("*") and fnmatchcase(name, pattern)):
                 return True
     return False
