@@ -15,6 +15,7 @@ from tests.support import rules, stnl, write
 REACT = {"index.html": "", "src/App.tsx": "", "src/main.tsx": ""}
 WEB = {"package.json": package("react react-dom"), **REACT}
 API = {"package.json": package("express"), "app.js": ""}
+NEXT = {**REACT, "package.json": package("next"), "app/api/route.ts": ""}
 RAILS = {"Gemfile": 'gem "rails"', "app/models/a.rb": "", **several("app/views/a#.erb")}
 SERVES = 'const express = require("express");\napp.use(express.static("dist"));\napp.get("*", send);\n'
 README = {"README.md": "# Shop\n\n## Rules\n\n- Never log card numbers.\n"}
@@ -58,6 +59,11 @@ def team_of(files):
             | {"index.html": "", "ui/App.vue": ""},
             {"api/index.py": "server", "ui/App.vue": "web_ui", "tools/a.py": "server"},
         ),
+        (
+            {**NEXT, **dict.fromkeys(several("lib/a#.ts", 3), 'import "server-only";'), **several("data/a#.ts")},
+            {"lib/dates.ts": "server", "data/a1.ts": "web_ui", "charts/a.js": "server", "src/App.tsx": "web_ui"},
+        ),
+        ({"package.json": package("next react"), "app/users/route.ts": ""}, {"lib/a.ts": "server"}),
         (under("cli", GO), {"scripts/a.sh": "code", "go.work": "code", "docs/a.md": None}),
     ],
 )
@@ -77,6 +83,21 @@ def test_a_shared_package_goes_to_the_one_app_that_it_suits(manifest, owner):
     apps = under("web", {**WEB, "package.json": package("next lib")}) | {"web/pages/api/a.ts": ""}
     apps |= under("api", {**API, "package.json": package("express lib")})
     assert owner_of("lib/a.ts", team_of({**apps, "lib/package.json": manifest, **several("lib/m#.tsx")})) == owner
+
+
+@pytest.mark.parametrize(("needs", "owner"), [("ioredis", "server"), ("db", "server"), ("zod", "web_ui")])
+def test_a_package_of_a_web_app_with_routes_goes_by_what_it_needs(needs, owner):
+    files = under("web", {**NEXT, "package.json": package("next lib db")}) | several("lib/m#.ts") | several("db/m#.ts")
+    files |= {"lib/package.json": package(needs, name="lib"), "db/package.json": package("pg", name="db")}
+    assert owner_of("lib/m1.ts", team_of(files)) == owner
+
+
+def test_a_few_published_components_take_neither_the_other_libraries_nor_a_server():
+    plugin = package("core", name="plugin", files=[], peerDependencies={"next": "15", "react": "19"})
+    files = {"plugin/package.json": plugin, **several("plugin/src/C#.tsx", 2), "plugin/src/server/a.ts": ""}
+    files |= {"core/package.json": package(name="core", files=[]), **several("core/m#.ts", 9)}
+    team = team_of(files)
+    assert [owner_of(path, team) for path in ("core/m1.ts", "plugin/src/server/a.ts")] == ["code", "web_ui"]
 
 
 UNITS = [WEB, API, RAILS, GO, PYTHON, {**WEB, "package.json": package("next pg")}, {"a.sql": ""}, {"b.sh": ""}, NODE]

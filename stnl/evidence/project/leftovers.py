@@ -55,4 +55,5 @@ def _by_nature(path: str, languages: Counter[str]) -> list[SurfaceName]:
     is_for_browser = "browser" in languages or not words(LAYOUT, "browser_tools").isdisjoint(name_words(basename(path)))
     if language in ("browser", "node") and is_for_browser:
         return ["web_ui"]
-    return ["server"] if language == "backend" else []
+    is_for_server = not words(LAYOUT, "server_tools").isdisjoint(name_words(basename(path)))
+    return ["server"] if language == "backend" or is_for_server else []

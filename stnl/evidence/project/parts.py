@@ -29,8 +29,9 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
         if part.files.zone(part.folder) == "tests" or part.docs_site:
             part.surfaces.clear()
             part.code.sources, part.mobile = [], False
-    apps = _Apps([part for part in parts if _apps_of(part)])
-    _share_with_dependencies(parts)
+    hosts = [] if _is_set_of_libraries(parts) else [part for part in parts if _apps_of(part)]
+    apps = _Apps(hosts)
+    _share_with_dependencies(parts, hosts)
     for part in parts:
         if part.code.sources and not _apps_of(part):
             _adopt(part, apps)
@@ -57,11 +58,18 @@ def _apps_of(part: ScannedPart) -> list[SurfaceName]:
     return [surface for surface in APPS if surface in part.surfaces]
 
 
-def _share_with_dependencies(parts: list[ScannedPart]) -> None:
+def _is_set_of_libraries(parts: list[ScannedPart]) -> bool:
+    """Where all is published and the packages with a UI are the lesser part, the rest is not there to serve them."""
+    apps = [part for part in parts if _apps_of(part)]
+    rest = sum(len(part.code.sources) for part in parts if part.standalone and not _apps_of(part))
+    return all(app.standalone for app in apps) and rest > 2 * sum(len(app.code.sources) for app in apps)
+
+
+def _share_with_dependencies(parts: list[ScannedPart], apps: list[ScannedPart]) -> None:
     """A library of the repository belongs to one of the apps that depend on it."""
     libraries = {(each.ecosystem, each.name): each for each in parts if each.code.sources and not _apps_of(each)}
     users: dict[ScannedPart, dict[tuple[SurfaceName, ...], ScannedPart]] = {}
-    pending = [(part, _main_first(part)) for part in parts if _apps_of(part)]
+    pending = [(part, _main_first(part)) for part in apps]
     while pending:
         user, surfaces = pending.pop()
         for library in filter(None, (libraries.get((user.ecosystem, name)) for name in user.needs)):
@@ -69,11 +77,13 @@ def _share_with_dependencies(parts: list[ScannedPart]) -> None:
                 users[library][surfaces] = user
                 pending.append((library, surfaces))
     has_server = any("server" in part.surfaces for part in parts)
+    stores = {part.name for part in users if "persistence" in part.surfaces}
     for library, found in users.items():
         user_of = {surface: user for surfaces, user in found.items() for surface in surfaces}
         if has_server and library.uses("persistence_driver"):
             user_of.setdefault("server", next(iter(found.values())))
-        order = _preferences(library, serves_server=any(surfaces[0] == "server" for surfaces in found))
+        needs_server = bool(library.uses("server_only")) or not stores.isdisjoint(library.needs)
+        order = _preferences(library, serves_server=needs_server or any(surfaces[0] == "server" for surfaces in found))
         surface = next(each for each in order if each in user_of)
         library.add_surface(surface, f"{user_of[surface].manifest} depends on it", library.manifest)
         library.is_shared = True
@@ -104,7 +114,7 @@ def _adopt(part: ScannedPart, apps: _Apps) -> None:
     is_scripts = part.ecosystem == "node" and not part.standalone
     hosts = [app for folder in upwards(part.folder) if is_scripts for app in apps.at.get(folder, ())]
     if kin and not part.standalone:
-        if part.folder == "." and not _is_sizable(part):
+        if (part.folder == "." or is_scripts) and not _is_sizable(part):
             return
         reason = f"{part.manifest} is a module beside {apps.first[part.ecosystem, kin[0]].manifest}"
         part.add_surface(kin[0], reason, part.manifest, _top_folders(part))

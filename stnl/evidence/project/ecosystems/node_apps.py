@@ -10,6 +10,8 @@ from stnl.text.wordlists import fits
 
 _MIN_LIBRARY_COMPONENTS = 5
 _MAX_FILES_READ = 80
+_MAX_FOLDER_FILES = 200
+_MIN_SERVER_FILES = 3
 _MAX_STATIC_LINES = 200
 _SERVES_FILES = r"\.static\(|sendFile\(|[Ss]erve-?[Ss]tatic|@fastify/static|koa-static|[a-z]RequestHandler\("
 _HAS_ROUTES = (
@@ -23,7 +25,9 @@ def detect_surfaces(part: ScannedPart, package: dict[str, Any], is_library: bool
     _detect_client(part, package, is_library)
     _detect_server(part, package, runtime, is_library)
     server, client = part.surfaces.get("server"), part.surfaces.get("web_ui")
-    if server and client and part.folder in client["folders"]:
+    if server and client and _has_only_routes(part):
+        del part.surfaces["web_ui"]
+    elif server and client and part.folder in client["folders"]:
         server["folders"] = _server_paths(part)
     # A library's development dependencies are what it is tested against.
     needs = runtime if is_library and not server else part.needs
@@ -70,7 +74,8 @@ def _detect_server(part: ScannedPart, package: dict[str, Any], runtime: list[str
             framework = ""
         part.add_surface_for("server", framework or part.uses("server_platform"))
         part.detect_pages()
-    if part.uses("web_app") and "web_ui" in part.surfaces:
+    is_plugin = part.uses("web_app", table(package, "peerDependencies"))
+    if part.uses("web_app") and "web_ui" in part.surfaces and not is_plugin:
         routes = tuple(f"{path}/" for path in _folders(part, "web_server_folders"))
         if found := [path for path in part.code.sources if path.startswith(routes)] or _handlers(part):
             part.add_surface("server", f"{found[0]} runs on the server", found[0])
@@ -84,7 +89,7 @@ def _only_serves_files(part: ScannedPart, framework: str) -> bool:
     is_possible = "web_ui" in part.surfaces or len(part.code.sources) <= 2
     if not is_possible or part.uses("persistence_driver"):
         return False
-    text = "\n".join(map(part.files.source, _importing(part, [framework])))
+    text = "\n".join(map(part.files.source, _importing(part, [framework], part.code.sources)))
     return (
         text.count("\n") < _MAX_STATIC_LINES
         and bool(re.search(_SERVES_FILES, text))
@@ -92,13 +97,29 @@ def _only_serves_files(part: ScannedPart, framework: str) -> bool:
     )
 
 
+def _has_only_routes(part: ScannedPart) -> bool:
+    return bool(part.uses("web_app") and _handlers(part)) and not part.sources_ending("components")
+
+
 def _server_paths(part: ScannedPart) -> list[str]:
     """In a package that is both, the server has the folders named for it, its handlers and what uses its libraries."""
     folders = _folders(part, "web_server_folders") + _folders(part, "server_folders")
+    folders += [folder for folder in _folders(part, "either_folders") if _is_mainly_for_server(part, folder)]
     inside = tuple(f"{folder}/" for folder in folders)
     libraries = [name for name in (part.uses("server"), part.uses("persistence_driver")) if name]
-    found = [path for path in [*_handlers(part), *_importing(part, libraries)] if not path.startswith(inside)]
+    users = _importing(part, libraries, part.code.sources)
+    found = [path for path in [*_handlers(part), *users] if not path.startswith(inside)]
     return [*folders, *found] or [part.surfaces["server"]["path"]] * bool(part.uses("web_app"))
+
+
+def _is_mainly_for_server(part: ScannedPart, folder: str) -> bool:
+    """Helpers that suit both sides lie among a server's modules, so a third of the files is enough."""
+    sources = [path for path in part.code.sources if path.startswith(f"{folder}/")]
+    libraries = [
+        name for name in part.needs if part.uses("server_only", [name]) or part.uses("persistence_driver", [name])
+    ]
+    found = len(_importing(part, ["server-only", *libraries], sources, _MAX_FOLDER_FILES))
+    return found >= _MIN_SERVER_FILES and 3 * found >= min(len(sources), _MAX_FOLDER_FILES)
 
 
 def _folders(part: ScannedPart, section: str) -> list[str]:
@@ -111,14 +132,14 @@ def _handlers(part: ScannedPart) -> list[str]:
     return [path for path in named if not basename(path).startswith("route.") or "/app/" in f"/{path}"]
 
 
-def _importing(part: ScannedPart, libraries: list[str]) -> list[str]:
+def _importing(part: ScannedPart, libraries: list[str], among: list[str], most: int = _MAX_FILES_READ) -> list[str]:
     """The shallowest sources, components aside, that import more than types from one of these."""
     if not libraries:
         return []
     names = "|".join(map(re.escape, libraries))
     imports = re.compile(
-        rf"""(?m)^(?!import[^\n]{{0,200}}\btype )[^\n'"]{{0,200}}(?:from |require\()['"](?:{names})['"/]"""
+        rf"""(?m)^(?!import[^\n]{{0,200}}\btype )[^\n'"]{{0,200}}(?:from |import |require\()['"](?:{names})['"/]"""
     )
-    plain = set(part.code.sources).difference(part.sources_ending("components"))
-    nearest = sorted(plain, key=lambda path: (depth(parent(path)), path))[:_MAX_FILES_READ]
+    plain = set(among).difference(part.sources_ending("components"))
+    nearest = sorted(plain, key=lambda path: (depth(parent(path)), path))[:most]
     return [path for path in nearest if imports.search(part.files.source(path))]
