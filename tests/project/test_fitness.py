@@ -1,7 +1,7 @@
 """Commands and surfaces that exist but would mislead an agent, and those that are easy to miss."""
 
 from tests.docs_evidence.helpers import build
-from tests.project.support import guide, look, package, several
+from tests.project.support import PYTHON, guide, look, package, several
 
 NODE = {"package.json": package(scripts={"build": "tsc", "test": "jest"}), "src/a.ts": "", "src/a.test.ts": ""}
 API = {"api/pyproject.toml": '[project]\nname = "api"\ndependencies = ["flask"]\n', **several("api/app/m#.py")}
@@ -29,6 +29,28 @@ def test_just_takes_a_folder_before_the_recipe(tmp_path):
 def test_a_project_kept_for_the_tests_gives_no_lint_command(tmp_path):
     guest = {"tests/guest/package.json": package(scripts={"lint": "eslint ."}), "tests/guest/a.js": ""}
     assert look(tmp_path, {**API, **guest}).runs("lint") == []
+
+
+def test_a_manifest_kept_as_test_input_gives_no_command(tmp_path):
+    guest = {"tests/guest/pyproject.toml": '[project]\nname = "guest"\n[tool.poe.tasks]\nlint = "ruff check ."\n'}
+    assert look(tmp_path, {**PYTHON, **guest}).runs("lint") == []
+
+
+def test_tsc_is_not_offered_where_it_has_no_settings(tmp_path):
+    files = {**NODE, "CONTRIBUTING.md": guide("npx tsc --noEmit")}
+    assert look(tmp_path, files).runs("typecheck") == []
+    assert look(tmp_path, {**files, "tsconfig.json": "{}"}).runs("typecheck") == ["npx tsc --noEmit"]
+
+
+def test_a_script_from_one_packages_readme_is_not_the_build(tmp_path):
+    member = {"shim/Cargo.toml": '[package]\nname = "shim"\n', "shim/README.md": guide("scripts/build-shim.sh")}
+    files = {"Cargo.toml": '[package]\nname = "a"\n', **several("src/m#.rs"), **several("shim/src/m#.rs"), **member}
+    assert look(tmp_path, {**files, "scripts/build-shim.sh": "docker build .\n"}).runs("build")[0] == "cargo build"
+
+
+def test_a_command_that_a_doc_only_mentions_is_not_offered(tmp_path):
+    files = {**NODE, "tsconfig.json": "{}", "docs/architecture.md": guide("npx tsc --noEmit")}
+    assert look(tmp_path, files).runs("typecheck") == []
 
 
 def test_a_client_of_plain_pages_is_a_web_ui(tmp_path):

@@ -71,6 +71,7 @@ def test_a_bom_and_crlf_change_nothing(tmp_path):
         "package.json": package("express", scripts={"lint": "eslint ."}),
         "Makefile": "test:\n\tnpx jest \\\n\t--ci\n",
         ".github/workflows/ci.yml": workflow(["- run: npx tsc"]),
+        "tsconfig.json": "{}",
         "CONTRIBUTING.md": guide("make test"),
     }
     saved = {path: "\ufeff" + text.replace("\n", "\r\n") for path, text in files.items()}

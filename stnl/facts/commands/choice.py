@@ -65,7 +65,7 @@ def _is_whole(candidate: Candidate) -> bool:
 
 
 def _detected(groups: list[list[Candidate]], coverage: Coverage) -> list[Command]:
-    usable = [group for group in groups if _is_usable(group[0], coverage)]
+    usable = [group for group in groups if _is_usable(group, coverage)]
     from_kit = [group for group in usable if group[0]["source"] == "kit"]
     ranked = _ranked([each for each in usable if each[0]["source"] != "kit" and not each[0]["is_example"]], coverage)
     chosen = _chosen(from_kit, ranked, coverage)
@@ -95,13 +95,15 @@ def _score(group: list[Candidate], coverage: Coverage) -> int:
     return score + (_PER_SURFACE * (len(served) - 1) if served else _OFF_PRODUCT)
 
 
-def _is_usable(candidate: Candidate, coverage: Coverage) -> bool:
+def _is_usable(group: list[Candidate], coverage: Coverage) -> bool:
     """Better no command than one for a corner of the project, except that any tests are better than none."""
+    candidate = group[0]
     if candidate["source"] == "kit":
         return True
     if candidate["kind"] == "test":
         return coverage.has_tests(candidate)
-    return candidate["suitability"] >= _LEAST_SUITABILITY and not coverage.is_off_product(candidate)
+    is_meant = any(each["source"] != "passing" for each in group)
+    return is_meant and candidate["suitability"] >= _LEAST_SUITABILITY and not coverage.is_off_product(candidate)
 
 
 def _ranked(groups: list[list[Candidate]], coverage: Coverage) -> list[list[Candidate]]:

@@ -17,6 +17,7 @@ class Coverage:
         self.parts = [part for part in project["parts"] if part["surfaces"]]
         self.surfaces = [surfaces_of(part, layout.surfaces) for part in self.parts]
         self.present = [name for name in PRODUCT if layout.surfaces[name].present]
+        self._bare = {part["folder"] for part in project["parts"] if not part["surfaces"]}
         self._largest = max((part["size"] for part in self.parts), default=0)
         self._tested = {(part["folder"], part["ecosystem"]) for part in self.parts if "tests" in part["surfaces"]}
         self.packages = {part["folder"] for part in self.parts if not set(PRODUCT).isdisjoint(part["surfaces"])}
@@ -84,8 +85,10 @@ class Coverage:
         return any(self.parts[i]["size"] * _TINY >= self._largest or self.surfaces[i][0] in APPS for i in own)
 
     def is_off_product(self, candidate: Candidate) -> bool:
-        """Whether it runs below the root, on parts that are only tests."""
-        return candidate["cwd"] != "." and bool(self.of(candidate)) and not self.touched(candidate)
+        """Whether it runs below the root, on parts that are only tests or the tests' input."""
+        cwd = candidate["cwd"]
+        is_input = cwd in self._bare and (cwd, "") not in self._below
+        return cwd != "." and (is_input or (bool(self.of(candidate)) and not self.touched(candidate)))
 
     def has_tests(self, candidate: Candidate) -> bool:
         """Whether there is anything for a test command to run. CI is believed, and so is a correction."""

@@ -71,6 +71,8 @@ class Documented:
             if found := [each for each in results if isinstance(each, dict) and self._is_backed(each)]:
                 # The same words may fit several units, or an earlier `cd` may have led to a folder that is none.
                 is_guess = origin.source != "kit" and (len(found) > 1 or found[0]["cwd"] not in self.homes)
+                # What a package's doc runs at the root is seldom meant for the whole repository.
+                is_guess |= origin.source == "doc" and home != found[0]["folder"] == "." and not found[0]["is_example"]
                 self.candidates += [{**each, "source": "passing"} if is_guess else each for each in found]
                 return
             refusals = [each for each in results if each is not None and not isinstance(each, dict)]

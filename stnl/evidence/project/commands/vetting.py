@@ -142,6 +142,9 @@ class Vetter:
         for options in listed(call.program, "needs_setup") if origin.source != "implied" else ():
             if origin.source == "ci" or set(options).isdisjoint(call.args):
                 return "it needs a build folder that an earlier command sets up"
+        has_no_input = call.program == "tsc" and set(call.args) <= {"--noEmit"}
+        if has_no_input and not any(self.interpreter.exists(join(up, "tsconfig.json")) for up in upwards(call.folder)):
+            return "there is no `tsconfig.json`"
         given = paths_given(call) if kind != "build" else []
         if is_example:
             # An example's file may be made up, but its top folder shows where it runs.
