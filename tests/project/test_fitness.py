@@ -49,7 +49,7 @@ def test_a_script_from_one_packages_readme_is_not_the_build(tmp_path):
 
 
 def test_a_command_that_a_doc_only_mentions_is_not_offered(tmp_path):
-    files = {**NODE, "tsconfig.json": "{}", "docs/architecture.md": guide("npx tsc --noEmit")}
+    files = {**NODE, "tsconfig.json": "{}", "docs/guides/tools.md": guide("npx tsc --noEmit")}
     assert look(tmp_path, files).runs("typecheck") == []
 
 
