@@ -12,6 +12,7 @@ from stnl.workspace.inventory import plain_text
 
 _BOOKKEEPING = r"specialization_revision|<!-- stnl|#|$"
 _CITATION = r"\(`([^`#]+)(?:#[^`]*)?`\)$"
+_MOST_CAUSES = 3
 _KINDS = (
     (r"- (?:test|lint|build|typecheck|format): ", "commands"),
     (r"model\w* ?[:=]", "model"),
@@ -26,7 +27,7 @@ def why_changed(change: Change, decisions: Iterable[Decision], prefix: str) -> s
     name = change.path.rpartition("/")[2].partition(".")[0]
     decision = next((found for found in decisions if prefix + found["id"] == name), None)
     if (kind := targets.kind_of(change.path)) in ("rules", "guard") and change.action != "deleted":
-        return ", ".join(sources_changed(change)) if kind == "rules" else "the guard"
+        return _listed(sources_changed(change)) if kind == "rules" else "the guard"
     if change.action == "created":
         return decision["reason"] if decision else "for the main session"
     if change.action == "deleted":
@@ -35,7 +36,12 @@ def why_changed(change: Change, decisions: Iterable[Decision], prefix: str) -> s
         return "rebuilt whole"
     before, after = (set(plain_text(data or b"", "replace").split("\n")) for data in (change.before, change.after))
     causes = {_cause(line) for line in before ^ after if not re.match(_BOOKKEEPING, line)}
-    return ", ".join(sorted(causes)) or "order of its facts"
+    return _listed(sorted(causes)) or "order of its facts"
+
+
+def _listed(causes: list[str]) -> str:
+    rest = len(causes) - _MOST_CAUSES
+    return ", ".join(causes[:_MOST_CAUSES]) + f" and {rest} more" * (rest > 0)
 
 
 def _cause(line: str) -> str:

@@ -81,11 +81,13 @@ def _quoting_part(path: str, data: bytes) -> str:
 
 def _in_part(part: str) -> Iterator[tuple[str, str, str]]:
     """The text, scope and source of each list item, table row and paragraph."""
-    scope, source, is_pointing = "", "", False
+    scope, source, is_pointing, is_copy = "", "", False, False
     for block in (" ".join(block.split()) for block in _BLOCK_START.split(part)):
-        cited = _CITED.search(block)
+        # Where the file or the heading gives the source, what looks like one is the user's own text.
+        cited = None if is_copy or (source and not block.startswith("#")) else _CITED.search(block)
         if opening := _OPENING.fullmatch(block):
             scope, source = opening[1] or opening[3] or "", opening[2] or ""
+            is_copy = bool(source)
         elif block.startswith("#"):
             is_pointing = block.lstrip("# ") in _POINTING
             source = f"`{cited[1]}`" if cited else source

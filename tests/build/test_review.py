@@ -3,7 +3,7 @@
 import pytest
 
 from tests.build.sample import ALL_TARGETS, BACKEND_RULE
-from tests.support import append, edit, rules, shell, stnl, write
+from tests.support import append, edit, git, rules, shell, stnl, write
 
 EVERY_CLIENT = ("--target", ALL_TARGETS)
 NEW_RULE = "Handlers must never read `${PHASE}` or match `\\d` by hand."
@@ -57,3 +57,17 @@ def test_a_rule_with_a_new_scope_is_shown_once(built):
     append(built / "stnl.toml", '[rules]\nscope = { "api/CONTRIBUTING.md" = ["api/app/**"] }\n')
     (gained,), lost = stnl(built, "specialize")["rules"].values()
     assert (gained.endswith("for `api/app/**`)"), lost) == (True, [])
+
+
+def test_a_rule_files_reason_names_a_few_docs_and_none_of_their_code(repo):
+    guides = {
+        f"docs/{name}-conventions.md": f"# {name}\n\n## Rules\n\n- Never store a {name} key in the cache (`Vault`)\n"
+        for name in ("billing", "search", "mail", "export", "audit")
+    }
+    guides["CLAUDE.md"] = "Be brief.\n"
+    write(repo, {**guides, "api/AGENTS.md": "# The API (`@shop/api`)\n\n- Never log bodies.\n"})
+    git(repo, "add", ".")
+    reasons = {entry["path"]: entry.get("reason") for entry in stnl(repo, "specialize", "--target", "claude")["files"]}
+    assert reasons[".claude/rules/stnl/from-api-agents.md"] == "api/AGENTS.md"
+    assert reasons[".claude/rules/stnl/general.md"].endswith(" more")
+    assert "Vault" not in str(reasons)
