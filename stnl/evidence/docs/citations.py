@@ -96,6 +96,7 @@ def _in_prose(block: Block) -> Iterator[Citation]:
             yield _citation(block, link, not _is_aside(before))
     plain = _without_code(block.text)
     labels = {label.strip("`") for label, target in block.links if "://" not in target}  # The link says where it is.
+    is_contrast = _is_under(block.columns, "absent.remark")  # A table of right and wrong.
     for (start, end), named in _named_in(block.text, plain):
         if named.text in labels:
             continue
@@ -106,7 +107,7 @@ def _in_prose(block: Block) -> Iterator[Citation]:
         if (is_denied and not is_guarded) or _says("absent.after", after, first=4):
             continue
         named = named._replace(is_presumed=is_guarded or _says("presuming", clause, last=3))
-        named = named._replace(firm=named.firm and not _is_doubted(named, before, after))
+        named = named._replace(firm=named.firm and not is_contrast and not _is_doubted(named, before, after))
         if named.kind != "framework" or (named.firm and _says("orders", before + after)):
             yield _citation(block, named, named.kind != "framework" and not is_guarded and not _is_aside(before))
 
@@ -197,6 +198,8 @@ def _in_command(line: str, folder: str) -> Iterator[_Named]:
 
 
 def _is_program(word: str) -> bool:
+    if word.endswith("/"):  # A line of a directory drawing.
+        return False
     return word.startswith(("./", "bin/", "script/", "scripts/")) or ("/" in word and word.endswith((".sh", ".ps1")))
 
 

@@ -37,14 +37,16 @@ class Paths:
         if cited != citation["text"] and not self._starts_at_root(citation, tail):
             return None
         places = [join(folder, cited) for folder in upwards(parent(doc_path))]
+        places += [join(citation["folder"], cited)] if citation["folder"] else []
         if not tail or any(map(self._exists, places)) or places[0].startswith("../"):
             return None
         is_link = citation["kind"] == "link" and not doc_path.endswith(_OF_A_SITE)
         is_in_layout = "/" not in tail and self._is_in_layout(citation, others)
+        if "/" not in tail and not (citation["firm"] or is_link or is_in_layout):
+            return None
         namesakes = [] if is_link or (is_in_layout and cited.endswith("/")) else self._ending_in(tail)
         is_module = not cited.endswith("/") and self._compiled_from(places[0] if is_link else tail)
-        is_common = len(namesakes) > (0 if _suffix(tail) and "/" not in tail else _MAX_NAMESAKES)
-        if is_module or is_common or any(self._starts_home(path, tail) for path in namesakes):
+        if is_module or self._is_one_of(namesakes, tail):
             return None
         rooted = [place for place in places if self._exists(place[: len(place) - len(tail)] + tail.partition("/")[0])]
         if not is_link and self._is_seen_from_outside(cited if rooted else tail, bool(rooted)):
@@ -57,10 +59,15 @@ class Paths:
         if self._need_not_exist(tail) or any(map(self._is_unlisted, places)) or any(map(self._has_sample, places)):
             return None
         renamed = next(filter(None, map(self._renamed, places)), "")
-        is_ours = (
-            self._is_linked_path(cited, doc_path) if is_link else is_in_layout or self._looks_ours(citation, rooted)
-        )
-        return (self._moved(tail) or renamed or self._related(places[0])) if is_firm and is_ours else renamed or None
+        is_ours = self._is_linked_path(cited, doc_path) if is_link else self._looks_ours(citation, rooted)
+        if is_firm and (is_ours or is_in_layout):
+            return self._moved(tail) or renamed or self._related(places[0])
+        return renamed or None
+
+    def _is_one_of(self, namesakes: list[str], tail: str) -> bool:
+        """Whether the doc may mean one of these paths, which end in the cited one."""
+        is_common = len(namesakes) > (0 if _suffix(tail) and "/" not in tail else _MAX_NAMESAKES)
+        return is_common or any(self._starts_home(path, tail) for path in namesakes)
 
     def _is_in_layout(self, citation: Citation, others: list[Citation]) -> bool:
         """A lone name may be anything, unless it is listed among names that are at the top of the repository."""
@@ -104,13 +111,20 @@ class Paths:
         if "/" not in tail:
             return citation["kind"] == "script" and _suffix(tail) == ".sh"
         if _suffix(tail) in self._suffixes or citation["kind"] == "script":
-            is_known = bool(rooted) or self.has_folder(parent(tail)) or bool(self._moved(tail))
-            return is_known and not self._is_shortened(tail)
+            return (bool(rooted) or self._has_start(tail)) and not self._is_shortened(tail)
         is_deep = tail.count("/") > 1 or citation["text"].endswith("/")
         if not is_deep and (parent(tail) in self._homes or re.fullmatch("[a-z]+[A-Z].*", basename(tail))):
             return False  # A package's feature, or a function.
         is_folder = not _suffix(tail) or any(_suffix(each) for place in rooted for each in self._folders_beside(place))
         return is_folder and any(is_deep or self._starts_home(place, tail) for place in rooted)
+
+    def _has_start(self, tail: str) -> bool:
+        """Whether its folder can be told, or all but its first folder is found under another name."""
+        folders = self._ending_in(parent(tail))
+        if len(folders) == 1 or any(self._starts_home(folder, parent(tail)) for folder in folders):
+            return True
+        rest = tail.partition("/")[2]
+        return [depth(path) for path in self._ending_in(rest)] == [depth(tail)]
 
     def _is_shortened(self, tail: str) -> bool:
         """As `core/colors.xml` is for `core/src/main/res/values/colors.xml`."""
@@ -148,7 +162,8 @@ class Paths:
         parts = tail.split("/")
         made = ("/".join(parts[:end]) for end, part in enumerate(parts, 1) if part in words(WORDS, "made"))
         is_local = parts[-1] in words(WORDS, "set_aside") or parts[-1].startswith(".env") or ".local." in parts[-1]
-        return is_local or is_made_up(tail) or not all(map(self.has_folder, made))
+        is_blank = "[" in tail and not any("[" in folder for folder in self._tree.folders)  # Some routers name them so.
+        return is_local or is_blank or is_made_up(tail) or not all(map(self.has_folder, made))
 
     def _is_unlisted(self, path: str) -> bool:
         """Whether the file may be there though git does not list it."""
