@@ -24,6 +24,8 @@ PROJECT = {
     "test/e2e/index.test.js": 'test("x", () => {});\n',
     "web/package.json": '{"name": "web", "scripts": {"dev": "vite"}}',
     "web/src/App.jsx": "",
+    "libs/ui/package.json": '{"name": "ui", "scripts": {"test": "jest"}}',
+    "check-settings.json": "{}",
     "web/src/theme/light/colors.css": "",
     "packages/ui/package.json": '{"scripts": {"build": "tsc"}}',
     "examples/demo/package.json": '{"scripts": {"demo": "node ."}}',
@@ -98,6 +100,8 @@ FINE = [
     "Run `cd src && node local/keys.json`.",
     "| Right | Wrong |\n|---|---|\n| `src/money/round.ts` | `src/money/helpers.ts` |",
     "```\nscript/\n```",
+    "TODO: [Taxes](./taxes.md). Name it `check.json`.",
+    "```\nPASS src/moneys/round.ts\n```",
     "Prefer plain state instead of Redux. Vue inspired it.",
     "```sh\n# Wrong\nnpm run gone\n```",
     "```js\nimport x from 'src/gone.js'\n```",
@@ -118,7 +122,11 @@ def test_what_is_gone_is_named_with_its_line_and_likely_name(tmp_path, gone):
 def test_what_exists_or_need_not_is_no_finding(tmp_path):
     text = "# Rules\n\n" + "".join(f"## Mind\n\n{line}\n\n" for line in FINE)
     nested = "# Web\n\n- You must read `../.agents/skills/effects/SKILL.md`.\n- Follow React/Next.js guidance.\n"
-    assert stale(tmp_path, {"AGENTS.md": text, "web/AGENTS.md": nested}) == []
+    others = {
+        "web/AGENTS.md": nested + "- Go [back](../script/).\n",
+        "libs/ui/AGENTS.md": "Import `ui/forms/button`.\n",
+    }
+    assert stale(tmp_path, {"AGENTS.md": text, **others}) == []
 
 
 def test_a_dead_order_is_withheld_and_a_ban_or_an_aside_is_delivered(tmp_path):

@@ -93,7 +93,8 @@ def _in_prose(block: Block) -> Iterator[Citation]:
         if path and not re.search(_NO_FILE, path):
             before = block.text[: max(block.text.find(label), 0)][-_CONTEXT:]
             link = _Named("link", redact(path), not before.endswith("Example: "))
-            yield _citation(block, link, not _is_aside(before))
+            if not _says("absent.as_yet", f"{before} {label}", last=8):
+                yield _citation(block, link, not _is_aside(before))
     plain = _without_code(block.text)
     labels = {label.strip("`") for label, target in block.links if "://" not in target}  # The link says where it is.
     is_contrast = _is_under(block.columns, "absent.remark")  # A table of right and wrong.

@@ -34,7 +34,7 @@ class Stale:
     def __init__(self, docs: list[Doc], project: Project, layout: Layout, tree: Tree) -> None:
         homes = {".", *(part["folder"] for part in project["parts"]), *(task["folder"] for task in project["tasks"])}
         self._tree, self._context = tree, Context(tree)
-        self._paths, self._tasks = Paths(tree, homes), Tasks(tree, project, self._context)
+        self._paths, self._tasks = Paths(tree, homes, project["packages"]), Tasks(tree, project, self._context)
         self._frameworks: dict[str, bool] = {}
         docs = [] if layout.base == "declared" else docs  # The code has yet to be written.
         self._dead = {doc["path"]: [each for each in self._dead_in(doc) if self._is_here(each, doc)] for doc in docs}

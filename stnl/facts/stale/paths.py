@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from stnl.evidence.docs.citations import Citation
@@ -13,14 +14,14 @@ from stnl.repo.tree import Tree
 from stnl.text.wordlists import entries, words
 
 _MAX_PLACES, _MAX_SIBLINGS, _MAX_NAMESAKES = 5, 300, 5
-_LINES_AROUND, _MAX_STEPS = 6, 2
+_LINES_AROUND, _MAX_STEPS, _MAX_TYPOS = 6, 2, 3
 _OF_A_SITE = (".rst", ".adoc", ".txt")  # Their links start at a folder that only the site's config names.
 
 
 class Paths:
-    def __init__(self, tree: Tree, homes: set[str]) -> None:
-        """`homes` are the folders of the packages."""
-        self._tree, self._homes = tree, homes
+    def __init__(self, tree: Tree, homes: set[str], packages: Iterable[str]) -> None:
+        """`homes` are the folders of the packages, and `packages` their names."""
+        self._tree, self._homes, self._imported = tree, homes, set(packages) - tree.folders
         self._workspaces = {parent(home) for home in homes} - {"."}
 
     def has_folder(self, cited: str) -> bool:
@@ -46,7 +47,8 @@ class Paths:
             return None
         namesakes = [] if is_link or (is_in_layout and cited.endswith("/")) else self._ending_in(tail)
         is_module = not cited.endswith("/") and self._compiled_from(places[0] if is_link else tail)
-        if is_module or self._is_one_of(namesakes, tail):
+        is_import = not is_link and not _suffix(tail) and cited.partition("/")[0] in self._imported
+        if is_module or is_import or self._is_one_of(namesakes, tail):
             return None
         rooted = [place for place in places if self._exists(place[: len(place) - len(tail)] + tail.partition("/")[0])]
         if not is_link and self._is_seen_from_outside(cited if rooted else tail, bool(rooted)):
@@ -62,7 +64,9 @@ class Paths:
         is_ours = self._is_linked_path(cited, doc_path) if is_link else self._looks_ours(citation, rooted)
         if is_firm and (is_ours or is_in_layout):
             return self._moved(tail) or renamed or self._related(places[0])
-        return renamed or None
+        is_route = is_link and not is_ours and "/" in cited
+        is_other_file = "/" not in cited and not is_link and len(basename(renamed)) > len(tail) + _MAX_TYPOS
+        return None if is_route or is_other_file else renamed or None
 
     def _is_one_of(self, namesakes: list[str], tail: str) -> bool:
         """Whether the doc may mean one of these paths, which end in the cited one."""
