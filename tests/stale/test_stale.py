@@ -102,6 +102,7 @@ FINE = [
     "```\nscript/\n```",
     "TODO: [Taxes](./taxes.md). Name it `check.json`.",
     "```\nPASS src/moneys/round.ts\n```",
+    '```json\n"quick": "jest -o"\n```\n\nThen run `npm run quick`.',
     "Prefer plain state instead of Redux. Vue inspired it.",
     "```sh\n# Wrong\nnpm run gone\n```",
     "```js\nimport x from 'src/gone.js'\n```",

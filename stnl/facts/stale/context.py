@@ -35,6 +35,10 @@ class Context:
         is_named = any(basename(folder).lower() in said for folder in folders)
         return is_named or phrases(WORDS, "elsewhere").found_in(words_of(section))
 
+    def defines(self, task: str, citation: Citation, doc_path: str) -> bool:
+        """Whether the section shows the task, for the reader to add."""
+        return any(line.lstrip().startswith((f'"{task}":', f"{task}:")) for line in self._section(citation, doc_path))
+
     def _section(self, citation: Citation, doc_path: str) -> list[str]:
         lines = self._lines(doc_path)[max(citation["line"] - _MAX_SECTION, 0) : citation["end_line"]]
         return lines[max((at for at, line in enumerate(lines) if line.startswith("##")), default=0) :]

@@ -55,6 +55,8 @@ class Tasks:
             return None
         if holders and not call.package and self._context.may_enter(holders, citation, doc_path):
             return None
+        if self._context.defines(name, citation, doc_path):
+            return None
         likely = successor(name, tables[home])
         may_be_plugin = program in words(WORDS, "with_plugins") and not call.has_verb and name.isalpha()
         is_firm = citation["firm"] and (name in KINDS or not may_be_plugin)
