@@ -46,27 +46,30 @@ class Paths:
         if "/" not in tail and not (citation["firm"] or is_link or is_in_layout):
             return None
         namesakes = [] if is_link or (is_in_layout and cited.endswith("/")) else self._ending_in(tail)
-        is_module = not cited.endswith("/") and self._compiled_from(places[0] if is_link else tail)
         is_import = not is_link and not _suffix(tail) and cited.partition("/")[0] in self._imported
-        if is_module or is_import or self._is_one_of(namesakes, tail):
+        if is_import or self._is_one_of(namesakes, tail) or self._need_not_exist(tail):
             return None
         rooted = [place for place in places if self._exists(place[: len(place) - len(tail)] + tail.partition("/")[0])]
         if not is_link and self._is_seen_from_outside(cited if rooted else tail, bool(rooted)):
             return None
-        places = rooted or places
+        source, places = places[0] if is_link else tail, rooted or places
         may_mean_another = namesakes or not words(WORDS, "made").isdisjoint(tail.split("/"))
         is_firm = citation["firm"] and (not may_mean_another or any(self._exists(parent(each)) for each in rooted))
         if is_firm and not is_link:
             places += [join(folder, basename(tail)) for folder in self._ending_in(parent(tail))[:_MAX_PLACES]]
-        if self._need_not_exist(tail) or any(map(self._is_unlisted, places)) or any(map(self._has_sample, places)):
-            return None
         renamed = next(filter(None, map(self._renamed, places)), "")
         is_ours = self._is_linked_path(cited, doc_path) if is_link else self._looks_ours(citation, rooted)
-        if is_firm and (is_ours or is_in_layout):
-            return self._moved(tail) or renamed or self._related(places[0])
+        is_sure = is_firm and (is_ours or is_in_layout)
         is_route = is_link and not is_ours and "/" in cited
         is_other_file = "/" not in cited and not is_link and len(basename(renamed)) > len(tail) + _MAX_TYPOS
-        return None if is_route or is_other_file else renamed or None
+        if not is_sure and (not renamed or is_route or is_other_file):
+            return None
+        # These are slow, so they come last.
+        if (not cited.endswith("/") and self._compiled_from(source)) or any(map(self._is_unlisted, places)):
+            return None
+        if any(map(self._has_sample, places)):
+            return None
+        return (self._moved(tail) or renamed or self._related(places[0])) if is_sure else renamed
 
     def _is_one_of(self, namesakes: list[str], tail: str) -> bool:
         """Whether the doc may mean one of these paths, which end in the cited one."""
@@ -79,10 +82,10 @@ class Paths:
         name = citation["text"]
         alike = [each for each in near if "/" not in each[:-1] and each.endswith("/") == name.endswith("/")]
         there = sum(self._exists(each.rstrip("/")) for each in alike)
-        is_path = name.endswith("/") or _suffix(name) in self._suffixes
+        if there < 2 or 3 * there < 2 * len(alike) or not (name.endswith("/") or _suffix(name) in self._suffixes):
+            return False
         is_nested = any(self._exists(join(folder, name)) for each in near for folder in upwards(each.strip("/")))
-        is_in_each_package = sum(self._exists(join(home, name)) for home in self._homes) > 1
-        return is_path and there > 1 and 3 * there >= 2 * len(alike) and not (is_nested or is_in_each_package)
+        return not is_nested and sum(self._exists(join(home, name)) for home in self._homes) < 2
 
     def _is_linked_path(self, cited: str, doc_path: str) -> bool:
         """A docs site also links to routes, and to names such as `shop.Order`."""
@@ -132,7 +135,7 @@ class Paths:
 
     def _is_shortened(self, tail: str) -> bool:
         """As `core/colors.xml` is for `core/src/main/res/values/colors.xml`."""
-        namesakes = self._ending_in(basename(tail))
+        namesakes = self._ending_in(basename(tail))[:_MAX_SIBLINGS]
         return any(within(path, parent(tail)) and depth(path) - depth(tail) > _MAX_STEPS for path in namesakes)
 
     def _folders_beside(self, path: str) -> frozenset[str]:
@@ -191,8 +194,7 @@ class Paths:
     def _compiled_from(self, tail: str) -> bool:
         """A module is cited without its suffix, or with that of its output. A template is named after its result."""
         bare = tail.removesuffix(_suffix(tail)) if _suffix(tail) in words(WORDS, "modules") else tail
-        sources = self._by_stem.get(_without_suffixes(_ending(bare)), ())
-        return any(f"/{bare}." in f"/{path}" for path in sources)
+        return f"/{bare}." in self._listing
 
     @cached_property
     def _by_ending(self) -> dict[str, list[str]]:
@@ -204,11 +206,8 @@ class Paths:
         return found
 
     @cached_property
-    def _by_stem(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for ending, paths in self._by_ending.items():
-            found.setdefault(_without_suffixes(ending), []).extend(paths)
-        return found
+    def _listing(self) -> str:
+        return "".join(f"/{path}\n" for path in (*self._tree.files, *self._tree.folders))
 
     @cached_property
     def _children(self) -> dict[str, list[str]]:
@@ -225,7 +224,7 @@ class Paths:
 
     @cached_property
     def _suffixes(self) -> set[str]:
-        return set(map(_suffix, self._tree.files)) - {""}
+        return {_suffix(name) for name in set(map(basename, self._tree.files))} - {""}
 
 
 def _tail(cited: str) -> str:
@@ -235,10 +234,6 @@ def _tail(cited: str) -> str:
 
 def _ending(path: str) -> str:
     return path[path.rfind("/", 0, max(path.rfind("/"), 0)) + 1 :]
-
-
-def _without_suffixes(path: str) -> str:
-    return path.removesuffix(basename(path)) + _stem(basename(path))
 
 
 def _suffix(path: str) -> str:
