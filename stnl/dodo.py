@@ -4,7 +4,7 @@ import contextlib
 import gc
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from types import TracebackType
 from typing import Any
 
@@ -97,6 +97,9 @@ class _Commands:
         doc = "Build what changed, gate it, publish it and delete what is stale."
         self._add(our_task(_free("specialize"), None, doc, task_dep=[_free("cleanup")], clean=[self._clean]))
         self._add(our_task(_free("watch"), [self._watch], "Run specialize on every save."))
+        if _runs_alone(self.tasks):
+            message = "`doit -s` skips the stages that read the docs, so its result would not be true."
+            _finish(UsageError(error("usage", "", message, "Run it without `-s`.")).result)
         # With `-n`, doit would run `doit specialize gate` side by side.
         if _free("gate") in sys.argv and {_free("specialize"), _free("cleanup")} & {
             *sys.argv[: sys.argv.index(_free("gate"))]
@@ -141,6 +144,13 @@ class _Commands:
         options = self.options._replace(dry_run=dryrun)
         with contextlib.redirect_stdout(sys.__stdout__):
             _finish(report.outcome_of(lambda: clean(options), options.root))
+
+
+def _runs_alone(ours: Collection[str]) -> bool:
+    """Whether `doit run --single` is to run one of our tasks. Other commands have a `-s` of their own."""
+    words = [word for word in sys.argv[1:] if word[:1] != "-" and "=" not in word] or [_free("specialize")]
+    is_run = words[0] == "run" or words[0] in ours
+    return is_run and any(word in ours for word in words) and not {"-s", "--single"}.isdisjoint(sys.argv)
 
 
 def _quiet_interrupt(kind: type[BaseException], problem: BaseException, trace: TracebackType | None) -> None:

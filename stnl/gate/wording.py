@@ -69,7 +69,7 @@ def _introduced(text: str) -> list[tuple[Paragraph, str]]:
     for paragraph in paragraphs(text):
         lead_in = lead_in if paragraph.is_item else ""
         found.append((paragraph, lead_in))
-        if paragraph.text.rstrip("*_").endswith(":") or (paragraph.text.startswith("#") and _is_ban(paragraph.text)):
+        if paragraph.text.rstrip("*_").endswith(":") or (paragraph.text.startswith("#") and is_ban(paragraph.text)):
             lead_in = _split(paragraph.text)[-1][0][-_REACH:]
     return found
 
@@ -99,7 +99,7 @@ def _asks(lead_in: str, before: str, after: str) -> bool:
     return bool(asked) and not _forbids(lead_in, before, after)
 
 
-def _is_ban(heading: str) -> bool:
+def is_ban(heading: str) -> bool:
     """A heading such as "Never" or "Do not" governs its list; a longer one is a topic."""
     words = _words(folded(heading))
     return len(words) <= 3 and not vocabulary("negations").isdisjoint(words)

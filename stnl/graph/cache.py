@@ -31,6 +31,8 @@ class Cache:
         os.makedirs(self.folder, exist_ok=True)
         with open(shipped.CACHE_GITIGNORE, "rb") as file:
             self.write(".gitignore", file.read())
+        # Prettier reads no nested .gitignore. It skips a file that lacks the pragma, unless it parses it as JSON.
+        self.write(".prettierrc", b'{ "requirePragma": true, "parser": "markdown" }\n')
 
     def read(self, name: str) -> bytes | None:
         try:

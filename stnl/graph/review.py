@@ -17,6 +17,7 @@ _POINTING = ("Owned paths", "Other coders' paths", "Rules by path", "Not shown",
 _STAYING = ("unchanged", "kept")
 _BLOCK_START = re.compile(r"\n(?=[-*+] |\d+[.)] |#+ |\||<!-- )|\n\n+(?! )")
 _CITED = re.compile(r" \(`([^`]+)`\)(?: For (.+)\.)?$")
+_ONLY_SOURCE = re.compile(r"## `[^`]+\.\w+(?:#[^`]*)?`")
 _OPENING = re.compile(r"# Rules for (.+)|From (`[^`]+`)(?:, for (.+))?:")
 # A statement and its scope.
 _Key = tuple[str, str]
@@ -34,10 +35,14 @@ def review(changes: Sequence[Change]) -> Review:
     if before.keys() != after.keys():
         still = _statements((change.path, change.before) for change in changes if change.action in _STAYING)
         before, after = before | still, after | still
-    # A rule that only has another scope is shown once, with the new one.
-    moved = {text for text, _ in after.keys() - before.keys()}
-    before_unmoved = {key: text for key, text in before.items() if key[0] not in moved}
-    return {"gained": _shown(after, before), "lost": _shown(before_unmoved, after)}
+    new_scopes = dict(sorted(after.keys() - before.keys()))
+    at_risk = {key: text for key, text in before.items() if not _is_widened(key[1], new_scopes.get(key[0]))}
+    return {"gained": _shown(after, before), "lost": _shown(at_risk, after)}
+
+
+def _is_widened(old: str, new: str | None) -> bool:
+    """A rule that keeps all of its paths is only gained, at the new ones."""
+    return new == "" or bool(old and new and set(old.split(", ")) <= set(new.split(", ")))
 
 
 def sources_changed(change: Change) -> list[str]:
@@ -81,7 +86,9 @@ def _quoting_part(path: str, data: bytes) -> str:
 
 def _in_part(part: str) -> Iterator[tuple[str, str, str]]:
     """The text, scope and source of each list item, table row and paragraph."""
-    scope, source, is_pointing, is_copy = "", "", False, False
+    from stnl.gate.wording import is_ban
+
+    scope, source, ban, is_pointing, is_copy = "", "", "", False, False
     for block in (" ".join(block.split()) for block in _BLOCK_START.split(part)):
         # Where the file or the heading gives the source, what looks like one is the user's own text.
         cited = None if is_copy or (source and not block.startswith("#")) else _CITED.search(block)
@@ -90,7 +97,9 @@ def _in_part(part: str) -> Iterator[tuple[str, str, str]]:
             is_copy = bool(source)
         elif block.startswith("#"):
             is_pointing = block.lstrip("# ") in _POINTING
-            source = f"`{cited[1]}`" if cited else source
+            source = f"`{cited[1]}`" if cited else block[3:] if _ONLY_SOURCE.fullmatch(block) else source
+            title = (block[: cited.start()] if cited else block).lstrip("# ").rpartition(" › ")[2].strip(":*")
+            ban = f"{title}: " * is_ban(title)  # Without it, an item under "Never" would read as its opposite.
         elif re.search(r"\w", block) and not is_pointing and not block.startswith("<!-- "):
-            text = (block[: cited.start()] if cited else block).removeprefix("- ").removeprefix("* ").removeprefix("+ ")
+            text = ban + re.sub(r"^[-*+] ", "", block[: cited.start()] if cited else block)
             yield (text, cited[2] or "", f"`{cited[1]}`") if cited else (text, scope, source)

@@ -9,6 +9,8 @@ _HALF = 8
 # What formatters add, remove or swap outside code: spacing, escapes, quotes, emphasis and list marks.
 _SPACING = b" \t\r\n\\\"'"
 _PUNCTUATION = b"*_[],"
+# No formatter touches these: a mark inside a word or number, and the star of `*.csv`.
+_INNER_MARK = re.compile(rb"[,*_](?<=[A-Za-z0-9].)[A-Za-z0-9]|\*\.(?<= ..)")
 _BULLET = re.compile(rb"\n[ \t]*[-+] ")
 
 
@@ -31,7 +33,8 @@ class Text(NamedTuple):
         if self.path.endswith(".js"):
             return digest(f"{self.path}{_tokens(self.header + self.body)}")[:_HALF]
         parts = _BULLET.sub(b"", b"\n" + self.body.encode("utf-8", "surrogateescape")).split(b"`")
-        prose, code = b"`".join(parts[::2]).translate(None, _SPACING + _PUNCTUATION), b"`".join(parts[1::2]).split()
+        prose, code = b"`".join(parts[::2]).replace(b"\\", b""), b"`".join(parts[1::2]).split()
+        prose = prose.translate(None, _SPACING + _PUNCTUATION) + b"".join(_INNER_MARK.findall(prose))
         comments = " ".join(re.findall(r"(?m)(?:^|[ \t])#.*", self.header)).split()
         return digest(f"{self.path}{self._values()}{comments}{digest(prose)}{digest(b' '.join(code))}")[:_HALF]
 

@@ -174,3 +174,10 @@ def test_output_that_goes_nowhere(built, redirection, code):
     command = f"'{sys.executable}' -m stnl gate {redirection}"
     run = subprocess.run(["bash", "-c", command], cwd=built, capture_output=True, text=True)
     assert (run.returncode, "Traceback" in run.stderr) == (code, False)
+
+
+@pytest.mark.parametrize("args", [["-s"], ["-s", "gate"], ["run", "--single", "specialize"]])
+def test_a_goal_is_not_run_without_its_stages(built, args):
+    refused = shell(built, "doit", *args)
+    assert (refused.returncode, "without `-s`" in refused.stdout + refused.stderr) == (2, True)
+    assert shell(built, "doit", "list", "-s", "gate").returncode == 0

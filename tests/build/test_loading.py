@@ -76,6 +76,8 @@ def test_a_strict_gate_allows_two_clients_that_list_each_others_agents(repo):
         (".claude/agents/coder-backend.md", "pytest`", "py test`", True),
         (".claude/agents/planner.md", "name: planner", "# Keep this.\nname: planner", True),
         (".claude/rules/stnl/for-api.md", '"api/**"', "api/**", True),
+        (".claude/rules/stnl/for-api.md", "parameters", "para_meters", True),
+        (".claude/rules/stnl/for-api.md", "parameters", "_parameters_", False),
         (".claude/rules/stnl/for-api.md", '"api/**"', "'api/**'", False),
         (".opencode/plugins/stnl-guard.js", '"edit", "write"', '"edit, write"', True),
         (".opencode/plugins/stnl-guard.js", "(out) => JSON", "out => JSON", False),

@@ -53,10 +53,11 @@ def test_markdown_keeps_a_rules_text_inside_its_code_block(built, program):
     assert ("\n+ Never ping" in code, "everyone" in before + after) == (True, False)
 
 
-def test_a_rule_with_a_new_scope_is_shown_once(built):
-    append(built / "stnl.toml", '[rules]\nscope = { "api/CONTRIBUTING.md" = ["api/app/**"] }\n')
+@pytest.mark.parametrize(("scope", "losses"), [('"api/app/**"', 1), ('"api/**", "web/**"', 0)])
+def test_a_rule_with_a_new_scope_is_lost_only_where_it_no_longer_applies(built, scope, losses):
+    append(built / "stnl.toml", f'[rules]\nscope = {{ "api/CONTRIBUTING.md" = [{scope}] }}\n')
     (gained,), lost = stnl(built, "specialize")["rules"].values()
-    assert (gained.endswith("for `api/app/**`)"), lost) == (True, [])
+    assert (gained.endswith(f"for {scope})".replace('"', "`")), len(lost)) == (True, losses)
 
 
 def test_a_rule_files_reason_names_a_few_docs_and_none_of_their_code(repo):
@@ -71,3 +72,11 @@ def test_a_rule_files_reason_names_a_few_docs_and_none_of_their_code(repo):
     assert reasons[".claude/rules/stnl/from-api-agents.md"] == "api/AGENTS.md"
     assert reasons[".claude/rules/stnl/general.md"].endswith(" more")
     assert "Vault" not in str(reasons)
+
+
+def test_an_item_under_a_ban_is_shown_with_it(repo):
+    write(repo, {"CLAUDE.md": "## Never\n\n- Use mocks in unit tests.\n"})
+    git(repo, "add", ".")
+    assert "Never: Use mocks in unit tests. (`CLAUDE.md`)" in stnl(repo, "specialize")["rules"]["gained"]
+    edit(repo / "CLAUDE.md", "Never", "Always")
+    assert stnl(repo, "specialize")["rules"]["lost"] == ["Never: Use mocks in unit tests. (`CLAUDE.md`)"]
