@@ -4,15 +4,15 @@ import re
 import zlib
 from collections.abc import Iterable, Sequence
 
-from stnl.repo.paths import upwards, within
+from stnl.repo.paths import as_glob, upwards, within
 
 _MAX_EXPANDED = 64
 _MAX_NAME = 60
 
 
 def below(folder: str) -> str:
-    """The glob for all that is in a folder. Clients share no way to escape a character, so `?` stands for it."""
-    return "**" if folder == "." else re.sub(r"""[][{},*!\\"`#]""", "?", folder) + "/**"
+    """The glob for all that is in a folder."""
+    return "**" if folder == "." else as_glob(folder) + "/**"
 
 
 def without_braces(globs: Iterable[str]) -> list[str]:

@@ -61,11 +61,11 @@ def _shown(these: dict[_Key, str], those: dict[_Key, str]) -> list[str]:
 
 
 def _statements(files: Iterable[tuple[str, bytes | None]]) -> dict[_Key, str]:
-    """By a key that a client's own escapes and rewrites leave alone."""
+    """By a key that a client's own escapes and rewrites, and a rule file's labels, leave alone."""
     parts = dict.fromkeys(_quoting_part(path, data) for path, data in files if data)
     found: dict[_Key, str] = {}
     for text, scope, source in (statement for part in parts for statement in _in_part(part)):
-        key = re.sub(r"[\s\\{}`]|:-", "", text), scope
+        key = re.sub(r"^(?:Check|Exception|Example): |[\s\\{}`]|:-", "", text), scope
         about = ", ".join(filter(None, [source, scope and f"for {scope}"]))
         found.setdefault(key, f"{text} ({about})" if about else text)
     return found

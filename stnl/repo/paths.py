@@ -1,6 +1,7 @@
 """Arithmetic on the repository's relative paths, where the root is `.`."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 
@@ -31,6 +32,11 @@ def upwards(folder: str) -> Iterator[str]:
         yield folder
         folder = parent(folder)
     yield "."
+
+
+def as_glob(path: str) -> str:
+    """A glob that matches the path. Clients share no way to escape a character, so `?` stands for it."""
+    return re.sub(r"""[][{},*!\\"`#]""", "?", path)
 
 
 def depth(folder: str) -> int:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from stnl.repo.paths import as_glob
+
 # Each is found below the folder that it speaks for.
 _ALWAYS = (
     r"(?:\.(?:claude|agents|gemini|codex|github)/)?(?:AGENTS|CLAUDE|GEMINI)\.md|AGENTS\.override\.md"
@@ -34,7 +36,7 @@ def agent_home(path: str) -> str | None:
 def reach_of(path: str, header: str) -> Reach:
     """Clients accept headers that are not YAML, such as `globs: *.ts`, so this reads them as loosely."""
     match = _PATH.fullmatch(path)
-    home = match[1] if match else ""
+    home = as_glob(match[1]) if match else ""
     mode = _value(header, "trigger") or _value(header, "inclusion")
     is_always = _value(header, "alwaysApply").lower() == "true" or mode.startswith("always")
     globs = [] if is_always else [glob for key in _GLOB_KEYS for glob in _globs(_value(header, key))]
@@ -42,11 +44,11 @@ def reach_of(path: str, header: str) -> Reach:
     on_demand = is_optional and not (is_always or globs)
     if not globs or not _EVERYTHING.isdisjoint(globs):
         globs = ["**"] if home else []
-    globs = ["!" * (glob[0] == "!") + home + _from_home(glob.lstrip("!")) for glob in globs]
+    globs = ["!" * (glob[0] == "!") + home + from_home(glob.lstrip("!")) for glob in globs]
     return Reach(list(dict.fromkeys(globs)), on_demand, " ".join(_value(header, "description").lstrip(">|-").split()))
 
 
-def _from_home(glob: str) -> str:
+def from_home(glob: str) -> str:
     """As in a .gitignore file, a name with no folder stands for that name in every folder."""
     return glob if "/" in glob or glob == "**" else f"**/{glob}"
 

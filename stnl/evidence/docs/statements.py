@@ -45,7 +45,8 @@ def statement_of(path: str, title: str, passage: Passage, points: int, language:
     if points >= QUOTED and not re.match(r"See |Veja |`", passage.prose):
         wording.discard("project_example")  # It is a rule that also points to an example.
     declared = declared_class(passage)
-    said = next((name for name in _SPECIAL if name in wording), "manual_check" if passage.shape == "task" else None)
+    is_check = passage.shape == "task" and "rules" not in heading_tags(passage)
+    said = next((name for name in _SPECIAL if name in wording), "manual_check" if is_check else None)
     headings = passage.headings[passage.headings[:1] == (title,) :]
     subjects = _subjects(language) | _subjects_of_place(path, title, headings) | _opening_subjects(words)
     topics = vocabulary("topics").tags(words) | _topics_of(headings) | heading_tags(passage) & {"non-goal"}

@@ -12,7 +12,7 @@ from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import Statement, SurfaceName
 from stnl.facts.globs import below, distinct, file_name, fixed_start
 from stnl.facts.owners import is_doc
-from stnl.repo.paths import basename, parent, relative, upwards, within
+from stnl.repo.paths import as_glob, basename, parent, relative, upwards, within
 from stnl.repo.tree import Tree
 from stnl.text.quoting import quotable
 from stnl.text.wordlists import entries, words
@@ -168,7 +168,7 @@ class Scoper:
         patterns = [pattern for kind in kinds for pattern in entries("facts/rules/subjects", kind)]
         globs = [glob for folder in folders for glob in self._matching(folder, patterns)] if patterns else []
         if not globs:
-            kinds, globs = (), [folder if folder in self._tree.file_set else below(folder) for folder in folders]
+            kinds, globs = (), [as_glob(each) if each in self._tree.file_set else below(each) for each in folders]
         if "**" in globs:
             return EVERYWHERE
         surfaces = [_NAME_OF_SURFACE[name] for name, paths in self._surfaces.items() if paths == folders]

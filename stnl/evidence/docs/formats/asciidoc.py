@@ -9,6 +9,7 @@ from stnl.evidence.docs.formats import markdown
 _DELIMITER = r"-{4,}|\.{4,}|/{4,}|\+{4,}|```\w*|\|={3,}"
 # Comments, attributes, macros, conditions, and the edges of blocks that only frame their content.
 _UNSEEN = r"//.*|:!?[\w-]+!?:(?: .*)?|\[.*\]|\w+::\S*\[.*\]|={4,}|\*{4,}|_{4,}|--|<<<|'''"
+_CONDITION = r"(ifdef|ifndef|ifeval|endif)::([^\s\[]*)\[(.*)\]\s*"
 # A longer line is never quoted, and its markup would take long to search.
 _MAX_LINE = 2000
 _INLINE = (
@@ -21,8 +22,30 @@ _INLINE = (
 
 
 def parse_blocks(text: str) -> list[Block]:
-    attributes = dict(re.findall(r"(?m)^:([\w-]+): +(.{1,200})$", text))
-    return markdown.parse_blocks("\n".join(_Translation(attributes).lines(text.split("\n"))))
+    attributes: dict[str, str] = {}
+    lines = list(_included(text.split("\n"), attributes))
+    return markdown.parse_blocks("\n".join(_Translation(attributes).lines(lines)))
+
+
+def _included(lines: list[str], attributes: dict[str, str]) -> Iterator[str]:
+    """Blanks what `ifdef` and `ifndef` leave out, and fills in `attributes`. Only the doc's own count as set."""
+    shown = [True]
+    for line in lines:
+        condition = re.fullmatch(_CONDITION, line)
+        kind, names, alone = condition.groups() if condition else ("", "", line)
+        holds = shown[-1]
+        if kind in ("ifdef", "ifndef"):
+            are_set = [name in attributes for name in re.split("[,+]", names)]
+            holds &= (all(are_set) if "+" in names else any(are_set)) == (kind == "ifdef")
+        if kind == "endif":
+            shown = shown[:-1] or shown
+        elif kind == "ifeval" or (kind and not alone):
+            shown.append(holds)
+        text = alone if holds and kind != "ifeval" else ""
+        if entry := re.fullmatch(r":(!?[\w-]+!?):(?: +(.{0,200}))?", text):
+            attributes.pop(entry[1].strip("!"), None)
+            attributes.update({} if "!" in entry[1] else {entry[1]: entry[2] or ""})
+        yield text
 
 
 class _Translation:

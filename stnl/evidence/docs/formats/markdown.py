@@ -13,10 +13,12 @@ import pyromark
 
 from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.formats.assembler import Assembler
+from stnl.evidence.docs.formats.emphasis import is_literal
 from stnl.evidence.docs.formats.hidden import without_hidden
 from stnl.text.invisible import visible
 from stnl.text.markers import without_blocks
 from stnl.text.quoting import code_span
+from stnl.text.secrets import find_secret
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -29,7 +31,8 @@ _INLINE = frozenset({"Strong", "Emphasis", "Link", "Image", "Strikethrough"})
 # A tag that is never closed is being talked about, as in "never use a <b>", and stays.
 _CODE_TAGS = r"<(code|kbd|samp|tt)>(.{0,300}?)</\1>"
 _STYLING_TAGS = r"<(a|abbr|b|cite|em|font|i|ins|mark|small|span|strong|u)(?: [^<>]*)?>(.{0,1000}?)</\1>"
-_EMPTY_TAGS = r"<br ?/?>(?! (?:tag|element))|<img [^<>]*src=[^<>]*>"
+# So does a <br> that stands as a word of its sentence.
+_EMPTY_TAGS = r"""(?:(?<=[^\s("'/])|(?<=[.!?] ))<br ?/?>(?! (?:tag|element))|<br ?/?>(?=\w)|<img [^<>]*src=[^<>]*>"""
 # The call-outs of MkDocs, whose indented text would pass for code, and those of Docusaurus and VitePress.
 _INDENTED_CALLOUT = r"(?m)^(?:!!!|\?\?\?\+?) \w.*((?:\n+    .*)*)"
 _CALLOUT_FENCE = r"(?m)^ *:::.*"
@@ -86,7 +89,7 @@ class _Reader:
         self.opened: list[tuple[int, str]] = []  # Each open inline element's first part, and its destination.
         self.links: list[tuple[str, str]] = []
         self.bold = self.language = ""
-        self.has_html = False
+        self.has_html = self.has_marks = False
         self.start = self.end = -1
 
     def read(self) -> list[Block]:
@@ -123,13 +126,14 @@ class _Reader:
             return
         first, target = self.opened.pop()
         text = "".join(self.parts[first:])
-        raw = self.source[start:end]
+        mark = chr(self.source[start]) * (1 + (tag == "Strong"))
+        before, after = self.source[start - 1 : start].decode("latin-1"), self.source[end : end + 2].decode("latin-1")
         if tag == "Image" or tag == "Strikethrough":
             text = ""
         elif tag == "Link":
             self.links.append((visible(text), visible(target)))
-        elif self.source[start - 1 : start] == b"/" or (raw[:2] == b"__" and text.isidentifier() and text.islower()):
-            text = raw.decode()  # A glob or a dunder name that was not put in a code span.
+        elif is_literal(mark + text + mark, before, after):
+            text, self.has_marks = mark + text + mark, True
         elif tag == "Strong" and first < 4 and not any(map(str.isalnum, "".join(self.parts[:first]))):
             self.bold = " ".join(visible(text).split())
         self.parts[first:] = [text]
@@ -184,6 +188,9 @@ class _Reader:
     def take(self) -> str:
         text = "".join(self.parts)
         self.parts.clear()
+        if self.has_marks and find_secret(joined := text.replace("*", "")) is not None:
+            text = joined  # Stars that split a secret would keep it from being redacted.
+        self.has_marks = False
         if self.has_html:
             text, self.has_html = _without_styling(" ".join(text.split())), False
         return " ".join((visible(text) if self.entities else text).split())

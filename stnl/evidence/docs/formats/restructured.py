@@ -10,10 +10,12 @@ from docutils.parsers.rst import Parser
 from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.formats import Unreadable
 from stnl.evidence.docs.formats.assembler import Assembler
+from stnl.evidence.docs.formats.emphasis import is_literal
 from stnl.text.quoting import code_span
 
 # The parser takes some seconds for this much.
 _MAX_CHARACTERS = 500_000
+_MAX_SUBSTITUTION = 300
 _SETTINGS = {
     "file_insertion_enabled": False,
     "raw_enabled": False,
@@ -114,11 +116,24 @@ def _inline(node: nodes.Node, links: list[tuple[str, str]]) -> str:
     return " ".join(_words(node, links).split())
 
 
+def _substituted(reference: nodes.Element, links: list[tuple[str, str]]) -> str:
+    """It stays `|name|` if it is defined elsewhere or by another, or is today's date, which would change the output."""
+    found = reference.document.substitution_defs.get(reference["refname"]) if reference.document else None
+    is_plain = found and len(found.rawsource) <= _MAX_SUBSTITUTION and "date::" not in found.rawsource
+    if not (found and is_plain) or found.next_node(nodes.substitution_reference):
+        return f"|{reference.astext()}|"
+    return "".join(_words(child, links) for child in found.children)
+
+
 def _words(node: nodes.Node, links: list[tuple[str, str]]) -> str:
     if isinstance(node, nodes.Text):
         return node.astext()
     if isinstance(node, (*_UNSEEN, nodes.system_message, nodes.footnote_reference)):
         return ""
+    if isinstance(node, nodes.substitution_reference):
+        return _substituted(node, links)
+    if isinstance(node, nodes.emphasis | nodes.strong) and is_literal(node.rawsource):
+        return node.rawsource
     if isinstance(node, nodes.literal | nodes.title_reference):
         return code_span(node.astext())
     if isinstance(node, nodes.problematic) and (role := re.fullmatch(_ROLE, node.astext())):

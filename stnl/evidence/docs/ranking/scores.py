@@ -89,7 +89,7 @@ def _as_declared(passage: Passage, points: int, lift: int) -> int:
     is_plain = lift >= QUOTED and len(passage.text) <= _MAX_PLAIN and not passage.lead
     is_waiver = "documented_exception" in tags and permits(passage)
     if (is_waiver or "rules" in tags) and passage.shape in (*_ITEMS, "list") and not _is_fragment(passage):
-        return max(points, min(points + _DECLARED, SURE + 50))
+        return max(points, SURE if "sure" in tags else points, min(points + _DECLARED, SURE + 50))
     if is_plain and re.match(_PLAIN_ORDER, passage.text) and not any(map(is_aside, passage.headings)):
         points = max(points, min(points + _DECLARED + 60, lift))
     if points >= QUOTED and (_is_fragment(passage) or _is_doubtful(passage)):
