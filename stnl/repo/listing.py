@@ -3,7 +3,7 @@
 import os
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from stnl.repo.filenames import from_system, to_system
 from stnl.repo.git import Git, git_at
@@ -24,6 +24,7 @@ class Listing(TypedDict):
     checkout lacks it, its local edits are hidden from git, or it is a link on a system without links. `in_git` is false
     where no work tree holds the folder.
     `prefix` leads from the top of the work tree to the root, and `ignores_above` holds each `.gitignore` on the way.
+    `aliases` gives the real path of each file that is listed through a linked folder.
     """
 
     files: list[str]
@@ -33,6 +34,7 @@ class Listing(TypedDict):
     in_git: bool
     prefix: str
     ignores_above: dict[str, str]
+    aliases: NotRequired[dict[str, str]]
 
 
 class Ignore(NamedTuple):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 from stnl.repo.filenames import from_system, to_system
 from stnl.repo.git import Git, git_at
 from stnl.repo.listing import Listing, not_checked_out
-from stnl.repo.paths import join, parent
+from stnl.repo.paths import join, parent, within
 from stnl.result import Blocked
 from stnl.text.decoding import MAX_BYTES, decode, read_text
 
@@ -30,6 +30,7 @@ class Tree:
         self.contents: dict[str, bytes] = {}
         self._stored: dict[str, str] = {}
         self._above: dict[str, str] = {}
+        self._aliases: dict[str, str] = {}
         self._prefix = ""
 
     @classmethod
@@ -37,6 +38,7 @@ class Tree:
         tree = cls(root, listing["files"])
         tree.submodules, tree._stored = listing["submodules"], listing["stored"]
         tree._prefix, tree._above = listing["prefix"], listing["ignores_above"]
+        tree._aliases = listing.get("aliases", {})
         return tree
 
     @cached_property
@@ -71,6 +73,17 @@ class Tree:
             return text
         raise Blocked("BLOCKED_UNREADABLE_EVIDENCE", text)
 
+    def behind(self, link: str) -> dict[str, str]:
+        """If it is a link to a folder: each listed file there, by its path through the link."""
+        if self._stored.get(link, "").startswith(_LINK_MODE):
+            folder = self._stored_target(link)
+        elif os.path.islink(location := to_system(self.root, link)):
+            folder = from_system(self.root, os.path.realpath(location))
+        else:
+            return {}
+        inside = () if within(link, folder) else (path for path in self.files if path.startswith(f"{folder}/"))
+        return {link + path[len(folder) :]: path for path in inside}
+
     def ignores(self, path: str) -> bool:
         """Whether every clone would ignore a file there. One machine's own ignore files do not count."""
         return self._ignore_files.ignore(self._prefix + path)
@@ -92,17 +105,24 @@ class Tree:
         return git_at(self.root)
 
     def _load(self, path: str) -> bytes:
+        if path in self._aliases:
+            return self.read(self._aliases[path])
         return self._from_git(path) if path in self._stored else self._from_disk(path)
 
     def _from_git(self, path: str) -> bytes:
-        mode, name = self._stored[path].split()
-        data = self._git.blob(name) if self._git else None
+        if not self._stored[path].startswith(_LINK_MODE):
+            return self._blob(path)[: MAX_BYTES + 1]
+        self.contents[path] = b""  # Ends a circle of links.
+        return self.read(self._stored_target(path))
+
+    def _stored_target(self, link: str) -> str:
+        return join(parent(link), self._blob(link).decode("utf-8", "surrogateescape"))
+
+    def _blob(self, path: str) -> bytes:
+        data = self._git.blob(self._stored[path].split()[1]) if self._git else None
         if data is None:
             raise not_checked_out(path)
-        if mode != _LINK_MODE:
-            return data[: MAX_BYTES + 1]
-        self.contents[path] = b""  # Ends a circle of links.
-        return self.read(join(parent(path), data.decode("utf-8", "surrogateescape")))
+        return data
 
     def _from_disk(self, path: str) -> bytes:
         location = to_system(self.root, path)

@@ -46,6 +46,7 @@ def build_facts(
     roles = roster.included(catalog, decisions)
     selectors = Selectors(Controls(corrections.pin, corrections.drop, corrections.scope), tree)
     wishes = Wishes(selectors, exclude, with_team, "rules" in corrections.outputs)
+    findings = [*findings, *selectors.findings]
     stale = Stale(docs, project, layout, tree)
     rules = build_rules(docs, layout, tree, wishes, stale.why_dead)
     facts = FactModel(

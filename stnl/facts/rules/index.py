@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.records import MINOR_RANK, NOTED, QUOTED, NearMiss, Statement
 from stnl.facts.model import Pointer
-from stnl.facts.rules.scoping import EVERYWHERE, Scope, Scoper, scope_of
+from stnl.facts.rules.scoping import EVERYWHERE, Scope, Scoper
 from stnl.facts.rules.selection import NO_ROOM, NOT_SURE, Draft
 from stnl.facts.rules.selectors import Selectors
 from stnl.text.quoting import quotable
@@ -59,7 +59,7 @@ def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selector
         worth, pointer = _entry(doc, said, selectors, crowded_out[doc["path"]] + doc["surplus"])
         if worth >= _LEAST_WORTH:
             globs = selectors.globs(doc)
-            scope = scoper.of_doc(doc["path"]) if globs is None else scope_of(globs)
+            scope = scoper.of_doc(doc["path"]) if globs is None else scoper.given(globs)
             # Whoever works in a folder finds its README without being told.
             if scope in with_quotes or (worth >= _WORTH_A_FILE and (doc["genre"] != "readme" or globs)):
                 entries.setdefault(scope, []).append((worth, pointer))

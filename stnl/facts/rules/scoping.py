@@ -45,15 +45,6 @@ class Scope(NamedTuple):
 EVERYWHERE = Scope("general", ())
 
 
-def scope_of(globs: Sequence[str]) -> Scope:
-    """A scope that the user gave."""
-    if not globs or "**" in globs:
-        return EVERYWHERE
-    return Scope(
-        distinct(file_name("for", *globs), *globs), tuple(map(quotable, globs)), tuple(map(fixed_start, globs))
-    )
-
-
 class Scoper:
     def __init__(self, layout: "Layout", docs: "list[Doc]", tree: Tree) -> None:
         self._tree = tree
@@ -79,6 +70,15 @@ class Scoper:
     def of_doc(self, path: str) -> Scope:
         """The scope of a doc as a whole, whatever it is about."""
         return self._scope(self._home(path), ())
+
+    def given(self, globs: Sequence[str]) -> Scope:
+        """A scope that the user gave. Whole folders share the rule file that their own docs have."""
+        if "**" in globs:
+            return EVERYWHERE
+        folders = tuple(map(fixed_start, globs))
+        if self._tree.folders.issuperset(folders) and [*map(below, folders)] == [*globs]:
+            return self._scope(tuple(sorted(folders)), ())
+        return Scope(distinct(file_name("for", *globs), *globs), tuple(map(quotable, globs)), folders)
 
     def of_statement(self, path: str, statement: Statement) -> Scope:
         """A rule on how work is done, or an exception, reaches further than the paths that it cites."""

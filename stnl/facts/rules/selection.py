@@ -11,7 +11,7 @@ from stnl.facts.globs import wider
 from stnl.facts.model import AgentFile
 from stnl.facts.owners import is_doc
 from stnl.facts.rules.room import Room
-from stnl.facts.rules.scoping import Scope, Scoper, scope_of
+from stnl.facts.rules.scoping import Scope, Scoper
 from stnl.facts.rules.selectors import Selectors
 from stnl.facts.rules.wording import pieces
 from stnl.text.quoting import quotable
@@ -61,7 +61,7 @@ def select(
             is_likely = verdict == "pin" or statement["score"] >= QUOTED
             if is_likely or statement["claim_class"] not in RULES:
                 globs = selectors.globs(doc, statement)
-                scope = scoper.of_statement(doc["path"], statement) if globs is None else scope_of(globs)
+                scope = scoper.of_statement(doc["path"], statement) if globs is None else scoper.given(globs)
                 draft = Draft(doc, statement, scope, verdict == "pin", DROPPED * (verdict == "drop"))
                 if not (verdict or globs or doc["kit"]) and scoper.lacks_language(statement):
                     draft.why_not = "It is for a language in which the repository has no file."

@@ -10,6 +10,7 @@ from stnl.evidence.docs.passages import anchor_of
 from stnl.evidence.docs.sources import may_be_doc
 from stnl.evidence.records import Statement
 from stnl.facts.owners import is_doc
+from stnl.facts.rules.given_globs import given_globs, unmatched
 from stnl.repo.tree import Tree
 from stnl.result import UsageError, error
 from stnl.text.quoting import quotable
@@ -44,7 +45,8 @@ class Selectors:
     """`docs` holds each doc that a selector names, with all of its blocks."""
 
     def __init__(self, controls: Controls, tree: Tree) -> None:
-        self._globs = controls.scope
+        self._globs = {written: given_globs(written, values, tree) for written, values in controls.scope.items()}
+        self.findings = [finding for globs in self._globs.values() for finding in unmatched(globs, tree)]
         self._by_path: dict[str, list[_Selector]] = {}
         self.docs: dict[str, Doc] = {}
         for selector in sorted(_parsed(controls, tree), key=lambda each: (-each.exactness, each.key)):
@@ -62,10 +64,7 @@ class Selectors:
         """Those given for a statement or, without one, for the doc as a whole."""
         for each in self._by_path.get(doc["path"], ()):
             if each.key == "scope" and (each.matches(doc, statement) if statement else not each.exactness):
-                return [
-                    glob.removeprefix("./").lstrip("/") + "**" * glob.endswith("/")
-                    for glob in self._globs[each.written]
-                ]
+                return self._globs[each.written]
         return None
 
     def names(self, key: str, path: str) -> list[str]:

@@ -174,8 +174,11 @@ class Paths:
 
     def _is_unlisted(self, path: str) -> bool:
         """Whether the file may be there though git does not list it."""
-        elsewhere = (*self._tree.submodules, *entries(WORDS, "set_aside_folders"))
-        if any(within(path, folder) for folder in elsewhere) or not self._tree.file_set.isdisjoint(upwards(path)):
+        if any(f"/{folder}/" in f"/{path}/" for folder in entries(WORDS, "set_aside_folders")):
+            return True
+        if any(within(path, folder) for folder in self._tree.submodules) or not self._tree.file_set.isdisjoint(
+            upwards(path)
+        ):
             return True
         return not path.startswith("../") and (self._tree.ignores(path) or self._tree.ignores(f"{path}/_"))
 

@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from stnl import targets
 from stnl.artifact import Site
 from stnl.config.options import CONFIG_FILE
+from stnl.evidence.docs.agent_files import agent_home
 from stnl.graph.cache import CACHE_FOLDER
 from stnl.graph.evidence_tree import LISTING, user_part
+from stnl.graph.outputs import outputs_below
 from stnl.graph.stage import Files, Stage
 from stnl.graph.stages.settings import OWN_FOLDERS, OWN_TEXTS, TARGETS
 from stnl.repo.filenames import from_system
 from stnl.repo.listing import Listing, ignoring, list_repository, require_on_disk, without
+from stnl.repo.paths import basename
+from stnl.repo.tree import Tree
 from stnl.result import Blocked, error
 from stnl.workspace import record
 from stnl.workspace.disk import BACKUP_FOLDER
@@ -46,10 +50,23 @@ def _list(files: Files) -> None:
     hidden = {CONFIG_FILE, "dodo.py", *(site.path for site in sites if site.owning == "keys")}
     hidden |= {path for site in sites if site.owning == "file" for path in inventory.managed(site)}
     hidden |= {path for path, data in shared.items() if not user_part(data)}
+    nested, with_blocks = outputs_below(Tree.of(files.root, whole), sites)
+    hidden |= nested
     evidence = without(whole, (*(f"{folder}/" for folder in folders), ".doit.db"), hidden)
     files.store(INSTRUCTIONS, _under(evidence["files"], tuple(blocks)))
     files.store(UNTRACKED, evidence["untracked"])
-    files.store(LISTING, ({**evidence, "untracked": []}, sorted(shared.keys() - hidden)))
+    evidence = _with_linked_agent_files(files.root, evidence)
+    files.store(LISTING, ({**evidence, "untracked": []}, sorted((shared.keys() | with_blocks) - hidden)))
+
+
+def _with_linked_agent_files(root: str, listing: Listing) -> Listing:
+    """Where a client's folder is a link, the listed files behind it count under the names that the client sees."""
+    tree = Tree.of(root, listing)
+    links = (path for path in tree.files if (path[0] == "." or "/." in path) and "." not in basename(path)[1:])
+    aliases = {
+        alias: path for link in links for alias, path in tree.behind(link).items() if agent_home(alias) is not None
+    }
+    return {**listing, "files": sorted([*tree.files, *aliases]), "aliases": aliases} if aliases else listing
 
 
 def _refuse_private(root: str, listing: Listing, paths: list[str]) -> None:
