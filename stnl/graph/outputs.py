@@ -15,7 +15,7 @@ def outputs_below(tree: Tree, sites: Sequence[Site]) -> tuple[set[str], set[str]
     """The files that are stnl's alone, and those in which it may own a block beside the user's text."""
     names = tuple({f"/{site.path}" for site in sites if site.owning == "block"})
     places = re.compile("|".join({_place(site) for site in sites if site.owning in ("file", "noted-file")}))
-    own, shared = set(), set()
+    own, shared = set[str](), set[str]()
     for path in (path for path in tree.files if "stnl" in path or "/agents/" in path or path.endswith(names)):
         if path.endswith(names):
             if data := tree.read(path):
