@@ -66,6 +66,9 @@ def test_the_model_finds_a_rule_in_a_long_guide(rule):
         ("CONTRIBUTING.md", "Hooks", "- To skip a hook, always use `SKIP=lint` rather than editing the config."),
         ("CONTRIBUTING.md", "Pull requests", "- PR titles must use the `feat:` prefix."),
         ("docs/history.md", "Version 1.2.4 (2023-03-24)", "- Handlers must not call `save()` directly."),
+        ("CONTRIBUTING.md", "Modifiers", "This class must never be used outside `Block`."),
+        ("CONTRIBUTING.md", "Names", "Never use the convention above for `Block` names."),
+        ("README.md", "Errors", "You must never call `report()` directly in your application."),
         ("CONTRIBUTING.md", "Fields", "Handlers must always return the following:"),
     ],
 )
@@ -77,6 +80,25 @@ def test_under_rules_an_item_needs_no_must():
     assert read(bullets("Money is stored in cents.")) and not read(
         bullets("Money is stored in cents.", heading="Notes")
     )
+
+
+@pytest.mark.parametrize("heading", ["Don't use `@extend`", "Use `@include`", "2. Avoid extending"])
+def test_a_heading_that_gives_an_order_is_quoted_with_its_first_block(heading):
+    text = f"# Styles\n\n## {heading}\n\nThis made the output hard to read.\n\n{PROSE}"
+    assert list(read(text)) == ["This made the output hard to read."]
+    assert not read(text, "docs/styles.md") and not read(text.replace(heading, "Use cases"))
+
+
+def test_of_the_blocks_on_a_chore_the_one_that_tells_how_is_quoted():
+    aside = "The last step of a change is a changelog entry in `changes/`."
+    general = "Entries are kept in `changes/`, one for each change."
+    how = "To create a changelog entry, make a file in `changes/` with the number of the change."
+    later = "A changelog entry in `changes/` can be in Markdown."
+    start = f"## Steps\n\n{aside}\n\n## Changelog\n\n{general}\n\n"
+    assert list(read(f"{start}{how}\n\n{later}\n")) == [how]
+    assert list(read(start)) == [aside]
+    assert list(read(f"## Changelog\n\n{general}\n")) == [general]
+    assert not read("## Changelog\n\nYou can download the `zip` from our website, thanks!\n")
 
 
 def test_a_lone_rule_in_a_long_page_counts_for_less():
@@ -136,3 +158,11 @@ def test_rules_show_the_risks_that_the_roster_needs():
 
 def test_the_weights_are_integers():
     assert {type(weight) for weight in json.loads(Path(WEIGHTS_FILE).read_bytes()).values()} == {int}
+
+
+def test_a_readme_that_only_teaches_use_counts_for_less():
+    def points(heading):
+        return statements(f"## Errors\n\nHandlers should call `load()`.\n\n## {heading}\n\n{PROSE}", "ui/README.md")
+
+    assert points("Usage")[0]["score"] < points("Notes")[0]["score"]
+    assert points(f"Usage\n\n{PROSE}## Development")[0]["score"] == points("Notes")[0]["score"]

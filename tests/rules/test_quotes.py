@@ -56,6 +56,21 @@ def test_code_style_is_for_source_files_in_any_language(tmp_path):
     assert [RULE in loaded(tmp_path, path) for path in (*EVERY, "backend/pyproject.toml")] == [True] * 4 + [False]
 
 
+@pytest.mark.parametrize(
+    ("text", "where"),
+    [
+        (f"## Calls\n\n{RULE}\n\n```c\nonce();\n```\n", ["lib/a.c"]),
+        (bullets(RULE, heading="CMake"), ["CMakeLists.txt"]),
+        (bullets("Never `retry()` a call to `shop.orders.total`."), ["src/shop/orders.py"]),
+        (bullets("Never `retry()` if `shop.debug` is set."), ["lib/a.c", "CMakeLists.txt", "src/shop/orders.py"]),
+    ],
+)
+def test_a_sample_a_heading_or_a_module_gives_the_language(tmp_path, text, where):
+    files = dict.fromkeys(["lib/a.c", "CMakeLists.txt", "src/shop/orders.py"], "")
+    specialize(tmp_path, {**files, "CONTRIBUTING.md": text})
+    assert [path for path in files if "`retry()`" in loaded(tmp_path, path)] == where
+
+
 def test_a_heading_that_names_a_package(tmp_path):
     packages = {
         f"packages/{name}/package.json": f'{{"name": "@a/{name}", "main": "index.js"}}' for name in ("tax", "mail")

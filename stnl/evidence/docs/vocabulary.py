@@ -62,7 +62,7 @@ class Vocabulary:
         if not phrase.isascii():
             phrase = " ".join(map(_unaccented, phrase.split()))
         if " " in phrase:
-            key = max(phrase.replace("_code_", "").split(), key=len)
+            key = max(phrase.replace("_code_", "").strip("^$").split(), key=len)
             self._phrases.setdefault(key, []).append((f" {phrase} ", tag))
         else:
             self._phrases.setdefault(phrase, []).append(("", tag))

@@ -8,7 +8,7 @@ from stnl.repo.paths import upwards
 
 # Characters for one path, and the part of them that only the rules for the whole repository may take.
 ROOM = 9300
-_KEPT_FOR_GENERAL = 3000
+_KEPT_FOR_GENERAL = 2000
 # A file's header and its lines of the index.
 _FILE_COST = 450
 _NO_LANGUAGES = frozenset({"tests", "migrations", "docs"})

@@ -87,6 +87,7 @@ class Scoper:
             folders = self._place(statement["place"], folders) or self._of_cited(
                 statement["paths"], statement["areas"], folders
             )
+            kinds = kinds or ("python",) * self._cites_module(statement["text"])
         # A folder mostly has one language, so naming both would only make two files of one.
         is_implied = folders != _ROOT and not any(each.startswith("kind:") for each in statement["subjects"])
         return self._scope(folders, () if is_implied else kinds)
@@ -158,6 +159,15 @@ class Scoper:
         is_one = len(owners) == 1 and owners.issuperset(areas) and folders == _ROOT
         named = self._of_surfaces(name for name in owners if name) if is_one else ()
         return named or folders
+
+    def _cites_module(self, text: str) -> bool:
+        """As `shop.orders.total` cites `shop/orders.py`."""
+        return any(
+            f"{root}{package}/{module}{ending}" in self._tree.file_set
+            for package, module in re.findall(r"`(\w+)\.(\w+)", text)
+            for root in ("", "src/")
+            for ending in (".py", "/__init__.py")
+        )
 
     def _surface_of(self, path: str) -> SurfaceName | None:
         if path not in self._tree.file_set and path.rstrip("/") not in self._tree.folders:
