@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
+ALL, ALL_BUT_TUNING = "all sets", "all but tuning"
 RUN_ONCE = (" -- --run", " --run", " -- --watch=false", " --watch=false")
 
 
@@ -71,12 +72,13 @@ def main() -> None:
             print(f"skipped {label['repo']}: {result['blocked_reason']}")
             continue
         for measure, is_right, said in checks(label, result):
-            right[label["set"], measure] += is_right
-            total[label["set"], measure] += 1
+            for group in (label["set"], ALL, *([] if label["set"] == "tuning" else [ALL_BUT_TUNING])):
+                right[group, measure] += is_right
+                total[group, measure] += 1
             if not is_right:
                 print(f"miss {label['repo']}: {measure}: {said}")
-    for key, count in total.items():
-        print(f"{', '.join(key)}: {right[key]}/{count}")
+    for key in sorted(total, key=lambda key: (key[0] == ALL, key[0] == ALL_BUT_TUNING)):
+        print(f"{', '.join(key)}: {right[key]}/{total[key]}")
 
 
 if __name__ == "__main__":
