@@ -73,9 +73,9 @@ def test_a_sample_a_heading_or_a_module_gives_the_language(tmp_path, text, where
 
 def test_a_heading_that_names_a_package(tmp_path):
     packages = {
-        f"packages/{name}/package.json": f'{{"name": "@a/{name}", "main": "index.js"}}' for name in ("tax", "mail")
+        f"packages/{name}/package.json": f'{{"name": "@a/{name}", "exports": "./index.js"}}' for name in ("tax", "mail")
     }
-    code = {f"packages/{name}/index.js": "module.exports = 1\n" for name in ("tax", "mail")}
+    code = {f"packages/{name}/{stem}.js": "1\n" for name in ("tax", "mail") for stem in ("index", *"abcdefghij")}
     specialize(tmp_path, {**packages, **code, "CONTRIBUTING.md": bullets(RULE, heading="The tax package")})
     assert RULE in loaded(tmp_path, "packages/tax/index.js") and RULE not in loaded(tmp_path, "packages/mail/index.js")
 
