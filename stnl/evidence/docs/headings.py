@@ -26,6 +26,7 @@ def is_aside(heading: str) -> bool:
     return "aside" in _heading_tags(heading, "")
 
 
+@lru_cache(maxsize=256)
 def plain_title(heading: str) -> str:
     """A heading without its number and ornaments."""
     return re.sub(r"^[^\w`]*(?:\d+(?:\.\d+)*[.):]?\s+)?[^\w`]*|[^\w`)\]?]+$", "", heading[:200])

@@ -5,7 +5,7 @@ Nothing here depends on other passages, so an edit to one never changes the scor
 
 import re
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from stnl.evidence.docs.passages import Passage
@@ -30,10 +30,9 @@ class Features(NamedTuple):
 
 def features_of(path: str, passage: Passage) -> Features:
     prose, kinds, genre = passage.prose, _kinds(), source_of(path).genre
-    sentences = [words for part in sentences_of(prose[:900], also=";:") if (words := words_of(part.rstrip(";:")))] or [
-        [""]
-    ]
-    words = [word for sentence in sentences for word in sentence][:_MAX_WORDS] or [""]
+    parts = sentences_of(prose[:900], also=";:")
+    sentences = [words for part in parts if (words := words_of(part.rstrip(";:")))] or [[""]]
+    words = list(islice(chain.from_iterable(sentences), _MAX_WORDS))
     stems = [word[:_STEM] for word in words]
     present = {kind for word in kinds.keys() & words for kind in kinds[word]}
     openings = {sentence[0] for sentence in sentences}
@@ -57,7 +56,7 @@ def features_of(path: str, passage: Passage) -> Features:
         form.add("address")
     text = {*stems, *map(" ".join, pairwise(stems)), *(f"^{word[:_STEM]}" for word in openings)}
     for sentence in sentences:
-        text.update(map(">".join, pairwise(["^", *(kinds[word][0] for word in sentence if word in kinds)])))
+        text.update(map(">".join, pairwise(["^", *filter(None, map(_main_kinds().get, sentence))])))
     if "span" in present:
         text.update(
             f"`{word[:_STEM]}" for word in re.findall("[a-z]{3,}", " ".join(prose[:900].split("`")[1::2]).lower())
@@ -69,7 +68,7 @@ def features_of(path: str, passage: Passage) -> Features:
 def _place(path: str, headings: tuple[str, ...], lead: str) -> frozenset[str]:
     return frozenset(
         [
-            *(f"path:{word[:_STEM]}" for word in name_words(path.rpartition(".")[0])),
+            *_of_path(path)[0],
             *(f"heading:{word[:_STEM]}" for heading in headings for word in words_of(heading[:200])),
             *(f"lead:{word[:_STEM]}" for word in words_of(lead[-120:])),
         ]
@@ -78,13 +77,25 @@ def _place(path: str, headings: tuple[str, ...], lead: str) -> frozenset[str]:
 
 @lru_cache(maxsize=64)
 def _context_kinds(path: str, headings: tuple[str, ...], lead: str) -> list[str]:
-    parts = {
-        "name": name_words(path.rpartition("/")[2]),
-        "under": words_of(" ".join(headings)),
-        "after": words_of(lead),
-    }
-    found = [f"{part}:{kind}" for part, words in parts.items() for word in words for kind in _kinds().get(word, ())]
-    return [*found, "in-folder" if source_of(path).home else "at-root"]
+    return [*_of_path(path)[1], *_kinds_in("under", words_of(" ".join(headings))), *_kinds_in("after", words_of(lead))]
+
+
+@lru_cache(maxsize=1)
+def _of_path(path: str) -> tuple[list[str], list[str]]:
+    """What a doc's path adds to the place, and to the form."""
+    place = [f"path:{word[:_STEM]}" for word in name_words(path.rpartition(".")[0])]
+    form = _kinds_in("name", name_words(path.rpartition("/")[2]))
+    return place, [*form, "in-folder" if source_of(path).home else "at-root"]
+
+
+def _kinds_in(part: str, words: list[str]) -> list[str]:
+    kinds = _kinds()
+    return [f"{part}:{kind}" for word in words for kind in kinds.get(word, ())]
+
+
+@cache
+def _main_kinds() -> dict[str, str]:
+    return {word: kinds[0] for word, kinds in _kinds().items()}
 
 
 @cache
