@@ -56,7 +56,7 @@ class Ours:
 
     def add_prose(self) -> None:
         """It moves the lines below, which the fact model records."""
-        self.edit("over HTTP.", "over HTTP." + "\n\nThey always did." * (next(_serial) % 2 + 1))
+        self.edit("over HTTP.", "over HTTP." + "\n\nThey did so from the start." * (next(_serial) % 2 + 1))
 
     def edit_rule(self) -> str:
         return self.edit("the database directly", f"database {next(_serial)} directly")

@@ -8,7 +8,7 @@ from watchfiles import Change, watch
 from watchfiles._rust_notify import WatchfilesRustInternalError
 
 # How long the disk must be quiet before a burst of events counts as over, and how often an idle watcher wakes.
-_QUIET_MS = 15
+_QUIET_MS = 6
 _IDLE_MS = 100
 # inotify needs a watch per folder, so ignored trees such as node_modules are left out. Elsewhere one watch covers all.
 _PER_FOLDER = sys.platform == "linux"
