@@ -1,7 +1,7 @@
 """Commands and surfaces that exist but would mislead an agent, and those that are easy to miss."""
 
 from tests.docs_evidence.helpers import build
-from tests.project.support import PYTHON, guide, look, package, several
+from tests.project.support import PYTHON, guide, look, package, several, workflow
 
 NODE = {"package.json": package(scripts={"build": "tsc", "test": "jest"}), "src/a.ts": "", "src/a.test.ts": ""}
 API = {"api/pyproject.toml": '[project]\nname = "api"\ndependencies = ["flask"]\n', **several("api/app/m#.py")}
@@ -77,3 +77,20 @@ def test_a_validator_gets_no_second_linter_that_rewrites_files(tmp_path):
     assert "npm run lint" in agents["coder-frontend"]
     assert "ruff check ." in agents["validation-runner"]
     assert "npm run lint" not in agents["validation-runner"]
+
+
+def test_tests_that_skip_the_build_yield_to_those_that_see_an_edit(tmp_path):
+    files = {
+        "Package.swift": 'let package = Package(name: "Kiln")\n',
+        "Sources/Kiln/Kiln.swift": "",
+        "Tests/KilnTests/KilnTests.swift": "",
+        "Makefile": "test: build run-tests\nbuild:\n\tswift build\nrun-tests:\n\tswift test --skip-build\n",
+        ".github/workflows/ci.yml": workflow(["- run: make build", "- run: make run-tests"]),
+    }
+    assert look(tmp_path, files).runs("test") == ["make test"]
+
+
+def test_cargo_keeps_the_features_that_ci_tests_with_under_any_profile(tmp_path):
+    run = "cargo test --profile ci --features sqlite"
+    files = {"Cargo.toml": '[package]\nname = "a"\n', "src/main.rs": "", "tests/a.rs": ""}
+    assert look(tmp_path, {**files, ".github/workflows/ci.yml": workflow([f"- run: {run}"])}).runs("test") == [run]

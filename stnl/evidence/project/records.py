@@ -53,6 +53,7 @@ class Effect(TypedDict):
 
     `hazard` names the reason that an agent must not run it. `once` is the flag that would keep it from watching.
     `works_on` holds [folder, ecosystem] pairs. `opaque` says that it also runs something unknown.
+    `stale` says that it runs what an earlier command built, and so would miss an edit.
     """
 
     kinds: list[CommandKind]
@@ -60,6 +61,7 @@ class Effect(TypedDict):
     once: str
     fixes: bool
     opaque: bool
+    stale: bool
     tools: list[str]
     works_on: list[list[str]]
 

@@ -13,7 +13,7 @@ from stnl.text.wordlists import words
 
 
 def nothing(hazard: str = "", opaque: bool = False) -> Effect:
-    return Effect(kinds=[], hazard=hazard, once="", fixes=False, opaque=opaque, tools=[], works_on=[])
+    return Effect(kinds=[], hazard=hazard, once="", fixes=False, opaque=opaque, stale=False, tools=[], works_on=[])
 
 
 def by_name(name: str) -> Effect:
@@ -55,6 +55,8 @@ def with_arguments(effect: Effect, args: list[str]) -> Effect:
         changed["once"] = ""
     if not words(TABLE, "fix_flags").isdisjoint(args):
         changed["fixes"] = True
+    if not words(WORDS, "flag.stale").isdisjoint(args):
+        changed["stale"] = True
     if effect["kinds"] and not effect["hazard"]:
         flagged = (hazard for hazard in HAZARDS if not words(WORDS, f"flag.{hazard}").isdisjoint(args))
         changed["hazard"] = next(flagged, _test_hazard(effect["tools"], args) if "test" in effect["kinds"] else "")
@@ -91,6 +93,7 @@ def combined(effects: Iterable[Effect]) -> Effect:
         once=next((step["once"] for step in steps if step["once"]), ""),
         fixes=any(step["fixes"] for step in steps),
         opaque=any(step["opaque"] for step in steps),
+        stale=any(step["stale"] for step in steps) and "build" not in kinds,
         tools=sorted({tool for step in steps for tool in step["tools"]}),
         works_on=[list(pair) for pair in sorted({tuple(pair) for step in steps for pair in step["works_on"]})],
     )

@@ -9,7 +9,7 @@ from stnl.evidence.records import CommandKind
 from stnl.text.wordlists import words
 
 _USUAL_NAME, _PLAIN, _QUALIFIED = 20, 12, 6
-_NARROW, _SLOW, _FIXES, _CONTAINED = -24, -10, -9, -14
+_NARROW, _SLOW, _FIXES, _CONTAINED, _STALE = -24, -10, -9, -14, -24
 _ONE_TEST = r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$"
 
 
@@ -45,6 +45,7 @@ def suitability_of(call: Call, kind: CommandKind, settings: list[str]) -> int:
     suitability += _NARROW if is_narrow(call) else -min(len(call.args), 4)
     suitability += _FIXES if kind == "lint" and (call.effect["fixes"] or name_has(name, "fixes")) else 0
     suitability += _SLOW if any(arg.partition("=")[0] in words(WORDS, "flag.for_ci") for arg in call.args) else 0
+    suitability += _STALE if call.effect["stale"] else 0
     variables = (word for setting in settings for word in name_words(setting.partition("=")[0]))
     suitability += -min(2 * len(settings), 4) if words(WORDS, "settings_variant").isdisjoint(variables) else _SLOW
     return suitability + (_CONTAINED if call.contained else 0)
