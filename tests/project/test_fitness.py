@@ -94,3 +94,8 @@ def test_cargo_keeps_the_features_that_ci_tests_with_under_any_profile(tmp_path)
     run = "cargo test --profile ci --features sqlite"
     files = {"Cargo.toml": '[package]\nname = "a"\n', "src/main.rs": "", "tests/a.rs": ""}
     assert look(tmp_path, {**files, ".github/workflows/ci.yml": workflow([f"- run: {run}"])}).runs("test") == [run]
+
+
+def test_a_task_named_analyze_is_the_linter_only_if_it_runs_one(tmp_path):
+    assert look(tmp_path, {**PYTHON, "Makefile": "analyze:\n\tkiln analyze --limit 1\n"}).runs("lint") == []
+    assert look(tmp_path, {**PYTHON, "Makefile": "analyze:\n\truff check .\n"}).runs("lint") == ["make analyze"]

@@ -30,7 +30,8 @@ def kind_of(call: Call) -> CommandKind | None:
         return ("lint" if done == ["format"] and not call.effect["fixes"] else done[0]) if done else None
     if "test" in done and name_has(name, "test"):
         return "test"
-    is_believed = call.effect["opaque"] and (named == "test" or not _strange_words(name, named))
+    is_clear = named == "test" or not (_strange_words(name, named) or name_has(name, "ambiguous"))
+    is_believed = call.effect["opaque"] and is_clear
     if named in done or is_believed or (named != "test" and _is_usual(name)):
         return as_kind(named)
     return done[0] if done else None
