@@ -66,6 +66,7 @@ class Scoper:
         self._home = cache(self._find_home)
         self._scope = cache(self._build)
         self._of_section = cache(self._section)
+        self._of_title = cache(self._named_by)
 
     def of_doc(self, path: str) -> Scope:
         """The scope of a doc as a whole, whatever it is about."""
@@ -133,7 +134,7 @@ class Scoper:
         is_all_tests = kinds == ["tests"] and all(re.search(r"(?i)test|spec|e2e", folder) for folder in folders)
         return folders, () if is_all_tests else tuple(kinds)
 
-    def _of_title(self, title: str) -> Folders:
+    def _named_by(self, title: str) -> Folders:
         """The unit or folder that a heading names."""
         if (cited := re.search(r"`([\w./@-]+?)/?`", title)) and cited[1] in self._tree.folders:
             return (cited[1],)
