@@ -19,6 +19,8 @@ RESUME = {"codex": ("resume", "--last"), "gemini": ("--resume=latest",)}
 def play(target, team, scenario, modules, work):
     """Returns the copy of the repository that the client ran in, and its home."""
     repo = write(shutil.copytree(team, work / "source"), SCRIPTS | scenario.files)
+    # The breaches must happen. Gemini CLI's policy would stop some, even with no stnl on the path.
+    write(repo, {".gemini/policies/stnl-guard.toml": ""})
     for number, (prompt, steps) in enumerate(scenario.prompts):
         resume = RESUME.get(target, ("--continue",)) if number else ()
         outcome = run_session(

@@ -61,14 +61,25 @@ def test_code_style_is_for_source_files_in_any_language(tmp_path):
     [
         (f"## Calls\n\n{RULE}\n\n```c\nonce();\n```\n", ["lib/a.c"]),
         (bullets(RULE, heading="CMake"), ["CMakeLists.txt"]),
+        (f"## Python bindings\n\n{RULE}\n\n```c\nonce();\n```\n", ["lib/a.c", "src/shop/orders.py"]),
+        (bullets(RULE, heading="Building & Testing"), ["lib/a.c", "CMakeLists.txt", "src/shop/orders.py"]),
         (bullets("Never `retry()` a call to `shop.orders.total`."), ["src/shop/orders.py"]),
         (bullets("Never `retry()` if `shop.debug` is set."), ["lib/a.c", "CMakeLists.txt", "src/shop/orders.py"]),
     ],
 )
 def test_a_sample_a_heading_or_a_module_gives_the_language(tmp_path, text, where):
     files = dict.fromkeys(["lib/a.c", "CMakeLists.txt", "src/shop/orders.py"], "")
-    specialize(tmp_path, {**files, "CONTRIBUTING.md": text})
+    specialize(tmp_path, {**files, "tests/a.sh": "", "CONTRIBUTING.md": text})
     assert [path for path in files if "`retry()`" in loaded(tmp_path, path)] == where
+
+
+@pytest.mark.parametrize(("other", "reaches_views"), [("sh", False), ("erb", True)])
+def test_a_doc_with_samples_of_markup_is_not_about_styles_alone(tmp_path, other, reaches_views):
+    samples = "".join(f"## Part {at}\n\n```{each}\nx\n```\n\n" for at, each in enumerate(["scss"] * 3 + [other]))
+    specialize(
+        tmp_path, {"app/a.erb": "", "app/a.rb": "", "app/a.scss": "", "docs/conventions.md": bullets(RULE) + samples}
+    )
+    assert ("`retry()`" in loaded(tmp_path, "app/a.erb")) == reaches_views
 
 
 def test_a_heading_that_names_a_package(tmp_path):

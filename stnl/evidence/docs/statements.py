@@ -48,7 +48,10 @@ def statement_of(path: str, title: str, passage: Passage, points: int, language:
     is_check = passage.shape == "task" and "rules" not in heading_tags(passage)
     said = next((name for name in _SPECIAL if name in wording), "manual_check" if is_check else None)
     headings = passage.headings[passage.headings[:1] == (title,) :]
-    subjects = _subjects(language) | _subjects_of_place(path, title, headings) | _opening_subjects(words)
+    subjects = _subjects_of_place(path, title, headings) | _opening_subjects(words)
+    # Under "Python extensions", a rule with a Rust sample is for both.
+    if sampled := _subjects(language).get("language:"):
+        subjects["language:"] = [*dict.fromkeys([*subjects.get("language:", ()), *sampled])]
     topics = vocabulary("topics").tags(words) | _topics_of(headings) | heading_tags(passage) & {"non-goal"}
     if "workflow" in wording:
         topics.add("workflow")
@@ -82,7 +85,8 @@ def sample_languages(path: str, blocks: list[Block]) -> Callable[[Passage], str]
         if block.language and "language:" in _subjects(block.language):
             by_section.setdefault(block.headings, []).append(block.language)
     everywhere = [language for languages in by_section.values() for language in languages]
-    is_telling = len(everywhere) >= _LEAST_SAMPLES and source_of(path).genre not in ("readme", "guide")
+    is_mixed = any("markup" in vocabulary("subjects").tags([block.language]) for block in blocks if block.language)
+    is_telling = len(everywhere) >= _LEAST_SAMPLES and source_of(path).genre not in ("readme", "guide") and not is_mixed
     of_doc = _the_one(everywhere) if is_telling else ""
     of_section = {headings: _the_one(languages) for headings, languages in by_section.items()}
     return lambda passage: of_section.get(passage.headings, of_doc)
@@ -134,6 +138,6 @@ def _opening_subjects(words: list[str]) -> dict[str, list[str]]:
 
 @lru_cache(maxsize=4096)
 def _subjects(name: str) -> dict[str, list[str]]:
-    tags = vocabulary("subjects").tags(words_of(name))
+    tags = vocabulary("subjects").tags(words_of(name.replace("&", " and ")))
     found = {dimension: names for dimension in _DIMENSIONS if (names := tagged(dimension, tags))}
     return {dimension: names for dimension, names in found.items() if "several" not in tags or len(names) > 1}

@@ -14,6 +14,9 @@ from stnl.evidence.records import CUT, NOTED, QUOTED, SURE
 
 _ITEMS = ("item", "step", "task")
 _FOR_CONTRIBUTORS = ("agent", "rules", "guide", "template")
+_ON_THE_CODE = ("agent", "rules", "guide", "internal", "decision")
+# In any other doc, a block that scores less is mostly boilerplate or meant for users.
+_FAIR = 15
 # A plan or report binds no change, apart from what it lists as rules.
 _NO_RULE = -500
 _SHORT_DOC = 25
@@ -24,7 +27,7 @@ _MAX_PLAIN = 160
 _LEAST_FOR_A_CHORE = -150
 _ORDERING_HEADING = r"(?i)(?:don['’]t|do not|never|always|avoid|prefer|nunca|sempre|não|evite|prefira) |use `"
 _DANGLING = re.compile(
-    r"\(|(?:They|It|Eles?|Elas?) (?!is |'s )|(?!Keep|Make)\w+ (?:it|them) |(?:While|Although) this "
+    r"\(|\$ |(?:They|It|Eles?|Elas?) (?!is |'s )|(?!Keep|Make)\w+ (?:it|them) |(?:While|Although) this "
     r"|Th(?:is|ese|at|ose) (?!project|repo|codebase|code base)|In th(?:is|at) case|For (?:example|instance)|See "
 )
 _VERSION = re.compile(r"^(?:Version |v|\[)?\d+\.\d+\.\d+\]?(?: [-(]|$)")
@@ -46,6 +49,8 @@ def scores(path: str, passages: list[Passage]) -> list[int]:
     is_manual = genre == "manual" or (genre in ("readme", "page") and _teaches_use(passages))
     if is_manual or (is_sparse and genre not in _FOR_CONTRIBUTORS):
         points = [each - _STRAY for each in points]
+    if genre not in _ON_THE_CODE:
+        points = [each if each >= _FAIR else min(each, QUOTED - 1) for each in points]
     # How far a plain order is lifted. In a README or a page it is as often meant for the product's users.
     lift = NOTED if not is_short or genre in ("manual", "record") else SURE if genre in _FOR_CONTRIBUTORS else QUOTED
     if genre in (*_FOR_CONTRIBUTORS, "internal"):
