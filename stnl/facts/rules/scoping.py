@@ -99,7 +99,7 @@ class Scoper:
         return bool(languages and self._scope(_ROOT, ("source",)).globs and not self._scope(_ROOT, languages).globs)
 
     def _find_home(self, path: str) -> Folders:
-        """A doc in a docs folder speaks for the unit that holds it; a contributing guide there, for the repository.
+        """A doc in a docs folder speaks for the unit that holds it; a guide or a site's page, for the repository.
 
         At the root, a doc on one subject that cites the code of one surface alone speaks for that surface.
         """
@@ -111,9 +111,9 @@ class Scoper:
             return self._of_cited(cited, [], _ROOT)
         if home == parent(path) and self._holds_code(home):
             return (home,)
-        if "contribut" in path[len(home) :].lower():
-            return _ROOT
-        return (next((folder for folder in upwards(home) if folder in self._units), "."),)
+        unit = next((folder for folder in upwards(home) if folder in self._units), ".")
+        is_for_all = "contribut" in relative(path, unit).lower() or basename(unit) in words(_NAMES, "sites")
+        return _ROOT if is_for_all else (unit,)
 
     def _holds_code(self, folder: str) -> bool:
         illustrations = tuple(entries(_NAMES, "illustrations"))
