@@ -87,7 +87,7 @@ def test_a_doc_with_samples_of_markup_is_not_about_styles_alone(tmp_path, other,
     [("site", "pages", True), ("shop", "contributing_notes", True), ("shop", "pages", False)],
 )
 def test_a_page_of_the_projects_site_is_not_about_the_site(tmp_path, unit, folder, is_for_all):
-    app = {path.replace("frontend/", f"{unit}/"): text for path, text in FULL_STACK.items()}
+    app = {path.replace("frontend/", f"{unit}/"): text for path, text in FULL_STACK.items() if "/" in path}
     page = f"{unit}/content/{folder}/coding_guidelines.md"
     specialize(tmp_path, {**app, page: bullets(RULE), "CONTRIBUTING.md": f"Follow [the guidelines]({page}).\n"})
     assert ("`retry()`" in loaded(tmp_path, EVERY[0])) == is_for_all
