@@ -1,7 +1,7 @@
 """From evidence to a team: the fact model with its roster."""
 
 from stnl.evidence.docs.document import Doc
-from stnl.evidence.project.records import Project
+from stnl.evidence.project.records import PRODUCT, Project
 from stnl.facts.commands import resolve_commands
 from stnl.facts.model import FactModel
 from stnl.facts.rules.claims import Wishes, build_rules
@@ -32,7 +32,7 @@ def build_facts(
         raise Blocked(_INSUFFICIENT, error("no-evidence", "README.md", message, remedy))
     layout = resolve_layout(project, docs, corrections.surfaces, tree)
     with_team = "agents" in corrections.outputs
-    if with_team and not any(layout.surfaces[name].present for name in signals.PRODUCT_SURFACES):
+    if with_team and not any(layout.surfaces[name].present for name in PRODUCT):
         message = "No surface and no product code: neither the manifests, the files nor a filled-in docs kit show any."
         remedy = "Add the code, fill in the kit's surfaces, or set `code = true` under `[surfaces]` in stnl.toml."
         raise Blocked(_INSUFFICIENT, error("no-evidence", ".", message, remedy), *findings)

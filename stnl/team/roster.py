@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
+from stnl.evidence.project.records import PRODUCT
 from stnl.result import UsageError, error
 from stnl.team.records import Catalog, Decision, Role, Round
-from stnl.team.signals import PRODUCT_SURFACES, Signal
+from stnl.team.signals import Signal
 
 
 def choose(
@@ -59,7 +60,7 @@ def _gaps(catalog: Catalog, team: list[Role], signals: Mapping[str, Signal]) -> 
     for needed in absent_classes(catalog["round"], {role["role_class"] for role in team}):
         candidates = [role for role in roles if role["role_class"] == needed]
         yield f"The team would have no {needed} role, and a round cannot finish without one.", bring_back(candidates)
-    for surface in PRODUCT_SURFACES:
+    for surface in PRODUCT:
         if signals[surface].holds and not any(surface in role["owns"] for role in team):
             owners = [role for role in roles if surface in role["owns"]]
             remedy = bring_back(owners, f", or set `{surface} = false` under `[surfaces]`")

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from stnl.evidence.records import Ref, SurfaceName
-from stnl.facts.surfaces import Layout
+from stnl.evidence.project.records import PRODUCT
+from stnl.evidence.records import Ref
 
-PRODUCT_SURFACES: tuple[SurfaceName, ...] = ("server", "web_ui", "ios", "code")
+if TYPE_CHECKING:
+    from stnl.facts.surfaces import Layout
 
 
 class Signal(NamedTuple):
@@ -15,7 +16,7 @@ class Signal(NamedTuple):
     reason: str
 
 
-def signals(layout: Layout, documented: Mapping[str, Ref]) -> dict[str, Signal]:
+def signals(layout: "Layout", documented: Mapping[str, Ref]) -> dict[str, Signal]:
     """All but `coder`, which depends on the roster."""
     found = {str(name): Signal(surface.present, surface.reason) for name, surface in layout.surfaces.items()}
     return found | {
@@ -26,7 +27,7 @@ def signals(layout: Layout, documented: Mapping[str, Ref]) -> dict[str, Signal]:
     }
 
 
-def risk_tracks(layout: Layout, documented: Mapping[str, Ref]) -> list[str]:
+def risk_tracks(layout: "Layout", documented: Mapping[str, Ref]) -> list[str]:
     tracks = {key.removeprefix("risk:") for key in documented if key.startswith("risk:")}
     return sorted(tracks | ({"migration/schema"} if layout.surfaces["persistence"].present else set()))
 
@@ -36,7 +37,7 @@ def has_skills(files: Iterable[str]) -> bool:
     return any(map(re.compile(r"\.[a-z]+/skills(?:/[^.]|$)").match, files))
 
 
-def _design(layout: Layout, documented: Mapping[str, Ref]) -> Signal:
+def _design(layout: "Layout", documented: Mapping[str, Ref]) -> Signal:
     if layout.project_type == "APP":
         return Signal(True, "REQUIRED: the product is an app, so its screens are the product")
     if not (layout.surfaces["web_ui"].present or layout.surfaces["ios"].present):
@@ -52,8 +53,8 @@ def _design(layout: Layout, documented: Mapping[str, Ref]) -> Signal:
     return Signal(True, "DEFAULT: the product has a user interface")
 
 
-def _review(layout: Layout, documented: Mapping[str, Ref]) -> Signal:
-    present = [name for name in PRODUCT_SURFACES if layout.surfaces[name].present]
+def _review(layout: "Layout", documented: Mapping[str, Ref]) -> Signal:
+    present = [name for name in PRODUCT if layout.surfaces[name].present]
     if len(present) > 1:
         return Signal(True, f"changes can cross surfaces ({', '.join(present)})")
     if layout.surfaces["persistence"].present:
@@ -63,7 +64,7 @@ def _review(layout: Layout, documented: Mapping[str, Ref]) -> Signal:
     return Signal(False, "one surface, no stored data, and no documented boundaries or contracts")
 
 
-def _resync(layout: Layout, documented: Mapping[str, Ref]) -> Signal:
+def _resync(layout: "Layout", documented: Mapping[str, Ref]) -> Signal:
     if layout.base == "declared":
         return Signal(False, "the docs declare a project that has no code yet")
     if "shared_and_local_docs" in documented:

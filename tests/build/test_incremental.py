@@ -32,6 +32,12 @@ def test_a_second_run_imports_no_heavy_library(built, program):
     ]
 
 
+def test_a_second_gate_builds_no_model(built):
+    stnl(built, "gate")
+    imported = shell(built, "stnl", "gate", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert ("xxhash" in imported, "pydantic" in imported) == (True, False)
+
+
 def test_moving_lines_renders_nothing(built):
     write(built, {"CONTRIBUTING.md": FILES["CONTRIBUTING.md"].replace("## Rules", "\n\nHello there.\n\n## Rules")})
     assert stnl(built, "specialize")["rendered"] == []

@@ -14,6 +14,10 @@ _ALWAYS = (
 )
 # One of these that says nothing of its scope is read only when someone asks for it.
 _ON_DEMAND = r"\.cursor/rules/.+\.mdc?|\.github/instructions/.+\.md"
+# The hidden folders above.
+CLIENT_FOLDER = (
+    r"\.(?:claude|agents|gemini|codex|github|junie|specify|ruler|windsurf|clinerules|rulesync|kiro|cursor)(?:/|$)"
+)
 _PATH = re.compile(rf"((?:[^./][^/]*/)*?)(?:{_ALWAYS}|(?P<on_demand>{_ON_DEMAND}))")
 _EVERYTHING = frozenset({"*", "**", "**/*", "**/*.*", "**/**", "."})
 _GLOB_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")

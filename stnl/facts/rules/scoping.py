@@ -191,8 +191,11 @@ class Scoper:
     def _matching(self, folder: str, patterns: list[str]) -> list[str]:
         """Each pattern that matches a file below the folder which the patterns before it don't."""
         left, found = ["/" + relative(path, folder) for path in self._files_in(folder)], []
+        every = "\n".join(left) + "\n"
         for pattern in patterns:
             clue = max(pattern[2:].split("*"), key=len)
+            if clue + "\n" * pattern.endswith(clue) not in every:  # Most are for languages that it doesn't have.
+                continue
             search = re.compile(re.escape(pattern[2:]).replace(r"\*\*", ".*").replace(r"\*", "[^/]*") + "$").search
             if matched := {path for path in left if clue in path and search(path)}:
                 left = [path for path in left if path not in matched]

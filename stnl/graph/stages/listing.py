@@ -1,11 +1,12 @@
 """Asks git which files there are, and sets stnl's own output and setup files apart from the evidence."""
 
+import re
 from collections.abc import Sequence
 
 from stnl import targets
 from stnl.artifact import Site
 from stnl.config.options import CONFIG_FILE
-from stnl.evidence.docs.agent_files import agent_home
+from stnl.evidence.docs.agent_files import CLIENT_FOLDER, agent_home
 from stnl.graph.cache import CACHE_FOLDER
 from stnl.graph.evidence_tree import LISTING, user_part
 from stnl.graph.outputs import outputs_below
@@ -62,7 +63,7 @@ def _list(files: Files) -> None:
 def _with_linked_agent_files(root: str, listing: Listing) -> Listing:
     """Where a client's folder is a link, the listed files behind it count under the names that the client sees."""
     tree = Tree.of(root, listing)
-    links = (path for path in tree.files if (path[0] == "." or "/." in path) and "." not in basename(path)[1:])
+    links = (path for path in filter(re.compile(CLIENT_FOLDER).search, tree.files) if "." not in basename(path)[1:])
     aliases = {
         alias: path for link in links for alias, path in tree.behind(link).items() if agent_home(alias) is not None
     }
