@@ -23,6 +23,8 @@ VALUES = {
 LEAKS = [
     "connect with password `RANDOM` locally",
     "the API key `RANDOM`",
+    "jwt.sign({ id: 1, role: 'admin' }, 'HEX')",
+    "The recovery code for the root account is DIGITS-DIGITS",
     "the password for staging is `MIXED`",
     "The staging password is\nMIXED for now.",
     "`MIXED` is the admin password",
@@ -103,6 +105,7 @@ LEAKS = [
 ]
 
 HARMLESS = [
+    "Recovery codes are single-use, and `jwt.sign(payload, secret)` signs with `jwt.sign(payload, '<secret>')`.",
     "Code must check that the session token is base64url encoded.",
     "The token is base64-encoded, and signed with HS256.",
     "Passwords are hashed with argon2id or `PBKDF2PasswordHasher`, and expire after 90days.",

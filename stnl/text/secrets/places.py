@@ -34,6 +34,11 @@ _UNNAMED = (
     (":5432:", r"\b[\w.*-]+:5432:[\w*]+:(?P<user>\w+):(?P<bare>[^\s`]+)"),
     (" pass:", r" -pass\w* pass:" + _VALUE),
     ("redis-cli", r"redis-cli\b[^\n`]{0,200}? -a " + _VALUE),
+    ("jwt.", r"""(?i:jwt\.(?:sign|verify|encode|decode))\((?:\{[^\n]{0,200}?\}|\w+), ?(?=["'])""" + _VALUE),
+    (
+        " code",
+        r"(?i:\b(?:recovery|backup) codes?)\b[^\n.]{0,40}?(?P<bare>\b(?=[A-Za-z-]{0,40}\d)\w{4,10}(?:-\w{4,10})+)",
+    ),
     ("identified ", r"(?i:identified (?:with \w+ )?by )(?=['\"])" + _VALUE),
 )
 # Where a random value is a key, though an id could look the same: a URL's user, an API's first word or parameter.
