@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from stnl import targets
 from stnl.artifact import Artifact
 from stnl.gate import rules
+from stnl.repo.paths import basename
 from stnl.result import Blocked, Finding, errors_in
 from stnl.workspace.surroundings import Surroundings
 
@@ -49,7 +50,7 @@ def _findings(artifacts: Sequence[Artifact], around: Surroundings) -> Iterator[F
 def _same_names(agents: Sequence[Artifact], around: Surroundings) -> Iterator[Finding]:
     for agent in agents:
         client = targets.target(agent.owner)
-        name = agent.path.rpartition("/")[2].removesuffix(client.suffix)
+        name = basename(agent.path).removesuffix(client.suffix)
         for path in (path for path, other in around["agents"][agent.owner].items() if other == name):
             if path == f"{client.folder}/{name}.md":
                 yield rules.DUPLICATE_AGENT.at(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from stnl import targets
 from stnl.graph.review import sources_changed
+from stnl.repo.paths import basename
 from stnl.team.records import Decision
 from stnl.workspace import record
 from stnl.workspace.change import Change
@@ -24,7 +25,7 @@ _KINDS = (
 def why_changed(change: Change, decisions: Iterable[Decision], prefix: str) -> str:
     if change.path == record.PATH:
         return "checksums"
-    name = change.path.rpartition("/")[2].partition(".")[0]
+    name = basename(change.path).partition(".")[0]
     decision = next((found for found in decisions if prefix + found["id"] == name), None)
     if (kind := targets.kind_of(change.path)) in ("rules", "guard") and change.action != "deleted":
         return _listed(sources_changed(change)) if kind == "rules" else "the guard"

@@ -8,6 +8,7 @@ from stnl.guard.calls import Call
 from stnl.guard.headers import header_rule
 from stnl.guard.policy import Agent, FileRule, Policy
 from stnl.guard.refusals import Refusal
+from stnl.repo.paths import basename
 
 _PLAIN_PAGES = ("README", "CHANGELOG", "CHANGES", "HISTORY", "NEWS")
 
@@ -64,7 +65,7 @@ class Judge:
 
 
 def _is_page(path: str) -> bool:
-    name = path.rpartition("/")[2].removesuffix(".txt")
+    name = basename(path).removesuffix(".txt")
     return is_doc(path) or name in _PLAIN_PAGES or (path.endswith(".txt") and "/docs/" in f"/{path}")
 
 

@@ -4,7 +4,7 @@ import os
 from functools import cache
 
 from stnl.artifact import Artifact, Site
-from stnl.repo.paths import upwards
+from stnl.repo.paths import basename, upwards
 from stnl.result import Blocked, error
 from stnl.workspace import disk, managed_file
 from stnl.workspace.managed_file import ManagedFile
@@ -80,7 +80,7 @@ class Inventory:
         """The locations beside which a killed run may have left a temporary file."""
         paths = [site.path]
         if site.suffix:
-            names = (disk.interrupted(path.rpartition("/")[2]) for path in self.paths_in(site.path))
+            names = (disk.interrupted(basename(path)) for path in self.paths_in(site.path))
             paths = [f"{site.path}/{name}" for name in names if name]
         return [self.location(path) for path in paths if self.is_inside(path)]
 

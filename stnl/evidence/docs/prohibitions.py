@@ -6,6 +6,7 @@ from functools import cache
 from typing import Literal, TypedDict
 
 from stnl.evidence.docs.blocks import Block
+from stnl.repo.paths import basename
 from stnl.text.secrets import REDACTED
 from stnl.text.sentences import sentences
 from stnl.text.wordlists import entries, words
@@ -148,7 +149,7 @@ def _forbidden(shape: str, block: str, spans: list[str], sentence: str) -> _Foun
 
 def _is_generated(path: str, order: str, block: str) -> bool:
     """ "Don't edit it directly" is also said of a default to copy, or of a library to wrap."""
-    if _says(block, "adding") or path.rpartition("/")[2].lower() in words(_WORDS, "manifests"):
+    if _says(block, "adding") or basename(path).lower() in words(_WORDS, "manifests"):
         return False
     has_sign = _says(f"{path.replace('_', ' ')} {block}", "outputs") or re.search(r"\brun(?:ning)? <", block)
     return _says(block, "generated") or (_says(order, "by_hand") and bool(has_sign or not _says(order, "directly")))

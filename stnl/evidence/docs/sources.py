@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from stnl.evidence.docs.agent_files import agent_home
 from stnl.evidence.docs.formats import SUFFIXES
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
+from stnl.repo.paths import basename
 from stnl.result import Finding, warning
 
 # agent: written for coding agents. rules: written to be obeyed. guide: for contributors. template: for pull requests.
@@ -104,7 +105,7 @@ class Selector:
             return reason
         if self._is_published(path):
             return "It is a page of the published docs site, and nothing says that it is for contributors."
-        named = _tags(_stem(path.rpartition("/")[2]))
+        named = _tags(_stem(basename(path)))
         if _in_doc_folder(path) or {"rules", "guide", "readme"} & named or source_of(path).genre == "template":
             return ""
         return "It is outside the docs folders, is no README or guide, and no guide or agent file links to it."

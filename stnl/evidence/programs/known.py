@@ -3,6 +3,7 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from stnl.repo.paths import basename
 from stnl.shell.commands import TABLE
 from stnl.text.wordlists import fits, load, names_in, words
 
@@ -22,7 +23,7 @@ def _index() -> dict[str, list[tuple[str, str, str]]]:
     found: dict[str, list[tuple[str, str, str]]] = {}
     for folder in ("ecosystems", "general"):
         for name in names_in(f"evidence/programs/{folder}"):
-            ecosystem = name.rpartition("/")[2] if folder == "ecosystems" else ""
+            ecosystem = basename(name) if folder == "ecosystems" else ""
             for role, listed_there in load(name).items():
                 for entry in listed_there:
                     program, _, rest = entry.partition(" ")

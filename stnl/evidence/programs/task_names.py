@@ -22,7 +22,7 @@ def name_words(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def task_words(name: str) -> list[str]:
     """The words of a task's name or a script's file name that tell it from others."""
-    return [word for word in name_words(name.rpartition("/")[2]) if word not in words(WORDS, "name.filler")]
+    return [word for word in name_words(basename(name)) if word not in words(WORDS, "name.filler")]
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stnl.guard.leftovers import is_leftover
 from stnl.guard.replies import WORDS
 from stnl.guard.replies.events import REFUSED, Event, Work
-from stnl.repo.paths import relative, within
+from stnl.repo.paths import basename, relative, within
 from stnl.shell.commands import commands_in, program_name
 from stnl.shell.steps import Step, located
 from stnl.shell.writes import rewrites_sources, written
@@ -59,5 +59,5 @@ def _by_step(event: Event, step: Step) -> Iterator[Change]:
     is_sure = not (rewrites_sources(step) or step.conditional or program in words(WORDS, "changes.no_content"))
     for path in paths:
         is_removal = program in words(WORDS, "changes.removers") or (program == "mv" and path != paths[-1])
-        is_file = "." in path.rpartition("/")[2].lstrip(".") and not any(mark in path for mark in "*?{$")
+        is_file = "." in basename(path).lstrip(".") and not any(mark in path for mark in "*?{$")
         yield Change(event, path, is_sure and is_file and program != "git" and event.exit_code == 0, is_removal)

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from stnl.guard.replies import WORDS
 from stnl.guard.replies.reply import Reply, says
 from stnl.guard.replies.report import Fault, Report
+from stnl.repo.paths import basename
 from stnl.text.phrases import words_of
 from stnl.text.wordlists import entries
 
@@ -75,7 +76,7 @@ def _files(report: Report) -> Iterator[Fault]:
     if report.work and report.work.changed_before is not None:
         reach = [*report.reach, *report.work.changed_before, *entries(WORDS, "changes.by_checks")]
         for name in named:
-            is_path = "/" in name and "." in name.rpartition("/")[2]
+            is_path = "/" in name and "." in basename(name)
             if is_path and not any(
                 _stands_for(name, path) or _stands_for(path, name) or name in path for path in reach
             ):

@@ -9,6 +9,7 @@ from stnl.graph import api
 from stnl.operate import codes, guard_status
 from stnl.operate.audit.references import scan
 from stnl.operate.project import Availability, Project
+from stnl.repo.paths import basename
 from stnl.result import Finding, Result, error, errors_in, result
 
 _NOT_MENDED_BY_A_BUILD = ("parity-unusable", DRIFT_EDITED.id)
@@ -77,7 +78,7 @@ def _parity(project: Project, runtime: str) -> Iterator[Parity]:
         if path not in profiles:
             yield {
                 "runtime": runtime,
-                "agent": path.rpartition("/")[2].removesuffix(client.suffix),
+                "agent": basename(path).removesuffix(client.suffix),
                 "in_catalog": False,
                 "generated": False,
                 "installed": True,

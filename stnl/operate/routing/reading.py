@@ -10,6 +10,7 @@ from typing import NamedTuple
 from stnl.facts.owners import is_doc
 from stnl.operate.routing.names import listed
 from stnl.operate.words import phrases, vocabulary
+from stnl.repo.paths import basename
 from stnl.text.phrases import STOP, clause_words, words_of
 
 # A word, path or symbol of up to 300 characters, without the full stop after it.
@@ -63,9 +64,9 @@ def with_full_paths(text: str, root: str, files: Callable[[], list[str]]) -> str
     """`text` with its paths given from the repository's root, also one cut short that fits a single file."""
     text = text.replace("\\", "/").replace(root.replace("\\", "/") + "/", "")
     cited = {term for term in TERM.findall(text) if "." in term and is_path(term)}
-    names = {term.rpartition("/")[2] for term in cited}
+    names = {basename(term) for term in cited}
     fits = defaultdict(list)
-    for parts in (path.split("/") for path in (files() if cited else ()) if path.rpartition("/")[2] in names):
+    for parts in (path.split("/") for path in (files() if cited else ()) if basename(path) in names):
         for start in range(len(parts)):
             fits["/".join(parts[start:])].append("/".join(parts))
     return TERM.sub(lambda term: fits[term[0]][0] if len(fits[term[0]]) == 1 else term[0], text)

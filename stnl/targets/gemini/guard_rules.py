@@ -10,7 +10,7 @@ from typing import Any
 from stnl.facts.owners import DOC_SUFFIXES
 from stnl.guard import globs, refusals
 from stnl.guard.policy import Agent, CommandRule, Policy
-from stnl.repo.paths import within
+from stnl.repo.paths import basename, within
 
 _EDITS = ["write_file", "replace"]
 _SHELL = ["run_shell_command"]
@@ -112,7 +112,7 @@ def _may_overlap(pattern: str, other: str) -> bool:
     """By the folders before their first wildcards, and the ends after their last."""
     first, second = (globs.from_root(each).split("*") for each in (pattern, other))
     starts_alike = first[0].startswith(second[0]) or second[0].startswith(first[0])
-    has_suffixes = all("." in each[-1].rpartition("/")[2] for each in (first, second))
+    has_suffixes = all("." in basename(each[-1]) for each in (first, second))
     return starts_alike and (not has_suffixes or first[-1].endswith(second[-1]) or second[-1].endswith(first[-1]))
 
 

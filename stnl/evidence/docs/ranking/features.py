@@ -12,6 +12,7 @@ from stnl.evidence.docs.passages import Passage
 from stnl.evidence.docs.sources import name_words, source_of
 from stnl.evidence.docs.vocabulary import words_of
 from stnl.evidence.records import CUT
+from stnl.repo.paths import basename
 from stnl.text.sentences import sentences as sentences_of
 from stnl.text.wordlists import load
 
@@ -84,7 +85,7 @@ def _context_kinds(path: str, headings: tuple[str, ...], lead: str) -> list[str]
 def _of_path(path: str) -> tuple[list[str], list[str]]:
     """What a doc's path adds to the place, and to the form."""
     place = [f"path:{word[:_STEM]}" for word in name_words(path.rpartition(".")[0])]
-    form = _kinds_in("name", name_words(path.rpartition("/")[2]))
+    form = _kinds_in("name", name_words(basename(path)))
     return place, [*form, "in-folder" if source_of(path).home else "at-root"]
 
 
