@@ -16,7 +16,8 @@ from stnl.evidence.docs.prohibitions import Prohibition, find_prohibitions
 from stnl.evidence.docs.ranking.scores import scores
 from stnl.evidence.docs.roster_signs import find_signs
 from stnl.evidence.docs.sources import Genre, source_of
-from stnl.evidence.docs.statements import is_special, sample_languages, statement_of
+from stnl.evidence.docs.statements import is_special, statement_of
+from stnl.evidence.docs.subjects import sample_languages
 from stnl.evidence.records import NOTED, QUOTED, Authored, Kit, NearMiss, Statement
 from stnl.result import Finding, error
 from stnl.text.decoding import read_text
