@@ -169,7 +169,8 @@ def _param(name: str) -> dict[str, Any]:
 
 def _free(name: str) -> str:
     """A task whose name the user's dodo.py has taken gets the prefix `stnl-`."""
-    return f"stnl-{name}" if hasattr(sys.modules.get("dodo"), f"task_{name.partition(':')[0]}") else name
+    taken = getattr(sys.modules.get("dodo"), "__dict__", ())
+    return f"stnl-{name}" if f"task_{name.partition(':')[0]}" in taken else name
 
 
 def task_stnl() -> Iterator[Task]:

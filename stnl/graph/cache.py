@@ -80,7 +80,11 @@ def _seal(key: object, payload: bytes) -> bytes:
 @cache
 def code_version() -> str:
     """Changes whenever stnl's own files do, also between two commits with one version number."""
-    return digest_of(sorted(_stamps(shipped.PACKAGE)))
+    try:
+        with open(shipped.INSTALLED_HASHES, "rb") as file:
+            return digest(file.read())
+    except FileNotFoundError:  # A checkout.
+        return digest_of(sorted(_stamps(shipped.PACKAGE)))
 
 
 def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:

@@ -8,6 +8,7 @@ from doit.dependency import FileChangedChecker
 from stnl.digest import digest
 from stnl.graph.cache import Cache
 from stnl.graph.evidence_tree import LISTING, tree_of
+from stnl.workspace.inventory import Inventory, Seen
 
 # The targets of our tasks. Each is hashed when its task is checked and when it has run: before any task needs it.
 _hashed: dict[str, str | None] = {}
@@ -37,6 +38,10 @@ def hash_targets(paths: Iterable[str]) -> list[str | None]:
         except OSError:
             _hashed[path] = None
     return [_hashed[path] for path in paths]
+
+
+def workspace_is_unchanged(root: str, seen: Seen | None) -> bool:
+    return seen is not None and Inventory(root).still_shows(seen)
 
 
 def evidence_is_unchanged(root: str, read: Mapping[str, str]) -> bool:

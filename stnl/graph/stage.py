@@ -9,13 +9,18 @@ from stnl.digest import digest
 from stnl.graph.cache import Cache
 from stnl.graph.evidence_tree import LISTING, EvidenceTree, tree_of
 from stnl.result import Result
+from stnl.workspace.inventory import Seen
 
 
 class Report(TypedDict, total=False):
-    """What a stage tells the main process: the files that it rendered, or the result of a command."""
+    """What a stage tells the main process: the files that it rendered, or the result of a command.
+
+    One that looks at the managed files says what it has `seen` there, or None if it must run again in any case.
+    """
 
     rendered: list[str]
     outcome: Result
+    seen: Seen | None
 
 
 class Stage(NamedTuple):

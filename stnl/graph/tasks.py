@@ -1,9 +1,10 @@
 """Turns stages into doit tasks. `doit` and `stnl` run these same tasks, and doit decides which of them run."""
 
 import contextlib
+import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from doit import Globals
 from doit.task import Task
@@ -18,6 +19,8 @@ from stnl.graph.stages.settings import VERSION
 from stnl.graph.state import state_file
 from stnl.result import EXIT_CODES, Result, Stop, io_failure
 from stnl.workspace import lock
+
+Function = TypeVar("Function", bound=Callable[..., object])
 
 LOCK = "lock"
 # These stand in for the graph when the config or the bundle is too broken to give it a shape.
@@ -82,7 +85,7 @@ class Graph:
                 targets=[*map(path, stage.writes)],
                 # doit would find most of these itself, but in an order that changes from run to run.
                 task_dep=[*dict.fromkeys(writers[name] for name in (*reads, *stage.details))] or first,
-                uptodate=[(self._is_intact, [stage])],
+                uptodate=[(_check, [self, stage])],
                 subtask_of=free(group) if is_member else None,
             )
         for group, doc in _GROUPS.items():
@@ -103,7 +106,7 @@ class Graph:
             task.value_savers.append(partial(self._halt, failure))
         return False
 
-    def _is_intact(self, task: Task, values: dict[str, Any], stage: Stage) -> bool:
+    def is_intact(self, task: Task, values: dict[str, Any], stage: Stage) -> bool:
         """What `file_dep` cannot see: damaged targets, and the repository's files that the stage found it needed."""
         self._progress.step(stage.name)
         task.value_savers.append(partial(self._has_run, task, stage))
@@ -111,6 +114,8 @@ class Graph:
             return False
         self.evidence_read[stage.name] = list(values["evidence"])
         with contextlib.suppress(Stop, OSError, ValueError):  # The stage meets the same fault, and reports it.
+            if "seen" in values:
+                return freshness.workspace_is_unchanged(self.root, values["seen"])
             return freshness.evidence_is_unchanged(self.root, values["evidence"])
         return False
 
@@ -135,6 +140,18 @@ class Graph:
         raise Halt(outcome)
 
 
+def _signed(function: Function) -> Function:
+    """doit asks for the signature each time that it calls one of these, which would take a tenth of a no-op's run."""
+    vars(function)["__signature__"] = inspect.signature(function)
+    return function
+
+
+@_signed
+def _check(task: Task, values: dict[str, Any], graph: Graph, stage: Stage) -> bool:
+    return graph.is_intact(task, values, stage)
+
+
+@_signed
 def _run(root: str, stage: Stage) -> dict[str, Any]:
     """A task's action. A fault that the user must mend goes back as a value, which can leave a worker process."""
     files = Files(root, stage)

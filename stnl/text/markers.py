@@ -5,7 +5,7 @@ import re
 FILE_MARKER = "Sentinel managed artifact: true"
 MARKER_COMMENT = f"# {FILE_MARKER}"
 FACTS_HEADING = "Project specialization"
-_BLOCK_MARKER = re.compile(r"^\ufeff?(<!-- stnl:(begin|end) (\S+) -->)[ \t]*(?=\r?$)", re.MULTILINE)
+_BLOCK_MARKER = r"(?m)^\ufeff?(<!-- stnl:(begin|end) (\S+) -->)[ \t]*(?=\r?$)"
 
 
 def block_marker(side: str, owner: str) -> str:
@@ -14,7 +14,8 @@ def block_marker(side: str, owner: str) -> str:
 
 def block_markers(text: str, owner: str | None = None) -> list[re.Match[str]]:
     """Those of one owner, or of all. The groups are the marker, `begin` or `end`, and the owner."""
-    return [marker for marker in _BLOCK_MARKER.finditer(text) if owner in (None, marker[3])]
+    markers = re.finditer(_BLOCK_MARKER, text) if "<!-- stnl:" in text else ()
+    return [marker for marker in markers if owner in (None, marker[3])]
 
 
 def without_blocks(text: str) -> str:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from stnl.text.markers import block_marker, block_markers, without_blocks
 
 # Format 1 has one.
-_CHECKSUM = re.compile(r"<!-- stnl checksum: (\w*) -->")
+_CHECKSUM = r"<!-- stnl checksum: (\w*) -->"
 # The original Sentinel skill owned the whole file, and said so in a comment under the title.
-_WHOLE_FILE_MARKER = re.compile(r"\ufeff?(?:#[^\n]*)?\s*<!--\s*(?:Sentinel )?managed[_ ]artifact: true\b")
-_NOTES = re.compile(r"^## Local Notes[ \t]*\r?$", re.MULTILINE)
+_WHOLE_FILE_MARKER = r"\ufeff?(?:#[^\n]*)?\s*<!--\s*(?:Sentinel )?managed[_ ]artifact: true\b"
+_NOTES = r"(?m)^## Local Notes[ \t]*\r?$"
 
 
 class Block(NamedTuple):
@@ -38,8 +38,8 @@ def find(text: str, owner: str) -> Block | None:
         raise BrokenMarkers(text.count("\n", 0, markers[0].start()) + 1)
     begin, end = markers
     inner = text[begin.end() : end.start()].replace("\r\n", "\n")
-    recorded = _CHECKSUM.search(inner)
-    return Block(begin.start(1), end.end(1), _CHECKSUM.sub("", inner).strip("\n"), recorded and recorded[1])
+    recorded = re.search(_CHECKSUM, inner)
+    return Block(begin.start(1), end.end(1), re.sub(_CHECKSUM, "", inner).strip("\n"), recorded and recorded[1])
 
 
 def put(text: str | None, block: str, old: Block | None) -> str:
@@ -62,12 +62,12 @@ def remove(text: str, old: Block) -> str | None:
 
 
 def is_whole_file_managed(text: str) -> bool:
-    return bool(_WHOLE_FILE_MARKER.match(text))
+    return "artifact: true" in text and bool(re.match(_WHOLE_FILE_MARKER, text))
 
 
 def notes_of(text: str) -> str | None:
     """The Local Notes section of a file that the original Sentinel skill wrote, with its heading."""
-    heading = _NOTES.search(text)
+    heading = re.search(_NOTES, text)
     return text[heading.start() :] if heading and text[heading.end() :].strip() else None
 
 

@@ -1,13 +1,22 @@
 """What is in the places that stnl writes to, read once per run."""
 
+import marshal
 import os
-from functools import cache
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import Any, TypeVar
 
 from stnl.artifact import Artifact, Site
+from stnl.digest import digest
 from stnl.repo.paths import basename, upwards
 from stnl.result import Blocked, error
 from stnl.workspace import disk, managed_file
 from stnl.workspace.managed_file import ManagedFile
+
+Answer = TypeVar("Answer")
+# The paths that each method was asked about, and a digest of the answers.
+Seen = tuple[dict[str, list[str]], str]
 
 
 def exact_text(data: bytes) -> str:
@@ -25,29 +34,52 @@ def plain_text(data: bytes, errors: str = "surrogateescape") -> str:
     return text.replace("\r\n", "\n") if "\r" in text else text
 
 
+def _asked_once(question: Callable[["Inventory", str], Answer]) -> Callable[["Inventory", str], Answer]:
+    @wraps(question)
+    def ask(inventory: "Inventory", path: str) -> Answer:
+        answers: dict[str, Answer] = inventory._answers[question.__name__]
+        if path not in answers:
+            answers[path] = question(inventory, path)
+        return answers[path]
+
+    return ask
+
+
 class Inventory:
     def __init__(self, root: str) -> None:
         self.root = root
-        self.contents: dict[str, bytes | None] = {}
+        self._answers: dict[str, dict[str, Any]] = defaultdict(dict)
         self._entries = cache(self._list)
         self._parts: dict[tuple[str, str], ManagedFile | None] = {}
 
+    def seen(self) -> Seen:
+        """All that it has looked at so far."""
+        asked = {name: list(answers) for name, answers in self._answers.items()}
+        return asked, self._digest(asked)
+
+    def still_shows(self, seen: Seen) -> bool:
+        return self._digest(seen[0]) == seen[1]
+
+    def _digest(self, asked: dict[str, list[str]]) -> str:
+        answers = [[*map(getattr(self, name), paths)] for name, paths in asked.items()]
+        return digest(marshal.dumps(answers, 2))  # Later versions write equal values in more than one way.
+
+    @_asked_once
     def location(self, path: str) -> str:
         """Where `path` really is. Two paths that are links to one file have one location."""
         folder, _, name = path.rpartition("/")
         if folder:
             real_folder, entries = self._entries(folder)
             if not entries.get(name):
-                return os.path.join(real_folder, name)
+                return f"{real_folder}{os.sep}{name}"
         return disk.locate(self.root, path)
 
+    @_asked_once
     def read(self, path: str) -> bytes | None:
-        if path not in self.contents:
-            try:
-                self.contents[path] = disk.read(self.location(path))
-            except (IsADirectoryError, NotADirectoryError):
-                raise self._in_the_way(path) from None
-        return self.contents[path]
+        try:
+            return disk.read(self.location(path))
+        except (IsADirectoryError, NotADirectoryError):
+            raise self._in_the_way(path) from None
 
     def _in_the_way(self, path: str) -> Blocked:
         blocker = next((each for each in upwards(path) if os.path.isfile(os.path.join(self.root, each))), path)
@@ -64,6 +96,7 @@ class Inventory:
             self._parts[place.owner, path] = parts if parts and parts.owner in (None, place.owner) else None
         return self._parts[place.owner, path]
 
+    @_asked_once
     def paths_in(self, folder: str) -> list[str]:
         """Everything in a folder. One that leads out of the repository holds nothing."""
         names = self._entries(folder)[1] if self.is_inside(f"{folder}/.") else ()
@@ -84,6 +117,12 @@ class Inventory:
             paths = [f"{site.path}/{name}" for name in names if name]
         return [self.location(path) for path in paths if self.is_inside(path)]
 
+    @_asked_once
+    def is_real_folder(self, path: str) -> bool:
+        location = os.path.join(self.root, path)
+        return os.path.isdir(location) and not os.path.islink(location)
+
+    @_asked_once
     def is_file(self, path: str) -> bool:
         """A regular file, inside the repository."""
         return self.is_inside(path) and os.path.isfile(self.location(path))

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from stnl import targets
 from stnl.artifact import Site
 from stnl.result import Finding, Result, result
-from stnl.workspace import disk, obstacles, record
+from stnl.workspace import disk, record
 from stnl.workspace.change import Change
 from stnl.workspace.inventory import Inventory
-from stnl.workspace.plan import plan
 
 
 def publish(root: str, changes: Sequence[Change]) -> dict[str, str]:
@@ -31,6 +30,9 @@ def cleanup(inventory: Inventory, changes: Sequence[Change], sites: Iterable[Sit
 
 def clean(root: str, sites: Sequence[Site], force: bool, dry_run: bool) -> Result:
     """Remove managed files, blocks and keys. Those with edits or notes stay, unless forced."""
+    from stnl.workspace import obstacles
+    from stnl.workspace.plan import plan
+
     inventory = Inventory(root)
     changes = plan(inventory, (), sites, targets.sites(), force)
     copies = {} if dry_run else publish(root, changes)

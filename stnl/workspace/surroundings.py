@@ -62,6 +62,5 @@ def _other_agents(inventory: Inventory, client: Target, planned: Collection[str]
 def _below(inventory: Inventory, folder: str, deep: bool, planned: Collection[str]) -> Iterator[str]:
     for path in (path for path in inventory.paths_in(folder) if path not in planned):
         yield path
-        location = os.path.join(inventory.root, path)
-        if deep and os.path.isdir(location) and not os.path.islink(location):
+        if deep and inventory.is_real_folder(path):
             yield from _below(inventory, path, deep, planned)

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from stnl.graph.review import review
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages import briefings, plan
 from stnl.graph.stages.facts import FACTS, ROSTER
@@ -15,11 +14,11 @@ from stnl.graph.stages.render import with_models
 from stnl.graph.stages.settings import CATALOG, MODELS, load_flags
 from stnl.result import Finding, Stop, result
 from stnl.team.records import Catalog
-from stnl.workspace.change import Change
 from stnl.workspace.record import Record
 
 if TYPE_CHECKING:
     from stnl.gate.verdict import Judge
+    from stnl.workspace.surroundings import Surroundings
 
 CHECK_REPORT = "check-report.json"
 GATE_REPORT = "gate-report.json"
@@ -50,7 +49,7 @@ def _check(staged: Sequence[str], files: Files) -> None:
 
     planner, changes = plan.Planner(files, staged), plan.load_plan(files)
     try:
-        loads = _loading(files, planner, changes)
+        loads = _loading(files, planner, files.load(plan.PROPOSAL)[1])
         with _judge(files, planner) as judge:
             rebuilt, warnings = verdict.check(changes, planner.plan, judge)
     except Stop as stop:
@@ -62,10 +61,11 @@ def _check(staged: Sequence[str], files: Files) -> None:
 def _gate(staged: Sequence[str], files: Files) -> Report:
     """It makes its own plan, since in `doit specialize gate` the files have changed since the plan stage."""
     from stnl.gate import verdict
+    from stnl.graph.review import review
 
     planner = plan.Planner(files, staged)
     changes = planner.plan()
-    warnings = [*_loading(files, planner, changes), *files.load(ROSTER)["findings"]]
+    warnings = [*_loading(files, planner, planner.surroundings(changes)), *files.load(ROSTER)["findings"]]
     sums = [artifact.checksum for artifact in planner.artifacts if artifact.checksum]
     with _judge(files, planner) as judge:
         outcome = verdict.gate(changes, planner.plan, judge, warnings, Record(planner.inventory), sums)
@@ -76,10 +76,10 @@ def _gate(staged: Sequence[str], files: Files) -> Report:
     return {"outcome": outcome}
 
 
-def _loading(files: Files, planner: plan.Planner, changes: Sequence[Change]) -> list[Finding]:
+def _loading(files: Files, planner: plan.Planner, around: Surroundings) -> list[Finding]:
     from stnl.gate import loading, references
 
-    around, team = planner.surroundings(changes), next(iter(files.load(briefings.SPECS).values()))["team"]
+    team = next(iter(files.load(briefings.SPECS).values()))["team"]
     return [*loading.check(planner.artifacts, around), *references.absent_externals(team, around["agents"])]
 
 

@@ -1,20 +1,24 @@
 """The plan stage: holds the staged artifacts against the repository's files."""
 
+from __future__ import annotations
+
 import marshal
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from stnl import targets
 from stnl.artifact import Site
 from stnl.digest import digest
-from stnl.graph.stage import Files, Stage
+from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages.listing import AT_SITES
 from stnl.graph.stages.render import load_artifacts
 from stnl.graph.stages.settings import FLAGS, TARGETS, load_flags
-from stnl.workspace import surroundings
 from stnl.workspace.change import Change
 from stnl.workspace.inventory import Inventory
-from stnl.workspace.plan import plan
+
+if TYPE_CHECKING:
+    from stnl.workspace.surroundings import Surroundings
 
 PLAN = "plan.marshal"
 # The files as they would be once published, which publishing them leaves the same.
@@ -23,7 +27,7 @@ PROPOSAL = "proposal.json"
 
 def stage(staged: Sequence[str]) -> Stage:
     doc = "Compare the staged files with the repository's."
-    return Stage("plan", partial(_write, staged), doc, inputs(staged), [PLAN, PROPOSAL], always=True)
+    return Stage("plan", partial(_write, staged), doc, inputs(staged), [PLAN, PROPOSAL])
 
 
 def inputs(staged: Sequence[str]) -> list[str]:
@@ -39,9 +43,13 @@ class Planner:
         self.sites, self.force = load_sites(files), load_flags(files).force
 
     def plan(self, rebuild: Sequence[str] = ()) -> list[Change]:
+        from stnl.workspace.plan import plan
+
         return plan(self.inventory, self.artifacts, self.sites, targets.sites(), self.force, rebuild)
 
-    def surroundings(self, changes: Sequence[Change]) -> surroundings.Surroundings:
+    def surroundings(self, changes: Sequence[Change]) -> Surroundings:
+        from stnl.workspace import surroundings
+
         planned = {change.path: bool(change.after) for change in changes}
         return surroundings.look(self.inventory, self.artifacts, planned, self.listing)
 
@@ -60,7 +68,7 @@ def load_plan(files: Files, name: str = PLAN) -> list[Change]:
     return [Change(*fields) for fields in marshal.loads(files.read(name))]
 
 
-def _write(staged: Sequence[str], files: Files) -> None:
+def _write(staged: Sequence[str], files: Files) -> Report:
     planner = Planner(files, staged)
     changes = planner.plan()
     store_plan(files, PLAN, changes)
@@ -70,3 +78,7 @@ def _write(staged: Sequence[str], files: Files) -> None:
         if change.after or change.obstacle
     ]
     files.store(PROPOSAL, (kept, planner.surroundings(changes)))
+    # Any other plan may depend on git's history or on its ignore files.
+    listed = {*planner.listing["files"], *planner.listing["untracked"]}
+    is_settled = all(change.action == "unchanged" and change.path in listed for change in changes)
+    return {"seen": planner.inventory.seen() if is_settled else None}

@@ -5,8 +5,6 @@ from functools import partial
 
 from stnl import targets
 from stnl.digest import digest
-from stnl.graph.reasons import why_changed
-from stnl.graph.review import review
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages import plan
 from stnl.graph.stages.briefings import SPECS
@@ -14,13 +12,15 @@ from stnl.graph.stages.facts import ROSTER
 from stnl.graph.stages.judge import CHECK_REPORT
 from stnl.graph.stages.settings import FLAGS, PREFIX, TARGETS, load_flags
 from stnl.result import Blocked, result
+from stnl.team.records import Roster
 from stnl.workspace import publish
 from stnl.workspace.change import Change
 from stnl.workspace.inventory import Inventory
 
 DELETIONS_HELD = "DELETIONS_HELD"
 RECEIPT = "receipt.json"
-_APPROVED = "approved.marshal"
+# The plan that `check` passed in place of the plan stage's, or else none.
+_REPAIRED = "repaired.marshal"
 _COPIES = "copies.json"
 
 
@@ -31,10 +31,10 @@ def stages(staged: Sequence[str]) -> Iterator[Stage]:
         "Write the files that changed.",
         reads=[CHECK_REPORT, plan.PLAN],
         details=plan.inputs(staged),
-        writes=[_APPROVED, _COPIES],
+        writes=[_REPAIRED, _COPIES],
         always=True,
     )
-    reads = [_APPROVED, _COPIES, CHECK_REPORT, ROSTER, SPECS, PREFIX, TARGETS, FLAGS]
+    reads = [plan.PLAN, _REPAIRED, _COPIES, CHECK_REPORT, ROSTER, SPECS, PREFIX, TARGETS, FLAGS]
     yield Stage("cleanup", _cleanup, "Publish, then delete what is stale.", reads, [RECEIPT], always=True)
 
 
@@ -43,19 +43,19 @@ def _publish(staged: Sequence[str], files: Files) -> None:
     changes = plan.Planner(files, staged).plan(rebuilt) if rebuilt else plan.load_plan(files)
     if flags.hold_deletions and any(change.action == "deleted" for change in changes):
         raise Blocked(DELETIONS_HELD)
-    plan.store_plan(files, _APPROVED, changes)
+    plan.store_plan(files, _REPAIRED, changes if rebuilt else [])
     files.store(_COPIES, {} if flags.dry_run else publish.publish(files.root, changes))
 
 
 def _cleanup(files: Files) -> Report:
-    changes, roster, dry_run = plan.load_plan(files, _APPROVED), files.load(ROSTER), load_flags(files).dry_run
+    changes = plan.load_plan(files, _REPAIRED) or plan.load_plan(files)
+    roster, dry_run = files.load(ROSTER), load_flags(files).dry_run
     if not dry_run:
         publish.cleanup(Inventory(files.root), changes, plan.load_sites(files))
-    reason = partial(why_changed, decisions=roster["decisions"], prefix=files.load(PREFIX))
     outcome = result(
         [*files.load(CHECK_REPORT)["findings"], *roster["findings"]],
-        files=publish.listing(changes, files.load(_COPIES), reason),
-        rules=review(changes),
+        files=publish.listing(changes, files.load(_COPIES), partial(_reason, roster, files.load(PREFIX))),
+        rules=_review(changes),
         dry_run=dry_run,
         start=_start_hints(files, changes),
     )
@@ -68,13 +68,24 @@ def _cleanup(files: Files) -> Report:
     return {"outcome": outcome}
 
 
+def _reason(roster: Roster, prefix: str, change: Change) -> str:
+    from stnl.graph.reasons import why_changed
+
+    return why_changed(change, roster["decisions"], prefix)
+
+
+def _review(changes: Sequence[Change]) -> object:
+    if all(change.action == "unchanged" for change in changes):
+        return {"gained": [], "lost": []}
+    from stnl.graph.review import review
+
+    return review(changes)
+
+
 def _start_hints(files: Files, changes: Sequence[Change]) -> dict[str, str]:
     """How to start the team, on each client for which this run created an agent."""
     written = {change.path.rpartition("/")[0] for change in changes if change.action == "created"}
-    return {
-        client.name: client.start_hint(spec["name"])
-        for client in map(targets.target, files.load(TARGETS)[0])
-        if client.folder in written
-        for spec in files.load(SPECS).values()
-        if spec["role"]["role_class"] == "router"
-    }
+    clients = [client for client in map(targets.target, files.load(TARGETS)[0]) if client.folder in written]
+    specs = files.load(SPECS).values() if clients else ()
+    routers = [spec["name"] for spec in specs if spec["role"]["role_class"] == "router"]
+    return {client.name: client.start_hint(name) for client in clients for name in routers}

@@ -14,7 +14,6 @@ from stnl.graph.stages.rules import files_of
 from stnl.graph.stages.settings import MODELS, TEMPLATES
 from stnl.team.models import ModelChoice, model_for
 from stnl.team.records import AgentSpec
-from stnl.workspace.plan import sealed
 
 
 def stages(setup: Setup) -> Iterator[Stage]:
@@ -55,6 +54,8 @@ def with_models(files: Files, specs: dict[str, AgentSpec], names: Iterable[str])
 
 
 def _stage(target: str, render: Callable[[Files], Iterable[Artifact]], staged: str, files: Files) -> Report:
+    from stnl.workspace.plan import sealed
+
     moved = {path: to for path, to in targets.target(target).shadowed_by.items() if to in files.load(INSTRUCTIONS)}
     artifacts = [sealed(each._replace(path=moved.get(each.path, each.path))) for each in render(files)]
     # One stage holds all of a client's rule files, whose names are not known when the graph is made.
