@@ -99,7 +99,7 @@ def _commands(agent: Agent, shown: list[_Shown]) -> Iterator[Problem]:
             yield rules.COMMANDS, "This is not a documented command of that kind and folder.", entry.offset
     if agent.role_class not in _VALIDATION_CLASSES:
         return
-    best = {command[0]: command for command in reversed(agent.evidence.commands) if command[0] != "format"}
+    best = {each[0]: each for each in reversed(agent.evidence.commands) if each[0] not in ("format", "setup")}
     briefed = [(command["kind"], command["run"], command["cwd"]) for command in agent.spec["briefing"]["commands"]]
     keys = {entry.key for entry in shown}
     for kind, run, cwd in dict.fromkeys([*briefed, *best.values()]):

@@ -15,7 +15,7 @@ _BOOKKEEPING = r"specialization_revision|<!-- stnl|#|$"
 _CITATION = r"\(`([^`#]+)(?:#[^`]*)?`\)$"
 _MOST_CAUSES = 3
 _KINDS = (
-    (r"- (?:test|lint|build|typecheck|format): ", "commands"),
+    (r"- (?:test|lint|build|typecheck|format|setup): ", "commands"),
     (r"model\w* ?[:=]", "model"),
     (r"- .*/rules/|- .*/instructions/", "rule files"),
     (r"\d[\d,]* more ", "docs that it doesn't quote"),

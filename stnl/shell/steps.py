@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 MAX_LINE = 4000
@@ -121,6 +120,8 @@ def is_setting(word: str) -> bool:
 
 @cache
 def _parser() -> Parser:
+    import tree_sitter_bash  # It takes ten times as long to import as the parser.
+
     return Parser(Language(tree_sitter_bash.language()))
 
 

@@ -124,7 +124,7 @@ def _for_others(role: Role, commands: "list[Command]") -> "list[Command]":
     """Whoever validates should leave the files as they are, but can't do without the project's main linter."""
     found: list[Command] = []
     for kind in get_args(CommandKind):
-        own = [each for each in commands if each.kind == kind]
+        own = [each for each in commands if each.kind == kind and (kind != "setup" or "execute" in role["tools"])]
         main = own[:1] * (kind != "format")
         rest = [each for each in own[len(main) :] if not (each.writes and role["role_class"].startswith("proof"))]
         if any(map(_is_for_all, own[:1])):

@@ -253,6 +253,7 @@ def test_what_is_prescribed_beats_a_mention_ci_and_the_usual_name(tmp_path):
         ("pytest [options]", False),
         ("pytest --seed <n>", False),
         ("pytest --pdb <file>", False),
+        ("NOT_HEADLESS=1 pytest <file>", False),
     ],
 )
 def test_the_documented_way_to_run_one_test(tmp_path, command, is_kept):
@@ -357,7 +358,12 @@ def test_a_formatter_s_exit_code_does_not_stand_for_the_linter_s(tmp_path):
 _PROJECT = '[project]\nname = "kiln"\n'
 _UV = {**PYTHON, "uv.lock": "", "pyproject.toml": _PROJECT + '[project.optional-dependencies]\ndev = ["pytest"]\n'}
 _RUBY = {"Gemfile": "gem 'rspec'\n", "lib/a.rb": "x", "spec/a_spec.rb": "x"}
+_BARE = {"setup.py": "", "kiln/core.py": "x"}
 _GRADLE = {"gradlew": "", "build.gradle": "", "src/main/java/A.java": "x", "src/test/java/ATest.java": "x"}
+
+
+def _scripts(**scripts):
+    return {**NODE, "package.json": package(scripts={name.replace("_", ":"): run for name, run in scripts.items()})}
 
 
 @pytest.mark.parametrize(
@@ -391,8 +397,23 @@ _GRADLE = {"gradlew": "", "build.gradle": "", "src/main/java/A.java": "x", "src/
             "meson setup build && meson test -C build",
         ),
         ({**PYTHON, "kiln/test_more.py": "def test_b(): ..."}, "pytest"),
+        ({**_BARE, "kiln/tests/tests.py": "def test_a(): ..."}, "pytest kiln/tests/tests.py"),
+        ({**_BARE, "tests/a_test.py": "import unittest\nassert 1"}, "python -m unittest discover tests -p '*_test.py'"),
+        ({**under("a", {**PYTHON, "tests/test_core.py": "unittest; assert 1"}), "pytest.ini": ""}, "pytest @ a"),
+        ({**PYTHON, "setup.py": "", "Makefile": "test:\n\tpython setup.py test\n"}, "pytest"),
+        ({**PYTHON, "CONTRIBUTING.md": guide("trial")}, "pytest"),
+        ({**PYTHON, CI: workflow(["- run: env SLOW_TESTS=1 pytest -x"])}, "pytest"),
+        ({**GO, CI: workflow(["- run: go test -json ./..."])}, "go test ./..."),
+        ({**_scripts(test="tap"), CI: workflow(["- run: npm test -- -c"])}, "npm test"),
+        ({**_scripts(test="tap", test_ci="nyc tap"), CI: workflow(["- run: npm run test:ci"])}, "npm test"),
+        (
+            {**_scripts(test="vitest", test_ci="vitest run"), CI: workflow(["- run: npm run test:ci"])},
+            "npm run test:ci",
+        ),
+        ({**_scripts(test="jest", verify="jest && playwright test"), "AGENTS.md": guide("npm run verify")}, "npm test"),
+        ({**_scripts(test="jest"), **PYTHON, **several("kiln/m#.py", 12)}, "pytest"),
     ],
-    ids=range(16),
+    ids=range(28),
 )
 def test_the_first_test_command_starts_the_tests_in_a_fresh_checkout(tmp_path, files, first):
     assert look(tmp_path, files).runs("test")[0] == first
@@ -423,6 +444,12 @@ def test_the_way_to_run_one_test_takes_the_place_of_a_forbidden_suite(tmp_path):
 def test_entering_the_clone_is_not_entering_the_package_of_its_name(tmp_path):
     readme = guide("git clone https://example.com/a/kiln.git", "cd kiln", "pytest -q")
     assert look(tmp_path, {**PYTHON, "README.md": readme}).runs("test") == ["pytest -q"]
+
+
+def test_only_clippy_keeps_ci_s_ban_on_warnings(tmp_path):
+    ci = "env: {RUSTFLAGS: -Dwarnings}\n" + workflow(["- run: cargo test", "- run: cargo clippy"])
+    seen = look(tmp_path, {"Cargo.toml": "[package]", "src/lib.rs": "#[test]", CI: ci})
+    assert (seen.runs("test"), seen.runs("lint")) == (["cargo test"], ["RUSTFLAGS=-Dwarnings cargo clippy"])
 
 
 def test_the_program_named_script_is_no_script(tmp_path):

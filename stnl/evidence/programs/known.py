@@ -8,6 +8,7 @@ from stnl.shell.commands import TABLE
 from stnl.text.wordlists import fits, load, names_in, words
 
 WORDS = "evidence/programs/words"
+ENVIRONMENTS = "evidence/programs/environments"
 
 
 class Phrase(NamedTuple):
@@ -50,6 +51,12 @@ def is_known(program: str) -> bool:
 def listed(program: str, role: str) -> list[list[str]]:
     """What follows `program` in each of its entries under a role."""
     return [phrase.words for phrase in phrases(program) if phrase.role == role] if is_known(program) else []
+
+
+@cache
+def packages_by_program() -> dict[str, str]:
+    """The Python package that installs each program."""
+    return {entry.split()[0]: entry.split()[-1] for entry in load(ENVIRONMENTS)["programs"]}
 
 
 def ecosystem_of(program: str) -> str:
@@ -126,6 +133,7 @@ HAZARDS = {
     "docs": "belongs to the docs site",
     "windows": "runs only on Windows",
     "hides": "can pass when a check fails",
+    "removed": "uses a command that its tool no longer has",
     "stub": "does nothing",
 }
 _MEANINGS = frozenset({*KINDS, *HAZARDS, "chore", "inert", "wrapper", "interpreter", "container", "named"})

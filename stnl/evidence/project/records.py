@@ -54,6 +54,7 @@ class Effect(TypedDict):
     `hazard` names the reason that an agent must not run it. `once` is the flag that would keep it from watching.
     `works_on` holds [folder, ecosystem] pairs. `opaque` says that it also runs something unknown.
     `stale` says that it runs what an earlier command built, and so would miss an edit.
+    `needs` holds the Python programs that must be installed for it, and the manager that it runs them through.
     """
 
     kinds: list[CommandKind]
@@ -62,6 +63,7 @@ class Effect(TypedDict):
     fixes: bool
     opaque: bool
     stale: bool
+    needs: list[str]
     tools: list[str]
     works_on: list[list[str]]
 
@@ -107,6 +109,25 @@ class Candidate(TypedDict):
     surface: NotRequired[SurfaceName]
 
 
+class Supply(TypedDict):
+    """Something that can be installed: a form and names, such as `extra` and dev, and the tools that come with it."""
+
+    form: str
+    names: list[str]
+    tools: list[str]
+
+
+class Installation(TypedDict):
+    """What a Python project's `manager` installs always, what more for the tests, and what else it can, best first."""
+
+    folder: str
+    path: str
+    manager: str
+    base: list[Supply]
+    for_tests: list[Supply]
+    optional: list[Supply]
+
+
 class Project(TypedDict):
     """`aside` holds the folders of manifests that are not the product's; `packages` maps a name to its folder."""
 
@@ -116,6 +137,7 @@ class Project(TypedDict):
     packages: dict[str, str]
     tasks: list[Task]
     candidates: list[Candidate]
+    installations: list[Installation]
     design_system: str | None
     findings: list[Finding]
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from stnl.evidence.programs.known import matching
 from stnl.evidence.programs.task_names import name_kind
 from stnl.evidence.programs.written_steps import written_steps
+from stnl.evidence.project.commands.installations import installations
 from stnl.evidence.project.commands.repeats import Likeness, likeness, moved
 from stnl.evidence.project.commands.vetting import Origin, Vetter
 from stnl.evidence.project.detection import Recipe, ScannedPart
@@ -45,6 +46,7 @@ def scan_project(tree: Tree) -> Project:
     for task in reader.tasks:
         reader.effect_of(task)
     settled = assign_owners(parts)
+    in_ci = list(ci_steps(files))
     project = Project(
         parts=settled,
         leftovers=find_leftovers(files, settled),
@@ -52,12 +54,13 @@ def scan_project(tree: Tree) -> Project:
         packages=packages,
         tasks=reader.tasks,
         candidates=[],
+        installations=installations(parts, ((step, folder) for step, folder, _ in in_ci)),
         design_system=_design_system(files, parts),
         findings=files.findings,
     )
     vetter = Vetter(reader, project)
     of_tasks = list(_of_tasks(vetter, recipes))
-    project["candidates"] = of_tasks + _candidates(vetter, [*_implied(parts, of_tasks), *ci_steps(files)])
+    project["candidates"] = of_tasks + _candidates(vetter, [*_implied(parts, of_tasks), *in_ci])
     return project
 
 

@@ -10,6 +10,7 @@ from stnl.facts.commands.corrections import configured, corrected
 from stnl.facts.commands.coverage import Coverage
 from stnl.facts.commands.documented import Documented
 from stnl.facts.commands.patterns import patterns
+from stnl.facts.commands.setups import setups
 from stnl.facts.model import Command
 from stnl.facts.surface_set import ref_to
 from stnl.facts.surfaces import Layout
@@ -50,6 +51,8 @@ def resolve_commands(
     for kind, groups in spellings.items():
         if kind in overrides:
             found = [configured(kind, text, ".", coverage) for text in overrides[kind]]
+        elif kind == "setup":
+            found = setups(commands, project["installations"], documented.interpreter, coverage)
         else:
             found = _detected([_best_first(group) for group in groups.values()], coverage)
         found = corrected(found, kind, by_folder, coverage, tree)
@@ -126,9 +129,19 @@ def _chosen(from_kit: list[list[Candidate]], rest: list[list[Candidate]], covera
     if from_kit:
         return from_kit + for_surfaces
     picked = [*picked, *for_surfaces, *for_parts[: max(_MAX_PER_KIND - len(for_surfaces) - 1, 0)]]
+    picked = _main_code_first(picked, coverage)
     worthy = [group for group in rest if _score(group, coverage) >= _WORTH_ADDING]
     own = [group for group in worthy if group[0]["kind"] == "test" or coverage.has_own_product(coverage.of(group[0]))]
     return picked + _variants(own, picked)
+
+
+def _main_code_first(picked: list[list[Candidate]], coverage: Coverage) -> list[list[Candidate]]:
+    """Unless it is prescribed, the check of a server's few scripts doesn't go before that of the server."""
+    if not picked or picked[0][0]["source"] == "guide" or not (first := coverage.of(picked[0][0])):
+        return picked
+    rivals = [picked[0], *(group for group in picked if first.isdisjoint(coverage.of(group[0])))]
+    main = max(rivals, key=lambda group: coverage.size(group[0]))
+    return sorted(picked, key=lambda group: group is not main)
 
 
 def _filling_gaps(

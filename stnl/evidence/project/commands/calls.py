@@ -9,7 +9,7 @@ from stnl.evidence.programs.invocation import Invocation, parse_invocation
 from stnl.evidence.programs.known import WORDS, Phrase, is_known, listed, matching, operands, program_of, valued_options
 from stnl.evidence.programs.task_names import name_hazard
 from stnl.evidence.programs.written_steps import written_steps
-from stnl.evidence.project.commands.effects import by_name, combined, nothing, of_tool, with_arguments
+from stnl.evidence.project.commands.effects import by_name, combined, nothing, of_tool, run_by, with_arguments
 from stnl.evidence.project.records import Effect, Task
 from stnl.repo.paths import basename, join, within
 from stnl.repo.tree import Tree
@@ -57,6 +57,7 @@ class Interpreter:
         if not is_known(program) or (listed(program, "inert") and "/" in word):
             return self._script(word, args, folder)
         call = self._known(program, args, folder, depth)
+        call = call._replace(effect=run_by(word, call.effect, call.contained))
         is_ours = "/" in word or word in words(WORDS, "programs_in_repository")
         if is_ours and not _is_installed(word) and not self.exists(join(folder, word)):
             return call._replace(missing=f"there is no `{word}`")

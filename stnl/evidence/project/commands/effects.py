@@ -3,17 +3,28 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from stnl.evidence.programs.known import HAZARDS, KINDS, WORDS, listed, matching
+from stnl.evidence.programs.known import (
+    ENVIRONMENTS,
+    HAZARDS,
+    KINDS,
+    WORDS,
+    listed,
+    matching,
+    packages_by_program,
+    program_of,
+)
 from stnl.evidence.programs.task_names import as_kind, name_hazard, name_kind, name_words
 from stnl.evidence.project.records import Effect
 from stnl.shell.commands import TABLE
 from stnl.shell.steps import Step
 from stnl.shell.writes import rewrites_sources
-from stnl.text.wordlists import words
+from stnl.text.wordlists import load, words
 
 
 def nothing(hazard: str = "", opaque: bool = False) -> Effect:
-    return Effect(kinds=[], hazard=hazard, once="", fixes=False, opaque=opaque, stale=False, tools=[], works_on=[])
+    return Effect(
+        kinds=[], hazard=hazard, once="", fixes=False, opaque=opaque, stale=False, needs=[], tools=[], works_on=[]
+    )
 
 
 def by_name(name: str) -> Effect:
@@ -44,6 +55,17 @@ def _of_tool(program: str, *given: str) -> Effect:
     effect["fixes"] = rewrites_sources(Step([program, *args], [], []))
     effect["once"] = next((once[-1] for once in listed(program, "once") if args[: len(once) - 1] == once[:-1]), "")
     return with_arguments(effect, args)
+
+
+def run_by(word: str, effect: Effect, is_contained: bool) -> Effect:
+    """The effect with what its program needs installed, which is nothing if `word` names it by its path."""
+    program, lists = word if word in packages_by_program() else program_of(word), load(ENVIRONMENTS)
+    if is_contained or ("/" in word and not word.endswith(".py")):
+        return {**effect, "needs": []}
+    if program in lists["isolating"]:
+        return {**effect, "needs": [program]}
+    is_needed = program in packages_by_program() or program in lists["built_in"] or program in lists["managers"]
+    return {**effect, "needs": [program, *effect["needs"]]} if is_needed else effect
 
 
 def with_arguments(effect: Effect, args: list[str]) -> Effect:
@@ -94,6 +116,7 @@ def combined(effects: Iterable[Effect]) -> Effect:
         fixes=any(step["fixes"] for step in steps),
         opaque=any(step["opaque"] for step in steps),
         stale=any(step["stale"] for step in steps) and "build" not in kinds,
+        needs=sorted({program for step in steps for program in step["needs"]}),
         tools=sorted({tool for step in steps for tool in step["tools"]}),
         works_on=[list(pair) for pair in sorted({tuple(pair) for step in steps for pair in step["works_on"]})],
     )

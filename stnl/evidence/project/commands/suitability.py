@@ -6,10 +6,12 @@ from stnl.evidence.programs.known import KINDS, WORDS, listed, matching, operand
 from stnl.evidence.programs.task_names import as_kind, name_has, name_kind, name_words, task_words
 from stnl.evidence.project.commands.calls import Call
 from stnl.evidence.records import CommandKind
+from stnl.shell.steps import Step, is_setting
 from stnl.text.wordlists import words
 
 _USUAL_NAME, _PLAIN, _QUALIFIED = 20, 12, 6
 _NARROW, _SLOW, _FIXES, _CONTAINED, _STALE = -24, -10, -9, -14, -24
+_WATCHES, _ADJUSTED = -3, -7
 _ONE_TEST = r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$"
 
 
@@ -37,26 +39,38 @@ def kind_of(call: Call) -> CommandKind | None:
     return done[0] if done else None
 
 
-def suitability_of(call: Call, kind: CommandKind, settings: list[str]) -> int:
+def suitability_of(call: Call, kind: CommandKind, step: Step) -> int:
     """Highest for the task with the usual name; lower for each thing that makes a command partial or surprising."""
     name = _main_name(call)
     suitability = _name_suitability(name, kind) if call.names else _PLAIN
     suitability += _SLOW if kind not in call.effect["kinds"] and not _is_usual(name) else 0
     suitability += _SLOW if kind == "test" and suitability >= _PLAIN and is_suite(call) else 0
-    suitability += _NARROW if is_narrow(call) else -min(len(call.args), 4)
+    suitability += _NARROW if is_narrow(call) else _for_arguments(call)
+    suitability += _WATCHES if call.effect["once"] else 0
     suitability += _FIXES if kind == "lint" and (call.effect["fixes"] or name_has(name, "fixes")) else 0
     suitability += _SLOW if any(arg.partition("=")[0] in words(WORDS, "flag.for_ci") for arg in call.args) else 0
     suitability += _STALE if call.effect["stale"] else 0
-    variables = (word for setting in settings for word in name_words(setting.partition("=")[0]))
-    suitability += -min(2 * len(settings), 4) if words(WORDS, "settings_variant").isdisjoint(variables) else _SLOW
+    suitability += _SLOW if is_variant(step) else -min(2 * len(step.settings), 4)
     return suitability + (_CONTAINED if call.contained else 0)
+
+
+def _for_arguments(call: Call) -> int:
+    """A task is meant to be called as it is, whatever CI adds to it."""
+    is_adjusted = call.tasks and not words(WORDS, "flag.once").issuperset(call.args)
+    return _ADJUSTED if is_adjusted else -min(len(call.args), 4)
+
+
+def is_variant(step: Step) -> bool:
+    """Whether a variable, given before the command or through `env`, makes it an unusual run."""
+    settings = [*step.settings, *filter(is_setting, step.words * (step.words[0] == "env"))]
+    return any(words(WORDS, "settings_variant").intersection(name_words(each.partition("=")[0])) for each in settings)
 
 
 def is_suite(call: Call) -> bool:
     """Whether its tests need a browser, a device or other services. The usual task counts as the main tests."""
     name, tools = _main_name(call), call.effect["tools"]
     given = [word for arg in (name, *call.args) for word in name_words(arg)]
-    by_tool = bool(tools) and not _is_usual(name) and words(WORDS, "programs_suites").issuperset(tools)
+    by_tool = not _is_usual(name) and not words(WORDS, "programs_suites").isdisjoint(tools)
     return by_tool or not words(WORDS, "name.suite").isdisjoint(given)
 
 
@@ -112,7 +126,7 @@ def _strange_words(name: str, kind: str) -> list[str]:
 
 def _name_suitability(name: str, kind: CommandKind) -> int:
     if name_kind(name) is None:
-        return -_QUALIFIED
+        return -_QUALIFIED - 4 * max(len(task_words(name)) - 1, 0)
     if _is_usual(name) and name_kind(name) == kind:
         # Beside `test`, a target `tests` often only builds them.
         return _USUAL_NAME - (name == "tests")
@@ -121,4 +135,4 @@ def _name_suitability(name: str, kind: CommandKind) -> int:
         return _PLAIN + _SLOW - 2 * len(extra)
     if name_kind(name) == "check" and kind == "test":
         return -4 * len(extra)
-    return _QUALIFIED - 4 * len(extra) if extra else _PLAIN + 2 - len(task_words(name))
+    return _QUALIFIED - 4 * len(extra) if extra else _PLAIN + 2 - len(task_words(name)) - 2 * ("ci" in task_words(name))

@@ -13,6 +13,7 @@ from stnl.evidence.project.commands.spelling import launched, with_flag
 from stnl.evidence.project.commands.suitability import (
     is_narrow,
     is_suite,
+    is_variant,
     kind_of,
     paths_given,
     picks_one_file,
@@ -71,7 +72,7 @@ class Vetter:
         call = call._replace(effect=with_arguments(call.effect, step.settings))
         kind = label or kind_of(call)
         is_example = not label and kind == "test" and _shows_one_test(step, call, origin)
-        is_partial = not label and (_has_blanks(step.text) or picks_one_file(call))
+        is_partial = not label and (_has_blanks(step.text) or (picks_one_file(call) and origin.source != "implied"))
         is_idle = not label and kind in ("test", "build") and is_dry_run(step)
         if kind is None or is_idle or (is_partial and not is_example):
             return None
@@ -83,7 +84,7 @@ class Vetter:
         run = step.text if label else launched(step, call, self._launchers(call), in_ci=origin.source == "ci")
         if once := call.effect["once"]:
             run = with_flag(run, once, step, call)
-        suitability = suitability_of(call, kind, step.settings)
+        suitability = suitability_of(call, kind, step)
         works_on = call.effect["works_on"]
         if not works_on or (call.effect["opaque"] and ecosystem_of(call.program)):
             named = name_limit(" ".join(call.names), "ecosystem") if not works_on else ""
@@ -199,7 +200,8 @@ def _has_blanks(text: str) -> bool:
 
 def _shows_one_test(step: Step, call: Call, origin: Origin) -> bool:
     """Whether it is the way to run one test or one package, with a blank or an example in place of the name."""
-    if origin.source not in ("guide", "doc", "implied") or any(mark in step.text for mark in ("$", "`", " //")):
+    is_unfit = is_variant(step) or any(mark in step.text for mark in ("$", "`", " //"))
+    if origin.source not in ("guide", "doc", "implied") or is_unfit:
         return False
     selectors = words(WORDS, "flag.narrows") | words(WORDS, "flag.package") | words(WORDS, "flag.selects")
     blanks = [

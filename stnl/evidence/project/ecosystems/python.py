@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from stnl.evidence.project.detection import Recipe, ScannedPart, line_of, parts_for
-from stnl.evidence.project.ecosystems.python_commands import Environment, implied_commands, requirement_name
+from stnl.evidence.project.ecosystems.python_commands import Environment, implied_commands
+from stnl.evidence.project.ecosystems.python_requirements import requirement_files, requirement_name
 from stnl.evidence.project.file_index import FileIndex, strings, table
-from stnl.repo.paths import basename, parent, relative
+from stnl.repo.paths import parent, relative
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "Pipfile", "requirements.txt", "setup.cfg", "manage.py")
 _FEW_TESTS = 20
@@ -77,15 +78,10 @@ def _requirements(part: ScannedPart, config: dict[str, Any]) -> tuple[list[str],
         )
         runtime += re.findall(r"""["']([^"']+)["']""", listed[1]) if listed else []
     is_declared = bool(runtime) or "dependencies" in table(config, "project")
-    for path in _requirement_files(part):
-        is_development = is_declared or re.search("dev|test|lint|doc|local|ci", basename(path))
+    for path in requirement_files(part):
+        is_development = is_declared or re.search("dev|test|lint|doc|local|ci", relative(path, part.folder))
         (development if is_development else runtime).extend(files.text(path).split("\n"))
     return [*filter(None, map(requirement_name, runtime))], [*filter(None, map(requirement_name, development))]
-
-
-def _requirement_files(part: ScannedPart) -> list[str]:
-    paths = (path for path in part.files.under(part.folder) if path.endswith((".txt", ".in")))
-    return [path for path in paths if re.fullmatch(r"[\w-]*requirements[^/]*(/[^/]+)?", relative(path, part.folder))]
 
 
 def _tasks(part: ScannedPart, config: dict[str, Any], environment: Environment) -> Iterator[Recipe]:

@@ -1,18 +1,16 @@
 """The commands that a Python project implies, each with what puts its tool and the project's code on the path."""
 
 import re
+from functools import cached_property
+from shlex import quote
 from typing import Any
 
 from stnl.evidence.project.detection import ScannedPart
-from stnl.evidence.project.file_index import strings, table
+from stnl.evidence.project.ecosystems.python_requirements import Place, places, preference, tools_in
+from stnl.evidence.project.file_index import table
 from stnl.repo.paths import basename, relative
 
 _MAX_TESTS_READ = 10
-
-
-def requirement_name(requirement: str) -> str:
-    name = re.match(r"\s*([A-Za-z0-9][\w.-]*)", requirement)
-    return name[1].lower().replace("_", "-") if name else ""
 
 
 class Environment:
@@ -24,42 +22,29 @@ class Environment:
         self.lock = part.files.above(part.folder, *locks)
         configured = (f"{tool} run" for tool in ("poetry", "uv") if table(config, "tool", tool))
         self.runner = locks[basename(self.lock)] if self.lock else next(configured, "")
+        self.manager = self.runner.partition(" ")[0] or "pip"
+        self.is_installable = bool(
+            "build-system" in config or table(config, "tool", "poetry") or part.files.has(part.folder, "setup.py")
+        )
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return places(self.part, self.config, self.manager)
 
     def launchers(self) -> dict[str, str]:
         return {tool: self.launcher(tool) for tool in self.part.listed("tools") if self.runner}
 
     def launcher(self, package: str) -> str:
         """`uv run` installs only the default groups, so it must be told where else a package is."""
-        if self.runner != "uv run":
+        if self.manager != "uv":
             return self.runner
-        uv, project = table(self.config, "tool", "uv"), table(self.config, "project")
-        groups = {name: self._group(name) for name in table(self.config, "dependency-groups")}
-        defaults = strings(uv.get("default-groups", "dev"))
-        given = [*strings(project.get("dependencies")), *strings(uv.get("dev-dependencies"))]
-        given += [each for name, group in groups.items() if name in defaults or defaults == ["all"] for each in group]
-        places = {"": given} | {f" --group {name}": group for name, group in groups.items()}
-        places |= {f" --extra {name}": strings(each) for name, each in table(project, "optional-dependencies").items()}
-        holding = [option for option, listed in places.items() if self._holds(listed, package)]
-        if holding:
-            return "uv run" + min(holding, key=lambda option: (bool(option), not re.search("test|lint|dev", option)))
-        return "uv run" if f'name = "{package}"' in self.part.files.source(self.lock) else f"uv run --with {package}"
+        if place := min((each for each in self.places if package in tools_in(each)), key=preference, default=None):
+            return "uv run" + f" --{place.form} {place.name}" * (place.form != "default")
+        return "uv run" if self.is_locked(package) else f"uv run --with {package}"
 
-    def _group(self, name: str) -> list[str]:
-        groups, names, found = table(self.config, "dependency-groups"), [name], []
-        for each in names:
-            listed = groups.get(each)
-            found += strings(listed)
-            included = (table(entry).get("include-group") for entry in listed) if isinstance(listed, list) else ()
-            names += [other for other in included if isinstance(other, str) and other not in names]
-        return found
-
-    def _holds(self, requirements: list[str], package: str) -> bool:
-        """A plugin brings its tool, and a project may require extras of its own."""
-        extras = table(self.config, "project", "optional-dependencies")
-        own = (each.partition("[")[2] for each in requirements if requirement_name(each) == self.part.name)
-        more = [each for named in own for extra in re.findall(r"[\w-]+", named) for each in strings(extras.get(extra))]
-        names = map(requirement_name, [*requirements, *more])
-        return any(name == package or (package == "pytest" and name.startswith("pytest-")) for name in names)
+    def is_locked(self, package: str) -> bool:
+        """Whether the lock file has it, as when the workspace's root or another tool requires it."""
+        return f'name = "{package}"' in self.part.files.source(self.lock)
 
     def command(self, run: str, package: str = "") -> str:
         return f"{self.launcher(package) if package else self.runner} {run}".lstrip()
@@ -77,7 +62,7 @@ def implied_commands(environment: Environment, declared: set[str], configured: s
 def _test_command(environment: Environment, tools: set[str]) -> list[str]:
     part = environment.part
     files, tests = part.files, part.code.tests
-    has_pytest = any(tool.startswith("pytest") for tool in tools) or files.has(
+    has_pytest = any(tool.startswith("pytest") for tool in tools) or files.above(
         part.folder, *part.listed("pytest_files")
     )
     if not has_pytest and not tests:
@@ -85,13 +70,22 @@ def _test_command(environment: Environment, tools: set[str]) -> list[str]:
     if not has_pytest and files.has(part.folder, "manage.py"):
         return [environment.command("python manage.py test")]
     if has_pytest or not any("unittest" in files.source(path) for path in tests[:3]):
-        missing = _missing_from_path(part, environment.config)
+        missing = "" if environment.is_installable else _missing_from_path(part)
         run = environment.command("python -m pytest" if missing == "." else "pytest", "pytest")
-        run += _test_folder(part)
+        run += _oddly_named(part) or _test_folder(part)
         return [f"PYTHONPATH=src {run}" if missing == "src" else run]
     folder = files.has(part.folder, "tests", "test")
     is_package = not folder or files.has(folder, "__init__.py")
-    return [environment.command("python -m unittest" + f" discover {basename(folder)}" * (not is_package))]
+    options = f" {basename(folder)}" * (not is_package)
+    options += " -p '*_test.py'" * all(path.endswith("_test.py") for path in tests)
+    return [environment.command("python -m unittest" + f" discover{options}" * bool(options))]
+
+
+def _oddly_named(part: ScannedPart) -> str:
+    """The test file as an operand, if it is the only one and pytest would not find it by its name."""
+    tests = [relative(path, part.folder) for path in part.code.tests]
+    is_found = any(basename(path).startswith("test_") or path.endswith("_test.py") for path in tests)
+    return f" {quote(tests[0])}" if len(tests) == 1 and not is_found and "python_files" not in _settings(part) else ""
 
 
 def _test_folder(part: ScannedPart) -> str:
@@ -110,11 +104,10 @@ def _settings(part: ScannedPart) -> str:
     return "".join(part.files.source(part.files.has(part.folder, name)) for name in part.listed("pytest_settings"))
 
 
-def _missing_from_path(part: ScannedPart, config: dict[str, Any]) -> str:
-    """The folder that the tests import from, if neither installing the project nor pytest puts it on the path."""
+def _missing_from_path(part: ScannedPart) -> str:
+    """The folder that the tests import from, unless pytest puts it on the path."""
     files = part.files
-    is_installed = "build-system" in config or table(config, "tool", "poetry") or files.has(part.folder, "setup.py")
-    if is_installed or "pythonpath" in _settings(part):
+    if "pythonpath" in _settings(part):
         return ""
     text = "\n".join(map(files.source, part.code.tests[:_MAX_TESTS_READ]))
     imported = set(re.findall(r"(?m)^[ \t]*(?:from|import) (\w+)", text))

@@ -129,6 +129,7 @@ def _with_variables(step: Step, variables: list[str]) -> Step:
         for name, value in known.items()
         if name.isidentifier() and value.isprintable() and set("$`").isdisjoint(value)
         if not _is_listed(name, "incidental") and not _is_listed(f"{name}={value}", "incidental")
+        if "clippy" in step.words or not _is_listed(f"{name}={value}", "for_clippy")
     }
     text = " ".join([*(f"{name}={shlex.quote(value)}" for name, value in kept.items()), step.text])
     return step._replace(settings=[*(f"{name}={value}" for name, value in kept.items()), *step.settings], text=text)

@@ -8,22 +8,22 @@ from stnl.evidence.project.file_index import FileIndex
 from stnl.repo.paths import join, parent
 from stnl.shell.steps import MAX_LINE
 
-_HEADER = re.compile(r"""@?([A-Za-z_][\w-]*+)((?:"[^"]*+"|'[^']*+'|[^:"'])*+):(?!=)([^#]*)""")
-_VARIABLE = re.compile(r"""(?m)^(?:export )?([\w-]++) *+:= *+["']([^"'\n]*+)["']""")
-_IMPORT = re.compile(r"""(?m)^import\?? ["']([^"'\n]++)""")
+_HEADER = r"""@?([A-Za-z_][\w-]*+)((?:"[^"]*+"|'[^']*+'|[^:"'])*+):(?!=)([^#]*)"""
+_VARIABLE = r"""(?m)^(?:export )?([\w-]++) *+:= *+["']([^"'\n]*+)["']"""
+_IMPORT = r"""(?m)^import\?? ["']([^"'\n]++)"""
 _SYSTEMS = frozenset({"windows", "unix", "linux", "macos"})
 
 
 def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
     for folder in folders:
         if path := files.has(folder, "justfile", "Justfile", ".justfile"):
-            imported = [join(parent(path), name) for name in _IMPORT.findall(files.text(path))]
+            imported = [join(parent(path), name) for name in re.findall(_IMPORT, files.text(path))]
             for each in dict.fromkeys([path, *imported]):
                 yield from _recipes(files.text(each), each, folder)
 
 
 def _recipes(text: str, path: str, folder: str) -> list[Recipe]:
-    variables = dict(_VARIABLE.findall(text))
+    variables = dict(re.findall(_VARIABLE, text))
     recipes: list[Recipe] = []
     body: list[str] = []
     attributes = ""
@@ -36,7 +36,7 @@ def _recipes(text: str, path: str, folder: str) -> list[Recipe]:
             attributes += line
         elif alias := re.match(r"alias ([\w-]+) *:= *([\w-]+)", line):
             recipes.append(Recipe("just", folder, alias[1], "", [f"just {alias[2]}"], path, number, folder))
-        elif header := _HEADER.match(line):
+        elif header := re.match(_HEADER, line):
             name, parameters, needed = header.groups()
             body = [f"just {each}" for each in re.findall(r"(?<![\w\"'-])[A-Za-z_][\w-]*", needed)]
             marks = set(re.findall(r"[\[,] *([\w-]+)", attributes))

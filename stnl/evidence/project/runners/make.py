@@ -9,9 +9,9 @@ from stnl.evidence.project.file_index import FileIndex
 from stnl.repo.paths import join, parent
 from stnl.shell.steps import MAX_LINE
 
-_ASSIGNMENT = re.compile(r"(?:export |override )?\s*+([\w.-]++)\s*+([:?+!]{0,3})=\s*+(.*)")
-_RULE = re.compile(r"([^\s:=#][^:=#]*+)::?(?!=)([^#;]*+)(?:;(.*))?")
-_REFERENCE = re.compile(r"(?<!\$)\$(?:\(([^()]*+)\)|\{([^{}]*+)\})")
+_ASSIGNMENT = r"(?:export |override )?\s*+([\w.-]++)\s*+([:?+!]{0,3})=\s*+(.*)"
+_RULE = r"([^\s:=#][^:=#]*+)::?(?!=)([^#;]*+)(?:;(.*))?"
+_REFERENCE = r"(?<!\$)\$(?:\(([^()]*+)\)|\{([^{}]*+)\})"
 _MAX_FILES = 100
 _MAX_ROUNDS = 6
 
@@ -86,11 +86,11 @@ class _Makefile:
                     self.rules[name][3].append(line)
             elif line.startswith(("include ", "-include ", "sinclude ")):
                 self._include(line.partition(" ")[2])
-            elif assignment := _ASSIGNMENT.match(line):
+            elif assignment := re.match(_ASSIGNMENT, line):
                 self._assign(assignment)
             elif keyword := re.match(r" *(?:ifn?eq|ifn?def|(endif))\b", line):
                 self.conditionals = max(self.conditionals - 1, 0) if keyword[1] else self.conditionals + 1
-            elif (rule := _RULE.match(line)) and (own := _ASSIGNMENT.match(rule[2].strip())):
+            elif (rule := re.match(_RULE, line)) and (own := re.match(_ASSIGNMENT, rule[2].strip())):
                 for name in rule[1].split() if not self.conditionals else ():
                     self.own_variables.setdefault(name, []).append(own)
             elif rule and "=" not in rule[2]:
@@ -126,7 +126,7 @@ class _Makefile:
         for _ in range(_MAX_ROUNDS):
             if "$" not in text:
                 break
-            text = _REFERENCE.sub(self._value, text)[:MAX_LINE]
+            text = re.sub(_REFERENCE, self._value, text)[:MAX_LINE]
         return text
 
     def _value(self, reference: re.Match[str]) -> str:

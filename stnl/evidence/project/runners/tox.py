@@ -1,6 +1,5 @@
 """tox environments, from tox.ini, tox.toml or pyproject.toml."""
 
-import configparser
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -24,8 +23,8 @@ def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
 def _environments(files: FileIndex, path: str) -> dict[str, list[str]]:
     """Each environment's commands; the base environment's name is empty."""
     if path.endswith(".ini"):
-        sections = files.parsed(path, "INI", _parse_ini)
-        return {name[8:]: [f"set -e\n{text}"] for name, text in sections.items() if name.partition(":")[0] == "testenv"}
+        sections = {name: own for name, own in read_ini(files, path).items() if name.partition(":")[0] == "testenv"}
+        return {name[8:]: [f"set -e\n{_commands(section)}"] for name, section in sections.items()}
     config = files.toml(path) if path.endswith("tox.toml") else table(files.toml(path), "tool", "tox")
     tables = {"": table(config, "env_run_base"), **table(config, "env")}
     lists = {name: table(settings).get("commands") for name, settings in tables.items()}
@@ -34,16 +33,22 @@ def _environments(files: FileIndex, path: str) -> dict[str, list[str]]:
     }
 
 
+def read_ini(files: FileIndex, path: str) -> dict[str, dict[str, str]]:
+    return files.parsed(path, "INI", _parse_ini)
+
+
 def _parse_ini(text: str) -> dict[str, Any]:
+    import configparser
+
     parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
     try:
         parser.read_string(text)
     except (configparser.Error, AttributeError) as problem:
         raise ValueError from problem
-    return {name: _commands(parser[name]) for name in parser.sections()}
+    return {name: {key: value or "" for key, value in parser[name].items()} for name in parser.sections()}
 
 
-def _commands(section: configparser.SectionProxy) -> str:
+def _commands(section: dict[str, str]) -> str:
     """As a shell text. tox ignores the failure of a command that starts with a dash."""
     text = re.sub(r"(?m)^- *([a-z].*[^\\\n])$", r"\1 || true", section.get("commands") or "inherited")
-    return f"{{\n{text}\n}} || true" if (section.get("ignore_outcome") or "").lower() == "true" else text
+    return f"{{\n{text}\n}} || true" if section.get("ignore_outcome", "").lower() == "true" else text
