@@ -35,6 +35,7 @@ def setups(
             run=run,
             cwd=home,
             path=home,
+            writes=False,
             surfaces=coverage.around(home),
             evidence_refs=[ref_to(by_folder[home]["path"])],
         )

@@ -16,7 +16,7 @@ _MAX_INCLUDED = 20
 class Place(NamedTuple):
     """A `default` is installed with the project. What is only `listed` has to be asked for by name."""
 
-    form: Literal["default", "group", "extra", "file", "listed"]
+    form: Literal["project", "default", "group", "extra", "file", "listed"]
     name: str
     requirements: list[str]
 
