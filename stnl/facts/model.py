@@ -43,6 +43,7 @@ class Quote(_Fact):
     text: str
     lead: str
     claim_class: ClaimClass
+    title: str
     headings: list[str]
     source: str
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from stnl import targets
-from stnl.graph.review import sources_changed
+from stnl.graph.review import CITED, sources_changed
 from stnl.repo.paths import basename
 from stnl.team.records import Decision
 from stnl.workspace import record
@@ -12,7 +12,6 @@ from stnl.workspace.change import Change
 from stnl.workspace.inventory import plain_text
 
 _BOOKKEEPING = r"specialization_revision|<!-- stnl|#|$"
-_CITATION = r"\(`([^`#]+)(?:#[^`]*)?`\)$"
 _MOST_CAUSES = 3
 _KINDS = (
     (r"- (?:test|lint|build|typecheck|format|setup): ", "commands"),
@@ -46,6 +45,6 @@ def _listed(causes: list[str]) -> str:
 
 
 def _cause(line: str) -> str:
-    if cited := re.search(_CITATION, line):
-        return cited[1]
+    if cited := CITED.search(line):
+        return cited[1].partition("#")[0]
     return next((kind for pattern, kind in _KINDS if re.match(pattern, line)), "team or template")

@@ -8,17 +8,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypedDict
 
 from stnl import targets
+from stnl.team.rule_table import CONDITION, INDEX_HEADING, LABELS, TABLE_HEADING
 from stnl.text.markers import FACTS_HEADING
 from stnl.workspace.change import Change
 from stnl.workspace.inventory import plain_text
 
 # These sections say where to look, and state no rule.
-_POINTING = ("Owned paths", "Other coders' paths", "Rules by path", "Not shown", "Read when the work touches it")
+_POINTING = ("Owned paths", "Other coders' paths", "Not shown", TABLE_HEADING, INDEX_HEADING)
 _STAYING = ("unchanged", "kept")
 _BLOCK_START = re.compile(r"\n(?=[-*+] |\d+[.)] |#+ |\||<!-- )|\n\n+(?! )")
-_CITED = re.compile(r" \(`([^`]+)`\)(?: For (.+)\.)?$")
+CITED = re.compile(r" \(`([^`]+)`\)(?: For (.+)\.)?$")
 _ONLY_SOURCE = re.compile(r"## `[^`]+\.\w+(?:#[^`]*)?`")
 _OPENING = re.compile(r"# Rules for (.+)|From (`[^`]+`)(?:, for (.+))?:")
+_UNKEYED = rf"^(?:{'|'.join(LABELS.values())}): |[\s\\{{}}`]|:-"
 # A statement and its scope.
 _Key = tuple[str, str]
 
@@ -65,7 +67,7 @@ def _statements(files: Iterable[tuple[str, bytes | None]]) -> dict[_Key, str]:
     parts = dict.fromkeys(_quoting_part(path, data) for path, data in files if data)
     found: dict[_Key, str] = {}
     for text, scope, source in (statement for part in parts for statement in _in_part(part)):
-        key = re.sub(r"^(?:Check|Exception|Example): |[\s\\{}`]|:-", "", text), scope
+        key = re.sub(_UNKEYED, "", text), scope
         about = ", ".join(filter(None, [source, scope and f"for {scope}"]))
         found.setdefault(key, f"{text} ({about})" if about else text)
     return found
@@ -91,7 +93,7 @@ def _in_part(part: str) -> Iterator[tuple[str, str, str]]:
     scope, source, ban, is_pointing, is_copy = "", "", "", False, False
     for block in (" ".join(block.split()) for block in _BLOCK_START.split(part)):
         # Where the file or the heading gives the source, what looks like one is the user's own text.
-        cited = None if is_copy or (source and not block.startswith("#")) else _CITED.search(block)
+        cited = None if is_copy or (source and not block.startswith("## ")) else CITED.search(block)
         if opening := _OPENING.fullmatch(block):
             scope, source = opening[1] or opening[3] or "", opening[2] or ""
             is_copy = bool(source)
@@ -100,6 +102,6 @@ def _in_part(part: str) -> Iterator[tuple[str, str, str]]:
             source = f"`{cited[1]}`" if cited else block[3:] if _ONLY_SOURCE.fullmatch(block) else source
             title = (block[: cited.start()] if cited else block).lstrip("# ").rpartition(" › ")[2].strip(":*")
             ban = f"{title}: " * is_ban(title)  # Without it, an item under "Never" would read as its opposite.
-        elif re.search(r"\w", block) and not is_pointing and not block.startswith("<!-- "):
+        elif re.search(r"\w", block) and not is_pointing and block != CONDITION and not block.startswith("<!-- "):
             text = ban + re.sub(r"^[-*+] ", "", block[: cited.start()] if cited else block)
             yield (text, cited[2] or "", f"`{cited[1]}`") if cited else (text, scope, source)

@@ -5,23 +5,17 @@ from itertools import groupby
 from typing import NamedTuple
 
 from stnl.artifact import Artifact
-from stnl.evidence.records import CUT, ClaimClass
+from stnl.evidence.records import CUT
 from stnl.facts.globs import copy_name, distinct
 from stnl.facts.model import AgentFile, FactModel, Pointer, Quote, RuleSet
 from stnl.render.copies import Known
 from stnl.targets import target
 from stnl.targets.rule_files import Loading, loading
 from stnl.team.records import Row, Table
-from stnl.team.rule_table import TABLE_ROOM, row_line, table_text
+from stnl.team.rule_table import CONDITION, INDEX_HEADING, LABELS, TABLE_HEADING, TABLE_ROOM, row_line, table_text
 from stnl.text.quoting import code_span, quotable
 
 _CUT = f" {CUT}"
-_LABELS: dict[ClaimClass, str] = {
-    "documented_exception": "Exception",
-    "open_tbd": "Open question",
-    "manual_check": "Check",
-    "project_example": "Example",
-}
 
 
 class Delivery(NamedTuple):
@@ -93,7 +87,7 @@ def _with_blocks(done: dict[str, Delivery]) -> dict[str, Delivery]:
         # Of two clients that read one file, the first loads less by itself, so its table serves both.
         table, block = done[clients[0]].table, loading(clients[0]).block
         names = " and ".join(target(client).label for client in clients)
-        text = f"## Rules by path\n\nOnly for {names}. {table_text(table)}"
+        text = f"## {TABLE_HEADING}\n\nOnly for {names}. {table_text(table)}"
         own = [block.artifact(text)] if block and table["rows"] else []
         done |= {client: done[client]._replace(artifacts=[*shared.values(), *own]) for client in clients}
     return done
@@ -132,10 +126,9 @@ def _copies(files: list[AgentFile]) -> Iterator[_RuleFile]:
 
 def _set_body(rules: RuleSet) -> str:
     parts = [f"# Rules for {_listed(rules.globs)}" if rules.globs else "# Project rules"]
-    for source, quotes in groupby(rules.quotes, lambda quote: quote.source):
-        section = list(quotes)
-        title = " › ".join(section[0].headings)
-        parts.append(f"\n## {title} ({code_span(source)})" if title else f"\n## {code_span(source)}")
+    parts += [f"\n{CONDITION}"] * bool(rules.quotes)
+    for heading, section in _sections(rules.quotes):
+        parts += heading
         for lead, led in groupby(section, lambda quote: quote.lead):
             if lead and parts[-1].removesuffix(_CUT).endswith(lead):  # The lead-in is itself quoted, just above.
                 parts[-1] = parts[-1].removesuffix(_CUT)
@@ -143,13 +136,31 @@ def _set_body(rules: RuleSet) -> str:
                 parts.append(f"- {lead}")
             parts += [_item(quote, "  " if lead else "") for quote in led]
     if rules.pointers or rules.elsewhere:
-        parts += ["\n## Read when the work touches it", *map(_pointer_line, rules.pointers)]
+        parts += [f"\n## {INDEX_HEADING}", *map(_pointer_line, rules.pointers)]
         parts += [f"- More in {_listed([f'{folder}/' for folder in rules.elsewhere])}"] if rules.elsewhere else []
     return _fenced("\n".join(parts))
 
 
+def _sections(quotes: list[Quote]) -> Iterator[tuple[list[str], list[Quote]]]:
+    """Each section's quotes after the lines that head them. A doc is named once."""
+    for path, of_doc in groupby(quotes, lambda quote: quote.source.partition("#")[0]):
+        sections = [list(section) for _, section in groupby(of_doc, lambda quote: quote.source)]
+        first = sections[0][0]
+        if len(sections) == 1:
+            yield [_doc_heading([first.title, *first.headings], first.source)], sections[0]
+            continue
+        yield [_doc_heading([first.title], path)], []
+        for section in sections:
+            yield [f"### {' › '.join(section[0].headings)}"] * bool(section[0].headings), section
+
+
+def _doc_heading(names: list[str], source: str) -> str:
+    title = " › ".join(filter(None, names))
+    return f"\n## {title} ({code_span(source)})" if title else f"\n## {code_span(source)}"
+
+
 def _item(quote: Quote, indent: str) -> str:
-    label = _LABELS.get(quote.claim_class, "")
+    label = LABELS.get(quote.claim_class, "")
     text = quote.text if quote.text.startswith(label) else f"{label}: {quote.text}"
     first, *rest = text.split("\n")
     return "\n".join([f"{indent}- {first}", *(f"{indent}  {line}" if line else "" for line in rest)])

@@ -1,9 +1,19 @@
-"""The table that tells an agent which rule file to read for which paths."""
+"""The table that tells an agent which rule file to read for which paths, and the fixed words of those files."""
 
 from itertools import accumulate
 
 from stnl.team.records import Row, Table
 from stnl.text.quoting import code_span
+
+TABLE_HEADING = "Rules by path"
+INDEX_HEADING = "Read when the work touches it"
+CONDITION = "Each holds only for the work that its headings name."
+LABELS = {
+    "documented_exception": "Exception",
+    "open_tbd": "Open question",
+    "manual_check": "Check",
+    "project_example": "Example",
+}
 
 TABLE_ROOM = 2000
 # Where the client loads each file by itself, the table is only a precaution.

@@ -6,6 +6,7 @@ import pytest
 
 from stnl.evidence.records import SURE
 from stnl.facts.rules.room import ROOM
+from stnl.team.rule_table import CONDITION
 from tests.docs_evidence.helpers import FULL_STACK, bullets, claims, loaded, rule_files, specialize
 from tests.support import append, changed, edit, example, rules, stnl, write
 
@@ -51,11 +52,6 @@ def test_a_rule_loads_once_where_it_applies(tmp_path, path, text, where):
     assert [loaded(tmp_path, each).count("`retry()`") for each in EVERY] == [int(each in where) for each in EVERY]
 
 
-def test_code_style_is_for_source_files_in_any_language(tmp_path):
-    specialize(tmp_path, {"CONTRIBUTING.md": bullets(RULE, heading="Code style")})
-    assert [RULE in loaded(tmp_path, path) for path in (*EVERY, "backend/pyproject.toml")] == [True] * 4 + [False]
-
-
 @pytest.mark.parametrize(
     ("text", "where"),
     [
@@ -84,7 +80,7 @@ def test_a_doc_with_samples_of_markup_is_not_about_styles_alone(tmp_path, other,
 
 @pytest.mark.parametrize(
     ("unit", "folder", "is_for_all"),
-    [("site", "pages", True), ("shop", "contributing_notes", True), ("shop", "pages", False)],
+    [("site", "pages", True), ("shop", "contributing_notes", True), ("shop", "pages", True)],
 )
 def test_a_page_of_the_projects_site_is_not_about_the_site(tmp_path, unit, folder, is_for_all):
     app = {path.replace("frontend/", f"{unit}/"): text for path, text in FULL_STACK.items() if "/" in path}
@@ -105,7 +101,8 @@ def test_a_heading_that_names_a_package(tmp_path):
 def test_a_rule_is_shown_with_its_heading_source_lead_in_and_scope(tmp_path):
     second = "Never hold a `Lock` across a call to another service."
     specialize(tmp_path, {"docs/rules.md": f"# Rules\n\n## Backend\n\nIn a job:\n\n- {RULE}\n- {second}\n"})
-    shown = f"# Rules for `backend/**`\n\n## Backend (`docs/rules.md#backend`)\n- In a job:\n  - {RULE}\n  - {second}\n"
+    shown = f"# Rules for `backend/**`\n\n{CONDITION}\n\n## Rules › Backend (`docs/rules.md#backend`)\n"
+    shown += f"- In a job:\n  - {RULE}\n  - {second}\n"
     assert shown in rule_files(tmp_path)["for-backend.md"]
 
 
@@ -229,7 +226,7 @@ def test_rules_alone_need_no_model_and_no_code(tmp_path):
 
 
 def test_without_rule_files_an_agent_holds_its_rules_with_their_scope(tmp_path):
-    files = {"backend/README.md": bullets(RULE), ".cursorrules": "Be brief.\n", "docs/features/a.md": bullets(*MANY)}
+    files = {"backend/README.md": bullets(RULE), ".cursorrules": "Be brief.\n", "docs/rules.md": bullets(*MANY)}
     specialize(tmp_path, files, settings='outputs = ["agents"]\n')
     agent = (tmp_path / ".claude/agents/coder-backend.md").read_text()
     assert f"- {RULE} (`backend/README.md#rules`) For `backend/**`." in agent

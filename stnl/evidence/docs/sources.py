@@ -10,6 +10,7 @@ from stnl.evidence.docs.formats import SUFFIXES
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.repo.paths import basename
 from stnl.result import Finding, warning
+from stnl.text.wordlists import words
 
 # agent: written for coding agents. rules: written to be obeyed. guide: for contributors. template: for pull requests.
 # readme: for everyone. internal: about the project's insides. page: any other doc, whose readers are unknown.
@@ -22,6 +23,7 @@ _RANKS: dict[Genre, int] = {
     "agent": 0, "rules": 0, "guide": 1, "template": 1, "readme": 2, "internal": 3, "page": 3,
     "feature": 4, "decision": 4, "record": 5, "manual": 5,
 }  # fmt: skip
+_NAMES = "evidence/docs/words/names"
 _OPEN_DOT_FOLDERS = frozenset({".github", ".gitlab", ".changeset", ".changesets", ".ai", ".agents"})
 _IN_EVERY_BUNDLE = "/classes/execution-package-design.md"
 _SITE_CONFIG = (
@@ -29,6 +31,7 @@ _SITE_CONFIG = (
     r"|((?:.*/)?(?:docs?|documentation)/)(?:source/|src/)?(?:\.v[iu]t?epress/.*|conf\.py|_config\.yml|antora\.yml"
     r"|astro\.config\.\w+|hugo\.\w+|mint\.json|docs\.json|_sidebar\.md|next\.config\.\w+|.*\.mdx))$"
 )
+_PROMPT = r"\.\w+/(?:(?:agents?|skills|commands|prompts)/|workflows/(?!README))"
 _DATED = r"20\d\d-?[01]\d-?[0-3]\d|\bv\d+\.\d+"
 _OTHER_FORMAT = (
     r"(?im)^(?:\.github/|docs?/)?(?:contributing|hacking|development|style-?guide|readme)"
@@ -86,6 +89,20 @@ def name_words(name: str) -> list[str]:
     return words_of(re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name))
 
 
+@lru_cache(maxsize=1024)
+def name_of(path: str) -> Literal["general", "practice", "part"]:
+    """What its path names, from its home on: all the work, a subject that runs through all code, or anything else."""
+    *folders, name = path[len(source_of(path).home) :].lstrip("/").split("/")
+    parts = [] if _stem(name).lower() in ("contributing", "contribute") else [*folders, _stem(name)]
+    said = {word for part in parts for word in name_words(part) if word.isalpha()} - words(_NAMES, "general")
+    return "general" if not said else "practice" if said <= words(_NAMES, "practices") else "part"
+
+
+def is_for_insiders(path: str, by_name: bool = True) -> bool:
+    *folders, name = path.split("/")
+    return any({"insiders", "decision"} & _tags(part) for part in (*folders, _stem(name) * by_name))
+
+
 class Selector:
     """Judges paths. Without the repository's `files`, a docs site goes unnoticed."""
 
@@ -106,7 +123,7 @@ class Selector:
         if self._is_published(path):
             return "It is a page of the published docs site, and nothing says that it is for contributors."
         named = _tags(_stem(basename(path)))
-        if _in_doc_folder(path) or {"rules", "guide", "readme"} & named or source_of(path).genre == "template":
+        if in_doc_folder(path) or {"rules", "guide", "readme"} & named or source_of(path).genre == "template":
             return ""
         return "It is outside the docs folders, is no README or guide, and no guide or agent file links to it."
 
@@ -119,16 +136,15 @@ class Selector:
     def _why_never(self, path: str) -> str:
         if self._excluded(path):
             return "It matches `exclude` under [evidence] in stnl.toml."
-        if path.startswith(self._bundles) or re.match(r"\.\w+/(?:agents?|skills|commands|prompts)/", path):
+        if path.startswith(self._bundles) or re.match(_PROMPT, path):
             return "It defines an agent, a skill or a command."
         return ""
 
     def _is_published(self, path: str) -> bool:
-        if not (path.startswith(self._sites) and _in_doc_folder(path)) or has_kit_path(path):
+        if not (path.startswith(self._sites) and in_doc_folder(path)) or has_kit_path(path):
             return False
         # On a docs site, "Testing" or "Rules" is about the product. Only the plainest names count.
-        *folders, name = path.split("/")
-        return not any({"insiders", "decision"} & _tags(part) for part in (*folders, _stem(name)))
+        return not is_for_insiders(path)
 
     @cached_property
     def _sites(self) -> tuple[str, ...]:
@@ -165,7 +181,7 @@ def _genre(path: str, named: frozenset[str], placed: frozenset[str], depth: int)
         return "record"
     if "rules" in named:
         return "rules"
-    if "guide" in named or has_kit_path(path):
+    if "guide" in named or (has_kit_path(path) and not path.endswith("index.md")):
         return "guide"
     if "readme" in named and depth <= 1:
         return "readme"
@@ -238,7 +254,7 @@ def _holds_docs(folder: str) -> bool:
     return "doc-folder" in _tags(folder)
 
 
-def _in_doc_folder(path: str) -> bool:
+def in_doc_folder(path: str) -> bool:
     return any(map(_holds_docs, path.split("/")[:-1]))
 
 

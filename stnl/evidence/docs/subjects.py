@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TypedDict
 
 from stnl.evidence.docs.blocks import Block
@@ -10,9 +10,12 @@ from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.docs.passages import Passage
 from stnl.evidence.docs.sources import name_words, source_of
 from stnl.evidence.docs.vocabulary import tagged, vocabulary, words_of
+from stnl.text import wordlists
 
 _LEAST_SAMPLES = 3
-_DIMENSIONS = ("area:", "kind:", "language:", "any:")
+_PROSE = "prose"
+_LEAST_ON_PROSE, _MOST_ON_CODE = 5, 3
+_DIMENSIONS = ("area:", "kind:", "language:")
 _CITED = r"`(?:\./)?([\w.@-]+(?:/[\w.@*\[\]-]*)+)`"
 # As in "Files in `db/migrations/` ..." and "`api/` must ...", but not "Helpers live in `lib/`".
 _OPENING_PLACE = (
@@ -41,37 +44,57 @@ def subject_of(
 ) -> Subject:
     """`language` is that of the samples around it. A rule that `on_work`, such as tests first, is for any file."""
     subjects = _subjects_of_place(path, title, headings) | _opening_subjects(words)
-    # Under "Python extensions", a rule with a Rust sample is for both.
-    if sampled := _subjects(language).get("language:"):
-        subjects["language:"] = [*dict.fromkeys([*subjects.get("language:", ()), *sampled])]
+    said = vocabulary("subjects").tags(words)
+    if subjects.get("kind:") == ["tests"]:
+        # "Testing" also heads sections on linting, and orders to add a test bind those who change no test yet.
+        nearest = _subjects(headings[-1]) if headings else {}
+        is_on_tests = "kind:tests" in said or "kind:" in nearest | _subjects_of_place(path, title, ())
+        if "change" in said or not is_on_tests:
+            del subjects["kind:"]
+    if language == _PROSE:
+        subjects = subjects if "language:" in subjects else {"kind:": ["docs"]} | subjects
+    elif language and "no-code" not in said | _tags(" ".join(headings)):
+        # Under "Python extensions", a rule with a Rust sample is for both.
+        subjects["sample:"] = [language]
     if on_work:
         subjects = {"area:": subjects.get("area:", [])}
     paths = list(dict.fromkeys(re.findall(_CITED, passage.prose))) if "/" in passage.prose else []
     place = re.match(_OPENING_PLACE, passage.prose)
     return {
         "subjects": sorted(dimension + name for dimension, names in subjects.items() for name in names),
-        "areas": tagged("area:", vocabulary("subjects").tags(words)) if paths else [],
+        "areas": tagged("area:", said) if paths else [],
         "place": place[1] if place else "",
         "paths": paths,
     }
 
 
 def sample_languages(path: str, blocks: list[Block]) -> Callable[[Passage], str]:
-    """The one programming language of the samples in a passage's section, or else in a doc on one subject."""
-    by_section: dict[tuple[str, ...], list[str]] = {}
+    """The one language of the samples under the nearest heading that has enough. A guide to writing is on prose."""
+    if source_of(path).genre == "rules" and _is_on_prose(blocks):
+        return lambda passage: _PROSE
+    under: dict[tuple[str, ...], list[str]] = {}
     for block in blocks:
-        if block.language and "language:" in _subjects(block.language):
-            by_section.setdefault(block.headings, []).append(block.language)
-    everywhere = [language for languages in by_section.values() for language in languages]
-    is_mixed = any("markup" in vocabulary("subjects").tags([block.language]) for block in blocks if block.language)
-    is_telling = len(everywhere) >= _LEAST_SAMPLES and source_of(path).genre not in ("readme", "guide") and not is_mixed
-    of_doc = _the_one(everywhere) if is_telling else ""
-    of_section = {headings: _the_one(languages) for headings, languages in by_section.items()}
-    return lambda passage: of_section.get(passage.headings, of_doc)
+        for language in tagged("language:", tags := vocabulary("subjects").tags([block.language])) or tags & {"markup"}:
+            for end in range(len(block.headings) + 1):
+                under.setdefault(block.headings[:end], []).append(language)
+    # A README or a guide is about more than its samples, and so is all that stands under its title.
+    widest = 2 if source_of(path).genre in ("readme", "guide") else 0
+
+    @cache
+    def language_under(headings: tuple[str, ...]) -> str:
+        for end in [len(headings), *range(len(headings) - 1, widest - 1, -1)]:
+            found = under.get(headings[:end], [])
+            if len(found) >= (1 if end == len(headings) else _LEAST_SAMPLES):
+                return found[0] if len(set(found) | {"markup"}) == 2 and "markup" not in found else ""
+        return ""
+
+    return lambda passage: language_under(passage.headings)
 
 
-def _the_one(languages: list[str]) -> str:
-    return languages[0] if len({_subjects(each)["language:"][0] for each in set(languages)}) == 1 else ""
+def _is_on_prose(blocks: list[Block]) -> bool:
+    said = set(words_of(" ".join(block.text for block in blocks if block.kind != "code")))
+    on_prose, on_code = (len(said & wordlists.words("evidence/docs/words/names", key)) for key in ("prose", "code"))
+    return on_prose >= _LEAST_ON_PROSE and on_code <= _MOST_ON_CODE
 
 
 @lru_cache(maxsize=64)
@@ -82,9 +105,7 @@ def _subjects_of_place(path: str, title: str, headings: tuple[str, ...]) -> dict
     source = source_of(path)
     parts = path[len(source.home) :].rpartition(".")[0].split("/")
     is_general = source.genre == "readme" or "contribut" in parts[-1].lower()
-    # The README of a docs folder says how those docs are written.
-    is_on_docs = source.genre == "readme" and len(parts) > 1 and {"doc", "docs"} & {*name_words(parts[-2])}
-    found: dict[str, list[str]] = {"kind:": ["docs"]} if is_on_docs else {}
+    found: dict[str, list[str]] = {}
     for name in [*(" ".join(name_words(part)) for part in parts), "" if is_general else plain_title(title)]:
         found |= _subjects(name)
     return found
@@ -101,6 +122,12 @@ def _opening_subjects(words: list[str]) -> dict[str, list[str]]:
 
 @lru_cache(maxsize=4096)
 def _subjects(name: str) -> dict[str, list[str]]:
-    tags = vocabulary("subjects").tags(words_of(name.replace("&", " and ")))
+    tags = _tags(name)
     found = {dimension: names for dimension in _DIMENSIONS if (names := tagged(dimension, tags))}
     return {dimension: names for dimension, names in found.items() if "several" not in tags or len(names) > 1}
+
+
+@lru_cache(maxsize=4096)
+def _tags(name: str) -> set[str]:
+    name = re.sub(r"\bGo\b(?! [a-z])", "golang", name.replace("C++", "cpp").replace("C#", "csharp"))
+    return vocabulary("subjects").tags(words_of(name.replace("&", " and ")))

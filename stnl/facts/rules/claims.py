@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title, turns_around
 from stnl.evidence.project.records import PRODUCT
-from stnl.evidence.records import QUOTED, SURE, ClaimClass
+from stnl.evidence.records import QUOTED, SURE, ClaimClass, Statement
 from stnl.facts.globs import may_meet
 from stnl.facts.model import AgentFile, Claim, Quote, RuleSet
 from stnl.facts.rules.agent_files import agent_files
@@ -13,7 +13,9 @@ from stnl.facts.rules.index import Index, build_index
 from stnl.facts.rules.scoping import Scope, Scoper
 from stnl.facts.rules.selection import NO_ROOM, Draft, Staleness, select
 from stnl.facts.rules.selectors import Selectors
+from stnl.facts.rules.standing import Standings
 from stnl.facts.surface_set import Surfaces
+from stnl.repo.paths import basename
 from stnl.repo.tree import Tree
 from stnl.text.quoting import code_span, quotable
 
@@ -49,7 +51,8 @@ def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes,
     whole = {file.path for file in written}
     rest = [doc for doc in docs if doc["path"] not in whole]
     scoper = Scoper(layout, docs, tree)
-    drafts = select([doc for doc in rest if not doc["authored"]], written, scoper, selectors, why_dead)
+    standings = Standings(docs, {unit.path for unit in layout.units}, tree)
+    drafts = select([doc for doc in rest if not doc["authored"]], written, scoper, standings, selectors, why_dead)
     index = build_index(rest, drafts, scoper, selectors)
     quoted: dict[Scope, list[Draft]] = {}
     claims, crowded_out = [], 0
@@ -99,7 +102,8 @@ def _rule_set(scope: Scope, drafts: list[Draft], index: Index) -> RuleSet:
             text=draft.statement["text"],
             lead=draft.statement["lead"],
             claim_class=_class_of(draft),
-            headings=_headings(draft),
+            title=_title(draft.doc),
+            headings=_headings(draft.statement),
             source=_source(draft),
         )
         for draft in drafts
@@ -116,11 +120,17 @@ def _class_of(draft: Draft) -> ClaimClass:
     return "scoped_pattern" if claim_class == "confirmed_fact" and not (doc["kit"] or is_general) else claim_class
 
 
-def _headings(draft: Draft) -> list[str]:
-    """The title of a doc on one subject says what its rules are about. Any other only repeats the path."""
-    headings = draft.statement["headings"][-2:]
-    is_on_a_subject = len(headings) < 2 and draft.doc["genre"] not in _FOR_THE_WHOLE_PROJECT
-    return [plain for each in [draft.doc["title"] * is_on_a_subject, *headings] if (plain := plain_title(each))]
+def _title(doc: "Doc") -> str:
+    """It says what the doc's rules are about, unless the doc is on all the work."""
+    stem = basename(doc["path"]).rpartition(".")[0]
+    is_on_all = doc["genre"] == "template" or stem.lower() == "contributing" or doc["path"].lower().startswith("readme")
+    return "" if is_on_all else plain_title(doc["title"])
+
+
+def _headings(statement: Statement) -> list[str]:
+    """The outermost mostly holds the condition, as in "Adding a provider"."""
+    headings = statement["headings"]
+    return [plain for each in [*headings[:1], *headings[1:][-2:]] if (plain := plain_title(each))]
 
 
 def _source(draft: Draft) -> str:

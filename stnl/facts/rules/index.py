@@ -50,7 +50,9 @@ def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selector
     said = {
         id(draft.statement)
         for draft in drafts
-        if not (draft.doc["kit"] or draft.why_not in (NO_ROOM, NOT_SURE) or draft.statement["too_long"])
+        if not (
+            draft.doc["kit"] or draft.is_indexed or draft.why_not in (NO_ROOM, NOT_SURE) or draft.statement["too_long"]
+        )
     }
     crowded_out = Counter(draft.doc["path"] for draft in drafts if draft.why_not == NO_ROOM)
     with_quotes = {draft.scope for draft in drafts if not draft.why_not} | {EVERYWHERE}

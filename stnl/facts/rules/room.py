@@ -27,7 +27,7 @@ class Room:
             around = [scope for each in upwards(folder) for scope in by_folder.get(each, ())]
             kinds = {kind for scope in around for kind in scope.kinds}
             for pair in product(kinds & _NO_LANGUAGES or [""], kinds - _NO_LANGUAGES or [""]):
-                lanes.add(frozenset(s for s in around if s.globs and (not s.kinds or set(s.kinds) & {*pair, "source"})))
+                lanes.add(frozenset(s for s in around if s.globs and (not s.kinds or set(s.kinds) & {*pair})))
         self._lanes: dict[Scope, list[frozenset[Scope]]] = {}
         for lane in lanes:
             for scope in lane:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.sources import name_words, source_of
@@ -12,7 +12,7 @@ from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import Statement, SurfaceName
 from stnl.facts.globs import below, distinct, file_name, fixed_start
 from stnl.facts.owners import is_doc
-from stnl.repo.paths import as_glob, basename, parent, relative, upwards, within
+from stnl.repo.paths import as_glob, basename, parent, relative, within
 from stnl.repo.tree import Tree
 from stnl.text.quoting import quotable
 from stnl.text.wordlists import entries, words
@@ -24,8 +24,10 @@ if TYPE_CHECKING:
 Folders = tuple[str, ...]
 
 _ROOT: Folders = (".",)
-_MAX_FOLDERS = 8
+_MAX_FOLDERS = 3
+_MAIN_SHARE = 0.1
 _LEAST_CITED = 2
+_SUBJECTS = "facts/rules/subjects"
 _NAMES = "facts/rules/names"
 _NAME_OF_SURFACE = {"server": "backend", "web_ui": "frontend", "ios": "ios", "code": "code"}
 
@@ -49,12 +51,12 @@ class Scoper:
     def __init__(self, layout: "Layout", docs: "list[Doc]", tree: Tree) -> None:
         self._tree = tree
         self._surfaces = {name: tuple(layout.surfaces[name].paths) for name in PRODUCT if layout.surfaces[name].present}
-        self._units = {unit.path for unit in layout.units} | {p for paths in self._surfaces.values() for p in paths}
+        self._has_database = layout.surfaces["persistence"].present
         self._named: dict[str, Folders] = {
             " ".join(name_words(name)): (unit.path,)
             for unit in layout.units
             for name in (basename(unit.name), basename(unit.path))
-            if unit.path != "." and len(layout.units) > 1 and name not in words(_NAMES, "common")
+            if unit.path != "." and len(layout.units) > 1
         }
         self._kit_units = {
             slug: self._of_surfaces(surface["name"] for surface in doc["kit"]["surfaces"])
@@ -95,29 +97,33 @@ class Scoper:
 
     def lacks_language(self, statement: Statement) -> bool:
         """As with the conventions of an SDK that is kept elsewhere. A repository without code may yet use any."""
-        languages = tuple(tagged("language:", set(statement["subjects"])))
-        return bool(languages and self._scope(_ROOT, ("source",)).globs and not self._scope(_ROOT, languages).globs)
+        tags = set(statement["subjects"])
+        languages = tuple(tagged("language:", tags) + tagged("sample:", tags))
+        return bool(languages and self._surfaces and not self._scope(_ROOT, languages).globs)
 
     def _find_home(self, path: str) -> Folders:
-        """A doc in a docs folder speaks for the unit that holds it; a guide or a site's page, for the repository.
+        """A README speaks for its folder. Any other doc speaks for the code beside it or beside its docs folder.
 
         At the root, a doc on one subject that cites the code of one surface alone speaks for that surface.
         """
         if slug := _unit_slug(path):
             return self._kit_units.get(slug) or self._named.get(" ".join(name_words(slug)), _ROOT)
-        home = source_of(path).home or "."
-        cited = [each for each in self._cited.get(path, ()) if self._surface_of(each)]
-        if home == "." and len(cited) >= _LEAST_CITED and source_of(path).genre in ("internal", "page", "decision"):
-            return self._of_cited(cited, [], _ROOT)
-        if home == parent(path) and self._holds_code(home):
-            return (home,)
-        unit = next((folder for folder in upwards(home) if folder in self._units), ".")
-        is_for_all = "contribut" in relative(path, unit).lower() or basename(unit) in words(_NAMES, "sites")
-        return _ROOT if is_for_all else (unit,)
-
-    def _holds_code(self, folder: str) -> bool:
-        illustrations = tuple(entries(_NAMES, "illustrations"))
-        return any(not is_doc(path) and not path.endswith(illustrations) for path in self._files_in(folder))
+        source, folder = source_of(path), parent(path)
+        home, is_for_all = source.home or ".", "contribut" in relative(path, source.home or ".").lower()
+        if source.genre == "readme" or (source.genre == "page" and basename(path).lower().startswith("readme.")):
+            return (home if is_for_all or basename(folder).lower() in words(_NAMES, "for_any_change") else folder,)
+        if home == "." and source.genre in ("internal", "page", "decision"):
+            cited = [each for each in self._cited.get(path, ()) if "/" in each.rstrip("/") and self._exists(each)]
+            cited = [each for each in cited if not is_doc(each)]
+            return self._of_cited(cited, [], _ROOT) if len(cited) >= _LEAST_CITED else _ROOT
+        if home != folder and (is_for_all or basename(home) in words(_NAMES, "sites")):
+            return _ROOT
+        shelf = "" if home == folder else f"{home}/{relative(folder, home).partition('/')[0]}/"
+        return (
+            (home,)
+            if any(_is_code(each) for each in self._files_in(home) if not (shelf and each.startswith(shelf)))
+            else _ROOT
+        )
 
     def _files_in(self, folder: str) -> list[str]:
         files, start = self._tree.files, "" if folder == "." else f"{folder}/"
@@ -130,22 +136,43 @@ class Scoper:
         titles = [basename(path).rpartition(".")[0], *headings]
         for named in (self._of_surfaces(tagged("area:", tags)), *map(self._of_title, titles)):
             folders = _inside(named, folders) or folders
-        kinds = tagged("kind:", tags) or tagged("language:", tags) or tagged("any:", tags)
+        kinds = [kind for kind in tagged("kind:", tags) if kind != "migrations" or self._has_database]
+        kinds = kinds or sorted(
+            {*tagged("language:", tags), *(each for each in tagged("sample:", tags) if self._is_telling(each, path))}
+        )
         is_all_tests = kinds == ["tests"] and all(re.search(r"(?i)test|spec|e2e", folder) for folder in folders)
         return folders, () if is_all_tests else tuple(kinds)
+
+    def _is_telling(self, language: str, path: str) -> bool:
+        """Where nearly all code is in one language, a guide's sample in it says nothing of a rule's scope."""
+        return source_of(path).genre not in ("guide", "readme") or bool(self._main_languages - {language})
+
+    @cached_property
+    def _main_languages(self) -> set[str]:
+        names = "\n".join([*self._tree.files, ""])
+        counts = {
+            language: sum(names.count(glob[4:] + "\n") for glob in entries(_SUBJECTS, language))
+            for language in entries(_SUBJECTS, "languages")
+        }
+        return {language for language, count in counts.items() if count > _MAIN_SHARE * sum(counts.values())}
 
     def _named_by(self, title: str) -> Folders:
         """The unit or folder that a heading names."""
         if (cited := re.search(r"`([\w./@-]+?)/?`", title)) and cited[1] in self._tree.folders:
             return (cited[1],)
-        name = [word for word in name_words(title.replace("`", "")) if word not in words(_NAMES, "around_a_name")]
-        return self._named.get(" ".join(name), ())
+        said = name_words(title.replace("`", ""))
+        name = [word for word in said if word not in words(_NAMES, "around_a_name") | words(_NAMES, "units")]
+        # "Components" or "CLI" is as often not about the package of that name.
+        is_plain = len(name) > 1 or "`" in title or not words(_NAMES, "units").isdisjoint(said)
+        return self._named.get(" ".join(name), ()) if is_plain else ()
 
     def _of_surfaces(self, names: Iterable[str]) -> Folders:
+        """A surface that is scattered, or lies within another, has code in more places than it lists."""
         chosen = set(names)
         folders = sorted({path for name, paths in self._surfaces.items() if name in chosen for path in paths})
-        is_telling = not chosen.issuperset(self._surfaces) and "." not in folders and len(folders) <= _MAX_FOLDERS
-        return tuple(folders) if is_telling else ()
+        others = [path for name, paths in self._surfaces.items() if name not in chosen for path in paths]
+        is_apart = not any(within(path, other) for path in folders for other in others if other != ".")
+        return tuple(folders) if others and is_apart and "." not in folders and len(folders) <= _MAX_FOLDERS else ()
 
     def _place(self, cited: str, folders: Folders) -> Folders:
         cited = cited.rstrip("/*")
@@ -170,13 +197,18 @@ class Scoper:
             for ending in (".py", "/__init__.py")
         )
 
+    def _exists(self, path: str) -> bool:
+        return path in self._tree.file_set or path.rstrip("/") in self._tree.folders
+
     def _surface_of(self, path: str) -> SurfaceName | None:
-        if path not in self._tree.file_set and path.rstrip("/") not in self._tree.folders:
+        if not self._exists(path):
             return None
         return next((n for n, paths in self._surfaces.items() for p in paths if p != "." and within(path, p)), None)
 
     def _build(self, folders: Folders, kinds: tuple[str, ...]) -> Scope:
-        patterns = [pattern for kind in kinds for pattern in entries("facts/rules/subjects", kind)]
+        patterns = [pattern for kind in kinds for pattern in entries(_SUBJECTS, kind)]
+        if "tests" in kinds and "rust" in self._main_languages:  # It keeps its tests in the file that they test.
+            patterns += entries(_SUBJECTS, "rust")
         globs = [glob for folder in folders for glob in self._matching(folder, patterns)] if patterns else []
         if not globs:
             kinds, globs = (), [as_glob(each) if each in self._tree.file_set else below(each) for each in folders]
@@ -201,6 +233,10 @@ class Scoper:
                 left = [path for path in left if path not in matched]
                 found.append(below(folder).removesuffix("**") + pattern)
         return found
+
+
+def _is_code(path: str) -> bool:
+    return not is_doc(path) and not path.endswith(tuple(entries(_NAMES, "illustrations")))
 
 
 def _inside(named: Folders, folders: Folders) -> Folders:

@@ -13,6 +13,7 @@ from stnl.facts.owners import is_doc
 from stnl.facts.rules.room import Room
 from stnl.facts.rules.scoping import Scope, Scoper
 from stnl.facts.rules.selectors import Selectors
+from stnl.facts.rules.standing import Standings
 from stnl.facts.rules.wording import pieces
 from stnl.text.quoting import quotable
 
@@ -23,6 +24,7 @@ _COMPANIONS = ("documented_exception", "project_example")
 # Characters of agent files that apply to a scope.
 _ENOUGH_INSTRUCTIONS = 1500
 _MAX_COMPANIONS = 12
+_MARKUP = 12
 
 DROPPED = "`drop` under [rules] in stnl.toml names it."
 NOT_SURE = f"The agent files say enough here for a score below {SURE} to go to the index."
@@ -41,6 +43,8 @@ class Draft:
     scope: Scope
     pinned: bool
     why_not: str = ""
+    is_placed: bool = False
+    is_indexed: bool = False
 
     @property
     def is_for_a_role(self) -> bool:
@@ -50,7 +54,12 @@ class Draft:
 
 
 def select(
-    docs: "list[Doc]", written: list[AgentFile], scoper: Scoper, selectors: Selectors, why_dead: Staleness
+    docs: "list[Doc]",
+    written: list[AgentFile],
+    scoper: Scoper,
+    standings: Standings,
+    selectors: Selectors,
+    why_dead: Staleness,
 ) -> list[Draft]:
     """Each statement that was in the running, best first. Where it stands in its doc changes nothing."""
     drafts: list[Draft] = []
@@ -62,7 +71,7 @@ def select(
             if is_likely or statement["claim_class"] not in RULES:
                 globs = selectors.globs(doc, statement)
                 scope = scoper.of_statement(doc["path"], statement) if globs is None else scoper.given(globs)
-                draft = Draft(doc, statement, scope, verdict == "pin", DROPPED * (verdict == "drop"))
+                draft = Draft(doc, statement, scope, verdict == "pin", DROPPED * (verdict == "drop"), globs is not None)
                 if not (verdict or globs or doc["kit"]) and scoper.lacks_language(statement):
                     draft.why_not = "It is for a language in which the repository has no file."
                 is_note = draft.is_for_a_role and statement["declared"] and doc["rank"] <= MINOR_RANK
@@ -70,7 +79,7 @@ def select(
                 (drafts if (is_likely or is_note) and not is_companion else companions).append(draft)
     drafts.sort(key=_order)
     resolved = {name for doc in docs if doc["kit"] for name in doc["kit"]["resolved"]}
-    selection = _Selection(written, why_dead, resolved, Room(draft.scope for draft in drafts))
+    selection = _Selection(written, standings, why_dead, resolved, Room(draft.scope for draft in drafts))
     for draft in drafts:
         draft.why_not = draft.why_not or selection.why_not(draft)
     for draft in drafts:
@@ -104,14 +113,17 @@ def _accompanying(drafts: list[Draft], companions: list[Draft]) -> Iterator[Draf
         is_example &= not statement["lead"]  # It only illustrates the sentence before that lead-in.
         is_exception = statement["claim_class"] == "documented_exception"
         is_wanted = (is_example or is_exception) and (path, *headings) in sections
-        if is_wanted or (is_exception and statement["score"] >= QUOTED):
+        if is_wanted or (is_exception and statement["score"] >= QUOTED and draft.doc["rank"] < 2):
             taken[path] += 1
             draft.why_not = draft.why_not or NO_ROOM * (taken[path] > _MAX_COMPANIONS)
             yield draft
 
 
 class _Selection:
-    def __init__(self, written: list[AgentFile], why_dead: Staleness, resolved: set[str], room: Room) -> None:
+    def __init__(
+        self, written: list[AgentFile], standings: Standings, why_dead: Staleness, resolved: set[str], room: Room
+    ) -> None:
+        self._standings, self._taken = standings, Counter[str]()
         self._why_dead, self._resolved, self._room = why_dead, resolved, room
         # Who says each wording, for each glob.
         self._said: dict[str, dict[str, str]] = {}
@@ -126,13 +138,16 @@ class _Selection:
         statement, path, scope = draft.statement, draft.doc["path"], draft.scope
         needs_room &= not (draft.pinned or draft.doc["kit"] or draft.is_for_a_role)
         parts = {
-            (scope.name, path, statement["anchor"]): len(
-                path + statement["anchor"] + " ".join(statement["headings"][-2:])
-            )
-            + 15,
+            (scope.name, path): len(path + draft.doc["title"]) + _MARKUP,
+            (scope.name, path, statement["anchor"]): len(" › ".join(statement["headings"][-3:])) + _MARKUP,
             (scope.name, statement["lead"]): len(statement["lead"]),
         }
         cost = len(statement["text"]) + sum(size for part, size in parts.items() if part not in self._opened)
+        if needs_room and not draft.is_placed:
+            standing = self._standings.of(draft.doc, statement)
+            if self._taken[path] >= standing.most or statement["score"] < standing.least:
+                draft.is_indexed = True
+                return f"{standing.reason} `pin` or `scope` under [rules] would quote it."
         if needs_room and statement["score"] < SURE and self._is_instructed(scope):
             return NOT_SURE
         if needs_room and not self._room.holds(scope, cost):
@@ -143,6 +158,7 @@ class _Selection:
         self._note(said, scope.globs, path)
         if needs_room:
             self._room.take(scope, cost)
+            self._taken[path] += 1
         self._opened.update(parts)
         return ""
 

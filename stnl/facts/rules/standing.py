@@ -1,0 +1,119 @@
+"""How much of a doc may be quoted, by the evidence that it binds those who change this repository's code."""
+
+from collections import Counter
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from stnl.evidence.docs.headings import plain_title
+from stnl.evidence.docs.links import linked_path
+from stnl.evidence.docs.sources import in_doc_folder, is_for_insiders, name_of, name_words, source_of
+from stnl.evidence.docs.vocabulary import vocabulary, words_of
+from stnl.evidence.records import MINOR_RANK, QUOTED, SURE, Statement
+from stnl.facts.owners import is_doc
+from stnl.repo.paths import parent, relative
+from stnl.repo.tree import Tree
+
+if TYPE_CHECKING:
+    from stnl.evidence.docs.document import Doc
+
+_GUIDES = ("agent", "rules", "guide", "template")
+_LEAST_CITED = 2
+_FEW = 12
+
+
+class Standing(NamedTuple):
+    """Up to `most` blocks are quoted, from the `least` score up. `reason` says why another is not."""
+
+    most: int
+    least: int
+    reason: str
+
+
+_GUIDE = Standing(1_000_000, QUOTED, "")
+_ON_A_PRACTICE = Standing(12, QUOTED, "Its doc is on one subject, and 12 better blocks of it are quoted.")
+_ON_A_PART = Standing(3, QUOTED, "Its doc is on one part or task, and 3 better blocks of it are quoted.")
+_DOUBTFUL = Standing(3, SURE, f"Its doc is on one part or may be for users, so 3 blocks from {SURE} up are quoted.")
+_UNPLACED = Standing(0, SURE, "Nothing shows that its doc binds changes to this repository's code.")
+
+
+class Standings:
+    """`units` are the folders of the packages, whose READMEs are for their users too."""
+
+    def __init__(self, docs: "list[Doc]", units: set[str], tree: Tree) -> None:
+        self._docs, self._units, self._tree = {doc["path"]: doc for doc in docs}, units | {"."}, tree
+        self._of_doc = cache(self._judged)
+
+    def of(self, doc: "Doc", statement: Statement) -> Standing:
+        """Its own section may say more than its doc does: "Rules" anywhere, or "Development" in a README."""
+        standing = self._of_doc(doc["path"])
+        if standing.most >= _ON_A_PRACTICE.most or (standing is _UNPLACED and self._is_elsewhere(doc)):
+            return standing
+        labels = [*statement["headings"][-1:], statement["lead"][:40]]
+        is_declared = statement["declared"] or "sure" in _tags("headings", labels)
+        is_for_us = doc["genre"] == "readme" and "contributors" in _tags("readers", statement["headings"])
+        return _ON_A_PRACTICE if is_declared or is_for_us else standing
+
+    def _judged(self, path: str) -> Standing:
+        doc, name = self._docs[path], name_of(path)
+        genre, is_general = doc["genre"], name == "general"
+        if doc["kit"] or genre == "template" or (is_general and "contribut" in path.lower()):
+            return _GUIDE
+        if genre == "readme":
+            is_for_users = parent(path) in self._units or self._readmes[parent(parent(path))] > _FEW
+            return _DOUBTFUL if is_for_users else _ON_A_PRACTICE
+        is_doubtful = self._is_elsewhere(doc) or (name == "part" and self._pages[_shelf(path)] > _FEW)
+        is_ours = is_for_insiders(path, is_general) or path in self._linked or self._cites_code(doc)
+        if genre == "record" or (is_doubtful and not is_ours):
+            return _UNPLACED
+        if genre in _GUIDES and is_general:
+            return _GUIDE
+        has_rules = genre == "rules" or "rules" in vocabulary("paths").tags(name_words(doc["title"]))
+        if (has_rules or name != "part") and genre not in ("decision", "manual"):
+            return _ON_A_PRACTICE
+        return _DOUBTFUL if is_doubtful else _ON_A_PART
+
+    def _cites_code(self, doc: "Doc") -> bool:
+        cited = {each["text"] for each in doc["citations"] if "/" in each["text"] and not is_doc(each["text"])}
+        return len(cited & self._tree.file_set) >= _LEAST_CITED
+
+    def _is_elsewhere(self, doc: "Doc") -> bool:
+        """It stands where contributors' docs seldom do: in a manual, among plans, or outside the docs folders."""
+        path, genre = doc["path"], doc["genre"]
+        if in_doc_folder(path):
+            return genre in ("manual", "record") or _shelf(path) in self._manuals
+        return genre not in _GUIDES and name_of(path) == "part"
+
+    @cached_property
+    def _linked(self) -> set[str]:
+        """What agent files and general guides send their readers to."""
+        return {
+            linked
+            for path, doc in self._docs.items()
+            if doc["genre"] == "agent" or (doc["genre"] in _GUIDES and name_of(path) == "general")
+            for each in doc["citations"]
+            if is_doc(each["text"])
+            for linked in (each["text"], linked_path(each["text"], path))
+        }
+
+    @cached_property
+    def _manuals(self) -> set[str]:
+        return {_shelf(path) for path, doc in self._docs.items() if doc["genre"] == "manual"}
+
+    @cached_property
+    def _pages(self) -> Counter[str]:
+        return Counter(_shelf(path) for path, doc in self._docs.items() if doc["rank"] < MINOR_RANK)
+
+    @cached_property
+    def _readmes(self) -> Counter[str]:
+        """Many side by side are a catalogue of plugins."""
+        return Counter(parent(parent(path)) for path, doc in self._docs.items() if doc["genre"] == "readme")
+
+
+def _tags(name: str, labels: list[str]) -> set[str]:
+    return {tag for label in labels for tag in vocabulary(name).tags(words_of(plain_title(label)))}
+
+
+def _shelf(path: str) -> str:
+    """The outermost docs folder around a doc, or else its own folder."""
+    home = source_of(path).home or "."
+    return f"{home}/{relative(parent(path), home).partition('/')[0]}"
