@@ -9,5 +9,6 @@ _INSTALLED = os.path.join(PACKAGE, "_shipped")
 _TOP = _INSTALLED if os.path.isdir(_INSTALLED) else os.path.dirname(PACKAGE)
 
 INSTALLED_HASHES = os.path.join(f"{PACKAGE}-{__version__}.dist-info", "RECORD")
+COMPILED = os.path.join(_INSTALLED, "compiled")
 REFERENCE = os.path.join(_TOP, "reference")
 CACHE_GITIGNORE = os.path.join(_TOP, ".stnl-cache-gitignore")

@@ -30,7 +30,10 @@ def check_block(block: Instructions) -> Iterator[Finding]:
 
 
 def check_file(path: str, text: str) -> Iterator[Finding]:
-    return _hazards(lambda rule, message, line: rule.at(path, message, line), [Section(0, "", text, 1)])
+    """Below its header, a rule file is the same for every client, and is searched once."""
+    header, closing, body = text.partition("\n---\n")
+    parts = [Section(0, "", header, 1), Section(0, "", body, (header + closing).count("\n") + 1)]
+    return _hazards(lambda rule, message, line: rule.at(path, message, line), parts)
 
 
 def _hazards(finding: Callable[[rules.Rule, str, int], Finding], parts: Iterable[Section]) -> Iterator[Finding]:

@@ -42,12 +42,13 @@ class Cache:
             return None
 
     def write(self, name: str, data: bytes) -> None:
-        if data == self.read(name):
-            return
         # Unlinking first means that a link in the cache is replaced, never written through.
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(self.path(name))
-        with open(self.path(name), "wb") as file:
+        if os.path.lexists(path := self.path(name)):
+            if data == self.read(name):
+                return
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(path)
+        with open(path, "wb") as file:
             file.write(data)
 
     def store(self, name: str, value: object) -> None:

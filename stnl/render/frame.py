@@ -2,7 +2,7 @@
 
 from stnl.render.agent import FACTS_SLOT
 from stnl.render.templates import render
-from stnl.render.values import OWN_PROMPT, agent_values, with_prefix
+from stnl.render.values import OWN_PROMPT, agent_values, round_values, team_values, with_prefix
 from stnl.targets.base import Target
 from stnl.team.records import AgentSpec
 
@@ -11,9 +11,18 @@ _CONSISTENCY = "## Consistency without legacy propagation"
 _LEGACY_CONSISTENCY = "Consistency without legacy propagation:"
 
 
-def render_frame(spec: AgentSpec, target: Target, sources: dict[str, str]) -> str:
-    sources = sources | {OWN_PROMPT: "{{ prompt }}"}
-    protocol = with_prefix(_repair_heading(render(_FRAME, agent_values(spec, target, sources), sources)), spec["team"])
+def render_frames(specs: dict[str, AgentSpec], target: Target, sources: dict[str, str]) -> dict[str, str]:
+    """For the members of one team."""
+    sources, first = sources | {OWN_PROMPT: "{{ prompt }}"}, next(iter(specs.values()))
+    common = team_values(target, first["team"]) | round_values(first["round"], first["team"])
+    return {
+        agent: _frame(spec, target, render(_FRAME, common | agent_values(spec, target, sources), sources))
+        for agent, spec in specs.items()
+    }
+
+
+def _frame(spec: AgentSpec, target: Target, text: str) -> str:
+    protocol = with_prefix(_repair_heading(text), spec["team"])
     role = spec["role"].copy()
     role["description"] = with_prefix(role["description"], spec["team"])
     return target.write({**spec, "role": role}, f"{protocol}\n\n{FACTS_SLOT}\n\n## Local Notes\n")

@@ -1,15 +1,20 @@
 """Runs a bundle's templates in Jinja's sandbox."""
 
+import os
 import re
 import traceback
 from collections.abc import Mapping
 from functools import lru_cache
+from importlib.machinery import SourceFileLoader
 from types import CodeType
 from typing import Any
 
+import jinja2
 from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from stnl import shipped
+from stnl.digest import digest_of
 from stnl.result import Blocked
 from stnl.team.bundle import invalid, missing
 
@@ -52,9 +57,24 @@ class _Loader(BaseLoader):
     def load(self, environment: Environment, name: str, globals: Any = None) -> Template:
         if name not in self.sources:
             raise TemplateNotFound(name)
-        return Template.from_code(environment, _compiled(name, self.sources[name]), environment.globals)
+        template = Template.from_code(environment, _compiled(name, self.sources[name]), environment.globals)
+        template.filename = name
+        return template
 
 
 @lru_cache(maxsize=128)
 def _compiled(name: str, source: str) -> CodeType:
-    return _SANDBOX.compile(source, name, filename=name)
+    path = _compiled_file(shipped.COMPILED, name, source)
+    code = os.path.exists(path) and SourceFileLoader(name, path).get_code(name)
+    return code or _SANDBOX.compile(source, name, filename=name)
+
+
+def compile_into(folder: str, sources: Mapping[str, str]) -> None:
+    """As Python modules, for a wheel."""
+    for name in (name for name in sources if name.endswith(".md")):
+        with open(_compiled_file(folder, name, sources[name]), "w", encoding="utf-8") as file:
+            file.write(_SANDBOX.compile(sources[name], name, filename=name, raw=True))
+
+
+def _compiled_file(folder: str, name: str, source: str) -> str:
+    return os.path.join(folder, f"{digest_of(jinja2.__version__, name, source)}.py")

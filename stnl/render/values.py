@@ -46,8 +46,6 @@ def agent_values(spec: AgentSpec, target: Target, sources: dict[str, str]) -> di
     actions += ["load skills"] * spec["skills"] + [f"call `{tool}` over MCP" for tool in role["mcp"]]
     mates = {id: member for id, member in spec["team"].items() if id != role["id"]}
     return {
-        **team_values(target, spec["team"]),
-        **_round_values(spec["round"], spec["team"]),
         "name": spec["name"],
         "template": role["template"] if role["prompt"] is None else OWN_PROMPT,
         "prompt": role["prompt"],
@@ -65,7 +63,7 @@ def agent_values(spec: AgentSpec, target: Target, sources: dict[str, str]) -> di
     }
 
 
-def _round_values(steps: Round, team: dict[str, Member]) -> dict[str, Any]:
+def round_values(steps: Round, team: dict[str, Member]) -> dict[str, Any]:
     leads = {
         role_class: _listed([id for id in _of_class(team, role_class) if "description" not in team[id]], " or ")
         for role_class in CLASSES

@@ -3,19 +3,19 @@
 import io
 import json
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
-from ruamel.yaml import YAML
 from ruamel.yaml.constructor import SafeConstructor
-from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
+from ruamel.yaml.cyaml import CEmitter, CParser  # type: ignore[attr-defined]
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.representer import SafeRepresenter
 from ruamel.yaml.resolver import Resolver
 
 from stnl.targets.base import Header, Parsed, ParseError
 
-_OPENING = re.compile(r"---[ \t]*\n")
+# With the plain comments that follow, in which the staged and the published file differ.
+_OPENING = re.compile(r"---[ \t]*\n(?:#[ -~]*\n)*")
 _CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
 # ruamel.yaml writes YAML 1.2 and leaves these bare; a 1.1 reader takes them for booleans, numbers or dates.
 _AMBIGUOUS = re.compile(r"(?:y|n|yes|no|on|off|=)\Z|[-+.]?\d", re.IGNORECASE)
@@ -41,14 +41,15 @@ class _Loader(CParser, SafeConstructor, Resolver):  # type: ignore[misc]
         Resolver.__init__(self, loadumper=self)
 
 
-@cache
-def _writer() -> YAML:
-    yaml = YAML(typ="safe")
-    yaml.Representer = _Representer
-    yaml.default_flow_style = False
-    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    yaml.width = _NEVER_FOLD
-    return yaml
+class _Dumper(CEmitter, _Representer, Resolver):  # type: ignore[misc]
+    """The library's safe dumper, which it would otherwise define anew for each document."""
+
+    def __init__(self, stream: io.StringIO) -> None:
+        CEmitter.__init__(self, stream, width=_NEVER_FOLD, allow_unicode=True)
+        self._emitter = self._serializer = self._representer = self
+        _Representer.__init__(self, default_flow_style=False)
+        Resolver.__init__(self)
+        self.sort_base_mapping_type_on_output = False
 
 
 def dump(header: Header, body: str, comment: str | None = None) -> str:
@@ -61,7 +62,10 @@ def dump(header: Header, body: str, comment: str | None = None) -> str:
 def _entry(as_json: str) -> str:
     """As Prettier would write it. It is told to leave quotes and indents alone, since its users differ on those."""
     stream = io.StringIO()
-    _writer().dump(json.loads(as_json), stream)
+    dumper = _Dumper(stream)
+    dumper.open()
+    dumper.represent(json.loads(as_json))
+    dumper.close()
     entry = stream.getvalue().replace("\n- ", "\n  - ")
     return "# prettier-ignore\n" * bool(_DISPUTED.search(entry)) + entry
 
@@ -78,7 +82,8 @@ def load(text: str) -> Parsed:
     except (YAMLError, ValueError, TypeError, KeyError, AttributeError, RecursionError) as problem:
         # Besides its own errors, the library lets through those of values such as `2027-13-01` or `!!bool maybe`.
         mark = getattr(problem, "problem_mark", None)
-        raise ParseError("the header is not valid YAML, or repeats a key", mark.line + 2 if mark else 1) from None
+        line = opening[0].count("\n") + mark.line + 1 if mark else 1
+        raise ParseError("the header is not valid YAML, or repeats a key", line) from None
     if not isinstance(header, dict):
         raise ParseError("the header is not a YAML mapping")
     body = text[closing.end() :].lstrip("\n")

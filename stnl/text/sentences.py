@@ -5,4 +5,4 @@ import re
 
 def sentences(text: str, also: str = "") -> list[str]:
     """Each keeps its closing mark. One ends with its line, or at a space after `.`, `!`, `?` or a mark of `also`."""
-    return re.split(rf"(?<=[.!?{also}])(?<!\be\.g\.)(?<!\bi\.e\.)[^\S\n]+|\n", text)
+    return re.split(rf"\s(?:(?<=\n)|(?<=[.!?{also}].)(?<!\be\.g\..)(?<!\bi\.e\..)[^\S\n]*)", text)

@@ -1,6 +1,7 @@
 """The checksum of what stnl wrote. One half tells whether a person edited it; the other, which build it came from."""
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from stnl.digest import digest
@@ -10,8 +11,8 @@ _HALF = 8
 _SPACING = b" \t\r\n\\\"'"
 _PUNCTUATION = b"*_[],"
 # No formatter touches these: a mark inside a word or number, and the star of `*.csv`.
-_INNER_MARK = re.compile(rb"[,*_](?<=[A-Za-z0-9].)[A-Za-z0-9]|\*\.(?<= ..)")
-_BULLET = re.compile(rb"\n[ \t]*[-+] ")
+_INNER_MARK = rb"[,*_](?<=[A-Za-z0-9].)[A-Za-z0-9]|\*\.(?<= ..)"
+_BULLET = rb"\n[ \t]*[-+] "
 
 
 class Text(NamedTuple):
@@ -32,11 +33,8 @@ class Text(NamedTuple):
         """Reformatting leaves it alone. A change to a value in the header, or inside a code span, does not."""
         if self.path.endswith(".js"):
             return digest(f"{self.path}{_tokens(self.header + self.body)}")[:_HALF]
-        parts = _BULLET.sub(b"", b"\n" + self.body.encode("utf-8", "surrogateescape")).split(b"`")
-        prose, code = b"`".join(parts[::2]).replace(b"\\", b""), b"`".join(parts[1::2]).split()
-        prose = prose.translate(None, _SPACING + _PUNCTUATION) + b"".join(_INNER_MARK.findall(prose))
-        comments = " ".join(re.findall(r"(?m)(?:^|[ \t])#.*", self.header)).split()
-        return digest(f"{self.path}{self._values()}{comments}{digest(prose)}{digest(b' '.join(code))}")[:_HALF]
+        comments = " ".join(re.findall(r"(?m)#(?<![^ \t\n]#).*", self.header)).split()
+        return digest(f"{self.path}{self._values()}{comments}{_body_wording(self.body)}")[:_HALF]
 
     def _values(self) -> Any:
         if not (self.is_agent or self.path.endswith(".toml")):
@@ -48,13 +46,21 @@ class Text(NamedTuple):
             return self.header
 
 
+@lru_cache(maxsize=256)  # Several clients get one body.
+def _body_wording(body: str) -> str:
+    parts = re.sub(_BULLET, b"", b"\n" + body.encode("utf-8", "surrogateescape")).split(b"`")
+    prose, code = b"`".join(parts[::2]).replace(b"\\", b""), b"`".join(parts[1::2]).split()
+    prose = prose.translate(None, _SPACING + _PUNCTUATION) + b"".join(re.findall(_INNER_MARK, prose))
+    return digest(prose) + digest(b" ".join(code))
+
+
 def halves(checksum: str) -> tuple[str, str]:
     return checksum[:_HALF], checksum[_HALF:]
 
 
 def inline_halves(recorded: str, text: str) -> tuple[bool, bool]:
     """Whether a checksum of format 1, which stands in the file itself, fits the text's wording, and its very bytes."""
-    words = _BULLET.sub(b"", b"\n" + text.encode("utf-8", "surrogateescape")).translate(None, _SPACING)
+    words = re.sub(_BULLET, b"", b"\n" + text.encode("utf-8", "surrogateescape")).translate(None, _SPACING)
     wording = digest(b"`".join([words.translate(None, _PUNCTUATION), *words.split(b"`")[1::2]]))
     return recorded.startswith(wording), recorded.endswith(digest(text))
 

@@ -2,7 +2,7 @@
 
 from stnl import targets
 from stnl.render.agent import with_facts
-from stnl.render.frame import render_frame
+from stnl.render.frame import render_frames
 from stnl.shipped import REFERENCE
 from stnl.targets import NAMES
 from stnl.team.bundle import read_bundle
@@ -48,4 +48,4 @@ def spec_of(id, team=None, **changes):
 
 def rendered(id, target="vscode", team=None, sources=SOURCES, **changes):
     spec, client = spec_of(id, team, **changes), targets.target(target)
-    return with_facts(render_frame(spec, client, sources), client, spec["briefing"])
+    return with_facts(render_frames({id: spec}, client, sources)[id], client, spec["briefing"])

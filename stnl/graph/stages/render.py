@@ -67,16 +67,15 @@ def _stage(target: str, render: Callable[[Files], Iterable[Artifact]], staged: s
 
 def _frames(target: str, frames: dict[str, str], files: Files) -> None:
     """A frame is an agent with a slot for its facts. A doc edit leaves it as it was, and so needs no Jinja."""
-    from stnl.render.frame import render_frame
+    from stnl.render.frame import render_frames
 
     client, (reference, sources) = targets.target(target), files.load(TEMPLATES)
     specs = with_models(files, files.load(SPECS), [target])
+    with in_bundle(reference):
+        texts = render_frames(specs, client, sources)
     for agent, name in frames.items():
         spec = specs.get(agent)
-        with in_bundle(reference):
-            files.store(
-                name, spec and client.agent_site.artifact(render_frame(spec, client, sources), spec["name"], agent)
-            )
+        files.store(name, spec and client.agent_site.artifact(texts[agent], spec["name"], agent))
 
 
 def _agent(target: str, agent: str, frame_file: str, files: Files) -> Iterator[Artifact]:
@@ -92,7 +91,8 @@ def _agent(target: str, agent: str, frame_file: str, files: Files) -> Iterator[A
 def _session(target: str, files: Files) -> Iterator[Artifact]:
     from stnl.render.shared import render_block
 
-    client, (reference, sources) = targets.target(target), files.load(TEMPLATES)
-    team = next(iter(files.load(SPECS).values()))["team"]
+    if not (client := targets.target(target)).routes_via_parent:
+        return client.session_artifacts("")
+    (reference, sources), team = files.load(TEMPLATES), next(iter(files.load(SPECS).values()))["team"]
     with in_bundle(reference):
-        return client.session_artifacts(render_block(client, team, sources) if client.routes_via_parent else "")
+        return client.session_artifacts(render_block(client, team, sources))

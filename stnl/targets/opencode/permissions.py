@@ -4,8 +4,9 @@ So an `allow` in a header would cancel a deny in the user's config, and stnl wri
 """
 
 import string
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 ACTIONS = ("allow", "ask", "deny")
@@ -29,9 +30,9 @@ def flatten(permission: Mapping[Any, Any]) -> list[Permission]:
     ]
 
 
-def decide(rules: Iterable[Permission], tool: str, argument: str = "*") -> Any:
-    matching = [rule.action for rule in rules if _matches(tool, rule.tool) and _matches(argument, rule.argument)]
-    return matching[-1] if matching else "allow"
+def decide(rules: Sequence[Permission], tool: str, argument: str = "*") -> Any:
+    matching = (rule for rule in reversed(rules) if _matches(tool, rule.tool) and _matches(argument, rule.argument))
+    return next((rule.action for rule in matching), "allow")
 
 
 def all_but(kept: Collection[str]) -> list[str]:
@@ -45,5 +46,7 @@ def all_but(kept: Collection[str]) -> list[str]:
     return [*by_length, "?" * (len(OUTSIDE_PATHS) + 1) + "*", *by_letter, "*_*_*", "?_*", "??_*", "???_*"]
 
 
+@lru_cache(maxsize=1024)
 def _matches(text: str, pattern: str) -> bool:
-    return fnmatchcase(text, pattern.replace("[", "[[]"))
+    """Most patterns need a letter that the text lacks, and are then never compiled."""
+    return {*pattern} <= {*text, "*", "?"} and fnmatchcase(text, pattern.replace("[", "[[]"))

@@ -4,8 +4,11 @@ A value is graded by how much it looks like a secret (`values`), and its place s
 Some need no place to give them away (`shapes`).
 """
 
-from stnl.text.secrets.places import named_secrets
-from stnl.text.secrets.shapes import evident_secrets
+from functools import cache
+
+from ahocorasick_rs import BytesAhoCorasick
+
+from stnl.text.secrets import places, shapes
 
 REDACTED = "[redacted]"
 
@@ -32,4 +35,15 @@ def redact(text: str) -> str:
 
 def _spans(text: str) -> list[tuple[int, int]]:
     lower = text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
-    return [*evident_secrets(text, lower), *named_secrets(text, lower)]
+    clues, searcher = _searcher()
+    found: shapes.Clues = {}
+    for number, start, end in searcher.find_matches_as_indexes(lower.encode("ascii", "replace"), overlapping=True):
+        found.setdefault(clues[number], []).append((start, end))
+    return [*shapes.evident_secrets(text, found), *places.named_secrets(text, lower, found)]
+
+
+@cache
+def _searcher() -> tuple[list[str], BytesAhoCorasick]:
+    """A pattern is tried only where its clue is. One pass finds them all, which matters: every doc comes here."""
+    clues = sorted({*shapes.clues(), *places.clues()})
+    return clues, BytesAhoCorasick([clue.encode("ascii") for clue in clues])

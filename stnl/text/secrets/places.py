@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from stnl.text.secrets.shapes import Span, is_public
+from stnl.text.secrets.shapes import Clues, Span, is_public
 from stnl.text.secrets.values import WORDS, Grade, grade, is_hex, name_words
 from stnl.text.wordlists import words
 
 _AHEAD, _BEHIND, _LONGEST = 120, 60, 400
 _IDENTIFIER = string.ascii_lowercase + string.digits + "_-"
+# A digit, or a character beyond ASCII, becomes `0`. Any other that is no space becomes `x`.
+_SHAPES = bytes(ord("0" if byte in b"0123456789?" else " " if byte <= 32 else "x") for byte in range(256))
 _REST = r"s?(?!\.?[a-z])[a-z\d_-]{0,60}"
 
 _VALUE = r"""(?:"(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)'|`(?P<code>[^`\n]+)`|(?P<bare>[^\s"'`]+))"""
@@ -35,9 +37,9 @@ _UNNAMED = (
     (" pass:", r" -pass\w* pass:" + _VALUE),
     ("redis-cli", r"redis-cli\b[^\n`]{0,200}? -a " + _VALUE),
     ("jwt.", r"""(?i:jwt\.(?:sign|verify|encode|decode))\((?:\{[^\n]{0,200}?\}|\w+), ?(?=["'])""" + _VALUE),
-    (
-        " code",
-        r"(?i:\b(?:recovery|backup) codes?)\b[^\n.]{0,40}?(?P<bare>\b(?=[A-Za-z-]{0,40}\d)\w{4,10}(?:-\w{4,10})+)",
+    *(
+        (clue, rf"(?i:\b{clue}s?)\b" + r"[^\n.]{0,40}?(?P<bare>\b(?=[A-Za-z-]{0,40}\d)\w{4,10}(?:-\w{4,10})+)")
+        for clue in ("recovery code", "backup code")
     ),
     ("identified ", r"(?i:identified (?:with \w+ )?by )(?=['\"])" + _VALUE),
 )
@@ -48,6 +50,7 @@ _KEY_SLOTS = (
     ("://api.", r"://api\.\S{1,200}?[?&](?!id=|cursor=|\w+_id=)\w+=(\w{32,64})\b"),
     (" -t ", r" -t ([\da-f-]{36})\b"),
 )
+_OPTION = " -"
 _ANY_OPTION = r" -[A-Za-z] (?=\S{0,40}(?:[!@#$%^&*]|[A-Za-z]\d[a-z]))" + _VALUE
 # The rest of "The PIN of the test card is 4821."
 _STATED = r"`?(?:, which| (?:for|of|on|in|d[aeo])(?: [\w'-]+){1,6}?)? (?P<verb>is|é|to(?= [`'\"])):? " + _VALUE
@@ -68,43 +71,59 @@ class Name(NamedTuple):
     sure: bool
 
 
-def named_secrets(text: str, lower: str) -> Iterator[Span]:
-    yield from _unnamed(text, lower)
-    for start, end in _clued_words(text, lower):
-        if name := _credential(text[start:end], _word_before(lower, start)):
+def clues() -> list[str]:
+    return [*(clue for clue, _ in _UNNAMED + _KEY_SLOTS), _OPTION, *_names(), *words(WORDS, "name.nearby")]
+
+
+def named_secrets(text: str, lower: str, found: Clues) -> Iterator[Span]:
+    yield from _unnamed(text, found)
+    shape = text.encode("ascii", "replace").translate(_SHAPES)
+    for start, end in _clued_words(lower, found):
+        name = _credential(text[start:end], _word_before(lower, start))
+        if name and (name.sure or name.is_password or not _is_plain_around(shape, start, end)):
             yield from _tied(text, start, end, name)
             yield from _stated(text, start, end)
             yield from _near(text, start, end, name)
             yield from _in_column(text, start, end, name)
-    for phrase in words(WORDS, "name.nearby"):
-        for match in re.finditer(phrase + r"(?!\w)", lower) if phrase in lower else ():
-            yield from _near(text, *match.span(), None)
+    for start, end in _places(found, words(WORDS, "name.nearby")):
+        if not _is_plain_around(shape, start, end) and not re.match(r"\w", lower[end : end + 1]):
+            yield from _near(text, start, end, None)
 
 
-def _unnamed(text: str, lower: str) -> Iterator[Span]:
+def _is_plain_around(shape: bytes, start: int, end: int) -> bool:
+    """Near an everyday word, a secret has a digit or is long. Most prose has no such word."""
+    around = shape[max(start - _BEHIND, 0) : end + _LONGEST]
+    return b"0" not in around and b"x" * 11 not in around
+
+
+def _places(found: Clues, wanted: frozenset[str]) -> list[Span]:
+    return [span for clue in wanted.intersection(found) for span in found[clue]]
+
+
+def _unnamed(text: str, found: Clues) -> Iterator[Span]:
     for clue, pattern in _UNNAMED:
-        for match in re.finditer(pattern, text) if clue in lower else ():
+        for match in re.finditer(pattern, text) if clue in found else ():
             start, end = _value_span(match)
             if grade(text[start:end]) >= Grade.PLAIN and text[start:end] != match.groupdict().get("user"):
                 yield start, end
     for clue, pattern in _KEY_SLOTS:
-        for match in re.finditer(pattern, text) if clue in lower else ():
+        for match in re.finditer(pattern, text) if clue in found else ():
             if grade(match[1]) == Grade.RANDOM:
                 yield match.span(1)
-    for match in re.finditer(_ANY_OPTION, text):
+    for match in re.finditer(_ANY_OPTION, text) if _OPTION in found else ():
         start, end = _value_span(match)
         if " " not in (value := text[start:end]) and grade(value) == Grade.STRONG and not re.fullmatch(_LABEL, value):
             yield start, end
 
 
-def _clued_words(text: str, lower: str) -> list[Span]:
+def _clued_words(lower: str, found: Clues) -> list[Span]:
     """The identifiers in which a credential's word stands."""
-    found = set()
-    for clue in _clues():
-        for match in re.finditer(clue + _REST, lower) if clue in lower else ():
-            before = lower[max(match.start() - 60, 0) : match.start()]
-            found.add((match.start() - len(before) + len(before.rstrip(_IDENTIFIER)), match.end()))
-    return sorted(found)
+    spans = set()
+    for start, end in _places(found, _names()):
+        if match := _compiled(_REST).match(lower, end):
+            before = lower[max(start - 60, 0) : start]
+            spans.add((start - len(before) + len(before.rstrip(_IDENTIFIER)), match.end()))
+    return sorted(spans)
 
 
 @lru_cache(maxsize=4096)
@@ -260,10 +279,10 @@ def _word_before(lower: str, start: int) -> str:
 
 
 @cache
-def _clues() -> list[str]:
+def _names() -> frozenset[str]:
     kinds = ("password", "token", "short_password", "short_token")
     names = {word for kind in kinds for word in words(WORDS, f"name.{kind}")}
-    return [word for word in names if not any(other != word and word.endswith(other) for other in names)]
+    return frozenset(word for word in names if not word.endswith(tuple(names - {word})))
 
 
 @cache

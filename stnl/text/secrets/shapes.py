@@ -9,6 +9,8 @@ from stnl.text.secrets.values import WORDS, is_hex, is_random
 from stnl.text.wordlists import entries, load
 
 Span = tuple[int, int]
+# Where each clue stands in a text, in lower case.
+Clues = dict[str, list[Span]]
 
 _MIN_LENGTH, _ENOUGH, _LONGEST_CERTIFICATE = 20, 400, 8000
 _TOKEN_BYTES = (string.ascii_letters + string.digits + "+/_-").encode()
@@ -20,7 +22,11 @@ _PUBLIC = (
 )
 
 
-def evident_secrets(text: str, lower: str) -> Iterator[Span]:
+def clues() -> list[str]:
+    return list(load(WORDS)["shapes"]["by_clue"])
+
+
+def evident_secrets(text: str, found: Clues) -> Iterator[Span]:
     for start, end in _long_runs(text):
         known = _known_tokens().search(text, start, end)
         if known and len(set(known[0][-12:])) > 2:  # Not `ghp_xxxxxxxxxxxxxxxx`.
@@ -30,7 +36,7 @@ def evident_secrets(text: str, lower: str) -> Iterator[Span]:
             if not re.match(r"\.[a-z]", after):  # A file's name.
                 yield start, end + len(after) - len(after.lstrip("="))
     for clue, pattern in load(WORDS)["shapes"]["by_clue"].items():
-        for match in re.finditer(pattern, text) if clue in lower else ():
+        for match in re.finditer(pattern, text) if clue in found else ():
             if len(set(match[0][-12:])) > 2 or "\n" in match[0]:
                 yield match.span(match.lastindex or 0)
 
