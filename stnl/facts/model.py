@@ -95,6 +95,7 @@ class Surface(_Fact):
     present: bool
     reason: str
     paths: list[str] = Field(description="The folders that hold it; '.' is the root.")
+    patterns: list[str] = Field(default=[], description="Files and folders that recur, such as `app/**/route.ts`.")
     other_paths: list[str] = Field(
         default=[], description="Scripts, examples and other sources outside the product, which its coder also owns."
     )

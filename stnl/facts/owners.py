@@ -1,6 +1,6 @@
 """Which owner a path has. The guard asks on every edit, so this imports next to nothing."""
 
-from stnl.repo.paths import upwards
+from stnl.repo.paths import relative, upwards
 
 DOC_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc")
 _SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".lock", ".example", "ignore", "Makefile", "justfile")
@@ -11,12 +11,26 @@ def is_doc(path: str) -> bool:
 
 
 def owner_among(path: str, owners: dict[str, str]) -> str | None:
-    """The owner of the nearest of `owners`' paths that is, or holds, this one.
+    """The owner of the nearest of `owners`' paths and patterns that is, or holds, this one.
 
     A doc has none. Nor have the manifests and settings at the root and in its hidden folders, if coders share them.
     """
-    nearest = next((each for each in upwards(path) if each in owners), None)
+    subject = path.replace(".test.", ".").replace(".spec.", ".")  # A test goes with the module beside it.
+    nearest = next((each for each in _holders(path if path in owners else subject) if each in owners), None)
     is_setting = ("/" not in path or path.startswith(".")) and path.endswith(_SETTINGS)
     if nearest is None or is_doc(path) or (nearest == "." and is_setting and len(set(owners.values())) > 1):
         return None
     return owners[nearest]
+
+
+def pattern(folder: str, name: str) -> str:
+    """What stands for each file or folder of this name below a folder."""
+    return f"{folder}/**/{name}".removeprefix("./")
+
+
+def _holders(path: str) -> list[str]:
+    found = []
+    for folder in upwards(path):
+        names = [".".join(["*", *path.split(".")[-2:]]), *relative(path, folder).split("/")]
+        found += [*(pattern(folder, name) for name in names), folder]
+    return found

@@ -1,19 +1,24 @@
 """Gives every source file to exactly one surface of the product: the one with the nearest path above it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from posixpath import commonpath
 
 from stnl.evidence.project.records import PRODUCT, Part, Project
 from stnl.evidence.records import SurfaceName
+from stnl.facts.owners import pattern
 from stnl.facts.surface_set import Surfaces
-from stnl.repo.paths import parent, upwards, within
+from stnl.repo.paths import basename, parent, upwards, within
 from stnl.text.quoting import quotable
+from stnl.text.wordlists import entries, fits
 
 Owners = dict[str, SurfaceName]
 
 # Who takes a folder that two surfaces claim, and what suits none.
 _FOR_TIES: tuple[SurfaceName, ...] = ("server", "ios", "web_ui", "code")
 _FOR_THE_REST: tuple[SurfaceName, ...] = ("server", "code", "ios", "web_ui")
+_LAYOUT = "evidence/project/layout"
 _MAX_SIBLINGS = 4
+_MIN_RECURRING = 3
 
 
 def divide_paths(surfaces: Surfaces, project: Project) -> None:
@@ -34,11 +39,14 @@ def divide_paths(surfaces: Surfaces, project: Project) -> None:
         ):
             if _holder(path, owners) is None:
                 others.setdefault(path, present[0])
-    owners = _shortened(owners)
+    packages = {part["folder"] for part in project["parts"]} | {each["path"] for each in project["leftovers"]}
+    owners, patterns = _with_patterns(_shortened(owners, packages))
     if len(present) == 1:
-        owners, others = ({".": present[0]}, {}) if "." in owners else (owners, {".": present[0]})
+        is_everywhere = "." in owners or len(owners) > 2 * _MAX_SIBLINGS
+        owners, others = ({".": present[0]}, {}) if is_everywhere else (owners, {".": present[0]})
     for name in present:
         surfaces[name].paths = sorted(quotable(path) for path, owner in owners.items() if owner == name)
+        surfaces[name].patterns = sorted(quotable(path) for path, owner in patterns.items() if owner == name)
         rest = (path for path, owner in others.items() if owner == name and path not in owners)
         surfaces[name].other_paths = sorted(map(quotable, rest))
 
@@ -63,19 +71,36 @@ def _claims(surfaces: Surfaces, parts: list[Part]) -> Owners:
     return owners
 
 
-def _shortened(owners: Owners) -> Owners:
-    """Many folders side by side give way to their parent, if at least two in three are one surface's."""
+def _shortened(owners: Owners, packages: set[str]) -> Owners:
+    """Many packages or whole folders side by side give way to their parent, if two in three are one surface's."""
     while True:
         owners = {path: name for path, name in owners.items() if not _is_implied(path, owners)}
         children = Counter(map(parent, owners))
+        counts = Counter((parent(path), name) for path, name in owners.items() if path in packages)
         crowded = {
             folder: name
-            for (folder, name), count in Counter((parent(path), name) for path, name in owners.items()).items()
+            for (folder, name), count in counts.items()
             if count > _MAX_SIBLINGS and 3 * count >= 2 * children[folder] and folder != "." and folder not in owners
         }
         if not crowded:
             return owners
-        owners |= crowded
+        owners, packages = owners | crowded, packages | crowded.keys()
+
+
+def _with_patterns(owners: Owners) -> tuple[Owners, Owners]:
+    """Put a pattern in place of the files or folders that recur in another surface's, so that new ones match too."""
+    alike: dict[tuple[str, str, SurfaceName], list[str]] = defaultdict(list)
+    for path, name in owners.items():
+        last = next((each for each in entries(_LAYOUT, "recurring") if fits(basename(path), each)), "")
+        if last and (holder := _holder(parent(path), owners)):
+            alike[holder, last, name].append(path)
+    patterns: Owners = {}
+    replaced: set[str] = set()
+    for (holder, last, name), paths in alike.items():
+        if len(paths) >= _MIN_RECURRING and owners[holder] != name:
+            patterns[pattern(commonpath(paths) or ".", last)] = name
+            replaced.update(paths)
+    return {path: name for path, name in owners.items() if path not in replaced}, patterns
 
 
 def _is_implied(path: str, owners: Owners) -> bool:

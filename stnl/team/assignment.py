@@ -55,7 +55,8 @@ def _home(command: Mapping[str, Any]) -> str:
 def paths_of(role: Role, facts: "FactModel") -> list[str]:
     """All of a role's paths, for `Member`. One inside another counts, since another coder's may lie between."""
     names = [name for name in role["owns"] if name in PRODUCT] or role["owns"]
-    return sorted({path for name in names for path in (*facts.surfaces[name].paths, *facts.surfaces[name].other_paths)})
+    surfaces = [facts.surfaces[name] for name in names]
+    return sorted({path for each in surfaces for path in (*each.paths, *each.patterns, *each.other_paths)})
 
 
 def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
@@ -68,12 +69,13 @@ def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
             path: next((each for each in _parents(path) if each in paths or each in theirs), "") for path in paths
         }
         needed = sorted(path for path, holder in holders.items() if holder not in paths)
-        costs = [size(path_line(path)) for path in needed]
-        depth = max((path.count("/") for path in needed), default=0)
-        wider = {parent(path) if path.count("/") == depth else path for path in needed}
-        if sum(costs) <= room or depth == 0 or not theirs.isdisjoint(wider):
-            return fitting(needed, costs, room)
-        paths = wider
+        # One that lies among another coder's files can't grow.
+        free = {path for path in needed if not holders[path] and "/" in path}
+        depth = max((path.count("/") for path in free), default=0)
+        if sum(size(path_line(path)) for path in needed) <= room or not free:
+            outermost = sorted(needed, key=lambda path: path.count("/"))
+            return sorted(fitting(outermost, [size(path_line(path)) for path in outermost], room))
+        paths = {parent(path) if path in free and path.count("/") == depth else path for path in needed}
 
 
 def excluded_paths(

@@ -24,6 +24,45 @@ def pyproject(*needs, more=""):
 
 
 CASES = {
+    "zig with inline tests": (
+        {"build.zig": "", "src/main.zig": 'const a = 1;\ntest "adds" {}'},
+        "code tests",
+        "zig build test",
+    ),
+    "c that zig builds": ({"build.zig": "", "a.c": "", "tests/a.c": ""}, "code tests", None),
+    "haskell api": (
+        {
+            "api.cabal": "executable api\n  build-depends: scotty, hasql",
+            "stack.yaml": "",
+            "A.hs": "",
+            "test/Spec.hs": "",
+        },
+        "server persistence tests",
+        "stack test",
+    ),
+    "haskell middleware": (
+        {"a.cabal": "library\n  build-depends: scotty\n  -- no executable", "A.hs": "", "test/Spec.hs": ""},
+        "code tests",
+        "cabal test",
+    ),
+    "clojure on both sides": (
+        {"project.clj": ":main a [compojure] [reagent]", "src/a.clj": "", "ui/a.cljs": "", "test/a_test.clj": ""},
+        "server web_ui tests",
+        "lein test",
+    ),
+    "perl module": ({"cpanfile": "", "lib/A.pm": "", "t/basic.t": ""}, "code tests", "prove -lr t"),
+    "r package": ({"DESCRIPTION": "Package: a", "R/a.R": ""}, "code", None),
+    "play": ({"build.sbt": "enablePlugins(PlayScala)", "conf/routes": "", "app/A.scala": ""}, "server", None),
+    "ansible": ({"roles/web/tasks/main.yml": "", "molecule/default/verify.yml": ""}, "code tests", None),
+    "helm": ({"charts/shop/Chart.yaml": "", "charts/shop/templates/a.yaml": ""}, "code", None),
+    "terraform in its folder": ({"terraform/main.tf": ""}, "code", None),
+    "settings alone": ({"mkdocs.yml": "", "data/a.yaml": ""}, "", None),
+    "c with a home page": ({"index.html": "", **several("src/a#.c", 20)}, "code", None),
+    "terraform provider": (
+        {"go.mod": go_mod("github.com/hashicorp/terraform-plugin-go v1.0.0"), "main.go": "tf5server.Serve("},
+        "code",
+        None,
+    ),
     "express api": (
         {**NODE, "package.json": package("express pg", scripts={"test": "jest"}), "yarn.lock": ""},
         "server persistence tests",

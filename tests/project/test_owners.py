@@ -17,6 +17,7 @@ WEB = {"package.json": package("react react-dom"), **REACT}
 API = {"package.json": package("express"), "app.js": ""}
 NEXT = {**REACT, "package.json": package("next"), "app/api/route.ts": ""}
 RAILS = {"Gemfile": 'gem "rails"', "app/models/a.rb": "", **several("app/views/a#.erb")}
+DJANGO = {"manage.py": "execute_from_command_line", "shop/wsgi.py": "x"}
 SERVES = 'const express = require("express");\napp.use(express.static("dist"));\napp.get("*", send);\n'
 README = {"README.md": "# Shop\n\n## Rules\n\n- Never log card numbers.\n"}
 
@@ -34,7 +35,10 @@ def layout_of(files):
 def team_of(files):
     surfaces = layout_of(files).surfaces
     present = {name: surfaces[name] for name in PRODUCT if surfaces[name].present}
-    return {name: {"role_class": "executor", "paths": each.paths + each.other_paths} for name, each in present.items()}
+    return {
+        name: {"role_class": "executor", "paths": [*each.paths, *each.patterns, *each.other_paths]}
+        for name, each in present.items()
+    }
 
 
 @pytest.mark.parametrize(
@@ -64,6 +68,26 @@ def team_of(files):
             {"lib/dates.ts": "server", "data/a1.ts": "web_ui", "charts/a.js": "server", "src/App.tsx": "web_ui"},
         ),
         ({"package.json": package("next react"), "app/users/route.ts": ""}, {"lib/a.ts": "server"}),
+        (
+            {**NEXT, **dict.fromkeys(several("app/p#/actions.ts"), '"use server";'), **several("app/p#/page.tsx")}
+            | {"app/p1/load.ts": 'import { db } from "@/lib/db";', "app/p2/rows.ts": 'import { type A } from "@/db";'}
+            | {"app/p3/use-cart.ts": 'import { db } from "@/lib/db"; useState()', "app/p4/server/a.ts": ""},
+            {"app/p1/load.ts": "server", "app/p1/load.test.ts": "server", "app/p4/server/a.ts": "server"}
+            | {"app/new/actions.ts": "server", "store/actions.ts": "web_ui", "app/p1/page.tsx": "web_ui"}
+            | {"app/p2/rows.ts": "web_ui", "app/p3/use-cart.ts": "web_ui"},
+        ),
+        (
+            {**DJANGO, **several("cart/templates/a#.html"), **several("cart/static/a#.css")},
+            {"cart/views.py": "server", "cart/static/a1.css": "web_ui", "cart/tests/pages/a.html": "server"},
+        ),
+        (
+            {**RAILS, "package.json": package("vue"), "index.html": "", "lib/cart/ui/A.vue": "", "lib/cart/a.rb": ""},
+            {"lib/cart/ui/A.vue": "web_ui", "lib/cart/a.rb": "server"},
+        ),
+        (
+            {"pubspec.yaml": "dependencies: {flutter: 1}", "lib/main.dart": "", **under("api", API)},
+            {"ios/Runner/A.swift": "code", "web/index.html": "code", "stats/a.R": "server"},
+        ),
         (under("cli", GO), {"scripts/a.sh": "code", "go.work": "code", "docs/a.md": None}),
     ],
 )
@@ -202,7 +226,6 @@ def test_the_owner_of_the_root_is_told_what_is_not_its_own(tmp_path):
 
 
 _NEXT = {"package.json": package("next react"), "app/page.tsx": "x"}
-_DJANGO = {"manage.py": "execute_from_command_line", "shop/wsgi.py": "x"}
 
 
 @pytest.mark.parametrize(
@@ -210,7 +233,7 @@ _DJANGO = {"manage.py": "execute_from_command_line", "shop/wsgi.py": "x"}
     [
         ({**_NEXT, "app/test/page.tsx": "x"}, {"web_ui"}),
         ({**_NEXT, "app/cart/actions.ts": "'use server'"}, {"web_ui", "server"}),
-        ({**_DJANGO, "pyproject.toml": '[dependency-groups]\nmain = ["Django"]\n'}, {"server"}),
+        ({**DJANGO, "pyproject.toml": '[dependency-groups]\nmain = ["Django"]\n'}, {"server"}),
         (
             {"package.json": package("sqlite3", "react"), "src/renderer/index.html": "x", "src/renderer/App.tsx": "x"},
             {"web_ui", "persistence"},
@@ -227,3 +250,29 @@ def test_a_database_package_is_the_server_s_even_if_only_the_web_app_depends_on_
     files |= {"api/package.json": package("express"), "api/index.js": "x"}
     files |= {"db/package.json": package("drizzle-orm", name="db"), "db/index.ts": "x"}
     assert look(tmp_path, files).paths("server") == ["api", "db"]
+
+
+@pytest.mark.parametrize(("size", "owner"), [(30, "server"), (10, "code")])
+def test_a_tool_gets_a_coder_unless_it_is_small_beside_an_app_in_its_language(size, owner):
+    files = under("api", API | several("m#.js", size)) | under("cli", {"package.json": package(bin="a")})
+    assert owner_of("cli/a1.js", team_of(files | several("cli/a#.js"))) == owner
+
+
+def test_a_server_s_files_among_components_are_not_told_as_their_folders(tmp_path):
+    modules = dict.fromkeys(several("app/page-with-a-long-name-#/load.ts", 80), 'import "server-only";')
+    files = {**NEXT, **modules, **several("app/page-with-a-long-name-#/page.tsx", 80), **README}
+    stnl(write(tmp_path, files | {"stnl.toml": 'targets = ["claude"]\nallowed_models = ["inherit"]\n'}), "specialize")
+    text = (tmp_path / ".claude/agents/coder-backend.md").read_text()
+    assert "- `app/api`\n- `app/page-with-a-long-name-0/load.ts`\n" in text
+
+
+@pytest.mark.parametrize(("size", "is_stored"), [(5, True), (60, False)])
+def test_a_library_s_small_database_adapter_is_no_persistence(size, is_stored):
+    files = {"core/package.json": package(files=[]), **several("core/a#.js", size)}
+    files |= {"pg/package.json": package("pg", files=[]), **several("pg/a#.js")}
+    assert layout_of(files).surfaces["persistence"].present == is_stored
+
+
+def test_a_module_called_setup_is_no_manifest():
+    files = {**PYTHON, "kiln/__init__.py": "", "kiln/setup.py": ""}
+    assert [unit.path for unit in layout_of(files).units] == ["."]

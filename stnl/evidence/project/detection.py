@@ -7,10 +7,10 @@ from functools import cache
 from typing import NamedTuple
 
 from stnl.evidence.programs.task_names import name_words
-from stnl.evidence.project.file_index import ECOSYSTEM_LISTS, LAYOUT, Code, FileIndex
+from stnl.evidence.project.file_index import ECOSYSTEMS, LAYOUT, Code, FileIndex, languages
 from stnl.evidence.project.records import SurfaceEvidence
 from stnl.evidence.records import SurfaceName
-from stnl.repo.paths import basename, join, parent, relative
+from stnl.repo.paths import basename, depth, join, parent, relative, upwards
 from stnl.text.wordlists import entries, fits, words
 
 _MAX_ENTRY_FILES = 40
@@ -66,7 +66,7 @@ class ScannedPart:
     implied_by: str = ""
 
     def listed(self, section: str) -> list[str]:
-        return entries(f"{ECOSYSTEM_LISTS}/{self.ecosystem}", section)
+        return entries(f"{ECOSYSTEMS}/{self.ecosystem}", section)
 
     def uses(self, section: str, among: Iterable[str] | None = None) -> str:
         """The first entry of the ecosystem's word list that is a dependency, or ""."""
@@ -78,7 +78,7 @@ class ScannedPart:
 
     def pairs(self, section: str) -> dict[str, str]:
         """A list whose entries are each a word and what it stands for."""
-        return dict(entry.split(" ", 1) for entry in self.listed(section))
+        return _pairs(self.ecosystem, section)
 
     def sources_ending(self, section: str) -> list[str]:
         suffixes = tuple(self.listed(section))
@@ -122,14 +122,23 @@ class ScannedPart:
         return None
 
     def source_folders(self) -> list[str]:
-        """The folders, two levels down at most, that hold the sources."""
-        inner = {relative(parent(path), self.folder) for path in self.code.sources}
-        return sorted({join(self.folder, "/".join(folder.split("/")[:2])) for folder in inner if folder != "."})
+        """The folders that hold the sources: two levels down, or deeper where another ecosystem's code lies there."""
+        own = {parent(path) for path in self.code.sources} - {self.folder}
+        suffixes = tuple(suffix for suffix, name in languages().items() if name not in (self.ecosystem, "other"))
+        others = {parent(path) for path in self.files.under(self.folder) if path.endswith(suffixes)}
+        shared = {each for folder in others for each in upwards(folder)}
+        level = depth(self.folder) + 2
+        free = (
+            [up for up in upwards(folder) if up not in shared and (up == folder or depth(up) >= level)]
+            for folder in own
+        )
+        return sorted({folders[-1] for folders in free if folders})
 
     def is_deployed(self) -> bool:
         """Whether a container or a platform file runs it as a service."""
-        dockerfile = self.files.above(self.folder, "Dockerfile", "docker/Dockerfile", "Containerfile")
-        exposes = bool(dockerfile) and "EXPOSE" in self.files.source(dockerfile)
+        inner = [self.files.has(self.folder, f"{name}/Dockerfile") for name in entries(LAYOUT, "deployed_folders")]
+        images = [self.files.above(self.folder, "Dockerfile", "docker/Dockerfile", "Containerfile"), *inner]
+        exposes = any("EXPOSE" in self.files.source(path) for path in images)
         return exposes or bool(self.files.has(self.folder, *sorted(words(LAYOUT, "deployed"))))
 
     def detect_storage(self, needs: list[str] | None = None) -> None:
@@ -175,7 +184,9 @@ class ScannedPart:
         inner = relative(path, self.folder)
         zone = self.files.source_zone(parent(path), self.folder)
         is_html = (
-            not path.endswith((".tmpl", ".j2", ".jinja", ".erb", ".mustache")) or ".html" in path or "/views/" in path
+            not path.endswith((".tmpl", ".j2", ".jinja", ".erb", ".mustache"))
+            or ".html" in path
+            or "/views/" in f"/{path}"
         )
         return (
             is_html
@@ -195,8 +206,13 @@ class ScannedPart:
 @cache
 def _ranked(ecosystem: str, section: str) -> tuple[dict[str, int], list[str]]:
     """The position of each entry of a list, and those that are patterns."""
-    listed = entries(f"{ECOSYSTEM_LISTS}/{ecosystem}", section)
+    listed = entries(f"{ECOSYSTEMS}/{ecosystem}", section)
     return {entry: index for index, entry in enumerate(listed)}, [entry for entry in listed if "*" in entry]
+
+
+@cache
+def _pairs(ecosystem: str, section: str) -> dict[str, str]:
+    return dict(entry.split(" ", 1) for entry in entries(f"{ECOSYSTEMS}/{ecosystem}", section))
 
 
 def line_of(text: str, *clues: str) -> int:
@@ -205,10 +221,21 @@ def line_of(text: str, *clues: str) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def parts_for(files: FileIndex, ecosystem: str, manifests: Iterable[str]) -> list[ScannedPart]:
-    """A part for each folder of the product or its tests with one of these manifests, of which the first wins."""
+def parts_for(files: FileIndex, ecosystem: str, manifests: Iterable[str] | None = None) -> list[ScannedPart]:
+    """A part for each folder of the product or its tests with a manifest, of which the first wins."""
     homes: dict[str, str] = {}
-    for path in manifests:
+    for path in files.manifests(ecosystem) if manifests is None else manifests:
         homes.setdefault(parent(path), path)
     shares = files.share_out(ecosystem, homes)
     return [ScannedPart(files, ecosystem, home, homes[home], code) for home, code in shares.items()]
+
+
+def find_inline_tests(parts: list[ScannedPart]) -> None:
+    """Where no file is named as a test, look for `tests_code` in a sample of the sources."""
+    if any(part.code.tests for part in parts):
+        return
+    sources = [(part, path) for part in parts if part.listed("tests_code") for path in part.code.sources]
+    for part, path in sources[:: len(sources) // _MAX_ENTRY_FILES + 1]:
+        if any(clue in part.files.source(path) for clue in part.listed("tests_code")):
+            part.code.tests.append(path)
+            return

@@ -15,15 +15,16 @@ from stnl.repo.paths import basename, parent, relative, upwards
 from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning
 from stnl.text.quoting import quotable
-from stnl.text.wordlists import fits, words
+from stnl.text.wordlists import entries, fits, load, words
 
 LAYOUT = "evidence/project/layout"
-ECOSYSTEM_LISTS = "evidence/project/ecosystems"
+# The table of all ecosystems, and the folder of their word lists.
+ECOSYSTEMS = "evidence/project/ecosystems"
 
 Zone = Literal["product", "tests", "aside", "foreign"]
 
 _TEST_NAME = re.compile(
-    r"^tests?[._-]|[._-](?:tests?|spec|cy|e2e-spec)\.\w+$|[a-z\d](?:Tests?|Spec|IT)\.(?![jt]sx?$)\w+$"
+    r"^tests?[._-]|[._-](?:tests?|spec|cy|e2e-spec)\.\w+$|\.(?:t|bats|t\.sol)$|[a-z\d](?:Tests?|Spec|IT)\.(?![jt]sx?$)\w+$"
 )
 _QUOTED = r""""(?:\\.|[^"\\\n])*+"|'[^'\n]*+'|#.*"""
 _MAX_LENIENT_LENGTH = 50_000
@@ -74,6 +75,11 @@ class FileIndex:
     def ending(self, *suffixes: str) -> list[str]:
         return self._own(path for suffix in suffixes for path in self._by_suffix.get(suffix, ()))
 
+    def manifests(self, ecosystem: str) -> list[str]:
+        """Those of the most telling name first."""
+        names = entries(ECOSYSTEMS, f"{ecosystem}.manifests")
+        return [path for name in names for path in (self.ending(name[1:]) if name[0] == "*" else self.named(name))]
+
     def _own(self, paths: Iterable[str]) -> list[str]:
         shells = self.native_shells
         return sorted(path for path in paths if not shells or shells.isdisjoint(upwards(parent(path))))
@@ -98,7 +104,7 @@ class FileIndex:
         """Give each source file to the nearest of `homes`. Only the homes of the product and its tests come back."""
         shares = {home: Code() for home in sorted(set(homes))}
         owners: dict[str, tuple[str, Zone]] = {}
-        for path in self.ending(*words(f"{ECOSYSTEM_LISTS}/{ecosystem}", "sources")):
+        for path in self.ending(*sources_of(ecosystem)):
             folder = path.rpartition("/")[0]
             if folder not in owners:
                 home = next((each for each in upwards(folder or ".") if each in shares), "")
@@ -172,6 +178,15 @@ class FileIndex:
         return bool(is_in_place and has_code and is_text_of_one and not is_template) and self.zone(folder) == "product"
 
 
+def sources_of(ecosystem: str) -> tuple[str, ...]:
+    return tuple(entries(ECOSYSTEMS, f"{ecosystem}.sources"))
+
+
+def languages() -> dict[str, str]:
+    """The ecosystem of each suffix of a source file."""
+    return {suffix: name for name in load(ECOSYSTEMS) for suffix in sources_of(name)}
+
+
 def table(value: Any, *keys: str) -> dict[str, Any]:
     """The table at these keys of a parsed manifest; empty if something else is there."""
     for key in keys:
@@ -202,7 +217,7 @@ def _zone_of_name(name: str, above: str = "") -> Zone:
     if lower in words(LAYOUT, "foreign") or lower.startswith((".", "{{")):
         return "foreign"
     parts = name_words(name)
-    if lower in words(LAYOUT, "tests") or (parts and parts[-1] in ("test", "tests", "e2e")):
+    if lower in words(LAYOUT, "tests") or name.endswith("Tests") or words(LAYOUT, "tests_endings") & {*parts[-1:]}:
         return "tests"
     before, last = ["", "", above.lower(), *parts][-2:]
     if last in words(LAYOUT, "test_apps") and before in ("test", "tests", "testing", "e2e", "integration"):

@@ -1,6 +1,7 @@
 """Turns the ecosystems' parts into the product's parts, each with the surfaces that own it."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from stnl.evidence.project.detection import ScannedPart
 from stnl.evidence.project.file_index import LAYOUT
@@ -11,6 +12,7 @@ from stnl.text.wordlists import words
 
 # Beside an app, a few files with a manifest, or more without one, are taken for its tooling.
 _MIN_FILES, _MIN_LOOSE_FILES = 5, 20
+_MINOR_RATIO, _INTEGRATION_RATIO = 3, 10
 
 
 def set_aside(parts: list[ScannedPart]) -> list[str]:
@@ -39,6 +41,8 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
             folders = sorted({_test_folder(part, path) for path in part.code.tests})
             part.add_surface("tests", f"{part.code.tests[0]} is a test", part.code.tests[0], folders)
     _drop_tooling(parts)
+    _merge_minor_code(parts, apps)
+    _drop_integrations(parts)
     in_folder = Counter(part.folder for part in parts)
     ordered = sorted(parts, key=lambda part: (depth(part.folder), part.folder))
     return [_record(part, shares_folder=in_folder[part.folder] > 1) for part in ordered]
@@ -53,6 +57,10 @@ class _Apps:
         for app in apps:
             self.at.setdefault(app.folder, []).append(app)
 
+    def kin(self, part: ScannedPart) -> list[SurfaceName]:
+        """The surfaces of the apps in a part's ecosystem."""
+        return [surface for surface in APPS if (part.ecosystem, surface) in self.first]
+
 
 def _apps_of(part: ScannedPart) -> list[SurfaceName]:
     return [surface for surface in APPS if surface in part.surfaces]
@@ -61,8 +69,8 @@ def _apps_of(part: ScannedPart) -> list[SurfaceName]:
 def _is_set_of_libraries(parts: list[ScannedPart]) -> bool:
     """Where all is published and the packages with a UI are the lesser part, the rest is not there to serve them."""
     apps = [part for part in parts if _apps_of(part)]
-    rest = sum(len(part.code.sources) for part in parts if part.standalone and not _apps_of(part))
-    return all(app.standalone for app in apps) and rest > 2 * sum(len(app.code.sources) for app in apps)
+    rest = _size(part for part in parts if part.standalone and not _apps_of(part))
+    return all(app.standalone for app in apps) and rest > 2 * _size(apps)
 
 
 def _share_with_dependencies(parts: list[ScannedPart], apps: list[ScannedPart]) -> None:
@@ -98,7 +106,7 @@ def _preferences(library: ScannedPart, serves_server: bool) -> tuple[SurfaceName
     """What a library itself holds decides, and else whether something that is mainly a server uses it."""
     is_for_server = "persistence" in library.surfaces or library.uses("server")
     has_components = library.uses("web") and library.sources_ending("components")
-    is_for_web = has_components or (library.folder != "." and _has_styles(library))
+    is_for_web = has_components or library.uses("browser_only") or (library.folder != "." and _has_styles(library))
     return APPS if is_for_server or (serves_server and not is_for_web) else ("web_ui", "ios", "server")
 
 
@@ -110,17 +118,17 @@ def _has_styles(part: ScannedPart) -> bool:
 
 def _adopt(part: ScannedPart, apps: _Apps) -> None:
     """A module belongs to an app of its ecosystem, and scripts to the app that they lie in. The rest is `code`."""
-    kin = [surface for surface in _preferences(part, serves_server=True) if (part.ecosystem, surface) in apps.first]
     is_scripts = part.ecosystem == "node" and not part.standalone
     hosts = [app for folder in upwards(part.folder) if is_scripts for app in apps.at.get(folder, ())]
-    if kin and not part.standalone:
-        if (part.folder == "." or is_scripts) and not _is_sizable(part):
-            return
-        reason = f"{part.manifest} is a module beside {apps.first[part.ecosystem, kin[0]].manifest}"
-        part.add_surface(kin[0], reason, part.manifest, _top_folders(part))
-        part.is_shared = True
+    if apps.kin(part) and not part.standalone:
+        if (
+            is_sizable(part)
+            or not (part.folder == "." or is_scripts)
+            or (part.folder != "." and part.uses("server_only"))
+        ):
+            _join_kin(part, apps)
     elif hosts:
-        if any("web_ui" in host.surfaces for host in hosts) or (_is_sizable(part) and _has_styles(part)):
+        if any("web_ui" in host.surfaces for host in hosts) or (is_sizable(part) and _has_styles(part)):
             reason = f"{part.manifest} builds scripts for the server's pages"
             part.add_surface("web_ui", reason, part.manifest, part.source_folders())
             part.is_shared = True
@@ -130,17 +138,47 @@ def _adopt(part: ScannedPart, apps: _Apps) -> None:
         part.add_surface("code", reason, part.code.sources[0], _top_folders(part) if apps.at else ())
 
 
+def _join_kin(part: ScannedPart, apps: _Apps) -> None:
+    surface = next(each for each in _preferences(part, serves_server=True) if each in apps.kin(part))
+    reason = f"{part.manifest} is a module beside {apps.first[part.ecosystem, surface].manifest}"
+    part.add_surface(surface, reason, part.manifest, _top_folders(part))
+    part.is_shared = True
+
+
+def _merge_minor_code(parts: list[ScannedPart], apps: _Apps) -> None:
+    """A few tools and libraries beside far larger apps of their ecosystem are not worth a coder."""
+    minor = [part for part in parts if "code" in part.surfaces and not part.mobile and apps.kin(part)]
+    ecosystems = {part.ecosystem for part in minor}
+    size = _size(part for part in parts if part.ecosystem in ecosystems and _apps_of(part))
+    for part in minor if _MINOR_RATIO * _size(minor) <= size else ():
+        del part.surfaces["code"]
+        _join_kin(part, apps)
+
+
 def _drop_tooling(parts: list[ScannedPart]) -> None:
     """Code is tooling when it is small, beside a real product, and no module of that product's build."""
-    real = [part for part in parts if _apps_of(part) or ("code" in part.surfaces and _is_sizable(part))]
+    real = [part for part in parts if _apps_of(part) or ("code" in part.surfaces and is_sizable(part))]
     with_code = {part.ecosystem for part in real if "code" in part.surfaces and part.ecosystem != "node"}
     for part in parts:
         is_outweighed = part.ecosystem == "other" and any(each.code.sources for each in parts if each is not part)
-        if (real or is_outweighed) and not _is_sizable(part) and part.ecosystem not in with_code:
+        if (real or is_outweighed) and not is_sizable(part) and part.ecosystem not in with_code:
             part.surfaces.pop("code", None)
 
 
-def _is_sizable(part: ScannedPart) -> bool:
+def _drop_integrations(parts: list[ScannedPart]) -> None:
+    """A set of libraries stores nothing itself if only a small part of it works with databases."""
+    stores = [part for part in parts if "persistence" in part.surfaces]
+    is_small = _INTEGRATION_RATIO * _size(stores) < _size(parts)
+    if is_small and not any(part.mobile or _apps_of(part) or part.uses("terminal") for part in parts):
+        for part in stores:
+            del part.surfaces["persistence"]
+
+
+def _size(parts: Iterable[ScannedPart]) -> int:
+    return sum(len(part.code.sources) for part in parts)
+
+
+def is_sizable(part: ScannedPart) -> bool:
     if part.ecosystem != "other":
         return part.mobile or len(part.code.sources) >= _MIN_FILES or bool(part.standalone and part.code.tests)
     incidental = tuple(part.listed("incidental"))

@@ -11,7 +11,7 @@ from stnl.evidence.project.commands.installations import installations
 from stnl.evidence.project.commands.repeats import Likeness, likeness, moved
 from stnl.evidence.project.commands.vetting import Origin, Vetter
 from stnl.evidence.project.detection import Recipe, ScannedPart
-from stnl.evidence.project.ecosystems import ECOSYSTEMS
+from stnl.evidence.project.ecosystems import scan_ecosystems
 from stnl.evidence.project.file_index import LAYOUT, FileIndex
 from stnl.evidence.project.leftovers import find_leftovers
 from stnl.evidence.project.parts import assign_owners, set_aside
@@ -49,7 +49,7 @@ def scan_project(tree: Tree) -> Project:
     in_ci = list(ci_steps(files))
     project = Project(
         parts=settled,
-        leftovers=find_leftovers(files, settled),
+        leftovers=find_leftovers(files, settled, sites),
         aside=sorted({*sites, *_aside_folders(files)}),
         packages=packages,
         tasks=reader.tasks,
@@ -73,7 +73,7 @@ def _is_plain_name(name: str) -> bool:
 def _scan_parts(tree: Tree) -> tuple[FileIndex, list[ScannedPart]]:
     """Where nothing else is the product, as in a starter kit, a folder of templates or examples is."""
     files = FileIndex(tree)
-    parts = [part for scan in ECOSYSTEMS for part in scan(files)]
+    parts = list(scan_ecosystems(files))
     count = sum(len(part.code.sources) for part in parts)
     admitted = [name for name in _top_folders(files, "aside") if name.lower() not in words(LAYOUT, "never_product")]
     if count:
@@ -84,7 +84,7 @@ def _scan_parts(tree: Tree) -> tuple[FileIndex, list[ScannedPart]]:
     if not admitted:
         return files, parts
     files = FileIndex(tree, admitted)
-    return files, [part for scan in ECOSYSTEMS for part in scan(files)]
+    return files, list(scan_ecosystems(files))
 
 
 def _top_folders(files: FileIndex, zone: str) -> list[str]:

@@ -19,7 +19,7 @@ from stnl.evidence.project.commands.suitability import (
     picks_one_file,
     suitability_of,
 )
-from stnl.evidence.project.file_index import ECOSYSTEM_LISTS
+from stnl.evidence.project.file_index import sources_of
 from stnl.evidence.project.records import Candidate, Part, Project
 from stnl.evidence.records import CommandKind
 from stnl.repo.paths import join, upwards, within
@@ -111,9 +111,9 @@ class Vetter:
     def _has_loose(self, ecosystem: str) -> bool:
         """Whether the ecosystem has code but no manifest anywhere, as a folder of Python scripts does."""
         loose = self.homes.get((".", "other"))
-        return bool(
-            loose and loose["manifest"].endswith(tuple(words(f"{ECOSYSTEM_LISTS}/{ecosystem}", "sources")))
-        ) and all(each != ecosystem for _, each in self.homes)
+        return bool(loose and loose["manifest"].endswith(sources_of(ecosystem))) and all(
+            each != ecosystem for _, each in self.homes
+        )
 
     def _launchers(self, call: Call) -> dict[str, str]:
         parts = filter(None, (self.part_at(*place) for place in call.effect["works_on"]))

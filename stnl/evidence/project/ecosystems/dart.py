@@ -11,7 +11,7 @@ _SHELLS = ("ios", "android", "macos", "linux", "windows", "web", "darwin")
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
-    for part in parts_for(files, "dart", files.named("pubspec.yaml")):
+    for part in parts_for(files, "dart"):
         leaves = read_leaves(files, part.manifest)
         part.name = next((leaf.value for leaf in leaves if leaf.keys == ("name",)), "")
         part.needs = [leaf.keys[1] for leaf in leaves if leaf.keys[1:] and leaf.keys[0] == "dependencies"]

@@ -10,7 +10,7 @@ from stnl.repo.paths import basename, parent
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
     projects, solutions = files.ending(".csproj", ".fsproj", ".vbproj"), files.ending(".sln", ".slnx")
-    for part in parts_for(files, "dotnet", [*projects, *solutions]):
+    for part in parts_for(files, "dotnet"):
         text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", files.text(part.manifest))
         included = re.findall(r'(?:Sdk|Reference\s+Include)="([^"]+)"', text)
         part.needs = [basename(name.replace("\\", "/")).removesuffix(".csproj") for name in included]

@@ -8,7 +8,7 @@ from stnl.evidence.project.file_index import FileIndex
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
-    for part in parts_for(files, "elixir", files.named("mix.exs")):
+    for part in parts_for(files, "elixir"):
         part.needs = re.findall(r"\{:(\w+),(?![^}]{0,200}(?:only|optional):)", files.text(part.manifest))
         part.stack = ["Elixir"]
         if any(path.endswith(("/endpoint.ex", "/router.ex")) for path in part.code.sources):

@@ -9,7 +9,7 @@ from stnl.repo.paths import basename, parent, relative
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
-    for part in parts_for(files, "go", files.named("go.mod")):
+    for part in parts_for(files, "go"):
         text = files.text(part.manifest)
         direct = (line for line in text.split("\n") if "// indirect" not in line)
         part.needs = [found[1] for line in direct if (found := re.match(r"\s*+(?:require )?(\S+) v\d", line))]

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from stnl.evidence.project.detection import ScannedPart, line_of, parts_for
-from stnl.evidence.project.file_index import FileIndex
+from stnl.evidence.project.file_index import ECOSYSTEMS, FileIndex
 from stnl.evidence.records import SurfaceName
 from stnl.repo.paths import basename, join, parent, within
+from stnl.text.wordlists import entries
 
-_MANIFESTS = ("pom.xml", "build.gradle.kts", "build.gradle", "settings.gradle.kts", "settings.gradle", "build.sbt")
 # Comments, version tables, and dependencies that are for tests only or that a library leaves to its user.
 _NOT_THE_PRODUCT = (
     r"(?s:<!--.*?(?:-->|\Z)|<dependencyManagement>.*?(?:</dependencyManagement>|\Z))"
@@ -18,14 +18,16 @@ _NOT_THE_PRODUCT = (
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
-    for part in parts_for(files, "jvm", [path for name in _MANIFESTS for path in files.named(name)]):
-        text = re.sub(_NOT_THE_PRODUCT, "", files.text(part.manifest)).lower().replace("-", ".").replace(":", ".")
+    for part in parts_for(files, "jvm"):
+        build = files.text(part.manifest) + files.source(files.has(part.folder, "project/Dependencies.scala"))
+        text = re.sub(_NOT_THE_PRODUCT, "", build).lower().replace("-", ".").replace(":", ".")
         if "multiplatform" in text:
             files.native_shells.add(join(parent(part.folder), "iosApp"))
         is_android = bool(_mentioned(part, "android", text) or files.has(part.folder, "src/main/AndroidManifest.xml"))
-        is_kotlin = any(path.endswith(".kt") for path in part.code.sources)
+        suffixes = {path.rpartition(".")[2] for path in part.code.sources}
+        languages = (name for suffix, name in part.pairs("languages").items() if suffix in suffixes)
         part.name = basename(part.folder) * (part.folder != ".")
-        part.stack = ["Kotlin" if is_kotlin else "Java", "Maven" if part.manifest.endswith(".xml") else "Gradle"]
+        part.stack = [next(languages, "Java"), part.pairs("builds")[part.manifest.rpartition(".")[2]]]
         if is_android and part.code.sources:
             part.stack.append("Android")
             part.mobile = part.standalone = "application" in text
@@ -61,7 +63,11 @@ def _detect_server(part: ScannedPart, text: str) -> None:
 def _implied(part: ScannedPart) -> list[str]:
     """The commands of a build's top folder."""
     files, folder = part.files, part.folder
-    if folder != "." and files.above(parent(folder), *_MANIFESTS) and not files.has(folder, "gradlew", "mvnw"):
+    if (
+        folder != "."
+        and files.above(parent(folder), *entries(ECOSYSTEMS, "jvm.manifests"))
+        and not files.has(folder, "gradlew", "mvnw")
+    ):
         return []
     if part.manifest.endswith(".sbt"):
         return ["sbt test", "sbt compile"]

@@ -14,7 +14,7 @@ _DENO = ("deno.json", "deno.jsonc")
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
     managers: dict[str, str] = {}
-    for part in parts_for(files, "node", [*files.named("package.json"), *files.named(*_DENO)]):
+    for part in parts_for(files, "node"):
         package = files.json(part.manifest)
         part.needs = [name for key in part.listed("dependency_keys") for name in table(package, key)]
         part.name = "".join(strings(package.get("name")))

@@ -1,17 +1,22 @@
 """Whether a Node package is a web client, a server or both, and which of its folders are whose."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from stnl.evidence.project.detection import ScannedPart
 from stnl.evidence.project.file_index import table
-from stnl.repo.paths import basename, depth, join, parent
+from stnl.repo.paths import basename, depth, join, parent, relative, upwards
 from stnl.text.wordlists import fits
 
 _MIN_LIBRARY_COMPONENTS = 5
-_MAX_FILES_READ = 80
-_MAX_FOLDER_FILES = 200
-_MIN_SERVER_FILES = 3
+_MAX_FILES_READ = 2000
+_HEAD = 3000
+_SERVER_LIBRARIES = ("server", "server_only", "persistence_driver")
+_TYPE_IMPORT = r"""(?:im|ex)port (?:type [^'"]*+|\{(?:\s*+type \w++,?)++\s*+\} from )['"]"""
+_CLIENT_MODULE = r"""['"]use client['"]|\buse(?:State|Effect|Query|Mutation|Memo|Callback)\b"""
+# A file of server actions, or one that imports the project's own database or server code.
+_SERVER_MODULE = r"""['"]use server['"]|from ['"][@~#$.][\w./-]*[/.](?:db|database|prisma|server)['"]"""
 _MAX_STATIC_LINES = 200
 _SERVES_FILES = r"\.static\(|sendFile\(|[Ss]erve-?[Ss]tatic|@fastify/static|koa-static|[a-z]RequestHandler\("
 _HAS_ROUTES = (
@@ -89,7 +94,8 @@ def _only_serves_files(part: ScannedPart, framework: str) -> bool:
     is_possible = "web_ui" in part.surfaces or len(part.code.sources) <= 2
     if not is_possible or part.uses("persistence_driver"):
         return False
-    text = "\n".join(map(part.files.source, _importing(part, [framework], part.code.sources)))
+    users = (path for path, head in _heads(part, part.code.sources).items() if re.search(_import_of([framework]), head))
+    text = "\n".join(map(part.files.source, users))
     return (
         text.count("\n") < _MAX_STATIC_LINES
         and bool(re.search(_SERVES_FILES, text))
@@ -102,24 +108,34 @@ def _has_only_routes(part: ScannedPart) -> bool:
 
 
 def _server_paths(part: ScannedPart) -> list[str]:
-    """In a package that is both, the server has the folders named for it, its handlers and what uses its libraries."""
-    folders = _folders(part, "web_server_folders") + _folders(part, "server_folders")
-    folders += [folder for folder in _folders(part, "either_folders") if _is_mainly_for_server(part, folder)]
-    inside = tuple(f"{folder}/" for folder in folders)
-    libraries = [name for name in (part.uses("server"), part.uses("persistence_driver")) if name]
-    users = _importing(part, libraries, part.code.sources)
-    found = [path for path in [*_handlers(part), *users] if not path.startswith(inside)]
-    return [*folders, *found] or [part.surfaces["server"]["path"]] * bool(part.uses("web_app"))
+    """In a package that is both, the server has the folders named for it and the modules that run only there.
 
-
-def _is_mainly_for_server(part: ScannedPart, folder: str) -> bool:
-    """Helpers that suit both sides lie among a server's modules, so a third of the files is enough."""
-    sources = [path for path in part.code.sources if path.startswith(f"{folder}/")]
-    libraries = [
-        name for name in part.needs if part.uses("server_only", [name]) or part.uses("persistence_driver", [name])
-    ]
-    found = len(_importing(part, ["server-only", *libraries], sources, _MAX_FOLDER_FILES))
-    return found >= _MIN_SERVER_FILES and 3 * found >= min(len(sources), _MAX_FOLDER_FILES)
+    It also has a folder with next to no client code if a fifth of it does, since shared helpers lie among those.
+    """
+    named = _folders(part, "web_server_folders") + _folders(part, "server_folders")
+    inside = tuple(f"{folder}/" for folder in named)
+    sources = [path for path in part.code.sources if not path.startswith(inside)]
+    libraries = [name for name in part.needs if any(part.uses(each, [name]) for each in _SERVER_LIBRARIES)]
+    heads = _heads(part, sources)
+    clients = {path for path, head in heads.items() if re.search(_CLIENT_MODULE, head)}
+    clients.update(part.sources_ending("components"))
+    clue = re.compile(f"{_import_of([*libraries, *part.listed('server_imports')])}|{_SERVER_MODULE}")
+    own = {path for path, head in heads.items() if clue.search(re.sub(_TYPE_IMPORT, "", head))}
+    own.update(path for path in sources if "/server/" in relative(path, part.folder))
+    own = (own - clients).union(path for path in _handlers(part) if not path.startswith(inside))
+    size, on_server, on_client = (
+        Counter(folder for path in paths for folder in upwards(parent(path))) for paths in (sources, own, clients)
+    )
+    folders = {
+        folder
+        for folder, count in on_server.items()
+        if count > 1
+        and 5 * count >= size[folder]
+        and count > 4 * on_client[folder]
+        and depth(folder) > depth(part.folder)
+    }
+    found = {min(folders.intersection(upwards(path)), key=len, default=path) for path in own}
+    return [*named, *sorted(found)] or [part.surfaces["server"]["path"]] * bool(part.uses("web_app"))
 
 
 def _folders(part: ScannedPart, section: str) -> list[str]:
@@ -132,14 +148,12 @@ def _handlers(part: ScannedPart) -> list[str]:
     return [path for path in named if not basename(path).startswith("route.") or "/app/" in f"/{path}"]
 
 
-def _importing(part: ScannedPart, libraries: list[str], among: list[str], most: int = _MAX_FILES_READ) -> list[str]:
-    """The shallowest sources, components aside, that import more than types from one of these."""
-    if not libraries:
-        return []
-    names = "|".join(map(re.escape, libraries))
-    imports = re.compile(
-        rf"""(?m)^(?!import[^\n]{{0,200}}\btype )[^\n'"]{{0,200}}(?:from |import |require\()['"](?:{names})['"/]"""
-    )
-    plain = set(among).difference(part.sources_ending("components"))
-    nearest = sorted(plain, key=lambda path: (depth(parent(path)), path))[:most]
-    return [path for path in nearest if imports.search(part.files.source(path))]
+def _heads(part: ScannedPart, among: list[str]) -> dict[str, str]:
+    """The start of each of the shallowest modules, components aside."""
+    skipped = (*part.listed("components"), ".d.ts")
+    nearest = sorted((path for path in among if not path.endswith(skipped)), key=depth)[:_MAX_FILES_READ]
+    return {path: part.files.source(path)[:_HEAD] for path in nearest}
+
+
+def _import_of(libraries: list[str]) -> str:
+    return rf"""(?:from |import |require\()['"](?:{"|".join(map(re.escape, libraries))})['"/]"""

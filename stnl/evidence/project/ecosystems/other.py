@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from stnl.evidence.project.detection import ScannedPart
-from stnl.evidence.project.file_index import ECOSYSTEM_LISTS, Code, FileIndex
+from stnl.evidence.project.file_index import Code, FileIndex, languages
+from stnl.evidence.project.parts import is_sizable
 from stnl.repo.paths import parent
-from stnl.text.wordlists import names_in, words
 
 _SWITCH = r"\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_)?TEST(?:S|ING)?"
 # An option that is off, or a condition on a variable that nothing gives a value.
@@ -15,14 +15,15 @@ _ASKED = rf"(?i)if\s*\(\s*(?!BUILD_TESTING)({_SWITCH})\s*\)"
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
-    suffixes = {suffix for name in names_in(ECOSYSTEM_LISTS) for suffix in words(name, "sources")}
-    code = Code()
-    for path in files.ending(*suffixes):
-        if path not in files.claimed:
-            files.file_under(code, path, files.source_zone(parent(path), "."), at_top="/" not in path)
-    part = ScannedPart(files, "other", ".", "".join([*code.sources, *code.tests][:1]), code)
+    part = ScannedPart(files, "other", ".", "", code := Code())
+    paths = [path for path in files.ending(*languages()) if path not in files.claimed]
+    if not files.claimed and files.named(*part.listed("yaml_products")):
+        paths += files.ending(".yml", ".yaml")
+    for path in paths:
+        files.file_under(code, path, files.source_zone(parent(path), "."), at_top="/" not in path)
+    part.manifest = "".join([*code.sources, *code.tests][:1])
     page = files.has(".", *part.listed("pages"))
-    if page and not files.claimed:
+    if page and not files.claimed and not is_sizable(part):
         part.manifest = page
         part.add_surface("web_ui", f"{page} is a web page", page)
     for page in filter(files.tree.file_set.__contains__, part.listed("client_pages")):

@@ -8,7 +8,7 @@ from stnl.evidence.project.file_index import FileIndex, strings, table
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
-    for part in parts_for(files, "php", files.named("composer.json")):
+    for part in parts_for(files, "php"):
         composer = files.json(part.manifest)
         part.name = "".join(strings(composer.get("name")))
         part.needs = list(table(composer, "require"))

@@ -10,12 +10,11 @@ from stnl.evidence.project.ecosystems.python_requirements import requirement_fil
 from stnl.evidence.project.file_index import FileIndex, strings, table
 from stnl.repo.paths import parent, relative
 
-_MANIFESTS = ("pyproject.toml", "setup.py", "Pipfile", "requirements.txt", "setup.cfg", "manage.py")
 _FEW_TESTS = 20
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
-    manifests = [path for name in _MANIFESTS for path in files.named(name)]
+    manifests = [path for path in files.manifests("python") if not _is_module(files, path)]
     declared: dict[str, tuple[list[str], list[str]]] = {}
     for part in parts_for(files, "python", manifests):
         config = files.toml(part.manifest) if part.manifest.endswith(".toml") else {}
@@ -39,6 +38,12 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         part.launchers = environment.launchers()
         part.recipes = list(_tasks(part, config, environment))
         yield part
+
+
+def _is_module(files: FileIndex, path: str) -> bool:
+    """Inside a package, a `setup.py` is one of its modules."""
+    is_inner = files.above(parent(parent(path)), "pyproject.toml", "setup.py")
+    return path.endswith("/setup.py") and bool(is_inner and files.has(parent(path), "__init__.py"))
 
 
 def _detect_surfaces(part: ScannedPart, is_published: bool) -> None:

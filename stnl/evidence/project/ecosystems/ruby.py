@@ -10,7 +10,7 @@ from stnl.repo.paths import parent
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
     gemspecs = files.ending(".gemspec")
-    for part in parts_for(files, "ruby", [*files.named("Gemfile"), *gemspecs]):
+    for part in parts_for(files, "ruby"):
         own_specs = [path for path in gemspecs if parent(path) == part.folder]
         text = "\n".join(files.text(path) for path in (part.manifest, *own_specs))
         part.needs = re.findall(r"""(?m)^[ \t]*+(?:gem|\w+\.add_\w*dependency)[ (]+["']([\w-]+)""", text)

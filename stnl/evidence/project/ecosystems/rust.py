@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
-from stnl.evidence.project.detection import ScannedPart, parts_for
+from stnl.evidence.project.detection import ScannedPart, find_inline_tests, parts_for
 from stnl.evidence.project.file_index import FileIndex, strings, table
 from stnl.repo.paths import parent, within
 
-_MAX_FILES_READ = 30
-
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
-    parts = parts_for(files, "rust", files.named("Cargo.toml"))
+    parts = parts_for(files, "rust")
     has_program = False
     for part in parts:
         cargo = files.toml(part.manifest)
@@ -35,14 +33,5 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
             part.add_surface_for("web_ui", part.uses("web"))
         part.detect_pages()
         part.detect_storage()
-    if not any(part.code.tests for part in parts):
-        _find_inline_tests(parts)
+    find_inline_tests(parts)
     yield from parts
-
-
-def _find_inline_tests(parts: list[ScannedPart]) -> None:
-    sources = [(part, path) for part in parts for path in part.code.sources]
-    for part, path in sources[:: len(sources) // _MAX_FILES_READ + 1]:
-        if any(clue in part.files.source(path) for clue in part.listed("tests_code")):
-            part.code.tests.append(path)
-            return
