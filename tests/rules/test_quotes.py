@@ -5,7 +5,7 @@ import re
 import pytest
 
 from stnl.evidence.records import SURE
-from stnl.facts.rules.room import ROOM
+from stnl.facts.rules.room import GENERAL_INDEX_ROOM, ROOM
 from stnl.team.rule_table import CONDITION
 from tests.docs_evidence.helpers import FULL_STACK, bullets, claims, loaded, rule_files, specialize
 from tests.support import append, changed, edit, example, rules, stnl, write
@@ -29,12 +29,18 @@ BACKEND, (_, MIGRATION, TEST, FRONTEND) = EVERY[:3], EVERY
         ("backend/README.md", bullets(RULE), BACKEND),
         ("backend/docs/rules.md", bullets(RULE), BACKEND),
         ("backend/docs/contributing.md", bullets(RULE), EVERY),
+        ("backend/app/docs/contributing.md", bullets(RULE), BACKEND[:1]),
+        ("frontend/CONTRIBUTING.md", bullets(RULE), [FRONTEND]),
+        (".github/workflows/README.md", bullets(RULE), []),
+        (".changeset/README.md", bullets(RULE), EVERY),
         ("docs/frontend.md", bullets(RULE), [FRONTEND]),
         ("CONTRIBUTING.md", "# Contributing to React\n\n" + bullets(RULE), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Python"), BACKEND),
         ("CONTRIBUTING.md", bullets(RULE, heading="The `backend/migrations` folder"), [MIGRATION]),
         ("CONTRIBUTING.md", bullets(RULE, heading="Migrações"), [MIGRATION]),
         ("CONTRIBUTING.md", bullets(RULE, heading="Testing"), [TEST]),
+        ("CONTRIBUTING.md", "## Testing\n\n#" + bullets(RULE), EVERY),
+        ("CONTRIBUTING.md", bullets("Never `retry()` a test in a pull request.", heading="Testing"), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Linting and testing"), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Rust"), []),
         ("CONTRIBUTING.md", bullets("Never skip `retry()`: write a failing test first.", heading="Testing"), EVERY),
@@ -56,6 +62,8 @@ def test_a_rule_loads_once_where_it_applies(tmp_path, path, text, where):
     ("text", "where"),
     [
         (f"## Calls\n\n{RULE}\n\n```c\nonce();\n```\n", ["lib/a.c"]),
+        (bullets(RULE, heading="C++ code"), ["lib/a.c"]),
+        (f"## Changelog\n\n{RULE}\n\n```c\nonce();\n```\n", ["lib/a.c", "CMakeLists.txt", "src/shop/orders.py"]),
         (bullets(RULE, heading="CMake"), ["CMakeLists.txt"]),
         (f"## Python bindings\n\n{RULE}\n\n```c\nonce();\n```\n", ["lib/a.c", "src/shop/orders.py"]),
         (bullets(RULE, heading="Building & Testing"), ["lib/a.c", "CMakeLists.txt", "src/shop/orders.py"]),
@@ -79,23 +87,43 @@ def test_a_doc_with_samples_of_markup_is_not_about_styles_alone(tmp_path, other,
 
 
 @pytest.mark.parametrize(
-    ("unit", "folder", "is_for_all"),
-    [("site", "pages", True), ("shop", "contributing_notes", True), ("shop", "pages", True)],
+    ("path", "more", "is_for_code"),
+    [
+        ("STYLE.md", "", False),
+        ("STYLE.md", "Name each function, class, method and variable well.", True),
+        ("CODE_STYLE.md", "", True),
+    ],
 )
-def test_a_page_of_the_projects_site_is_not_about_the_site(tmp_path, unit, folder, is_for_all):
+def test_a_guide_to_writing_is_for_docs(tmp_path, path, more, is_for_code):
+    prose = "Mind the voice, tone, tense and grammar of each sentence."
+    specialize(tmp_path, {path: f"{prose} {more}\n\n{bullets(RULE)}"})
+    assert RULE in loaded(tmp_path, "README.md") and (RULE in loaded(tmp_path)) == is_for_code
+
+
+def test_a_docs_sites_own_guide_is_for_the_site(tmp_path):
+    specialize(
+        tmp_path, {"CONTRIBUTING.md": "# Hi\n", "docs/package.json": "{}", "docs/CONTRIBUTING.md": bullets(RULE)}
+    )
+    assert RULE in loaded(tmp_path, "docs/a.md") and RULE not in loaded(tmp_path)
+
+
+@pytest.mark.parametrize(("unit", "folder"), [("site", "docs"), ("shop", "content/pages")])
+def test_a_page_of_the_projects_site_is_not_about_the_site(tmp_path, unit, folder):
     app = {path.replace("frontend/", f"{unit}/"): text for path, text in FULL_STACK.items() if "/" in path}
-    page = f"{unit}/content/{folder}/coding_guidelines.md"
+    page = f"{unit}/{folder}/coding_guidelines.md"
     specialize(tmp_path, {**app, page: bullets(RULE), "CONTRIBUTING.md": f"Follow [the guidelines]({page}).\n"})
-    assert ("`retry()`" in loaded(tmp_path, EVERY[0])) == is_for_all
+    assert "`retry()`" in loaded(tmp_path, EVERY[0])
 
 
-def test_a_heading_that_names_a_package(tmp_path):
+@pytest.mark.parametrize(("heading", "is_named"), [("The tax package", True), ("`tax`", True), ("Tax", False)])
+def test_a_heading_that_names_a_package(tmp_path, heading, is_named):
     packages = {
         f"packages/{name}/package.json": f'{{"name": "@a/{name}", "exports": "./index.js"}}' for name in ("tax", "mail")
     }
     code = {f"packages/{name}/{stem}.js": "1\n" for name in ("tax", "mail") for stem in ("index", *"abcdefghij")}
-    specialize(tmp_path, {**packages, **code, "CONTRIBUTING.md": bullets(RULE, heading="The tax package")})
-    assert RULE in loaded(tmp_path, "packages/tax/index.js") and RULE not in loaded(tmp_path, "packages/mail/index.js")
+    specialize(tmp_path, {**packages, **code, "CONTRIBUTING.md": bullets(RULE, heading=heading)})
+    assert RULE in loaded(tmp_path, "packages/tax/index.js")
+    assert (RULE not in loaded(tmp_path, "packages/mail/index.js")) == is_named
 
 
 def test_a_rule_is_shown_with_its_heading_source_lead_in_and_scope(tmp_path):
@@ -262,6 +290,25 @@ def test_a_guide_in_another_format_is_named(tmp_path):
     assert (finding["rule"], finding["path"]) == ("doc-unread", "CONTRIBUTING.org")
 
 
-def test_a_readme_alone_makes_no_rule_file(tmp_path):
-    specialize(tmp_path, {"backend/README.md": bullets(f"{RULE} " * 40) * 4}, settings='outputs = ["rules"]\n')
-    assert rule_files(tmp_path) == {}
+@pytest.mark.parametrize(("at_root", "reaches_code"), [({}, True), ({"AGENTS.md": "Be brief.\n"}, False)])
+def test_an_agent_file_in_the_github_folder(tmp_path, at_root, reaches_code):
+    nested = {"CLAUDE.md": "Be kind.\n", ".github/AGENTS.md": RULE, ".github/workflows/AGENTS.md": "Pin each action.\n"}
+    specialize(tmp_path, {**nested, **at_root})
+    assert (RULE in loaded(tmp_path)) == reaches_code and "Pin each" not in loaded(tmp_path)
+    assert RULE in loaded(tmp_path, ".github/workflows/ci.yml") and "Pin each" in loaded(
+        tmp_path, ".github/workflows/ci.yml"
+    )
+
+
+def test_all_that_loads_for_a_path_fits_the_room(tmp_path):
+    docs = {
+        f"docs/development/{name}.md": bullets(*(f"{rule} {name}" for rule in MANY[:40]))
+        for name in ("python", "testing")
+    }
+    homes = ["", "backend/", "backend/tests/"]
+    docs |= {f"{home}CONTRIBUTING.md": bullets(*(f"{rule} {home}" for rule in MANY[:40])) for home in homes}
+    docs |= {
+        f"{home}docs/dev/part-{at}-conventions.md": "# Part\n\nIt is blue.\n" for home in homes for at in range(60)
+    }
+    specialize(tmp_path, docs)
+    assert ROOM < len(loaded(tmp_path, TEST)) < ROOM + GENERAL_INDEX_ROOM + 400

@@ -18,7 +18,9 @@ _ON_DEMAND = r"\.cursor/rules/.+\.mdc?|\.github/instructions/.+\.md"
 CLIENT_FOLDER = (
     r"\.(?:claude|agents|gemini|codex|github|junie|specify|ruler|windsurf|clinerules|rulesync|kiro|cursor)(?:/|$)"
 )
-_PATH = re.compile(rf"((?:[^./][^/]*/)*?)(?:{_ALWAYS}|(?P<on_demand>{_ON_DEMAND}))")
+_PATH = re.compile(
+    rf"((?:\.github/(?=workflows/|actions/))?(?:[^./][^/]*/)*?)(?:{_ALWAYS}|(?P<on_demand>{_ON_DEMAND}))"
+)
 _EVERYTHING = frozenset({"*", "**", "**/*", "**/*.*", "**/**", "."})
 _GLOB_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from stnl.evidence.docs.agent_files import agent_home
 from stnl.evidence.docs.formats import SUFFIXES
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
-from stnl.repo.paths import basename
+from stnl.repo.paths import basename, join, parent, relative
 from stnl.result import Finding, warning
 from stnl.text.wordlists import words
 
@@ -31,7 +31,7 @@ _SITE_CONFIG = (
     r"|((?:.*/)?(?:docs?|documentation)/)(?:source/|src/)?(?:\.v[iu]t?epress/.*|conf\.py|_config\.yml|antora\.yml"
     r"|astro\.config\.\w+|hugo\.\w+|mint\.json|docs\.json|_sidebar\.md|next\.config\.\w+|.*\.mdx))$"
 )
-_PROMPT = r"\.\w+/(?:(?:agents?|skills|commands|prompts)/|workflows/(?!README))"
+_PROMPT = r"\.\w+/(?:(?:agents?|skills|commands|prompts)/|workflows/(?!README|AGENTS|CLAUDE))"
 _DATED = r"20\d\d-?[01]\d-?[0-3]\d|\bv\d+\.\d+"
 _OTHER_FORMAT = (
     r"(?im)^(?:\.github/|docs?/)?(?:contributing|hacking|development|style-?guide|readme)"
@@ -96,6 +96,12 @@ def name_of(path: str) -> Literal["general", "practice", "part"]:
     parts = [] if _stem(name).lower() in ("contributing", "contribute") else [*folders, _stem(name)]
     said = {word for part in parts for word in name_words(part) if word.isalpha()} - words(_NAMES, "general")
     return "general" if not said else "practice" if said <= words(_NAMES, "practices") else "part"
+
+
+def shelf_of(path: str) -> str:
+    """The outermost docs folder around a doc, or else its own folder."""
+    home = source_of(path).home or "."
+    return join(home, relative(parent(path), home).partition("/")[0])
 
 
 def is_for_insiders(path: str, by_name: bool = True) -> bool:

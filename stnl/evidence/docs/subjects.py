@@ -70,7 +70,7 @@ def subject_of(
 
 def sample_languages(path: str, blocks: list[Block]) -> Callable[[Passage], str]:
     """The one language of the samples under the nearest heading that has enough. A guide to writing is on prose."""
-    if source_of(path).genre == "rules" and _is_on_prose(blocks):
+    if source_of(path).genre == "rules" and not re.search("(?i)cod(?:e|ing)", path) and _is_on_prose(blocks):
         return lambda passage: _PROSE
     under: dict[tuple[str, ...], list[str]] = {}
     for block in blocks:

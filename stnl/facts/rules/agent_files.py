@@ -8,7 +8,7 @@ from stnl.evidence.docs.document import Doc, read_authored
 from stnl.evidence.records import Authored
 from stnl.facts.model import AgentFile
 from stnl.facts.rules.selectors import Selectors
-from stnl.repo.paths import join, parent
+from stnl.repo.paths import basename, join, parent
 from stnl.repo.tree import Tree
 from stnl.result import Blocked
 from stnl.text.decoding import read_text
@@ -28,13 +28,19 @@ def agent_files(docs: list[Doc], tree: Tree, selectors: Selectors, exclude: list
             continue
         globs = selectors.globs(doc)
         if not authored["on_demand"] or globs is not None or selectors.names("pin", path):
-            globs = authored["globs"] if globs is None else globs
+            globs = _own_globs(path, authored, tree) if globs is None else globs
             found += _with_imports(path, authored, globs, tree, selectors, exclude)
     # That a file is there may decide which others a client loads, even if it is blank, dropped or excluded.
     taken = {file.path for file in found}
     at_root = (path for path in tree.files if path.endswith(".md") and path.count("/") < 2 and agent_home(path) == "")
     found += [AgentFile(path=path, text="", globs=[], imported_by="") for path in at_root if path not in taken]
     return sorted(found, key=_order)
+
+
+def _own_globs(path: str, authored: Authored, tree: Tree) -> list[str]:
+    """`.github/AGENTS.md` is the project's only where the root has none of that name."""
+    is_nested = parent(path) == ".github" and basename(path) in tree.file_set
+    return [".github/**"] if is_nested else authored["globs"]
 
 
 def _order(file: AgentFile) -> tuple[int, bool, bool, str]:

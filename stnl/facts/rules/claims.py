@@ -51,7 +51,7 @@ def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes,
     whole = {file.path for file in written}
     rest = [doc for doc in docs if doc["path"] not in whole]
     scoper = Scoper(layout, docs, tree)
-    standings = Standings(docs, {unit.path for unit in layout.units}, tree)
+    standings = Standings(docs, {unit.path for unit in layout.units}, scoper, tree)
     drafts = select([doc for doc in rest if not doc["authored"]], written, scoper, standings, selectors, why_dead)
     index = build_index(rest, drafts, scoper, selectors)
     quoted: dict[Scope, list[Draft]] = {}

@@ -6,17 +6,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.records import MINOR_RANK, NOTED, QUOTED, NearMiss, Statement
+from stnl.facts.globs import below
 from stnl.facts.model import Pointer
+from stnl.facts.rules.room import FOLDER_INDEX_ROOM, GENERAL_INDEX_ROOM
 from stnl.facts.rules.scoping import EVERYWHERE, Scope, Scoper
-from stnl.facts.rules.selection import NO_ROOM, NOT_SURE, Draft
+from stnl.facts.rules.selection import NO_ROOM, Draft
 from stnl.facts.rules.selectors import Selectors
+from stnl.repo.paths import upwards
 from stnl.text.quoting import quotable
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
 
-_GENERAL_ROOM = 2000
-_SCOPE_ROOM = 600
 _MAX_ANCHORS = 2
 _MAX_TITLE, _MAX_DESCRIPTION = 70, 300
 _MAX_ANCHOR = 50
@@ -30,14 +31,13 @@ _WORTH_OF_GENRE = {
     "guide": 200,
     "internal": 60,
     "decision": 60,
-    "readme": -60,
+    "readme": 0,
     "record": -300,
 }
 # A doc whose rules are all quoted needs a line only if it has this many blocks that may be rules too.
 _LEAST_NEAR_MISSES = 3
 _LEAST_WORTH = 60
-# A scope with no quoted rule gets a file only for a doc of this worth.
-_WORTH_A_FILE = 300
+_DEPTH_COST = 30
 _ALWAYS = 1_000_000
 
 
@@ -47,25 +47,26 @@ class Index(NamedTuple):
 
 
 def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selectors: Selectors) -> dict[Scope, Index]:
-    said = {
-        id(draft.statement)
-        for draft in drafts
-        if not (
-            draft.doc["kit"] or draft.is_indexed or draft.why_not in (NO_ROOM, NOT_SURE) or draft.statement["too_long"]
-        )
-    }
+    said = {id(draft.statement) for draft in drafts if not (draft.doc["kit"] or draft.is_left_to_the_index)}
     crowded_out = Counter(draft.doc["path"] for draft in drafts if draft.why_not == NO_ROOM)
     with_quotes = {draft.scope for draft in drafts if not draft.why_not} | {EVERYWHERE}
+    by_folder = {scope.folders[0]: scope for scope in with_quotes if scope.globs == (below(scope.folders[0]),)}
     entries: dict[Scope, list[tuple[int, Pointer]]] = {}
     for doc in filter(_may_be_listed, docs):
         worth, pointer = _entry(doc, said, selectors, crowded_out[doc["path"]] + doc["surplus"])
         if worth >= _LEAST_WORTH:
             globs = selectors.globs(doc)
             scope = scoper.of_doc(doc["path"]) if globs is None else scoper.given(globs)
-            # Whoever works in a folder finds its README without being told.
-            if scope in with_quotes or (worth >= _WORTH_A_FILE and (doc["genre"] != "readme" or globs)):
+            if not (scope in with_quotes or doc["authored"] or globs):  # A line alone is not worth a file.
+                folders = upwards(scope.folders[0]) if len(scope.folders) == 1 else ()
+                scope = next((by_folder[each] for each in folders if each in by_folder), EVERYWHERE)
+                worth -= _DEPTH_COST * doc["path"].count("/")
+            if worth >= _LEAST_WORTH:
                 entries.setdefault(scope, []).append((worth, pointer))
-    return {scope: _fitted(found, _SCOPE_ROOM if scope.globs else _GENERAL_ROOM) for scope, found in entries.items()}
+    return {
+        scope: _fitted(found, FOLDER_INDEX_ROOM if scope.globs else GENERAL_INDEX_ROOM)
+        for scope, found in entries.items()
+    }
 
 
 def _may_be_listed(doc: "Doc") -> bool:

@@ -7,11 +7,12 @@ from stnl.facts.rules.scoping import Scope
 from stnl.repo.paths import upwards
 
 # Characters for one path, and the part of them that only the rules for the whole repository may take.
-ROOM = 9300
+ROOM = 9200
 _KEPT_FOR_GENERAL = 2000
-# A file's header and its lines of the index.
-_FILE_COST = 450
-_NO_LANGUAGES = frozenset({"tests", "migrations", "docs"})
+# Beside that, the index of the whole repository has room of its own. That of a folder takes from the folder's.
+GENERAL_INDEX_ROOM, FOLDER_INDEX_ROOM = 1900, 400
+_HEADER = 230
+_NO_LANGUAGES = frozenset({"tests", "migrations", "styles"})
 
 
 class Room:
@@ -39,13 +40,18 @@ class Room:
     def holds(self, scope: Scope, cost: int) -> bool:
         if not scope.globs:
             return self._general + self._fullest + cost <= ROOM
-        fullest = max(self._spent[lane] for lane in self._lanes[scope]) + _FILE_COST * (scope not in self._opened)
+        fullest = max(self._spent[lane] for lane in self._lanes[scope]) + self._opening(scope)
         return max(self._general, _KEPT_FOR_GENERAL) + fullest + cost <= ROOM
 
     def take(self, scope: Scope, cost: int) -> None:
         if not scope.globs:
             self._general += cost
         for lane in self._lanes.get(scope, ()):
-            self._spent[lane] += cost + _FILE_COST * (scope not in self._opened)
+            self._spent[lane] += cost + self._opening(scope)
             self._fullest = max(self._fullest, self._spent[lane])
         self._opened.add(scope)
+
+    def _opening(self, scope: Scope) -> int:
+        """What a file costs before its first rule. It gives its globs twice."""
+        cost = _HEADER + sum(2 * len(glob) + 12 for glob in scope.globs) + FOLDER_INDEX_ROOM * (not scope.kinds)
+        return cost * (scope not in self._opened)

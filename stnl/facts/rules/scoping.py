@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence, Set
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from stnl.evidence.docs.sources import name_words, source_of
+from stnl.evidence.docs.sources import name_words, shelf_of, source_of
 from stnl.evidence.docs.vocabulary import tagged
 from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import Statement, SurfaceName
@@ -51,6 +51,7 @@ class Scoper:
     def __init__(self, layout: "Layout", docs: "list[Doc]", tree: Tree) -> None:
         self._tree = tree
         self._surfaces = {name: tuple(layout.surfaces[name].paths) for name in PRODUCT if layout.surfaces[name].present}
+        self._scattered = {name for name in PRODUCT if layout.surfaces[name].patterns}
         self._has_database = layout.surfaces["persistence"].present
         self._named: dict[str, Folders] = {
             " ".join(name_words(name)): (unit.path,)
@@ -59,9 +60,11 @@ class Scoper:
             if unit.path != "." and len(layout.units) > 1
         }
         self._kit_units = {
-            slug: self._of_surfaces(surface["name"] for surface in doc["kit"]["surfaces"])
+            slug: folders
             for doc in docs
-            if doc["kit"] and doc["kit"]["surfaces"] and (slug := _unit_slug(doc["path"]))
+            if doc["kit"] and (slug := _unit_slug(doc["path"]))
+            if (folders := self._folders_of({each["name"] for each in doc["kit"]["surfaces"]}))
+            if folders != self._folders_of(self._surfaces)
         }
         self._taken: dict[str, tuple[str, ...]] = {}
         self._cited = {doc["path"]: [each["text"] for each in doc["citations"]] for doc in docs}
@@ -102,28 +105,28 @@ class Scoper:
         return bool(languages and self._surfaces and not self._scope(_ROOT, languages).globs)
 
     def _find_home(self, path: str) -> Folders:
-        """A README speaks for its folder. Any other doc speaks for the code beside it or beside its docs folder.
-
-        At the root, a doc on one subject that cites the code of one surface alone speaks for that surface.
-        """
+        """A README speaks for its folder. Any other doc speaks for the code beside it or beside its docs folder."""
         if slug := _unit_slug(path):
             return self._kit_units.get(slug) or self._named.get(" ".join(name_words(slug)), _ROOT)
-        source, folder = source_of(path), parent(path)
-        home, is_for_all = source.home or ".", "contribut" in relative(path, source.home or ".").lower()
-        if source.genre == "readme" or (source.genre == "page" and basename(path).lower().startswith("readme.")):
+        source, folder, name = source_of(path), parent(path), basename(path)
+        home = source.home or "."
+        is_for_all = "contribut" in relative(path, home).lower()
+        if source.genre in ("readme", "page") and name.lower().startswith("readme"):
             return (home if is_for_all or basename(folder).lower() in words(_NAMES, "for_any_change") else folder,)
-        if home == "." and source.genre in ("internal", "page", "decision"):
-            cited = [each for each in self._cited.get(path, ()) if "/" in each.rstrip("/") and self._exists(each)]
-            cited = [each for each in cited if not is_doc(each)]
-            return self._of_cited(cited, [], _ROOT) if len(cited) >= _LEAST_CITED else _ROOT
-        if home != folder and (is_for_all or basename(home) in words(_NAMES, "sites")):
+        if name.partition(".")[0].isupper() and self._tree.file_set.issuperset([name, f"{folder}/package.json"]):
+            return (folder,)  # The docs site's own CONTRIBUTING.md, beside the project's.
+        if home == ".":
+            return self._cited_by(path) if source.genre in ("internal", "page", "decision") else _ROOT
+        shelf = shelf_of(path)
+        if shelf != home and ((is_for_all and "/" not in home) or basename(home) in words(_NAMES, "sites")):
             return _ROOT
-        shelf = "" if home == folder else f"{home}/{relative(folder, home).partition('/')[0]}/"
-        return (
-            (home,)
-            if any(_is_code(each) for each in self._files_in(home) if not (shelf and each.startswith(shelf)))
-            else _ROOT
-        )
+        beside = (each for each in self._files_in(home) if shelf == home or not within(each, shelf))
+        return (home,) if any(map(_is_code, beside)) else _ROOT
+
+    def _cited_by(self, path: str) -> Folders:
+        """A doc on one subject that cites the code of one surface alone speaks for that surface."""
+        cited = [each for each in self._cited[path] if "/" in each[:-1] and self._exists(each) and not is_doc(each)]
+        return self._of_cited(cited, [], _ROOT) if len(cited) >= _LEAST_CITED else _ROOT
 
     def _files_in(self, folder: str) -> list[str]:
         files, start = self._tree.files, "" if folder == "." else f"{folder}/"
@@ -134,12 +137,11 @@ class Scoper:
     ) -> tuple[Folders, tuple[str, ...]]:
         folders, tags = self._home(path), set(subjects)
         titles = [basename(path).rpartition(".")[0], *headings]
-        for named in (self._of_surfaces(tagged("area:", tags)), *map(self._of_title, titles)):
+        for named in (self._of_surfaces({*tagged("area:", tags)}), *map(self._of_title, titles)):
             folders = _inside(named, folders) or folders
         kinds = [kind for kind in tagged("kind:", tags) if kind != "migrations" or self._has_database]
-        kinds = kinds or sorted(
-            {*tagged("language:", tags), *(each for each in tagged("sample:", tags) if self._is_telling(each, path))}
-        )
+        sampled = [each for each in tagged("sample:", tags) if self._is_telling(each, path)]
+        kinds = kinds or sorted({*tagged("language:", tags), *sampled})
         is_all_tests = kinds == ["tests"] and all(re.search(r"(?i)test|spec|e2e", folder) for folder in folders)
         return folders, () if is_all_tests else tuple(kinds)
 
@@ -166,13 +168,15 @@ class Scoper:
         is_plain = len(name) > 1 or "`" in title or not words(_NAMES, "units").isdisjoint(said)
         return self._named.get(" ".join(name), ()) if is_plain else ()
 
-    def _of_surfaces(self, names: Iterable[str]) -> Folders:
-        """A surface that is scattered, or lies within another, has code in more places than it lists."""
-        chosen = set(names)
-        folders = sorted({path for name, paths in self._surfaces.items() if name in chosen for path in paths})
-        others = [path for name, paths in self._surfaces.items() if name not in chosen for path in paths]
+    def _folders_of(self, names: Container[str]) -> Folders:
+        return tuple(sorted({path for name, paths in self._surfaces.items() if name in names for path in paths}))
+
+    def _of_surfaces(self, names: Set[str]) -> Folders:
+        """Only where they stand apart from the others. One that is scattered has code in more places than it lists."""
+        folders, others = self._folders_of(names), self._folders_of(self._surfaces.keys() - names)
         is_apart = not any(within(path, other) for path in folders for other in others if other != ".")
-        return tuple(folders) if others and is_apart and "." not in folders and len(folders) <= _MAX_FOLDERS else ()
+        is_whole = "." not in folders and len(folders) <= _MAX_FOLDERS and self._scattered.isdisjoint(names)
+        return folders if others and is_apart and is_whole else ()
 
     def _place(self, cited: str, folders: Folders) -> Folders:
         cited = cited.rstrip("/*")
@@ -185,7 +189,7 @@ class Scoper:
         """A rule that cites the code of one surface, and speaks of no other, is for that surface."""
         owners = {self._surface_of(path) for path in paths if not is_doc(path)}
         is_one = len(owners) == 1 and owners.issuperset(areas) and folders == _ROOT
-        named = self._of_surfaces(name for name in owners if name) if is_one else ()
+        named = self._of_surfaces({name for name in owners if name}) if is_one else ()
         return named or folders
 
     def _cites_module(self, text: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from stnl.evidence.records import MINOR_RANK, QUOTED, RULES, SURE, Statement
+from stnl.evidence.records import MINOR_RANK, NOTED, QUOTED, RULES, SURE, Statement
 from stnl.facts.globs import wider
 from stnl.facts.model import AgentFile
 from stnl.facts.owners import is_doc
@@ -24,11 +24,12 @@ _COMPANIONS = ("documented_exception", "project_example")
 # Characters of agent files that apply to a scope.
 _ENOUGH_INSTRUCTIONS = 1500
 _MAX_COMPANIONS = 12
-_MARKUP = 12
+_MARKUP = 8
 
+_PIN = "`pin` under [rules] would quote it."
 DROPPED = "`drop` under [rules] in stnl.toml names it."
-NOT_SURE = f"The agent files say enough here for a score below {SURE} to go to the index."
-NO_ROOM = "Better rules fill the room at its paths, so the index points to it. `pin` under [rules] would quote it."
+_NOT_SURE = f"The agent files say enough here for a score below {SURE} to go to the index. {_PIN}"
+NO_ROOM = f"Better rules fill the room at its paths, so the index points to it. {_PIN}"
 
 # Why the lines of a doc no longer hold, or "".
 Staleness = Callable[[str, int, int], str]
@@ -36,7 +37,7 @@ Staleness = Callable[[str, int, int], str]
 
 @dataclass(slots=True, eq=False)
 class Draft:
-    """A statement on its way to being a claim. `why_not` says why it is withheld."""
+    """A statement on its way to being a claim. `why_not` says why it is withheld. `is_placed` is by the user."""
 
     doc: "Doc"
     statement: Statement
@@ -44,7 +45,10 @@ class Draft:
     pinned: bool
     why_not: str = ""
     is_placed: bool = False
-    is_indexed: bool = False
+
+    @property
+    def is_left_to_the_index(self) -> bool:
+        return self.why_not.endswith(_PIN)
 
     @property
     def is_for_a_role(self) -> bool:
@@ -111,9 +115,11 @@ def _accompanying(drafts: list[Draft], companions: list[Draft]) -> Iterator[Draf
         headings = statement["headings"][: -1 if statement["declared"] else None]
         is_example = statement["claim_class"] == "project_example" and not all(map(is_doc, statement["paths"]))
         is_example &= not statement["lead"]  # It only illustrates the sentence before that lead-in.
+        is_example &= statement["declared"] or statement["score"] >= NOTED
         is_exception = statement["claim_class"] == "documented_exception"
         is_wanted = (is_example or is_exception) and (path, *headings) in sections
-        if is_wanted or (is_exception and statement["score"] >= QUOTED and draft.doc["rank"] < 2):
+        is_in_a_guide = draft.doc["genre"] in ("rules", "guide")
+        if is_wanted or (is_exception and is_in_a_guide and statement["score"] >= QUOTED):
             taken[path] += 1
             draft.why_not = draft.why_not or NO_ROOM * (taken[path] > _MAX_COMPANIONS)
             yield draft
@@ -142,14 +148,14 @@ class _Selection:
             (scope.name, path, statement["anchor"]): len(" › ".join(statement["headings"][-3:])) + _MARKUP,
             (scope.name, statement["lead"]): len(statement["lead"]),
         }
-        cost = len(statement["text"]) + sum(size for part, size in parts.items() if part not in self._opened)
+        cost = len(statement["text"]) + 3 * statement["text"].count("\n") + 3
+        cost += sum(size for part, size in parts.items() if part not in self._opened)
         if needs_room and not draft.is_placed:
             standing = self._standings.of(draft.doc, statement)
             if self._taken[path] >= standing.most or statement["score"] < standing.least:
-                draft.is_indexed = True
-                return f"{standing.reason} `pin` or `scope` under [rules] would quote it."
+                return f"{standing.reason} {_PIN}"
         if needs_room and statement["score"] < SURE and self._is_instructed(scope):
-            return NOT_SURE
+            return _NOT_SURE
         if needs_room and not self._room.holds(scope, cost):
             return NO_ROOM
         said = pieces(statement["text"])
@@ -168,7 +174,7 @@ class _Selection:
 
     def _unsound(self, statement: Statement, path: str) -> str:
         if statement["too_long"]:
-            return "It is too long to quote, so the index points to it. `pin` under [rules] would quote it."
+            return f"It is too long to quote, so the index points to it. {_PIN}"
         # Other docs of a kit repeat a question under its id, and are seldom updated when it is answered.
         cited = re.findall(r"TBD-\d+", statement["text"]) if statement["claim_class"] == "open_tbd" else []
         if cited and self._resolved.issuperset(cited):

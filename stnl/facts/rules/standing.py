@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.docs.links import linked_path
-from stnl.evidence.docs.sources import in_doc_folder, is_for_insiders, name_of, name_words, source_of
+from stnl.evidence.docs.sources import in_doc_folder, is_for_insiders, name_of, name_words, shelf_of, source_of
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.evidence.records import MINOR_RANK, QUOTED, SURE, Statement
 from stnl.facts.owners import is_doc
-from stnl.repo.paths import parent, relative
+from stnl.facts.rules.scoping import Scoper
+from stnl.repo.paths import basename, parent
 from stnl.repo.tree import Tree
 
 if TYPE_CHECKING:
@@ -32,15 +33,16 @@ class Standing(NamedTuple):
 _GUIDE = Standing(1_000_000, QUOTED, "")
 _ON_A_PRACTICE = Standing(12, QUOTED, "Its doc is on one subject, and 12 better blocks of it are quoted.")
 _ON_A_PART = Standing(3, QUOTED, "Its doc is on one part or task, and 3 better blocks of it are quoted.")
-_DOUBTFUL = Standing(3, SURE, f"Its doc is on one part or may be for users, so 3 blocks from {SURE} up are quoted.")
+_DOUBTFUL = Standing(3, SURE, f"Its doc may be for users or one part, so only 3 blocks from {SURE} up are quoted.")
 _UNPLACED = Standing(0, SURE, "Nothing shows that its doc binds changes to this repository's code.")
 
 
 class Standings:
     """`units` are the folders of the packages, whose READMEs are for their users too."""
 
-    def __init__(self, docs: "list[Doc]", units: set[str], tree: Tree) -> None:
+    def __init__(self, docs: "list[Doc]", units: set[str], scoper: Scoper, tree: Tree) -> None:
         self._docs, self._units, self._tree = {doc["path"]: doc for doc in docs}, units | {"."}, tree
+        self._scoper = scoper
         self._of_doc = cache(self._judged)
 
     def of(self, doc: "Doc", statement: Statement) -> Standing:
@@ -61,8 +63,10 @@ class Standings:
         if genre == "readme":
             is_for_users = parent(path) in self._units or self._readmes[parent(parent(path))] > _FEW
             return _DOUBTFUL if is_for_users else _ON_A_PRACTICE
-        is_doubtful = self._is_elsewhere(doc) or (name == "part" and self._pages[_shelf(path)] > _FEW)
-        is_ours = is_for_insiders(path, is_general) or path in self._linked or self._cites_code(doc)
+        is_doubtful = self._is_elsewhere(doc) or (name == "part" and self._pages[shelf_of(path)] > _FEW)
+        is_ours = (
+            is_for_insiders(path, name_of(basename(path)) == "general") or path in self._linked or self._cites_code(doc)
+        )
         if genre == "record" or (is_doubtful and not is_ours):
             return _UNPLACED
         if genre in _GUIDES and is_general:
@@ -77,10 +81,12 @@ class Standings:
         return len(cited & self._tree.file_set) >= _LEAST_CITED
 
     def _is_elsewhere(self, doc: "Doc") -> bool:
-        """It stands where contributors' docs seldom do: in a manual, among plans, or outside the docs folders."""
+        """It stands where contributors' docs seldom do: deep and by no code, in a manual, or outside docs folders."""
         path, genre = doc["path"], doc["genre"]
+        if "/" in source_of(path).home and not self._scoper.of_doc(path).globs:
+            return True
         if in_doc_folder(path):
-            return genre in ("manual", "record") or _shelf(path) in self._manuals
+            return genre in ("manual", "record") or shelf_of(path) in self._manuals
         return genre not in _GUIDES and name_of(path) == "part"
 
     @cached_property
@@ -97,11 +103,11 @@ class Standings:
 
     @cached_property
     def _manuals(self) -> set[str]:
-        return {_shelf(path) for path, doc in self._docs.items() if doc["genre"] == "manual"}
+        return {shelf_of(path) for path, doc in self._docs.items() if doc["genre"] == "manual"}
 
     @cached_property
     def _pages(self) -> Counter[str]:
-        return Counter(_shelf(path) for path, doc in self._docs.items() if doc["rank"] < MINOR_RANK)
+        return Counter(shelf_of(path) for path, doc in self._docs.items() if doc["rank"] < MINOR_RANK)
 
     @cached_property
     def _readmes(self) -> Counter[str]:
@@ -111,9 +117,3 @@ class Standings:
 
 def _tags(name: str, labels: list[str]) -> set[str]:
     return {tag for label in labels for tag in vocabulary(name).tags(words_of(plain_title(label)))}
-
-
-def _shelf(path: str) -> str:
-    """The outermost docs folder around a doc, or else its own folder."""
-    home = source_of(path).home or "."
-    return f"{home}/{relative(parent(path), home).partition('/')[0]}"

@@ -1,0 +1,78 @@
+"""How much of a doc is quoted, by the evidence that it binds the code."""
+
+import pytest
+
+from tests.docs_evidence.helpers import bullets, claims, loaded, rule_files, specialize
+
+ORDERS = [f"Never call `save{at}()` from a handler; always use `store{at}()` instead." for at in range(20)]
+TEXT = bullets(*ORDERS, heading="Saving")
+MANUAL = {"docs/installation.md": "# Installation\n\nRun it.\n"}
+CITING = "See `backend/app/main.py` and `frontend/src/App.tsx`.\n\n"
+
+
+def quoted(repo):
+    return "".join(rule_files(repo).values()).count("Never call")
+
+
+@pytest.mark.parametrize(
+    ("path", "others", "count"),
+    [
+        ("CONTRIBUTING.md", MANUAL, 20),
+        ("docs/style-guide.md", {}, 20),
+        ("docs/style-guide.md", MANUAL, 0),
+        ("docs/style-guide.md", {**MANUAL, "CONTRIBUTING.md": "See [style](docs/style-guide.md).\n"}, 20),
+        ("docs/coding-guidelines.md", MANUAL, 20),
+        ("docs/development/logging.md", MANUAL, 12),
+        ("docs/widget-conventions.md", {}, 12),
+        ("docs/development/widgets.md", {}, 3),
+        ("docs/development/widgets.md", MANUAL, 3),
+        ("docs/rules/no-widgets.md", {f"docs/rules/no-part{'s' * at}.md": "# No\n" for at in range(12)}, 0),
+        ("backend/plugins/kit/docs/style.md", {}, 0),
+        ("templates/docs/rules.md", {}, 0),
+        ("backend/app/README.md", {}, 12),
+        ("backend/README.md", {}, 3),
+        ("backend/app/README.md", {f"backend/part{at}/README.md": "# Part\n" for at in range(12)}, 3),
+    ],
+)
+def test_no_doubtful_doc_floods_a_file(tmp_path, path, others, count):
+    specialize(tmp_path, {path: TEXT, **others}, settings='outputs = ["rules"]\n')
+    assert quoted(tmp_path) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "others", "count"),
+    [
+        ("docs/widget-conventions.md", CITING + TEXT, MANUAL, 12),
+        ("docs/widgets.md", "# Widget guidelines\n\n" + TEXT, {}, 12),
+        ("docs/widgets.md", bullets(*ORDERS), {}, 12),
+        ("docs/widgets.md", bullets(*ORDERS), MANUAL, 0),
+        ("README.md", bullets(*ORDERS, heading="Development"), {}, 12),
+    ],
+)
+def test_a_docs_own_text_is_evidence(tmp_path, path, text, others, count):
+    specialize(tmp_path, {path: text, **others}, settings='outputs = ["rules"]\n')
+    assert quoted(tmp_path) == count
+
+
+def test_an_unplaced_doc_is_indexed_until_it_is_given_a_scope(tmp_path):
+    files = {**MANUAL, "docs/style-guide.md": TEXT}
+    specialize(tmp_path, files)
+    assert "- `docs/style-guide.md#saving`" in loaded(tmp_path)
+    assert "Nothing shows" in claims(tmp_path, {})[ORDERS[0]]["notes"]
+    specialize(tmp_path, files, settings='[rules]\nscope = { "docs/style-guide.md" = ["backend"] }\n')
+    assert quoted(tmp_path) == len(ORDERS)
+
+
+def test_a_doc_is_named_once_and_each_section_keeps_its_condition(tmp_path):
+    text = f"# Widgets\n\n## Adding one\n\n### Parts\n\n#### Storage\n\n##{bullets(ORDERS[0])}" + bullets(ORDERS[1])
+    specialize(tmp_path, {"docs/widget-conventions.md": text.replace("##" * 2 + " Rules", "##### Rules")})
+    shown = "## Widgets (`docs/widget-conventions.md`)\n### Adding one › Storage › Rules\n"
+    assert f"{shown}- {ORDERS[0]}\n### Rules\n- {ORDERS[1]}\n" in loaded(tmp_path)
+
+
+def test_a_folder_without_quotes_gets_no_file_for_its_line_of_the_index(tmp_path):
+    long = bullets(f"{ORDERS[0]} " * 30) * 4
+    specialize(tmp_path, {"backend/CONTRIBUTING.md": long, "backend/app/README.md": long})
+    assert list(rule_files(tmp_path)) == ["general.md"] and "`backend/app/README.md#" in loaded(tmp_path)
+    specialize(tmp_path, {"backend/CONTRIBUTING.md": bullets(ORDERS[1])})
+    assert "`backend/app/README.md#" in rule_files(tmp_path)["for-backend.md"]
