@@ -24,6 +24,34 @@ def pyproject(*needs, more=""):
 
 
 CASES = {
+    "node without a framework": (
+        {"package.json": "{}", "server.js": "createServer(); '/api/a'", "db.js": "require('node:sqlite')"},
+        "server persistence",
+        None,
+    ),
+    "node that only hands out files": ({"package.json": "{}", "server.js": "createServer()"}, "code", None),
+    "library that mentions a store": ({"package.json": package(files=[]), "db.js": "'node:sqlite'"}, "code", None),
+    "vite with hosted functions": (
+        {"package.json": package("vue"), "index.html": "", "A.vue": "", "netlify/functions/pay.js": ""},
+        "web_ui server",
+        None,
+    ),
+    "flask with no manifest and one long page": (
+        {"app.py": "app = Flask(); sqlite3.connect(a)", "templates/index.html": "<p>a</p>" * 600},
+        "server web_ui persistence",
+        None,
+    ),
+    "flask with a short landing page": ({"app.py": "app = Flask()", "templates/index.html": "<p>"}, "server", None),
+    "plain php": (
+        {"index.php": "", "config.php": "new PDO()", **dict.fromkeys(several("views/a#.php"), "<div>")},
+        "server web_ui persistence",
+        None,
+    ),
+    "a page with scripts beside an api": (
+        {"go.mod": "module a", "main.go": "ListenAndServe", "board/index.html": "", "board/js/a.js": ""},
+        "server web_ui",
+        None,
+    ),
     "zig with inline tests": (
         {"build.zig": "", "src/main.zig": 'const a = 1;\ntest "adds" {}'},
         "code tests",

@@ -88,6 +88,14 @@ def team_of(files):
             {"pubspec.yaml": "dependencies: {flutter: 1}", "lib/main.dart": "", **under("api", API)},
             {"ios/Runner/A.swift": "code", "web/index.html": "code", "stats/a.R": "server"},
         ),
+        (
+            {**DJANGO, **several("shop/ui/templates/a#.html")},
+            {"shop/ui/edit.py": "server", "shop/ui/templates/a1.html": "web_ui"},
+        ),
+        (
+            under("web", WEB) | under("api", API) | {"ui/package.json": "{}", **several("ui/A#.tsx")},
+            {"ui/A1.tsx": "web_ui"},
+        ),
         (under("cli", GO), {"scripts/a.sh": "code", "go.work": "code", "docs/a.md": None}),
     ],
 )

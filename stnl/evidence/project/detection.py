@@ -1,7 +1,7 @@
 """What an ecosystem or a task runner reports, and the steps that ecosystems share."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -15,7 +15,9 @@ from stnl.text.wordlists import entries, fits, words
 
 _MAX_ENTRY_FILES = 40
 _MIN_PAGES = 3
-_MAX_PAGE_FOLDERS = 5
+_LONG_PAGE = 4000
+_MAX_PAGE_FOLDERS = 50
+_IN_CODE = {"server": "answers requests", "persistence": "uses a database"}
 
 
 class Recipe(NamedTuple):
@@ -104,6 +106,11 @@ class ScannedPart:
             self.add_surface(surface, f"{self.manifest} depends on {name}", self.manifest, folders, line)
             self.stack.append(name)
 
+    def add_surface_in_code(self, surface: SurfaceName, section: str = "") -> None:
+        """Record a surface that no dependency has shown, if `find_in_code` does."""
+        if surface not in self.surfaces and (found := self.find_in_code(section or surface)):
+            self.add_surface(surface, f"{found[0]} {_IN_CODE[surface]}", found[0], line=found[1])
+
     def find_in_code(self, section: str, clues: str = "code") -> tuple[str, int] | None:
         """Where one of `section`_`clues` stands in the shallowest of the source files named in `section`_entries."""
         if not (names := self.listed(f"{section}_entries")):
@@ -141,8 +148,8 @@ class ScannedPart:
         exposes = any("EXPOSE" in self.files.source(path) for path in images)
         return exposes or bool(self.files.has(self.folder, *sorted(words(LAYOUT, "deployed"))))
 
-    def detect_storage(self, needs: list[str] | None = None) -> None:
-        """A store's driver, or migrations. A cache or a search index counts on a server only."""
+    def detect_storage(self, needs: list[str] | None = None, is_library: bool = False) -> None:
+        """A store's driver, or migrations. A cache counts on a server only, and a library must declare its driver."""
         is_server = "server" in self.surfaces
         driver = self.uses("persistence", needs) or self.uses("persistence_server", needs) * is_server
         self.add_surface_for("persistence", driver)
@@ -150,23 +157,26 @@ class ScannedPart:
             self.add_surface(
                 "persistence", f"{hosted} defines a hosted database", [*self.files.under(hosted), hosted][0]
             )
-        if "persistence" not in self.surfaces and (found := self.find_in_code("persistence")):
-            self.add_surface("persistence", f"{found[0]} uses a database", found[0], line=found[1])
+        if is_server or not is_library:
+            self.add_surface_in_code("persistence")
         for path in self.files.under(self.folder) if is_server and "persistence" not in self.surfaces else ():
             folder = parent(path)
-            is_schema = basename(path) in words(LAYOUT, "migrations_schemas")
+            is_schema = any(fits(basename(path), each) for each in entries(LAYOUT, "migrations_schemas"))
             is_migration = basename(folder).lower() in words(LAYOUT, "migrations") and path.endswith(".sql")
             if (is_schema or is_migration) and self.files.source_zone(folder, self.folder) == "product":
-                self.add_surface("persistence", f"{folder} holds a database schema", path, [folder])
+                self.add_surface("persistence", f"{folder} holds a database or its schema", path, [folder])
                 return
 
     def detect_pages(self) -> None:
-        """A server with several page templates has a web UI."""
+        """A server with several page templates, or one long one, has a web UI."""
         if "server" not in self.surfaces:
             return
         pages = [path for path in self.files.under(self.folder) if self._is_page(path)]
-        if len(pages) >= _MIN_PAGES:
-            folders = [folder for folder, _ in Counter(map(self._page_folder, pages)).most_common(_MAX_PAGE_FOLDERS)]
+        if len(pages) >= _MIN_PAGES or any(len(self.files.source(page)) > _LONG_PAGE for page in pages):
+            code = {each for path in self.code.sources if self.ecosystem != "node" for each in upwards(parent(path))}
+            homes = ([*self._page_folders(page)] for page in pages)
+            counts = Counter(next((each for each in named if each not in code), named[-1]) for named in homes)
+            folders = [folder for folder, _ in counts.most_common(_MAX_PAGE_FOLDERS)]
             first = next(page for page in pages if page.startswith(folders[0]))
             reason = f"{folders[0]} holds the server's page templates"
             self.add_surface("web_ui", reason, first, [*dict.fromkeys([*folders, *self._assets_beside(folders)])])
@@ -179,28 +189,30 @@ class ScannedPart:
         return [folder for folder in folders if any(path.endswith(endings) for path in self.files.under(folder))]
 
     def _is_page(self, path: str) -> bool:
-        if path[path.rfind(".") :] not in words(LAYOUT, "templates") and not path.endswith(".blade.php"):
+        if path[path.rfind(".") :] not in words(LAYOUT, "templates") and not self._is_php_page(path):
             return False
         inner = relative(path, self.folder)
         zone = self.files.source_zone(parent(path), self.folder)
         is_html = (
-            not path.endswith((".tmpl", ".j2", ".jinja", ".erb", ".mustache"))
+            not path.endswith((".tmpl", ".j2", ".jinja", ".erb", ".mustache", ".tpl", ".vm", ".eex"))
             or ".html" in path
             or "/views/" in f"/{path}"
         )
         return (
             is_html
             and (zone == "product" or (zone == "aside" and inner.startswith(("templates/", "template/"))))
-            and bool(self._page_folder(path))
+            and any(self._page_folders(path))
             and words(LAYOUT, "templates_not_pages").union(self.listed("not_pages")).isdisjoint(name_words(inner))
         )
 
-    def _page_folder(self, path: str) -> str:
-        """The outermost folder above a template, inside this part, that is named for pages."""
-        names = path.split("/")[:-1]
-        start = 0 if self.folder == "." else self.folder.count("/") + 1
-        ends = (end for end in range(start, len(names)) if names[end].lower() in words(LAYOUT, "templates_folders"))
-        return "/".join(names[: next(ends, -1) + 1])
+    def _is_php_page(self, path: str) -> bool:
+        is_candidate = path.endswith(".php") and any(self._page_folders(path))
+        return is_candidate and (path.endswith(".blade.php") or "<div" in self.files.source(path))
+
+    def _page_folders(self, path: str) -> Iterator[str]:
+        """The folders above a template, inside this part, that are named for pages, the outermost first."""
+        above = reversed([*upwards(parent(path))][: depth(parent(path)) - depth(self.folder)])
+        return (folder for folder in above if basename(folder).lower() in words(LAYOUT, "templates_folders"))
 
 
 @cache

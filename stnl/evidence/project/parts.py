@@ -105,7 +105,8 @@ def _main_first(app: ScannedPart) -> tuple[SurfaceName, ...]:
 def _preferences(library: ScannedPart, serves_server: bool) -> tuple[SurfaceName, ...]:
     """What a library itself holds decides, and else whether something that is mainly a server uses it."""
     is_for_server = "persistence" in library.surfaces or library.uses("server")
-    has_components = library.uses("web") and library.sources_ending("components")
+    components = len(library.sources_ending("components"))
+    has_components = components and (library.uses("web") or 2 * components > len(library.code.sources))
     is_for_web = has_components or library.uses("browser_only") or (library.folder != "." and _has_styles(library))
     return APPS if is_for_server or (serves_server and not is_for_web) else ("web_ui", "ios", "server")
 

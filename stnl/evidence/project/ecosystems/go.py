@@ -41,5 +41,4 @@ def _detect_server(part: ScannedPart) -> None:
     if is_terminal and not part.is_deployed() and not part.uses("persistence"):
         return
     part.add_surface_for("server", part.uses("server"))
-    if "server" not in part.surfaces and (found := part.find_in_code("server")):
-        part.add_surface("server", f"{found[0]} starts a server", found[0], line=found[1])
+    part.add_surface_in_code("server")

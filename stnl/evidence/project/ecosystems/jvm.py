@@ -54,9 +54,8 @@ def _add_named(part: ScannedPart, surface: SurfaceName, entry: str) -> None:
 
 def _detect_server(part: ScannedPart, text: str) -> None:
     """A library may build on a web framework too, so a server also needs an entry point or settings of its own."""
-    if found := part.find_in_code("server"):
-        part.add_surface("server", f"{found[0]} starts a server", found[0], line=found[1])
-    elif part.files.has(part.folder, *part.listed("server_settings")) or part.is_deployed():
+    part.add_surface_in_code("server")
+    if part.files.has(part.folder, *part.listed("server_settings")) or part.is_deployed():
         _add_named(part, "server", _mentioned(part, "server", text))
 
 

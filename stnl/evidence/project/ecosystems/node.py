@@ -30,8 +30,8 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         part.implied = _implied(part, manager)
         if part.code.sources:
             detect_surfaces(part, package, is_library)
-        if manager == "deno" and not is_library and (found := part.find_in_code("deno_server")):
-            part.add_surface("server", f"{found[0]} starts a server", found[0], line=found[1])
+        if manager == "deno" and not is_library:
+            part.add_surface_in_code("server", "deno_server")
         yield part
 
 

@@ -14,11 +14,13 @@ _MAX_FILES_READ = 2000
 _HEAD = 3000
 _SERVER_LIBRARIES = ("server", "server_only", "persistence_driver")
 _TYPE_IMPORT = r"""(?:im|ex)port (?:type [^'"]*+|\{(?:\s*+type \w++,?)++\s*+\} from )['"]"""
-_CLIENT_MODULE = r"""['"]use client['"]|\buse(?:State|Effect|Query|Mutation|Memo|Callback)\b"""
+_CLIENT_MODULE = r"""['"]use client['"]|['"]@angular/|\buse(?:State|Effect|Query|Mutation|Memo|Callback)\b"""
+_ACTIONS = r"""(?m:^['"]use server['"])"""
 # A file of server actions, or one that imports the project's own database or server code.
-_SERVER_MODULE = r"""['"]use server['"]|from ['"][@~#$.][\w./-]*[/.](?:db|database|prisma|server)['"]"""
+_SERVER_MODULE = rf"""{_ACTIONS}|from ['"][@~#$.][\w./-]*[/.](?:db|database|prisma|server)['"]"""
 _MAX_STATIC_LINES = 200
 _SERVES_FILES = r"\.static\(|sendFile\(|[Ss]erve-?[Ss]tatic|@fastify/static|koa-static|[a-z]RequestHandler\("
+_HAS_API = r"""['"`]/api/|['"]POST['"]"""
 _HAS_ROUTES = (
     r"""\.(?:post|put|patch|delete|route|listen\w+)\(\s*['"`{]|Router\(|\.get\(\s*['"`]/(?!health|ping|status|index)\w"""
     r"""|['"]\.{1,2}/[\w/.-]*(?:[Rr]oute|api|[Cc]ontroller)"""
@@ -37,7 +39,7 @@ def detect_surfaces(part: ScannedPart, package: dict[str, Any], is_library: bool
     # A library's development dependencies are what it is tested against.
     needs = runtime if is_library and not server else part.needs
     part.add_surface_for("persistence", part.uses("persistence_driver", needs))
-    part.detect_storage(needs)
+    part.detect_storage(needs, is_library)
 
 
 def _detect_client(part: ScannedPart, package: dict[str, Any], is_library: bool) -> None:
@@ -78,15 +80,24 @@ def _detect_server(part: ScannedPart, package: dict[str, Any], runtime: list[str
         if framework and _only_serves_files(part, framework):
             framework = ""
         part.add_surface_for("server", framework or part.uses("server_platform"))
+        entry = part.find_in_code("bare_server") if is_product else None
+        if entry and re.search(_HAS_API, part.files.source(entry[0])):
+            part.add_surface_in_code("server", "bare_server")
         part.detect_pages()
-    is_plugin = part.uses("web_app", table(package, "peerDependencies"))
-    if part.uses("web_app") and "web_ui" in part.surfaces and not is_plugin:
-        routes = tuple(f"{path}/" for path in _folders(part, "web_server_folders"))
-        if found := [path for path in part.code.sources if path.startswith(routes)] or _handlers(part):
-            part.add_surface("server", f"{found[0]} runs on the server", found[0])
+    if "web_ui" not in part.surfaces or part.uses("web_app", table(package, "peerDependencies")):
+        return
+    routes = tuple(f"{path}/" for path in _folders(part, "web_server_folders" if part.uses("web_app") else "functions"))
+    found = [path for path in part.code.sources if path.startswith(routes)]
+    if part.uses("web_app"):
+        found = found or _handlers(part) or _actions(part)
+    if found:
+        part.add_surface("server", f"{found[0]} runs on the server", found[0])
+    if part.uses("web_app"):
         part.add_surface_for("server", part.uses("persistence_driver"))
-        if "server" not in part.surfaces and (action := part.find_in_code("actions")):
-            part.add_surface("server", f"{action[0]} runs on the server", action[0], line=action[1])
+
+
+def _actions(part: ScannedPart) -> list[str]:
+    return [path for path, head in _heads(part, part.code.sources).items() if re.search(_ACTIONS, head)]
 
 
 def _only_serves_files(part: ScannedPart, framework: str) -> bool:

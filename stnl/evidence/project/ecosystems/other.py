@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from stnl.evidence.project.detection import ScannedPart
-from stnl.evidence.project.file_index import Code, FileIndex, languages
+from stnl.evidence.project.file_index import LAYOUT, Code, FileIndex, languages
 from stnl.evidence.project.parts import is_sizable
 from stnl.repo.paths import parent
+from stnl.text.wordlists import words
 
 _SWITCH = r"\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_)?TEST(?:S|ING)?"
 # An option that is off, or a condition on a variable that nothing gives a value.
@@ -22,22 +23,39 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
     for path in paths:
         files.file_under(code, path, files.source_zone(parent(path), "."), at_top="/" not in path)
     part.manifest = "".join([*code.sources, *code.tests][:1])
-    page = files.has(".", *part.listed("pages"))
-    if page and not files.claimed and not is_sizable(part):
-        part.manifest = page
-        part.add_surface("web_ui", f"{page} is a web page", page)
-    for page in filter(files.tree.file_set.__contains__, part.listed("client_pages")):
-        if any(path.startswith(f"{parent(page)}/") and path.endswith(".js") for path in code.sources):
-            part.add_surface("web_ui", f"{page} is a web page", page, [parent(page)])
-    if for_web := [path for path in code.sources if path.endswith(tuple(part.listed("web_sources")))]:
-        part.add_surface("web_ui", f"{for_web[0]} is code for a browser", for_web[0], {parent(min(for_web, key=len))})
-    entry = files.has(".", "index.php", "public/index.php")
-    if entry and entry not in files.claimed:
-        part.add_surface("server", f"{entry} answers web requests", entry)
+    _detect_clients(part)
+    _detect_server(part)
     part.implied = _native_commands(files) if code.sources else []
     part.implied_by = files.has(".", "CMakeLists.txt", "meson.build")
     if part.manifest:
         yield part
+
+
+def _detect_clients(part: ScannedPart) -> None:
+    files = part.files
+    page = files.has(".", *part.listed("pages"))
+    if page and not files.claimed and not is_sizable(part):
+        part.manifest = page
+        part.add_surface("web_ui", f"{page} is a web page", page)
+    scripts = {path.partition("/")[0] for path in part.code.sources if path.endswith(".js")}
+    for folder in sorted(scripts):
+        if (page := files.has(folder, "index.html")) and folder.lower() not in words(LAYOUT, "home_page"):
+            part.add_surface("web_ui", f"{page} is a web page", page, [folder])
+    if for_web := part.sources_ending("web_sources"):
+        part.add_surface("web_ui", f"{for_web[0]} is code for a browser", for_web[0], {parent(min(for_web, key=len))})
+
+
+def _detect_server(part: ScannedPart) -> None:
+    """Beside what manifests describe, a loose server has only its own folder."""
+    entry = part.files.has(".", "index.php", "public/index.php")
+    if entry and entry not in part.files.claimed:
+        part.add_surface("server", f"{entry} answers web requests", entry)
+    elif found := part.find_in_code("server"):
+        folders = [parent(found[0])] * bool(part.files.claimed)
+        part.add_surface("server", f"{found[0]} answers requests", found[0], folders, found[1])
+    if "server" in part.surfaces:
+        part.detect_pages()
+        part.detect_storage()
 
 
 def _native_commands(files: FileIndex) -> list[str]:

@@ -15,7 +15,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         part.stack = ["PHP"]
         # PHP has no server process of its own: an entry script is what tells an app from a package.
         entry = files.has(part.folder, *part.listed("server_entries"))
-        part.standalone = not entry
+        part.standalone = not files.above(part.folder, *part.listed("server_entries"))
         if entry:
             part.add_surface_for("server", part.uses("server"))
             if entry.endswith(".php"):

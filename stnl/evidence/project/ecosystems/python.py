@@ -56,7 +56,7 @@ def _detect_surfaces(part: ScannedPart, is_published: bool) -> None:
     if not is_published:
         part.add_surface_for("web_ui", part.uses("web"))
     part.detect_pages()
-    part.detect_storage()
+    part.detect_storage(is_library=is_published and not part.standalone)
 
 
 def _requirements(part: ScannedPart, config: dict[str, Any]) -> tuple[list[str], list[str]]:
