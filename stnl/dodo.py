@@ -93,7 +93,7 @@ class _Commands:
     def __init__(self) -> None:
         self.options = _options()
         self.graph = Graph(self.options, self._report, self._flags)
-        self.tasks = {task.name: task for task in self.graph.tasks(_free)}
+        self.tasks = {task.name: task for task in self.graph.tasks(_free, halts=not _reports_json())}
         doc = "Build what changed, gate it, publish it and delete what is stale."
         self._add(our_task(_free("specialize"), None, doc, task_dep=[_free("cleanup")], clean=[self._clean]))
         self._add(our_task(_free("watch"), [self._watch], "Run specialize on every save."))
@@ -151,6 +151,11 @@ def _runs_alone(ours: Collection[str]) -> bool:
     words = [word for word in sys.argv[1:] if word[:1] != "-" and "=" not in word] or [_free("specialize")]
     is_run = words[0] == "run" or words[0] in ours
     return is_run and any(word in ours for word in words) and not {"-s", "--single"}.isdisjoint(sys.argv)
+
+
+def _reports_json() -> bool:
+    """doit's JSON reporter breaks if a run ends in the middle of a task."""
+    return any(f" {flag}json " in f"{' '.join(sys.argv)} " for flag in ("-r ", "-r", "--reporter ", "--reporter="))
 
 
 def _quiet_interrupt(kind: type[BaseException], problem: BaseException, trace: TracebackType | None) -> None:

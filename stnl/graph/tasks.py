@@ -2,11 +2,13 @@
 
 import contextlib
 import inspect
+import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NoReturn, TypeVar
 
 from doit import Globals
+from doit.exceptions import TaskFailed
 from doit.task import Task
 
 from stnl.config.options import Options
@@ -66,10 +68,11 @@ class Graph:
             self._stages = []
         self._progress = Progress(len(self._stages))
 
-    def tasks(self, free: Callable[[str], str] = str) -> Iterator[Task]:
-        """`free` gives the name that a task goes by."""
+    def tasks(self, free: Callable[[str], str] = str, halts: bool = True) -> Iterator[Task]:
+        """`free` gives the name that a task goes by. Unless a bad result `halts` the run, it fails its task."""
         first = [free(LOCK)]
-        yield our_task(first[0], None, "Wait for any other build of this repository.", uptodate=[self._lock])
+        failing = [(_failed, [self._failure])] if self._failure and not halts else None
+        yield our_task(first[0], failing, "Wait for any other build of this repository.", uptodate=[self._lock])
         if self._failure:
             yield from (our_task(free(goal), None, task_dep=first) for goal in _STAND_INS)
         writers = {name: free(stage.name) for stage in self._stages for name in stage.writes}
@@ -79,7 +82,7 @@ class Graph:
             group, is_member, _ = stage.name.partition(":")
             yield our_task(
                 free(stage.name),
-                [(_run, [self.root, stage])],
+                [(_run if halts else _run_or_fail, [self.root, stage])],
                 stage.doc,
                 file_dep=[*map(path, reads)],
                 targets=[*map(path, stage.writes)],
@@ -160,6 +163,16 @@ def _run(root: str, stage: Stage) -> dict[str, Any]:
     except (Stop, OSError) as problem:
         report = {"stopped": _explain(problem, root)}
     return {**report, "evidence": files.evidence_read()}
+
+
+def _run_or_fail(root: str, stage: Stage) -> dict[str, Any] | TaskFailed:
+    report = _run(root, stage)
+    outcome = report.get("stopped") or report.get("outcome")
+    return _failed(outcome) if outcome and EXIT_CODES[outcome["status"]] else report
+
+
+def _failed(outcome: Result) -> TaskFailed:
+    return TaskFailed(json.dumps(outcome))
 
 
 def our_task(name: str, actions: Sequence[Any] | None, doc: str = "", **more: Any) -> Task:

@@ -4,7 +4,7 @@ import os
 import sys
 
 from stnl.graph.state import state_file
-from stnl.repo.listing import list_repository
+from stnl.repo.git import git_at
 from stnl.result import Stop
 
 # With fewer docs than this, a process costs more than it saves.
@@ -14,10 +14,10 @@ _MAX_WORKERS = 8
 
 def workers(root: str) -> int:
     """None, unless many docs must all be read. Only Linux forks safely, and any other start costs too much."""
-    if sys.platform != "linux" or os.path.exists(state_file(root)):
+    if sys.platform != "linux" or os.path.exists(state_file(root)) or not (git := git_at(root)):
         return 0
     try:
-        docs = sum(path.endswith((".md", ".rst")) for path in list_repository(root)["files"])
+        docs = git.ask("ls-files", "-z", "*.md", "*.rst").count("\0")
     except Stop:  # The listing stage meets the same fault, and reports it.
         return 0
     count = min(len(os.sched_getaffinity(0)), docs // _DOCS_PER_WORKER, _MAX_WORKERS)

@@ -11,7 +11,7 @@ import pytest
 from stnl.graph.stages import docs
 from stnl.graph.workers import workers
 from tests.build.sample import PLANNER
-from tests.support import append, edit, shell, snapshot, stnl, write
+from tests.support import append, edit, git, shell, snapshot, stnl, write
 
 SPAWNING_DOIT = """
 import multiprocessing, sys
@@ -48,6 +48,39 @@ def test_workers_write_the_same_files_and_keep_the_exit_codes(built, doit):
     blocked = run("specialize", "--json")
     assert (blocked.returncode, json.loads(blocked.stdout)["blocked_reason"]) == (3, "BLOCKED_MANUAL_EDIT")
     assert run("specialize", "--force").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "files", "failing", "status"),
+    [
+        (["-r", "json"], {"api/CONTRIBUTING.md": "# Rules\n\n- Handlers must never commit.\n"}, "gate", "NEEDS_FIX"),
+        (["--reporter=json"], {"stnl.toml": "x = 1\n"}, "lock", "USAGE_ERROR"),
+        (["-rjson"], {"api/pyproject.toml": b"\xff\xfe\x00"}, "project", "BLOCKED"),
+    ],
+)
+def test_doits_json_reporter_gets_a_failed_task_with_our_result(built, flags, files, failing, status):
+    assert shell(built, "doit", *flags, "gate").returncode == 0
+    write(built, files)
+    run = shell(built, "doit", *flags, "gate")
+    (failed,) = [task for task in json.loads(run.stdout)["tasks"] if task["result"] == "fail"]
+    assert (run.returncode, failed["name"], json.loads(failed["error"])["status"]) == (1, failing, status)
+
+
+def test_a_plan_is_reused_only_while_the_managed_files_stay_as_they_were(built):
+    def plan_is_current():
+        return "up-to-date" in shell(built, "doit", "info", "plan").stdout
+
+    stnl(built, "specialize")
+    assert plan_is_current()
+    stale = (built / PLANNER).with_name("old.agent.md")
+    shutil.copy(built / PLANNER, stale)
+    assert not plan_is_current()
+    assert stnl(built, "specialize")["blocked_reason"] == "BLOCKED_MANUAL_EDIT"
+    stale.unlink()
+    stnl(built, "specialize")
+    edit(built / PLANNER, "## Handoff", "Mine.\n## Handoff")
+    assert stnl(built, "specialize")["blocked_reason"] == "BLOCKED_MANUAL_EDIT"
+    assert not plan_is_current()
 
 
 def test_always_and_forget_render_again(built):
@@ -94,6 +127,9 @@ def test_publish_alone_leaves_files_that_a_clone_can_rebuild(built):
 @pytest.mark.skipif(sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs Linux and two cores")
 def test_a_first_build_of_many_docs_starts_workers_and_writes_the_same(repo, tmp_path):
     write(repo, {f"docs/jobs/j{n}.md": f"# Rules\n\n- Job {n} must never retry.\n" for n in range(200)})
+    assert workers(str(repo)) == 0
+    git(repo, "init")
+    git(repo, "add", ".")
     serial = shutil.copytree(repo, tmp_path / "serial")
     assert workers(str(repo)) == 2
     assert shell(repo, "stnl", "specialize").returncode == 0
