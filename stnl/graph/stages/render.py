@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from stnl import targets
 from stnl.artifact import Artifact
@@ -42,7 +42,12 @@ def render_stage(target: str, part: str, render: Callable[[Files], Iterable[Arti
 
 
 def load_artifacts(files: Files, staged: Iterable[str]) -> list[Artifact]:
-    return [Artifact(*fields) for name in staged for fields in files.load(name)]
+    return [artifact for name in staged for artifact in _artifacts_in(files.read(name))]
+
+
+@lru_cache(maxsize=256)  # The plan and the gate both need them all, and under watch most stay the same.
+def _artifacts_in(staged: bytes) -> list[Artifact]:
+    return [Artifact(*fields) for fields in json.loads(staged)]
 
 
 def with_models(files: Files, specs: dict[str, AgentSpec], names: Iterable[str]) -> dict[str, AgentSpec]:
