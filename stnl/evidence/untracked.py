@@ -1,14 +1,13 @@
 """Names the docs and manifests that are left out only because git does not track them."""
 
 import shlex
-import tomllib
-from pathlib import Path
 
 from stnl.evidence.docs.sources import select_docs
 from stnl.repo.listing import Listing
 from stnl.repo.patterns import spec_of
 from stnl.result import Finding, warning
 from stnl.text.quoting import quotable
+from stnl.text.wordlists import entries
 
 _MAX_NAMED = 20
 
@@ -17,7 +16,7 @@ def untracked_findings(listing: Listing, include: list[str], exclude: list[str])
     """Only names are judged: no untracked file is opened."""
     untracked = listing["untracked"]
     docs = set(select_docs(sorted(listing["files"] + untracked), include, exclude))
-    is_manifest = spec_of(tomllib.loads(Path(__file__).with_suffix(".toml").read_text())["manifests"]).match_file
+    is_manifest = spec_of(entries("evidence/untracked", "manifests")).match_file
     paths = [quotable(path) for path in untracked if path in docs or is_manifest(path)]
     findings = [_finding(path) for path in paths[:_MAX_NAMED]]
     if more := len(paths) - len(findings):

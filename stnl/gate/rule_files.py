@@ -22,7 +22,8 @@ def check(artifact: Artifact, text: str) -> Iterator[Finding]:
     if text != artifact.content:
         shown = _letters(text)
         if any(_letters(line) not in shown for line in artifact.content.split("\n") if line.lstrip().startswith("- ")):
-            yield rules.LOST.at(artifact.path, "A rule that belongs in this file is missing.", None, "stnl specialize")
+            message = "A rule that belongs in this file is missing."
+            yield rules.LOST.at(artifact.path, message, None, "Run `stnl specialize`.")
 
 
 def _letters(text: str) -> str:

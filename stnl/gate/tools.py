@@ -8,6 +8,7 @@ from stnl.gate.subjects import Agent
 from stnl.gate.text import per_text
 from stnl.gate.wording import mentions, vocabulary
 from stnl.result import Finding
+from stnl.targets.base import can_write
 from stnl.team.classes import READING_SCOPES
 
 _ACCESS_KEYS = ("tools", "permission", "sandbox_mode", "readonly")
@@ -48,16 +49,12 @@ _SCOPE = r"reading ?scope(?: ?class)?(?: is)?\W{1,4}([a-z]+-[a-z]+)"
 def check(agent: Agent) -> Iterator[Finding]:
     yield from _header(agent)
     yield from _reading_scope(agent)
-    allowed = {*agent.tools, *(["writing"] if _writes(agent) else [])}
+    allowed = {*agent.tools, *(["writing"] if can_write(agent.tools) else [])}
     for section in agent.prose:
         for tool, offset in _grants(section.text):
             if tool not in allowed:
                 message = f"The text grants {_spoken(tool)}, which is beyond the role `{agent.spec['role']['id']}`."
                 yield agent.finding(rules.GRANTED_IN_TEXT, message, section.line + offset)
-
-
-def _writes(agent: Agent) -> bool:
-    return "edit" in agent.tools or "execute" in agent.tools
 
 
 def _spoken(tool: str) -> str:
@@ -67,8 +64,8 @@ def _spoken(tool: str) -> str:
 def _header(agent: Agent) -> Iterator[Finding]:
     access, role = agent.access, f"the role `{agent.spec['role']['id']}`"
     if access.tools is None:
-        excess = ["write access"] if access.writes and not _writes(agent) else []
-        lacking = ["write access"] if _writes(agent) and not access.writes else []
+        excess = ["write access"] if access.writes and not can_write(agent.tools) else []
+        lacking = ["write access"] if can_write(agent.tools) and not access.writes else []
     else:
         excess = [f"`{tool}`" for tool in sorted(access.tools) if tool not in agent.tools]
         needed = [tool for tool in agent.tools if tool != "agent" or not agent.target.routes_via_parent]

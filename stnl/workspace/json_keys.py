@@ -117,7 +117,9 @@ def _is_unused(node: _Node, keys: Keys) -> bool:
 def _is_ours(value: Any, entry: Any) -> bool:
     """The same entry, or another form of it: one handler, with the same command."""
     if isinstance(value, dict) and _commands(entry):
-        return len(value.get("hooks", [value])) == 1 and bool(_commands(value)) and _commands(value) <= _commands(entry)
+        handlers = value.get("hooks", [value])
+        is_single = isinstance(handlers, list) and len(handlers) == 1
+        return is_single and bool(_commands(value)) and _commands(value) <= _commands(entry)
     return bool(value == entry)
 
 

@@ -94,3 +94,9 @@ def test_a_file_that_its_client_could_not_read_is_refused(text):
     with pytest.raises((json.JSONDecodeError, NoPlaceForKeys)):
         json_keys.add(text, CLAUDE)
     assert json_keys.remove(text, CLAUDE) == text
+
+
+@pytest.mark.parametrize("handlers", ["null", "3"])
+def test_a_users_entry_with_no_list_of_handlers_stays(handlers):
+    text = f'{{"hooks": {{"PreToolUse": [{{"matcher": "x", "hooks": {handlers}}}]}}}}'
+    assert json_keys.remove(json_keys.add(text, CLAUDE), CLAUDE) == text
