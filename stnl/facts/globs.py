@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from stnl.repo.paths import as_glob, upwards, within
 
@@ -41,6 +42,7 @@ def may_meet(globs: Sequence[str], paths: Sequence[str]) -> bool:
     return not globs or any(within(start, path) or within(path, start) for start in starts for path in paths)
 
 
+@lru_cache(maxsize=1024)
 def fixed_start(glob: str) -> str:
     """The folder or file that holds whatever the glob matches."""
     return re.sub(r"/?[^/]*[*?{\[!].*", "", glob) or "."

@@ -70,7 +70,7 @@ def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes,
 
 def claim_of(draft: Draft, surfaces: Surfaces, rule_file: str) -> Claim:
     statement, globs, points = draft.statement, list(draft.scope.globs), draft.statement["score"]
-    present = [name for name in PRODUCT if surfaces[name].present]
+    present = [name for name in PRODUCT if globs and surfaces[name].present]
     met = [name for name in present if may_meet(globs, surfaces[name].paths)]
     confidence: Literal["high", "medium", "low"] = "high" if points >= SURE else "medium" if points >= QUOTED else "low"
     bans = [f"{plain_title(heading)}:" for heading in statement["headings"] if turns_around(heading)]

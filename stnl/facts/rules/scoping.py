@@ -1,9 +1,8 @@
 """Where a statement applies: the folders that its doc, headings and paths point to, and the kind of file."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Container, Sequence, Set
-from functools import cache, cached_property
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.sources import name_words, shelf_of, source_of
@@ -12,6 +11,7 @@ from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import Statement, SurfaceName
 from stnl.facts.globs import below, distinct, file_name, fixed_start
 from stnl.facts.owners import is_doc
+from stnl.facts.rules.file_kinds import FileKinds
 from stnl.repo.paths import as_glob, basename, parent, relative, within
 from stnl.repo.tree import Tree
 from stnl.text.quoting import quotable
@@ -25,9 +25,7 @@ Folders = tuple[str, ...]
 
 _ROOT: Folders = (".",)
 _MAX_FOLDERS = 3
-_MAIN_SHARE = 0.1
 _LEAST_CITED = 2
-_SUBJECTS = "facts/rules/subjects"
 _NAMES = "facts/rules/names"
 _NAME_OF_SURFACE = {"server": "backend", "web_ui": "frontend", "ios": "ios", "code": "code"}
 
@@ -49,7 +47,7 @@ EVERYWHERE = Scope("general", ())
 
 class Scoper:
     def __init__(self, layout: "Layout", docs: "list[Doc]", tree: Tree) -> None:
-        self._tree = tree
+        self._tree, self._kinds = tree, FileKinds(tree.files)
         self._surfaces = {name: tuple(layout.surfaces[name].paths) for name in PRODUCT if layout.surfaces[name].present}
         self._scattered = {name for name in PRODUCT if layout.surfaces[name].patterns}
         self._has_database = layout.surfaces["persistence"].present
@@ -70,7 +68,8 @@ class Scoper:
         self._cited = {doc["path"]: [each["text"] for each in doc["citations"]] for doc in docs}
         self._home = cache(self._find_home)
         self._scope = cache(self._build)
-        self._of_section = cache(self._section)
+        self._of_subjects = cache(self._by_subjects)
+        self.lacks_language = cache(self._lacks_language)
         self._of_title = cache(self._named_by)
 
     def of_doc(self, path: str) -> Scope:
@@ -88,20 +87,22 @@ class Scoper:
 
     def of_statement(self, path: str, statement: Statement) -> Scope:
         """A rule on how work is done, or an exception, reaches further than the paths that it cites."""
-        folders, kinds = self._of_section(path, tuple(statement["headings"]), tuple(statement["subjects"]))
-        if "workflow" not in statement["topics"] and statement["claim_class"] != "documented_exception":
-            folders = self._place(statement["place"], folders) or self._of_cited(
-                statement["paths"], statement["areas"], folders
-            )
-            kinds = kinds or ("python",) * self._cites_module(statement["text"])
+        folders, kinds, is_on_a_kind = self._of_subjects(path, *statement["subjects"])
+        for heading in statement["headings"]:
+            if named := self._of_title(heading):
+                folders = _inside(named, folders) or folders
+        is_bound = "workflow" not in statement["topics"] and statement["claim_class"] != "documented_exception"
+        if is_bound and statement["paths"]:
+            place = self._place(statement["place"], folders)
+            folders = place or self._of_cited(statement["paths"], statement["areas"], folders)
+        if is_bound and not kinds and self._cites_module(statement["text"]):
+            kinds = ("python",)
         # A folder mostly has one language, so naming both would only make two files of one.
-        is_implied = folders != _ROOT and not any(each.startswith("kind:") for each in statement["subjects"])
-        return self._scope(folders, () if is_implied else kinds)
+        return self._scope(folders, kinds if is_on_a_kind or folders == _ROOT else ())
 
-    def lacks_language(self, statement: Statement) -> bool:
+    def _lacks_language(self, *subjects: str) -> bool:
         """As with the conventions of an SDK that is kept elsewhere. A repository without code may yet use any."""
-        tags = set(statement["subjects"])
-        languages = tuple(tagged("language:", tags) + tagged("sample:", tags))
+        languages = tuple(tagged("language:", {*subjects}) + tagged("sample:", {*subjects}))
         return bool(languages and self._surfaces and not self._scope(_ROOT, languages).globs)
 
     def _find_home(self, path: str) -> Folders:
@@ -120,7 +121,7 @@ class Scoper:
         shelf = shelf_of(path)
         if shelf != home and ((is_for_all and "/" not in home) or basename(home) in words(_NAMES, "sites")):
             return _ROOT
-        beside = (each for each in self._files_in(home) if shelf == home or not within(each, shelf))
+        beside = (each for each in self._kinds.files_in(home) if shelf == home or not within(each, shelf))
         return (home,) if any(map(_is_code, beside)) else _ROOT
 
     def _cited_by(self, path: str) -> Folders:
@@ -128,42 +129,30 @@ class Scoper:
         cited = [each for each in self._cited[path] if "/" in each[:-1] and self._exists(each) and not is_doc(each)]
         return self._of_cited(cited, [], _ROOT) if len(cited) >= _LEAST_CITED else _ROOT
 
-    def _files_in(self, folder: str) -> list[str]:
-        files, start = self._tree.files, "" if folder == "." else f"{folder}/"
-        return files[bisect_left(files, start) : bisect_left(files, f"{start}\U0010ffff")]
-
-    def _section(
-        self, path: str, headings: tuple[str, ...], subjects: tuple[str, ...]
-    ) -> tuple[Folders, tuple[str, ...]]:
-        folders, tags = self._home(path), set(subjects)
-        titles = [basename(path).rpartition(".")[0], *headings]
-        for named in (self._of_surfaces({*tagged("area:", tags)}), *map(self._of_title, titles)):
+    def _by_subjects(self, path: str, *subjects: str) -> tuple[Folders, tuple[str, ...], bool]:
+        """The folders and the kinds or languages, and whether they are kinds."""
+        folders, tags = self._home(path), {*subjects}
+        for named in (self._of_surfaces({*tagged("area:", tags)}), self._of_title(basename(path).rpartition(".")[0])):
             folders = _inside(named, folders) or folders
-        kinds = [kind for kind in tagged("kind:", tags) if kind != "migrations" or self._has_database]
+        if kinds := [kind for kind in tagged("kind:", tags) if kind != "migrations" or self._has_database]:
+            return folders, tuple(kinds), True
         sampled = [each for each in tagged("sample:", tags) if self._is_telling(each, path)]
-        kinds = kinds or sorted({*tagged("language:", tags), *sampled})
-        is_all_tests = kinds == ["tests"] and all(re.search(r"(?i)test|spec|e2e", folder) for folder in folders)
-        return folders, () if is_all_tests else tuple(kinds)
+        return folders, tuple(sorted({*tagged("language:", tags), *sampled})), False
 
     def _is_telling(self, language: str, path: str) -> bool:
         """Where nearly all code is in one language, a guide's sample in it says nothing of a rule's scope."""
-        return source_of(path).genre not in ("guide", "readme") or bool(self._main_languages - {language})
-
-    @cached_property
-    def _main_languages(self) -> set[str]:
-        names = "\n".join([*self._tree.files, ""])
-        counts = {
-            language: sum(names.count(glob[4:] + "\n") for glob in entries(_SUBJECTS, language))
-            for language in entries(_SUBJECTS, "languages")
-        }
-        return {language for language, count in counts.items() if count > _MAIN_SHARE * sum(counts.values())}
+        return source_of(path).genre not in ("guide", "readme") or bool(self._kinds.main_languages - {language})
 
     def _named_by(self, title: str) -> Folders:
         """The unit or folder that a heading names."""
-        if (cited := re.search(r"`([\w./@-]+?)/?`", title)) and cited[1] in self._tree.folders:
-            return (cited[1],)
+        if cited := [each.rstrip("/") for each in title.split("`")[1::2] if each.rstrip("/") in self._tree.folders]:
+            return (cited[0],)
+        if not self._named:
+            return ()
         said = name_words(title.replace("`", ""))
-        name = [word for word in said if word not in words(_NAMES, "around_a_name") | words(_NAMES, "units")]
+        name = [
+            word for word in said if word not in words(_NAMES, "around_a_name") and word not in words(_NAMES, "units")
+        ]
         # "Components" or "CLI" is as often not about the package of that name.
         is_plain = len(name) > 1 or "`" in title or not words(_NAMES, "units").isdisjoint(said)
         return self._named.get(" ".join(name), ()) if is_plain else ()
@@ -173,6 +162,8 @@ class Scoper:
 
     def _of_surfaces(self, names: Set[str]) -> Folders:
         """Only where they stand apart from the others. One that is scattered has code in more places than it lists."""
+        if not names:
+            return ()
         folders, others = self._folders_of(names), self._folders_of(self._surfaces.keys() - names)
         is_apart = not any(within(path, other) for path in folders for other in others if other != ".")
         is_whole = "." not in folders and len(folders) <= _MAX_FOLDERS and self._scattered.isdisjoint(names)
@@ -210,10 +201,9 @@ class Scoper:
         return next((n for n, paths in self._surfaces.items() for p in paths if p != "." and within(path, p)), None)
 
     def _build(self, folders: Folders, kinds: tuple[str, ...]) -> Scope:
-        patterns = [pattern for kind in kinds for pattern in entries(_SUBJECTS, kind)]
-        if "tests" in kinds and "rust" in self._main_languages:  # It keeps its tests in the file that they test.
-            patterns += entries(_SUBJECTS, "rust")
-        globs = [glob for folder in folders for glob in self._matching(folder, patterns)] if patterns else []
+        if kinds == ("tests",) and all(re.search(r"(?i)test|spec|e2e", folder) for folder in folders):
+            return self._scope(folders, ())
+        globs = [glob for folder in folders for glob in self._kinds.globs(folder, kinds)]
         if not globs:
             kinds, globs = (), [as_glob(each) if each in self._tree.file_set else below(each) for each in folders]
         if "**" in globs:
@@ -223,20 +213,6 @@ class Scoper:
         shown = tuple(dict.fromkeys(map(quotable, globs)))
         name = name if self._taken.setdefault(name, shown) == shown else distinct(name, *shown)
         return Scope(name, shown, folders, kinds)
-
-    def _matching(self, folder: str, patterns: list[str]) -> list[str]:
-        """Each pattern that matches a file below the folder which the patterns before it don't."""
-        left, found = ["/" + relative(path, folder) for path in self._files_in(folder)], []
-        every = "\n".join(left) + "\n"
-        for pattern in patterns:
-            clue = max(pattern[2:].split("*"), key=len)
-            if clue + "\n" * pattern.endswith(clue) not in every:  # Most are for languages that it doesn't have.
-                continue
-            search = re.compile(re.escape(pattern[2:]).replace(r"\*\*", ".*").replace(r"\*", "[^/]*") + "$").search
-            if matched := {path for path in left if clue in path and search(path)}:
-                left = [path for path in left if path not in matched]
-                found.append(below(folder).removesuffix("**") + pattern)
-        return found
 
 
 def _is_code(path: str) -> bool:

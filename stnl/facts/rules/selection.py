@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
 from stnl.evidence.records import MINOR_RANK, NOTED, QUOTED, RULES, SURE, Statement
@@ -76,7 +77,7 @@ def select(
                 globs = selectors.globs(doc, statement)
                 scope = scoper.of_statement(doc["path"], statement) if globs is None else scoper.given(globs)
                 draft = Draft(doc, statement, scope, verdict == "pin", DROPPED * (verdict == "drop"), globs is not None)
-                if not (verdict or globs or doc["kit"]) and scoper.lacks_language(statement):
+                if not (verdict or globs or doc["kit"]) and scoper.lacks_language(*statement["subjects"]):
                     draft.why_not = "It is for a language in which the repository has no file."
                 is_note = draft.is_for_a_role and statement["declared"] and doc["rank"] <= MINOR_RANK
                 is_companion = statement["claim_class"] in _COMPANIONS and not (doc["kit"] or draft.pinned)
@@ -137,12 +138,18 @@ class _Selection:
         for file in written:
             self._note(pieces(file.text), file.globs, file.path)
             self._instructions.update(dict.fromkeys(file.globs or ["**"], len(file.text)))
+        self._is_instructed = cache(self._has_enough)
         self._opened: set[tuple[str, ...]] = set()
 
     def why_not(self, draft: Draft, needs_room: bool = True) -> str:
         """If there is no reason, it now counts as quoted."""
         statement, path, scope = draft.statement, draft.doc["path"], draft.scope
         needs_room &= not (draft.pinned or draft.doc["kit"] or draft.is_for_a_role)
+        taken = self._taken[path]
+        if needs_room and not draft.is_placed and (reason := self._standings.why_not(draft.doc, statement, taken)):
+            return f"{reason} {_PIN}"
+        if needs_room and statement["score"] < SURE and self._is_instructed(scope):
+            return _NOT_SURE
         parts = {
             (scope.name, path): len(path + draft.doc["title"]) + _MARKUP,
             (scope.name, path, statement["anchor"]): len(" › ".join(statement["headings"][-3:])) + _MARKUP,
@@ -150,12 +157,6 @@ class _Selection:
         }
         cost = len(statement["text"]) + 3 * statement["text"].count("\n") + 3
         cost += sum(size for part, size in parts.items() if part not in self._opened)
-        if needs_room and not draft.is_placed:
-            standing = self._standings.of(draft.doc, statement)
-            if self._taken[path] >= standing.most or statement["score"] < standing.least:
-                return f"{standing.reason} {_PIN}"
-        if needs_room and statement["score"] < SURE and self._is_instructed(scope):
-            return _NOT_SURE
         if needs_room and not self._room.holds(scope, cost):
             return NO_ROOM
         said = pieces(statement["text"])
@@ -168,7 +169,7 @@ class _Selection:
         self._opened.update(parts)
         return ""
 
-    def _is_instructed(self, scope: Scope) -> bool:
+    def _has_enough(self, scope: Scope) -> bool:
         around = set(wider(scope.globs[0] if scope.globs else "**"))
         return sum(self._instructions[glob] for glob in around) >= _ENOUGH_INSTRUCTIONS
 

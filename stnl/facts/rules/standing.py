@@ -1,12 +1,12 @@
 """How much of a doc may be quoted, by the evidence that it binds those who change this repository's code."""
 
 from collections import Counter
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.docs.links import linked_path
-from stnl.evidence.docs.sources import in_doc_folder, is_for_insiders, name_of, name_words, shelf_of, source_of
+from stnl.evidence.docs.sources import in_doc_folder, is_for_insiders, name_of, shelf_of, source_of
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.evidence.records import MINOR_RANK, QUOTED, SURE, Statement
 from stnl.facts.owners import is_doc
@@ -29,6 +29,9 @@ class Standing(NamedTuple):
     least: int
     reason: str
 
+    def admits(self, statement: Statement, taken: int) -> bool:
+        return taken < self.most and statement["score"] >= self.least
+
 
 _GUIDE = Standing(1_000_000, QUOTED, "")
 _ON_A_PRACTICE = Standing(12, QUOTED, "Its doc is on one subject, and 12 better blocks of it are quoted.")
@@ -45,15 +48,21 @@ class Standings:
         self._scoper = scoper
         self._of_doc = cache(self._judged)
 
-    def of(self, doc: "Doc", statement: Statement) -> Standing:
-        """Its own section may say more than its doc does: "Rules" anywhere, or "Development" in a README."""
+    def why_not(self, doc: "Doc", statement: Statement, taken: int) -> str:
+        """`taken` blocks of the doc are quoted so far."""
         standing = self._of_doc(doc["path"])
-        if standing.most >= _ON_A_PRACTICE.most or (standing is _UNPLACED and self._is_elsewhere(doc)):
-            return standing
+        if not standing.admits(statement, taken) and self._is_vouched_for(doc, statement, standing):
+            standing = _ON_A_PRACTICE
+        return "" if standing.admits(statement, taken) else standing.reason
+
+    def _is_vouched_for(self, doc: "Doc", statement: Statement, standing: Standing) -> bool:
+        """Its own section may say more than its doc does: "Rules" anywhere, or "Development" in a README."""
+        if standing is _ON_A_PRACTICE or (standing is _UNPLACED and self._is_elsewhere(doc)):
+            return False
         labels = [*statement["headings"][-1:], statement["lead"][:40]]
-        is_declared = statement["declared"] or "sure" in _tags("headings", labels)
-        is_for_us = doc["genre"] == "readme" and "contributors" in _tags("readers", statement["headings"])
-        return _ON_A_PRACTICE if is_declared or is_for_us else standing
+        if statement["declared"] or any("sure" in _tags("headings", label) for label in labels):
+            return True
+        return doc["genre"] == "readme" and any("contributors" in _tags("readers", x) for x in statement["headings"])
 
     def _judged(self, path: str) -> Standing:
         doc, name = self._docs[path], name_of(path)
@@ -64,19 +73,20 @@ class Standings:
             is_for_users = parent(path) in self._units or self._readmes[parent(parent(path))] > _FEW
             return _DOUBTFUL if is_for_users else _ON_A_PRACTICE
         is_doubtful = self._is_elsewhere(doc) or (name == "part" and self._pages[shelf_of(path)] > _FEW)
-        is_ours = (
-            is_for_insiders(path, name_of(basename(path)) == "general") or path in self._linked or self._cites_code(doc)
-        )
-        if genre == "record" or (is_doubtful and not is_ours):
+        if genre == "record" or (is_doubtful and not self._is_ours(doc)):
             return _UNPLACED
         if genre in _GUIDES and is_general:
             return _GUIDE
-        has_rules = genre == "rules" or "rules" in vocabulary("paths").tags(name_words(doc["title"]))
+        has_rules = genre == "rules" or "rules" in _tags("paths", doc["title"])
         if (has_rules or name != "part") and genre not in ("decision", "manual"):
             return _ON_A_PRACTICE
         return _DOUBTFUL if is_doubtful else _ON_A_PART
 
-    def _cites_code(self, doc: "Doc") -> bool:
+    def _is_ours(self, doc: "Doc") -> bool:
+        """Its path says that it is for contributors, a guide links to it, or it cites this repository's code."""
+        path = doc["path"]
+        if is_for_insiders(path, by_name=name_of(basename(path)) == "general") or path in self._linked:
+            return True
         cited = {each["text"] for each in doc["citations"] if "/" in each["text"] and not is_doc(each["text"])}
         return len(cited & self._tree.file_set) >= _LEAST_CITED
 
@@ -115,5 +125,6 @@ class Standings:
         return Counter(parent(parent(path)) for path, doc in self._docs.items() if doc["genre"] == "readme")
 
 
-def _tags(name: str, labels: list[str]) -> set[str]:
-    return {tag for label in labels for tag in vocabulary(name).tags(words_of(plain_title(label)))}
+@lru_cache(maxsize=1024)
+def _tags(name: str, label: str) -> set[str]:
+    return vocabulary(name).tags(words_of(plain_title(label)))
