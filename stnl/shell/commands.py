@@ -36,9 +36,15 @@ def folder_of(step: Step) -> str:
     return _moved(step.folder, step.words[: len(step.words) + 1 - len(subcommand(step))])
 
 
+def bare_name(word: str) -> str:
+    """A program without its folder, version or Windows suffix."""
+    name = word.replace("\\", "/").rpartition("/")[2].partition("@")[0]
+    return name[:-4] if name.endswith((".exe", ".bat", ".cmd")) else name
+
+
 def _name(word: str) -> str:
     """`.venv/bin/python3.12` is `python`, and `prettier@3` is `prettier`."""
-    name = word.replace("\\", "/").rpartition("/")[2].partition("@")[0].removesuffix(".exe")
+    name = bare_name(word)
     return "python" if name.rstrip("0123456789.") == "python" else name
 
 

@@ -50,7 +50,7 @@ SCRIPT = {path: text for path, text in PYTHON.items() if path != "pyproject.toml
         ({"Makefile": "test:\n\tcoverage run -m pytest\n"}, "pip install -e . coverage pytest"),
         ({"Makefile": "test:\n\t.venv/bin/pytest\n"}, None),
         ({"Makefile": "test:\n\tdocker compose run app pytest\n"}, None),
-        ({"pyproject.toml": PROJECT + 'dependencies = ["pytest"]'}, None),
+        ({"pyproject.toml": PROJECT + 'dependencies = ["pytest"]'}, "pip install -e ."),
         ({"CONTRIBUTING.md": guide("uv run pytest")}, None),
     ],
     ids=range(22),
@@ -88,7 +88,9 @@ def test_a_manager_s_usual_install_goes_unsaid(tmp_path, lock, tables, run, setu
 def test_an_app_is_not_installed_itself(tmp_path):
     files = {**PYTHON, "requirements.txt": "flask\n", "requirements-dev.txt": "pytest\n"}
     assert look(tmp_path, files).runs("setup") == ["pip install -r requirements.txt -r requirements-dev.txt"]
-    assert look(tmp_path / "b", {**SCRIPT, "requirements.txt": "pytest\n"}).runs("setup") == []
+    assert look(tmp_path / "b", {**SCRIPT, "requirements.txt": "pytest\n"}).runs("setup") == [
+        "pip install -r requirements.txt"
+    ]
 
 
 def test_it_reaches_those_who_run_that_project_s_commands(tmp_path):

@@ -177,6 +177,8 @@ def test_a_ci_step_keeps_its_folder_and_variables(tmp_path, ci, offered):
         ({"Makefile": "ifdef W\nF += --watch\nendif\ntest:\n\tgotestsum $(F)\n"}, "make test"),
         ({"justfile": "[windows]\ntest:\n  go test ./...\n"}, None),
         ({"justfile": "[windows]\ntest:\n  a\n[unix]\ntest:\n  go test ./...\n"}, "just test"),
+        ({"justfile": "[private]\nalias t := test\ntest:\n  go test ./...\n"}, "just test"),
+        ({"justfile": "[private]\na := 'b'\ntest:\n  go test ./...\n"}, "just test"),
         ({"justfile": "[confirm]\ntest:\n  go test ./...\n"}, None),
         ({"Taskfile.yml": "tasks:\n  test:\n    ignore_error: true\n    cmd: go test ./...\n"}, None),
         ({"Taskfile.yml": "tasks:\n  test:\n    platforms: [windows]\n    cmd: go test ./...\n"}, None),
@@ -412,8 +414,11 @@ def _scripts(**scripts):
         ),
         ({**_scripts(test="jest", verify="jest && playwright test"), "AGENTS.md": guide("npm run verify")}, "npm test"),
         ({**_scripts(test="jest"), **PYTHON, **several("kiln/m#.py", 12)}, "pytest"),
+        ({**_scripts(test="node test.js"), "test.js": "", CI: workflow(["- run: node test.js"])}, "npm test"),
+        ({**MAKE, "AGENTS.md": guide("make test-*")}, "make test"),
+        ({**GO, "tests/a/test-b.sh": "", "AGENTS.md": guide("./tests/a/test-b.sh")}, "go test ./..."),
     ],
-    ids=range(28),
+    ids=range(31),
 )
 def test_the_first_test_command_starts_the_tests_in_a_fresh_checkout(tmp_path, files, first):
     assert look(tmp_path, files).runs("test")[0] == first
@@ -444,6 +449,12 @@ def test_the_way_to_run_one_test_takes_the_place_of_a_forbidden_suite(tmp_path):
 def test_entering_the_clone_is_not_entering_the_package_of_its_name(tmp_path):
     readme = guide("git clone https://example.com/a/kiln.git", "cd kiln", "pytest -q")
     assert look(tmp_path, {**PYTHON, "README.md": readme}).runs("test") == ["pytest -q"]
+
+
+def test_a_linter_is_found_in_an_extra_of_setup_cfg_and_in_tox(tmp_path):
+    extra, tox = "[options.extras_require]\ndev = flake8\n", "[testenv:codestyle]\ncommands = flake8\n"
+    assert look(tmp_path / "a", {**PYTHON, "setup.cfg": extra}).runs("lint") == ["flake8"]
+    assert look(tmp_path / "b", {**PYTHON, "tox.ini": tox}).runs("lint") == ["tox -e codestyle"]
 
 
 def test_only_clippy_keeps_ci_s_ban_on_warnings(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stnl.shell.commands import commands_in
+from stnl.shell.commands import commands_in, program_name
 from stnl.shell.steps import split_steps
 from stnl.shell.writes import only_reads, written
 
@@ -218,3 +218,7 @@ def test_the_reader_imports_nothing_heavy():
     code = "import sys, stnl.shell.writes; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"dataclasses", "pydantic", "stnl.evidence"}.isdisjoint(loaded)
+
+
+def test_a_windows_launcher_is_its_program():
+    assert [program_name(step) for step in commands_in("npm.cmd install; gradlew.bat test")] == ["npm", "gradlew"]

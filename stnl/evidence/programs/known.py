@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from stnl.repo.paths import basename
-from stnl.shell.commands import TABLE
+from stnl.shell.commands import TABLE, bare_name
 from stnl.text.wordlists import fits, load, names_in, words
 
 WORDS = "evidence/programs/words"
@@ -66,11 +66,9 @@ def ecosystem_of(program: str) -> str:
 @lru_cache(maxsize=4096)
 def program_of(word: str) -> str:
     """The name under which a command's first word is listed: `./gradlew` is `gradle`, `python3.12` is `python`."""
-    name = word.replace("\\", "/").rpartition("/")[2].rpartition("}")[2]
+    name = bare_name(word.rpartition("}")[2])
     if not is_known(name):
-        name = (
-            name.partition("@")[0].removesuffix(".exe").removesuffix(".bat").removesuffix(".cmd").rstrip("0123456789.")
-        )
+        name = name.rstrip("0123456789.")
     return next((alias[0] for alias in listed(name, "alias")), name)
 
 

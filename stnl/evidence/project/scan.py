@@ -7,7 +7,6 @@ from functools import lru_cache
 from stnl.evidence.programs.known import matching
 from stnl.evidence.programs.task_names import name_kind
 from stnl.evidence.programs.written_steps import written_steps
-from stnl.evidence.project.commands.installations import installations
 from stnl.evidence.project.commands.repeats import Likeness, likeness, moved
 from stnl.evidence.project.commands.vetting import Origin, Vetter
 from stnl.evidence.project.detection import Recipe, ScannedPart
@@ -15,7 +14,7 @@ from stnl.evidence.project.ecosystems import scan_ecosystems
 from stnl.evidence.project.file_index import LAYOUT, FileIndex
 from stnl.evidence.project.leftovers import find_leftovers
 from stnl.evidence.project.parts import assign_owners, set_aside
-from stnl.evidence.project.records import Candidate, Project
+from stnl.evidence.project.records import Candidate, Installation, Project
 from stnl.evidence.project.runners import RUNNERS
 from stnl.evidence.project.runners.ci import ci_steps
 from stnl.evidence.project.task_effects import TaskReader
@@ -54,7 +53,7 @@ def scan_project(tree: Tree) -> Project:
         packages=packages,
         tasks=reader.tasks,
         candidates=[],
-        installations=installations(parts, ((step, folder) for step, folder, _ in in_ci)),
+        installations=_installations(parts, in_ci),
         design_system=_design_system(files, parts),
         findings=files.findings,
     )
@@ -102,6 +101,14 @@ def _packages(parts: list[ScannedPart]) -> dict[str, str]:
     """Workspace packages by name. pnpm also finds one by its name without the scope."""
     named = [part for part in parts if part.name and part.recipes]
     return {basename(part.name): part.folder for part in named} | {part.name: part.folder for part in named}
+
+
+def _installations(parts: list[ScannedPart], in_ci: list[tuple[Step, str, Origin]]) -> list[Installation]:
+    if not (in_python := [part for part in parts if part.ecosystem == "python"]):
+        return []
+    from stnl.evidence.project.commands.installations import installations
+
+    return installations(in_python, ((step, folder) for step, folder, _ in in_ci))
 
 
 def _of_tasks(vetter: Vetter, recipes: list[Recipe]) -> Iterator[Candidate]:

@@ -1,4 +1,4 @@
-"""The install step that a Python project's commands need, where the usual one would leave a tool missing."""
+"""The install step that a Python project's commands need. A manager's plain one goes unsaid."""
 
 import shlex
 from collections.abc import Iterator
@@ -14,7 +14,6 @@ from stnl.repo.paths import join, upwards
 from stnl.text.wordlists import load, words
 
 _MAX_COMMANDS = 60
-_USUAL = ("pip install -e .", "pip install -r requirements.txt")
 
 
 def setups(
@@ -40,7 +39,7 @@ def setups(
             evidence_refs=[ref_to(by_folder[home]["path"])],
         )
         for home, run in runs.items()
-        if run and run not in _USUAL
+        if run
     ]
 
 

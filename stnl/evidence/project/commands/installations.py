@@ -18,8 +18,8 @@ _MAX_LENGTH = 120
 
 
 def installations(parts: list[ScannedPart], ci: Iterable[tuple[Step, str]]) -> list[Installation]:
-    """For the largest Python projects. CI often names what nothing else declares."""
-    projects = sorted((part for part in parts if part.ecosystem == "python"), key=lambda part: -len(part.code.sources))
+    """For the largest of these Python projects. CI often names what nothing else declares."""
+    projects = sorted(parts, key=lambda part: -len(part.code.sources))
     in_ci = [(folder, listed) for step, folder in ci if (listed := _installed_by(step))]
     return [
         _installation(part, [Place("listed", "", listed) for folder, listed in in_ci if folder in (".", part.folder)])
@@ -44,7 +44,7 @@ def _installation(part: ScannedPart, in_ci: list[Place]) -> Installation:
     base.append(Place("default", "", list(filter(environment.is_locked, unplaced))))
     declared = [each for each in places if each.form != "listed" and each not in base]
     named = [each for each in declared if not words(ENVIRONMENTS, "for_tests").isdisjoint(name_words(each.name))]
-    named.sort(key=lambda place: ("pytest" not in tools_in(place), len(place.name)))
+    named.sort(key=lambda place: "pytest" not in tools_in(place))
     if environment.manager != "pip":
         named *= not any("pytest" in tools_in(each) for each in base)
     elif not any("pytest" in tools_in(each) for each in [*base, *declared]):
@@ -60,6 +60,8 @@ def _installation(part: ScannedPart, in_ci: list[Place]) -> Installation:
 
 
 def _is_showable(place: Place) -> bool:
+    if place.form == "default":
+        return True
     text = " ".join(place.requirements) if place.form == "listed" else place.name
     return len(text) <= _MAX_LENGTH and bool(re.fullmatch(r"[\w./-]*", place.name)) and find_secret(text) is None
 

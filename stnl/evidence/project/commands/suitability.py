@@ -12,7 +12,7 @@ from stnl.text.wordlists import words
 _USUAL_NAME, _PLAIN, _QUALIFIED = 20, 12, 6
 _NARROW, _SLOW, _FIXES, _CONTAINED, _STALE = -24, -10, -9, -14, -24
 _WATCHES, _ADJUSTED = -3, -7
-_ONE_TEST = r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$"
+_ONE_TEST = r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$|^tests?/.+/test[-_]"
 
 
 def kind_of(call: Call) -> CommandKind | None:
@@ -43,6 +43,8 @@ def suitability_of(call: Call, kind: CommandKind, step: Step) -> int:
     """Highest for the task with the usual name; lower for each thing that makes a command partial or surprising."""
     name = _main_name(call)
     suitability = _name_suitability(name, kind) if call.names else _PLAIN
+    # A script that cannot be read is often the very one that the usual task runs.
+    suitability = min(suitability, _PLAIN) if call.program == "script" and not call.tasks else suitability
     suitability += _SLOW if kind not in call.effect["kinds"] and not _is_usual(name) else 0
     suitability += _SLOW if kind == "test" and suitability >= _PLAIN and is_suite(call) else 0
     suitability += _NARROW if is_narrow(call) else _for_arguments(call)
@@ -91,7 +93,8 @@ def picks_one_file(call: Call) -> bool:
     """Such a command runs one file or one folder; it is not a check of the project."""
     if operands(call.program, call.args) in listed(call.program, "needs_operand"):
         return True
-    if call.program == "script" and any(re.search(_ONE_TEST, name) for name in call.names):
+    script = "".join(call.names) if call.program == "script" else ""
+    if script and re.search(_ONE_TEST, script):
         return not call.tasks
     endings = tuple(words(WORDS, "files_one_test"))
     given = [arg.rstrip(":0123456789") for arg in [*call.args, *call.names[1:]]]

@@ -195,7 +195,7 @@ def holds_secret(step: Step) -> bool:
 @lru_cache(maxsize=4096)
 def _has_blanks(text: str) -> bool:
     """Whether the reader or a CI system is to fill something in."""
-    return any(mark in text for mark in ("$", "`", " ...", "…", "%")) or bool(re.search(_PLACEHOLDER, text))
+    return any(mark in text for mark in ("$", "`", " ...", "…", "%", "-*", ":*")) or bool(re.search(_PLACEHOLDER, text))
 
 
 def _shows_one_test(step: Step, call: Call, origin: Origin) -> bool:

@@ -52,6 +52,7 @@ class Environment:
 
 def implied_commands(environment: Environment, declared: set[str], configured: set[str]) -> list[str]:
     """Settings for a checker don't install it, as when only an editor or a hook runs it. uv can fetch it."""
+    declared = declared.union(*(tools_in(place) for place in environment.places if place.form != "listed"))
     checks = environment.part.implies(declared | configured if environment.runner == "uv run" else declared)
     return [
         *_test_command(environment, declared | configured),

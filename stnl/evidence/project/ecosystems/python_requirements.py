@@ -39,9 +39,9 @@ def tools_in(place: Place) -> set[str]:
     return names | hosts | ({"coverage"} if "pytest-cov" in names else set())
 
 
-def preference(place: Place) -> tuple[bool, bool]:
-    """Sorts first what is installed anyway, then what is named for contributors."""
-    return place.form != "default", not re.search("test|lint|dev", place.name)
+def preference(place: Place) -> tuple[bool, bool, int]:
+    """Sorts first what is installed anyway, then what is named for contributors, and most plainly."""
+    return place.form != "default", not re.search("test|lint|dev", place.name), len(place.name)
 
 
 def places(part: ScannedPart, config: dict[str, Any], manager: str) -> list[Place]:
@@ -96,6 +96,8 @@ def _extras(part: ScannedPart, config: dict[str, Any]) -> dict[str, list[str]]:
         section = table(read_ini(files, settings), "options.extras_require")
         return {name: listed.split("\n") for name, listed in section.items()}
     script = files.source(files.has(part.folder, "setup.py"))[:_MAX_TEXT].partition("extras_require")[2]
+    if not script:
+        return {}
     pairs = re.findall(r"""["']([\w-]++)["']\s*+:\s*+\[((?:"[^"]*+"|'[^']*+'|[^\]"'])*+)\]""", script.partition("}")[0])
     return {name: re.findall(r"""["']([^"']+)["']""", listed) for name, listed in pairs}
 

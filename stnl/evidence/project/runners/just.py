@@ -36,6 +36,7 @@ def _recipes(text: str, path: str, folder: str) -> list[Recipe]:
             attributes += line
         elif alias := re.match(r"alias ([\w-]+) *:= *([\w-]+)", line):
             recipes.append(Recipe("just", folder, alias[1], "", [f"just {alias[2]}"], path, number, folder))
+            attributes = ""
         elif header := re.match(_HEADER, line):
             name, parameters, needed = header.groups()
             body = [f"just {each}" for each in re.findall(r"(?<![\w\"'-])[A-Za-z_][\w-]*", needed)]
@@ -47,6 +48,8 @@ def _recipes(text: str, path: str, folder: str) -> list[Recipe]:
             run, cwd, attributes = f"just {name}" * is_offered, join(folder, moved[1]) if moved else folder, ""
             hazard = "windows" if marks & _SYSTEMS == {"windows"} else "interactive" * ("confirm" in marks)
             recipes.append(Recipe("just", folder, name, run, body, path, number, cwd, hazard=hazard))
+        elif ":=" in line:
+            attributes = ""
     # Of two recipes with one name, each for its own system, the first counts.
     return sorted(map(_as_script, recipes), key=lambda recipe: recipe.hazard == "windows")
 
