@@ -5,6 +5,7 @@ They are read from the files themselves, so a fresh clone gives the same answer.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import TypedDict
 
 from stnl import targets
@@ -86,7 +87,12 @@ def _quoting_part(path: str, data: bytes) -> str:
     return facts.replace("\\\\", "\\") if path.endswith(".toml") else facts
 
 
-def _in_part(part: str) -> Iterator[tuple[str, str, str]]:
+@lru_cache(maxsize=256)
+def _in_part(part: str) -> tuple[tuple[str, str, str], ...]:
+    return tuple(_parsed(part))
+
+
+def _parsed(part: str) -> Iterator[tuple[str, str, str]]:
     """The text, scope and source of each list item, table row and paragraph."""
     from stnl.gate.wording import is_ban
 

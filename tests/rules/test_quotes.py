@@ -100,14 +100,16 @@ def test_a_guide_to_writing_is_for_docs(tmp_path, path, more, is_for_code):
     assert RULE in loaded(tmp_path, "README.md") and (RULE in loaded(tmp_path)) == is_for_code
 
 
-def test_a_docs_sites_own_guide_is_for_the_site(tmp_path):
-    specialize(
-        tmp_path, {"CONTRIBUTING.md": "# Hi\n", "docs/package.json": "{}", "docs/CONTRIBUTING.md": bullets(RULE)}
-    )
-    assert RULE in loaded(tmp_path, "docs/a.md") and RULE not in loaded(tmp_path)
+@pytest.mark.parametrize(
+    ("path", "is_for_code"), [("docs/CONTRIBUTING.md", False), ("website/STYLE.md", False), ("docs/hacking.md", True)]
+)
+def test_a_sites_own_guide_is_for_the_site(tmp_path, path, is_for_code):
+    site = path.partition("/")[0]
+    specialize(tmp_path, {"CONTRIBUTING.md": "# Hi\n", f"{site}/package.json": "{}", path: bullets(RULE)})
+    assert RULE in loaded(tmp_path, f"{site}/a.md") and (RULE in loaded(tmp_path)) == is_for_code
 
 
-@pytest.mark.parametrize(("unit", "folder"), [("site", "docs"), ("shop", "content/pages")])
+@pytest.mark.parametrize(("unit", "folder"), [("site", "docs"), ("site", "content/en/docs"), ("shop", "content/pages")])
 def test_a_page_of_the_projects_site_is_not_about_the_site(tmp_path, unit, folder):
     app = {path.replace("frontend/", f"{unit}/"): text for path, text in FULL_STACK.items() if "/" in path}
     page = f"{unit}/{folder}/coding_guidelines.md"

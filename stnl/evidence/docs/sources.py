@@ -146,11 +146,12 @@ class Selector:
             return "It defines an agent, a skill or a command."
         return ""
 
+    def is_on_a_site(self, path: str) -> bool:
+        return path.startswith(self._sites) and in_doc_folder(path) and not has_kit_path(path)
+
     def _is_published(self, path: str) -> bool:
-        if not (path.startswith(self._sites) and in_doc_folder(path)) or has_kit_path(path):
-            return False
         # On a docs site, "Testing" or "Rules" is about the product. Only the plainest names count.
-        return not is_for_insiders(path)
+        return self.is_on_a_site(path) and not is_for_insiders(path)
 
     @cached_property
     def _sites(self) -> tuple[str, ...]:

@@ -114,12 +114,15 @@ class Scoper:
         is_for_all = "contribut" in relative(path, home).lower()
         if source.genre in ("readme", "page") and name.lower().startswith("readme"):
             return (home if is_for_all or basename(folder).lower() in words(_NAMES, "for_any_change") else folder,)
-        if name.partition(".")[0].isupper() and self._tree.file_set.issuperset([name, f"{folder}/package.json"]):
-            return (folder,)  # The docs site's own CONTRIBUTING.md, beside the project's.
+        # What stands beside a site's manifest is about the site. In `docs`, only if the root has its twin.
+        is_no_page = basename(folder) != "docs" or (name.partition(".")[0].isupper() and name in self._tree.file_set)
+        if is_no_page and f"{folder}/package.json" in self._tree.file_set:
+            return (folder,)
         if home == ".":
             return self._cited_by(path) if source.genre in ("internal", "page", "decision") else _ROOT
         shelf = shelf_of(path)
-        if shelf != home and ((is_for_all and "/" not in home) or basename(home) in words(_NAMES, "sites")):
+        is_on_a_site = not words(_NAMES, "sites").isdisjoint(home.split("/")[:2])
+        if is_on_a_site or (is_for_all and shelf != home and "/" not in home):
             return _ROOT
         beside = (each for each in self._kinds.files_in(home) if shelf == home or not within(each, shelf))
         return (home,) if any(map(_is_code, beside)) else _ROOT
@@ -150,9 +153,8 @@ class Scoper:
         if not self._named:
             return ()
         said = name_words(title.replace("`", ""))
-        name = [
-            word for word in said if word not in words(_NAMES, "around_a_name") and word not in words(_NAMES, "units")
-        ]
+        fillers = words(_NAMES, "around_a_name") | words(_NAMES, "units")
+        name = [word for word in said if word not in fillers]
         # "Components" or "CLI" is as often not about the package of that name.
         is_plain = len(name) > 1 or "`" in title or not words(_NAMES, "units").isdisjoint(said)
         return self._named.get(" ".join(name), ()) if is_plain else ()
@@ -185,7 +187,7 @@ class Scoper:
 
     def _cites_module(self, text: str) -> bool:
         """As `shop.orders.total` cites `shop/orders.py`."""
-        return any(
+        return "`" in text and any(
             f"{root}{package}/{module}{ending}" in self._tree.file_set
             for package, module in re.findall(r"`(\w+)\.(\w+)", text)
             for root in ("", "src/")

@@ -1,12 +1,13 @@
 """How much of a doc may be quoted, by the evidence that it binds those who change this repository's code."""
 
+import re
 from collections import Counter
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.docs.links import linked_path
-from stnl.evidence.docs.sources import in_doc_folder, is_for_insiders, name_of, shelf_of, source_of
+from stnl.evidence.docs.sources import Selector, in_doc_folder, is_for_insiders, name_of, shelf_of, source_of
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.evidence.records import MINOR_RANK, QUOTED, SURE, Statement
 from stnl.facts.owners import is_doc
@@ -45,7 +46,7 @@ class Standings:
 
     def __init__(self, docs: "list[Doc]", units: set[str], scoper: Scoper, tree: Tree) -> None:
         self._docs, self._units, self._tree = {doc["path"]: doc for doc in docs}, units | {"."}, tree
-        self._scoper = scoper
+        self._scoper, self._is_on_a_site = scoper, Selector(tree.files, [], []).is_on_a_site
         self._of_doc = cache(self._judged)
 
     def why_not(self, doc: "Doc", statement: Statement, taken: int) -> str:
@@ -85,7 +86,9 @@ class Standings:
     def _is_ours(self, doc: "Doc") -> bool:
         """Its path says that it is for contributors, a guide links to it, or it cites this repository's code."""
         path = doc["path"]
-        if is_for_insiders(path, by_name=name_of(basename(path)) == "general") or path in self._linked:
+        # A manual has its "Architecture" and its "Plugin development" too.
+        by_name = name_of(basename(path)) == "general" and not re.search("(?i)ar(?:ch|qu)itec?t", basename(path))
+        if is_for_insiders(path, by_name) or path in self._linked:
             return True
         cited = {each["text"] for each in doc["citations"] if "/" in each["text"] and not is_doc(each["text"])}
         return len(cited & self._tree.file_set) >= _LEAST_CITED
@@ -96,7 +99,7 @@ class Standings:
         if "/" in source_of(path).home and not self._scoper.of_doc(path).globs:
             return True
         if in_doc_folder(path):
-            return genre in ("manual", "record") or shelf_of(path) in self._manuals
+            return genre in ("manual", "record") or shelf_of(path) in self._manuals or self._is_on_a_site(path)
         return genre not in _GUIDES and name_of(path) == "part"
 
     @cached_property
@@ -113,7 +116,8 @@ class Standings:
 
     @cached_property
     def _manuals(self) -> set[str]:
-        return {shelf_of(path) for path, doc in self._docs.items() if doc["genre"] == "manual"}
+        counts = Counter(shelf_of(path) for path, doc in self._docs.items() if doc["genre"] == "manual")
+        return {shelf for shelf, count in counts.items() if count * _FEW > self._pages[shelf]}
 
     @cached_property
     def _pages(self) -> Counter[str]:
