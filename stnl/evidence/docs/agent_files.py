@@ -14,7 +14,7 @@ _ALWAYS = (
 )
 # One of these that says nothing of its scope is read only when someone asks for it.
 _ON_DEMAND = r"\.cursor/rules/.+\.mdc?|\.github/instructions/.+\.md"
-# The hidden folders above.
+# The hidden folders above. A new one goes here too, or a link to it is not followed.
 CLIENT_FOLDER = (
     r"\.(?:claude|agents|gemini|codex|github|junie|specify|ruler|windsurf|clinerules|rulesync|kiro|cursor)(?:/|$)"
 )

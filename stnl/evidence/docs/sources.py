@@ -19,6 +19,7 @@ Genre = Literal[
     "agent", "rules", "guide", "template", "readme", "internal", "page", "feature", "decision", "record", "manual"
 ]
 
+FOR_CONTRIBUTORS: tuple[Genre, ...] = ("agent", "rules", "guide", "template")
 _RANKS: dict[Genre, int] = {
     "agent": 0, "rules": 0, "guide": 1, "template": 1, "readme": 2, "internal": 3, "page": 3,
     "feature": 4, "decision": 4, "record": 5, "manual": 5,
@@ -65,7 +66,7 @@ def unread_guides(files: list[str], exclude: list[str]) -> list[Finding]:
             "doc-unread", path, message, f"Convert `{path}`, or list it in `exclude` under [evidence] in stnl.toml."
         )
         for path in re.findall(_OTHER_FORMAT, "\n".join(files))
-        if not _matcher(exclude)(path)
+        if not matcher(exclude)(path)
     ]
 
 
@@ -114,7 +115,7 @@ class Selector:
 
     def __init__(self, files: list[str], include: list[str], exclude: list[str]) -> None:
         self._files = files
-        self._included, self._excluded = _matcher(include), _matcher(exclude)
+        self._included, self._excluded = matcher(include), matcher(exclude)
 
     def why_not(self, path: str) -> str:
         """Why `path` is not read unless a link leads to it, or "" if it is."""
@@ -232,7 +233,7 @@ def _why_not_folder(folder: str, test: Literal["foreign", "aside", "linked"]) ->
     return ""
 
 
-def _matcher(patterns: list[str]) -> Callable[[str], bool]:
+def matcher(patterns: list[str]) -> Callable[[str], bool]:
     if not patterns:
         return lambda path: False
     from stnl.repo.patterns import spec_of

@@ -1,10 +1,11 @@
 """What maintainers wrote for agents: each file whole, in its own scope, with the files that it imports."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from stnl.evidence.docs.agent_files import agent_home
 from stnl.evidence.docs.document import Doc, read_authored
+from stnl.evidence.docs.sources import matcher
 from stnl.evidence.records import Authored
 from stnl.facts.model import AgentFile
 from stnl.facts.rules.selectors import Selectors
@@ -22,6 +23,7 @@ _PROSE = (".md", ".mdc", ".markdown", ".txt")
 def agent_files(docs: list[Doc], tree: Tree, selectors: Selectors, exclude: list[str]) -> list[AgentFile]:
     """The widest first and, in one folder, AGENTS.md first: a text that several files hold is taken from the first."""
     found: list[AgentFile] = []
+    is_excluded = matcher(exclude)
     for doc in docs:
         authored, path = doc["authored"], doc["path"]
         if not authored or selectors.names("drop", path):
@@ -29,7 +31,7 @@ def agent_files(docs: list[Doc], tree: Tree, selectors: Selectors, exclude: list
         globs = selectors.globs(doc)
         if not authored["on_demand"] or globs is not None or selectors.names("pin", path):
             globs = _own_globs(path, authored, tree) if globs is None else globs
-            found += _with_imports(path, authored, globs, tree, selectors, exclude)
+            found += _with_imports(path, authored, globs, tree, selectors, is_excluded)
     # That a file is there may decide which others a client loads, even if it is blank, dropped or excluded.
     taken = {file.path for file in found}
     at_root = (path for path in tree.files if path.endswith(".md") and path.count("/") < 2 and agent_home(path) == "")
@@ -49,28 +51,25 @@ def _order(file: AgentFile) -> tuple[int, bool, bool, str]:
 
 
 def _with_imports(
-    path: str, authored: Authored, globs: list[str], tree: Tree, selectors: Selectors, exclude: list[str]
+    path: str,
+    authored: Authored,
+    globs: list[str],
+    tree: Tree,
+    selectors: Selectors,
+    is_excluded: Callable[[str], bool],
 ) -> Iterator[AgentFile]:
     waiting, seen = [(path, authored, 0)], {path}
     for current, content, hops in waiting:
         text = content["text"]
         for name in content["imports"] if hops < _MAX_HOPS else ():
             target = next((each for each in (join(parent(current), name), name) if each in tree.file_set), "")
-            if not target.lower().endswith(_PROSE) or selectors.names("drop", target) or _is_excluded(target, exclude):
+            if not target.lower().endswith(_PROSE) or selectors.names("drop", target) or is_excluded(target):
                 continue
             text = re.sub(rf"(?m)^@{re.escape(name)} *$\n?", "", text)
             if target not in seen:
                 seen.add(target)
                 waiting.append((target, _read(target, tree), hops + 1))
         yield AgentFile(path=current, text=text.strip("\n"), globs=globs, imported_by=path * (current != path))
-
-
-def _is_excluded(path: str, exclude: list[str]) -> bool:
-    if not exclude:
-        return False
-    from stnl.repo.patterns import spec_of
-
-    return spec_of(exclude).match_file(path)
 
 
 def _read(path: str, tree: Tree) -> Authored:

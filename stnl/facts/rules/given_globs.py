@@ -14,7 +14,9 @@ _CONFIG = "stnl.toml"
 
 def given_globs(selector: str, values: list[str], tree: Tree) -> list[str]:
     if all(value.startswith("!") for value in values):
-        raise _refusal(selector, "is given no path to apply at", "Give it a folder or glob, or move it to `drop`.")
+        raise refusal(
+            "scope", selector, "is given no path to apply at", "Give it a folder or glob, or move it to `drop`."
+        )
     return list(dict.fromkeys("!" * value.startswith("!") + _glob(value.removeprefix("!"), tree) for value in values))
 
 
@@ -23,7 +25,7 @@ def unmatched(globs: list[str], tree: Tree) -> list[Finding]:
 
     remedy = "Correct it: paths start at the repository's root. Until a file matches, it brings its rules to none."
     return [
-        warning("config", _CONFIG, _about(glob, "matches no tracked file"), remedy)
+        warning("config", _CONFIG, _about("scope", glob, "matches no tracked file"), remedy)
         for glob in globs
         if not glob.startswith("!") and not any(spec_of(without_braces([glob])).match_files(tree.files))
     ]
@@ -37,16 +39,16 @@ def _glob(value: str, tree: Tree) -> str:
     if path in tree.file_set:
         return as_glob(path)
     if ".." in path.split("/"):
-        raise _refusal(value, "leads out of the repository", "Give a path from the repository's root.")
+        raise refusal("scope", value, "leads out of the repository", "Give a path from the repository's root.")
     if "\\" in path or re.search(r"\[[^\]]*$", path) or path.count("{") != path.count("}"):
-        raise _refusal(value, "is no glob", "Close each `[` and `{`, and write `/` between folders.")
+        raise refusal("scope", value, "is no glob", "Close each `[` and `{`, and write `/` between folders.")
     glob = path + "**" * path.endswith("/")
     return from_home(glob) if path == value else glob
 
 
-def _refusal(value: str, problem: str, remedy: str) -> UsageError:
-    return UsageError(error("config", _CONFIG, _about(value, problem), remedy))
+def refusal(key: str, written: str, problem: str, remedy: str) -> UsageError:
+    return UsageError(error("config", _CONFIG, _about(key, written, problem), remedy))
 
 
-def _about(value: str, problem: str) -> str:
-    return f"`{quotable(value)}` in `scope` under [rules] {problem}."
+def _about(key: str, written: str, problem: str) -> str:
+    return f"`{quotable(written)}` in `{key}` under [rules] {problem}."

@@ -10,12 +10,9 @@ from stnl.evidence.docs.passages import anchor_of
 from stnl.evidence.docs.sources import may_be_doc
 from stnl.evidence.records import Statement
 from stnl.facts.owners import is_doc
-from stnl.facts.rules.given_globs import given_globs, unmatched
+from stnl.facts.rules.given_globs import given_globs, refusal, unmatched
 from stnl.repo.tree import Tree
-from stnl.result import UsageError, error
 from stnl.text.quoting import quotable
-
-_CONFIG = "stnl.toml"
 
 
 class Controls(NamedTuple):
@@ -79,10 +76,10 @@ def _parsed(controls: Controls, tree: Tree) -> Iterator[_Selector]:
             heading, _, opening = rest.partition(":")
             if path not in tree.file_set:
                 docs = [each for each in tree.files if is_doc(each)][:2000]
-                raise _refusal(key, written, "names no tracked file", _suggestion(path, docs))
+                raise refusal(key, written, "names no tracked file", _suggestion(path, docs))
             if not may_be_doc(path):
                 remedy = "Name a doc in Markdown, reStructuredText or AsciiDoc."
-                raise _refusal(key, written, "names a file that is no doc", remedy)
+                raise refusal(key, written, "names a file that is no doc", remedy)
             yield _Selector(key, written, path, anchor_of(heading.strip()) if mark else None, _plain(opening))
 
 
@@ -90,7 +87,7 @@ def _check(selector: _Selector, doc: Doc) -> None:
     key, written, statements = selector.key, selector.written, doc["statements"]
     if doc["authored"] and selector.exactness and key != "pin":
         remedy = f"Name all of `{quotable(selector.path)}`, or move that part to a file of its own."
-        raise _refusal(key, written, "names a part of an agent file, which is delivered whole", remedy)
+        raise refusal(key, written, "names a part of an agent file, which is delivered whole", remedy)
     if any(selector.matches(doc, statement) for statement in statements) or (key == "drop" and not selector.exactness):
         return
     inside = [each for each in statements if selector._replace(opening="").matches(doc, each)]
@@ -101,16 +98,12 @@ def _check(selector: _Selector, doc: Doc) -> None:
         anchors = (anchor for each in statements for anchor in (*map(anchor_of, each["headings"]), each["anchor"]))
         choices = [f"{selector.path}#{anchor}" for anchor in dict.fromkeys(anchors)]
     remedy = _suggestion(written, choices) if choices else doc.get("skipped", "The doc has no text to quote.")
-    raise _refusal(key, written, "matches no block", remedy)
+    raise refusal(key, written, "matches no block", remedy)
 
 
 def _suggestion(written: str, choices: list[str]) -> str:
     close = difflib.get_close_matches(written, choices, n=1)
     return f"Did you mean `{quotable(close[0])}`?" if close else "`stnl explain PATH` shows a doc's blocks."
-
-
-def _refusal(key: str, written: str, problem: str, remedy: str) -> UsageError:
-    return UsageError(error("config", _CONFIG, f"`{quotable(written)}` in `{key}` under [rules] {problem}.", remedy))
 
 
 def _plain(text: str) -> str:

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title
 from stnl.evidence.docs.links import linked_path
-from stnl.evidence.docs.sources import Selector, in_doc_folder, is_for_insiders, name_of, shelf_of, source_of
+from stnl.evidence.docs.sources import (
+    FOR_CONTRIBUTORS,
+    Selector,
+    in_doc_folder,
+    is_for_insiders,
+    name_of,
+    shelf_of,
+    source_of,
+)
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.evidence.records import MINOR_RANK, QUOTED, SURE, Statement
 from stnl.facts.owners import is_doc
@@ -18,7 +26,6 @@ from stnl.repo.tree import Tree
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
 
-_GUIDES = ("agent", "rules", "guide", "template")
 _LEAST_CITED = 2
 _FEW = 12
 
@@ -76,7 +83,7 @@ class Standings:
         is_doubtful = self._is_elsewhere(doc) or (name == "part" and self._pages[shelf_of(path)] > _FEW)
         if genre == "record" or (is_doubtful and not self._is_ours(doc)):
             return _UNPLACED
-        if genre in _GUIDES and is_general:
+        if genre in FOR_CONTRIBUTORS and is_general:
             return _GUIDE
         has_rules = genre == "rules" or "rules" in _tags("paths", doc["title"])
         if (has_rules or name != "part") and genre not in ("decision", "manual"):
@@ -100,7 +107,7 @@ class Standings:
             return True
         if in_doc_folder(path):
             return genre in ("manual", "record") or shelf_of(path) in self._manuals or self._is_on_a_site(path)
-        return genre not in _GUIDES and name_of(path) == "part"
+        return genre not in FOR_CONTRIBUTORS and name_of(path) == "part"
 
     @cached_property
     def _linked(self) -> set[str]:
@@ -108,7 +115,7 @@ class Standings:
         return {
             linked
             for path, doc in self._docs.items()
-            if doc["genre"] == "agent" or (doc["genre"] in _GUIDES and name_of(path) == "general")
+            if doc["genre"] == "agent" or (doc["genre"] in FOR_CONTRIBUTORS and name_of(path) == "general")
             for each in doc["citations"]
             if is_doc(each["text"])
             for linked in (each["text"], linked_path(each["text"], path))
