@@ -1,7 +1,5 @@
 """The six surfaces, and the steps that each source of evidence uses to change them."""
 
-from stnl.evidence.project.records import APPS as APPS
-from stnl.evidence.project.records import PRODUCT as PRODUCT
 from stnl.evidence.records import SurfaceName
 from stnl.facts.model import EvidenceRef, Surface
 from stnl.repo.paths import upwards, within

@@ -24,6 +24,62 @@ def pyproject(*needs, more=""):
 
 
 CASES = {
+    "c with one test program": ({"xml.c": "", "xmltest.c": ""}, "code tests", None),
+    "c with a look-alike": ({"xml.c": "", "latest.c": ""}, "code", None),
+    "crate with doc tests": ({"Cargo.toml": "", "src/lib.rs": "/// ```\n/// a"}, "code tests", "cargo test"),
+    "php with a file called migrations": (
+        {"composer.json": "{}", "public/index.php": "", "migrations": ""},
+        "server",
+        None,
+    ),
+    "solution with a space": (
+        {"My App.sln": "", "A.csproj": TEST_SDK, "A.cs": ""},
+        "tests",
+        "dotnet test 'My App.sln'",
+    ),
+    "private api that exports its types": (
+        {"package.json": package("hono", scripts={"dev": "x"}, exports={}, private=True), "index.ts": "a.listen(1)"},
+        "server",
+        None,
+    ),
+    "a page alone in a client's folder": (
+        {**GO, **several("a#.go"), "frontend/index.html": ""},
+        "code web_ui tests",
+        "go test ./...",
+    ),
+    "angular that renders in advance": (
+        {"package.json": package("@angular/core", "@angular/cli"), "src/index.html": "", "src/main.server.ts": ""},
+        "web_ui",
+        None,
+    ),
+    "vite with its page elsewhere": (
+        {"package.json": package(dev="vite"), "src/app/index.html": "", "src/app/main.ts": ""},
+        "web_ui",
+        None,
+    ),
+    "one styled component": (
+        {"package.json": package(dev="react", exports={}), "src/Toast.tsx": "", "src/toast.css": ""},
+        "web_ui",
+        None,
+    ),
+    "ios app as a package": (
+        {"Package.swift": SWIFT_PACKAGE + ".iOS(.v17)", "Shop/ShopApp.swift": "@main WindowGroup {}"},
+        "ios",
+        None,
+    ),
+    "rust service in layers": (
+        {"Cargo.toml": "[workspace]", "run/Cargo.toml": "", "run/src/main.rs": ""}
+        | {"api/Cargo.toml": '[dependencies]\naxum = "1"', "api/src/lib.rs": ""}
+        | {"infra/store/Cargo.toml": '[dependencies]\nsqlx = "1"', "infra/store/src/lib.rs": ""},
+        "server persistence",
+        None,
+    ),
+    "php scripts": ({"composer.json": "{}", "api/pay.php": "$_POST['a']", "sql/a.sql": ""}, "server persistence", None),
+    "published flask app": (
+        {"pyproject.toml": pyproject("flask", "peewee", more="classifiers = []\nscripts = {}"), "a.py": "a = Flask()"},
+        "server persistence",
+        None,
+    ),
     "node without a framework": (
         {"package.json": "{}", "server.js": "createServer(); '/api/a'", "db.js": "require('node:sqlite')"},
         "server persistence",
@@ -79,7 +135,16 @@ CASES = {
         "lein test",
     ),
     "perl module": ({"cpanfile": "", "lib/A.pm": "", "t/basic.t": ""}, "code tests", "prove -lr t"),
-    "r package": ({"DESCRIPTION": "Package: a", "R/a.R": ""}, "code", None),
+    "r package": (
+        {"DESCRIPTION": "Package: a", "R/a.R": "", "tests/testthat.R": ""},
+        "code tests",
+        "Rscript -e 'testthat::test_local()'",
+    ),
+    "julia": (
+        {"Project.toml": "", "src/A.jl": "", "test/runtests.jl": ""},
+        "code tests",
+        "julia --project -e 'using Pkg; Pkg.test()'",
+    ),
     "play": ({"build.sbt": "enablePlugins(PlayScala)", "conf/routes": "", "app/A.scala": ""}, "server", None),
     "ansible": ({"roles/web/tasks/main.yml": "", "molecule/default/verify.yml": ""}, "code tests", None),
     "helm": ({"charts/shop/Chart.yaml": "", "charts/shop/templates/a.yaml": ""}, "code", None),

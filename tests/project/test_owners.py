@@ -96,6 +96,10 @@ def team_of(files):
             under("web", WEB) | under("api", API) | {"ui/package.json": "{}", **several("ui/A#.tsx")},
             {"ui/A1.tsx": "web_ui"},
         ),
+        (
+            {**NEXT, "package.json": package("next pg"), "src/cart/ui/Cart.tsx": ""},
+            {"src/cart/domain/cart.ts": "server", "src/cart/ui/format.ts": "web_ui"},
+        ),
         (under("cli", GO), {"scripts/a.sh": "code", "go.work": "code", "docs/a.md": None}),
     ],
 )

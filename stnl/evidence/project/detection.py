@@ -86,6 +86,12 @@ class ScannedPart:
         suffixes = tuple(self.listed(section))
         return [path for path in self.code.sources if path.endswith(suffixes)]
 
+    def styles(self) -> list[str]:
+        """The product's own style sheets in its folder."""
+        suffixes = tuple(words(LAYOUT, "styles"))
+        own = (path for path in self.files.under(self.folder) if path.endswith(suffixes) and ".min." not in path)
+        return [path for path in own if self.files.source_zone(parent(path), self.folder) == "product"]
+
     def implies(self, among: Iterable[str], section: str = "implies") -> list[str]:
         """The commands that the word list pairs with these dependencies."""
         names = set(among)
@@ -194,7 +200,7 @@ class ScannedPart:
         inner = relative(path, self.folder)
         zone = self.files.source_zone(parent(path), self.folder)
         is_html = (
-            not path.endswith((".tmpl", ".j2", ".jinja", ".erb", ".mustache", ".tpl", ".vm", ".eex"))
+            not path.endswith(tuple(entries(LAYOUT, "templates_of_any_text")))
             or ".html" in path
             or "/views/" in f"/{path}"
         )

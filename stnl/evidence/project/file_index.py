@@ -64,10 +64,17 @@ class FileIndex:
             zone: Zone = "product"
             for each in reversed(list(upwards(folder))):
                 if each not in self._zones:
-                    own = "product" if each in self._admitted else _zone_of_name(basename(each), basename(parent(each)))
+                    is_admitted = each in self._admitted or self._is_layer(each)
+                    own = "product" if is_admitted else _zone_of_name(basename(each), basename(parent(each)))
                     self._zones[each] = own if zone == "product" or own == "foreign" else zone
                 zone = self._zones[each]
         return self._zones[folder]
+
+    def _is_layer(self, folder: str) -> bool:
+        """`infra` may be a layer of the product's code, and not what deploys it."""
+        return folder[-5:].lower() == "infra" and any(
+            path.endswith(tuple(entries(LAYOUT, "modules"))) for path in self.under(folder)
+        )
 
     def named(self, *names: str) -> list[str]:
         return self._own(path for name in names for path in self._by_name.get(name, ()))
@@ -220,7 +227,7 @@ def _zone_of_name(name: str, above: str = "") -> Zone:
     if lower in words(LAYOUT, "tests") or name.endswith("Tests") or words(LAYOUT, "tests_endings") & {*parts[-1:]}:
         return "tests"
     before, last = ["", "", above.lower(), *parts][-2:]
-    if last in words(LAYOUT, "test_apps") and before in ("test", "tests", "testing", "e2e", "integration"):
+    if last in words(LAYOUT, "test_apps") and before in {"integration", *words(LAYOUT, "tests_endings")}:
         return "tests"
     if lower.strip("_") in words(LAYOUT, "aside") or not words(LAYOUT, "aside_words").isdisjoint(parts):
         return "aside"

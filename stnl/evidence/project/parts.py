@@ -112,9 +112,7 @@ def _preferences(library: ScannedPart, serves_server: bool) -> tuple[SurfaceName
 
 
 def _has_styles(part: ScannedPart) -> bool:
-    suffixes = tuple(words(LAYOUT, "styles"))
-    own = [path for path in part.files.under(part.folder) if path.endswith(suffixes) and ".min." not in path]
-    return sum(part.files.source_zone(parent(path), part.folder) == "product" for path in own) >= _MIN_FILES
+    return len(part.styles()) >= _MIN_FILES
 
 
 def _adopt(part: ScannedPart, apps: _Apps) -> None:

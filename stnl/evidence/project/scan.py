@@ -77,7 +77,7 @@ def _scan_parts(tree: Tree) -> tuple[FileIndex, list[ScannedPart]]:
     admitted = [name for name in _top_folders(files, "aside") if name.lower() not in words(LAYOUT, "never_product")]
     if count:
         is_bare = count < _FEW_FILES and not any(part.code.tests or part.surfaces for part in parts)
-        admitted = [name for name in admitted if is_bare and name.lower() in ("template", "boilerplate")]
+        admitted = [name for name in admitted if is_bare and name.lower() in words(LAYOUT, "starters")]
     else:
         admitted += [folder for folder in tree.folders if basename(folder).startswith("{{")]
     if not admitted:

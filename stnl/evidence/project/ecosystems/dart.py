@@ -7,8 +7,6 @@ from stnl.evidence.project.file_index import FileIndex
 from stnl.evidence.project.yamlfile import read_leaves
 from stnl.repo.paths import join
 
-_SHELLS = ("ios", "android", "macos", "linux", "windows", "web", "darwin")
-
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
     for part in parts_for(files, "dart"):
@@ -19,7 +17,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         part.stack = [tool.title()]
         part.standalone = True
         if tool == "flutter":
-            files.native_shells.update(join(part.folder, name) for name in _SHELLS)
+            files.native_shells.update(join(part.folder, name) for name in part.listed("shell_folders"))
             part.mobile = any(path.startswith(join(part.folder, "lib/main")) for path in part.code.sources)
         else:
             part.add_surface_for("server", part.uses("server"))

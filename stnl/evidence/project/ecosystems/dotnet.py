@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from shlex import quote
 
 from stnl.evidence.project.detection import ScannedPart, parts_for
 from stnl.evidence.project.file_index import FileIndex
@@ -28,7 +29,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         if here or not solutions:
             # With several projects or solutions in its folder, dotnet must be told which one.
             is_ambiguous = len(here) + sum(parent(path) == part.folder for path in projects) > 1
-            target = f" {basename(min(here, key=len))}" if here and is_ambiguous else ""
+            target = f" {quote(basename(min(here, key=len)))}" if here and is_ambiguous else ""
             verbs = ("test", "build", "format") if here or part.code.tests else ("build",)
             part.implied = [f"dotnet {verb}{target}" for verb in verbs]
         yield part

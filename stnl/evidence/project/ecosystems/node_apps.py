@@ -45,22 +45,22 @@ def detect_surfaces(part: ScannedPart, package: dict[str, Any], is_library: bool
 def _detect_client(part: ScannedPart, package: dict[str, Any], is_library: bool) -> None:
     files = part.files
     if part.uses("mobile") or part.uses("native_shells"):
-        shells = ("ios", "android", "macos", "windows", "platforms")
-        files.native_shells.update(join(part.folder, name) for name in shells)
+        files.native_shells.update(join(part.folder, name) for name in part.listed("shell_folders"))
     if part.uses("mobile") and not part.uses("web_app") and not (is_library and "react-dom" in part.needs):
         part.stack.append(part.uses("mobile"))
         part.mobile = not is_library
         part.standalone |= part.mobile
         return
     components = len(part.sources_ending("components"))
-    page = files.has(part.folder, *part.listed("pages"))
+    page = files.has(part.folder, *part.listed("pages")) or _bundled_page(part)
     framework = part.uses("web_app") * (not is_library or bool(components)) or part.uses("web")
     is_app = bool(page or part.uses("web_app")) and not (is_library and components < 2)
     # Components beside a database driver are mails or documents, unless there is a page to show them on.
     is_for_server = part.uses("persistence_driver", table(package, "dependencies")) and not part.uses("server")
     if (part.uses("not_web") and not is_app) or (is_for_server and not page and (is_library or not is_app)):
         return
-    if framework and (is_app or components >= (_MIN_LIBRARY_COMPONENTS if is_library else 2)):
+    least = 2 if not is_library else 1 if components and part.styles() else _MIN_LIBRARY_COMPONENTS
+    if framework and (is_app or components >= least):
         # Beside another ecosystem's manifest, the client is only the folders that hold the scripts.
         is_guest = files.has(part.folder, *part.listed("host_manifests"))
         part.add_surface_for("web_ui", framework, part.source_folders() if is_guest else ())
@@ -72,10 +72,17 @@ def _detect_client(part: ScannedPart, package: dict[str, Any], is_library: bool)
         part.add_surface("web_ui", f"{page} is a web page", page)
 
 
+def _bundled_page(part: ScannedPart) -> str:
+    """A bundler may be pointed at a page in any folder of sources."""
+    folders = sorted({parent(path) for path in part.code.sources}) if part.uses("bundlers") else []
+    return next(filter(None, (part.files.has(folder, "index.html") for folder in folders)), "")
+
+
 def _detect_server(part: ScannedPart, package: dict[str, Any], runtime: list[str], is_library: bool) -> None:
     is_started = any(name in table(package, "scripts") for name in ("start", "serve", "start:prod", "deploy"))
     is_product = not part.standalone and not is_library
-    if is_product or (is_started and (part.is_deployed() or part.uses("persistence_driver", runtime))):
+    is_run = package.get("private") and "dev" in table(package, "scripts") and part.find_in_code("listening")
+    if is_product or is_run or (is_started and (part.is_deployed() or part.uses("persistence_driver", runtime))):
         framework = part.uses("server", runtime)
         if framework and _only_serves_files(part, framework):
             framework = ""
@@ -132,7 +139,8 @@ def _server_paths(part: ScannedPart) -> list[str]:
     clients.update(part.sources_ending("components"))
     clue = re.compile(f"{_import_of([*libraries, *part.listed('server_imports')])}|{_SERVER_MODULE}")
     own = {path for path, head in heads.items() if clue.search(re.sub(_TYPE_IMPORT, "", head))}
-    own.update(path for path in sources if "/server/" in relative(path, part.folder))
+    layers = {"server", *(part.listed("server_layers") if part.uses("persistence_driver") else ())}
+    own.update(path for path in sources if not layers.isdisjoint(relative(path, part.folder).split("/")))
     own = (own - clients).union(path for path in _handlers(part) if not path.startswith(inside))
     size, on_server, on_client = (
         Counter(folder for path in paths for folder in upwards(parent(path))) for paths in (sources, own, clients)
@@ -154,7 +162,8 @@ def _folders(part: ScannedPart, section: str) -> list[str]:
 
 
 def _handlers(part: ScannedPart) -> list[str]:
-    patterns = part.listed("web_server_files")
+    """Angular's `*.server.ts` only render its pages in advance."""
+    patterns = part.listed("web_server_files") if "@angular/core" not in part.needs else []
     named = (path for path in part.code.sources if any(fits(basename(path), each) for each in patterns))
     return [path for path in named if not basename(path).startswith("route.") or "/app/" in f"/{path}"]
 

@@ -9,6 +9,8 @@ from stnl.evidence.project.parts import is_sizable
 from stnl.repo.paths import parent
 from stnl.text.wordlists import words
 
+# A small C project may have just one program for its tests.
+_TEST_PROGRAM = r"(?:(?<!la|at)(?<!con|pro)tests?|\bsmoke)\.c(?:c|pp)?$"
 _SWITCH = r"\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_)?TEST(?:S|ING)?"
 # An option that is off, or a condition on a variable that nothing gives a value.
 _OFF = rf"""(?i)option\s*\(\s*({_SWITCH})\s+"[^"]*"\s*(?:OFF)?\s*\)"""
@@ -22,9 +24,11 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         paths += files.ending(".yml", ".yaml")
     for path in paths:
         files.file_under(code, path, files.source_zone(parent(path), "."), at_top="/" not in path)
-    part.manifest = "".join([*code.sources, *code.tests][:1])
+    code.tests = code.tests or [path for path in code.sources if re.search(_TEST_PROGRAM, path)]
     _detect_clients(part)
     _detect_server(part)
+    pages = [each["path"] for each in part.surfaces.values()]
+    part.manifest = "".join([*code.sources, *code.tests, *pages][:1])
     part.implied = _native_commands(files) if code.sources else []
     part.implied_by = files.has(".", "CMakeLists.txt", "meson.build")
     if part.manifest:
@@ -35,13 +39,16 @@ def _detect_clients(part: ScannedPart) -> None:
     files = part.files
     page = files.has(".", *part.listed("pages"))
     if page and not files.claimed and not is_sizable(part):
-        part.manifest = page
         part.add_surface("web_ui", f"{page} is a web page", page)
     scripts = {path.partition("/")[0] for path in part.code.sources if path.endswith(".js")}
-    for folder in sorted(scripts):
-        if (page := files.has(folder, "index.html")) and folder.lower() not in words(LAYOUT, "home_page"):
+    for folder in sorted(scripts.union(part.listed("clients"))):
+        if (
+            (page := files.has(folder, "index.html"))
+            and folder.lower() not in words(LAYOUT, "home_page")
+            and files.claimed.isdisjoint(files.under(folder))
+        ):
             part.add_surface("web_ui", f"{page} is a web page", page, [folder])
-    if for_web := part.sources_ending("web_sources"):
+    if len(for_web := part.sources_ending("web_sources")) > 2:
         part.add_surface("web_ui", f"{for_web[0]} is code for a browser", for_web[0], {parent(min(for_web, key=len))})
 
 

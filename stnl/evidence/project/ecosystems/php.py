@@ -20,9 +20,12 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
             part.add_surface_for("server", part.uses("server"))
             if entry.endswith(".php"):
                 part.add_surface("server", f"{entry} answers web requests", entry)
-            part.detect_pages()
-        part.detect_storage()
-        if entry and (migrations := files.has(part.folder, "database/migrations", "migrations", "config/Migrations")):
+        elif not part.name:
+            part.add_surface_in_code("server", "script")
+        part.detect_pages()
+        part.detect_storage(is_library=part.standalone)
+        migrations = files.has(part.folder, *part.listed("migrations"))
+        if entry and migrations in files.tree.folders:
             part.add_surface("persistence", f"{migrations} holds migrations", files.under(migrations)[0], [migrations])
         tools = list(table(composer, "require-dev"))
         tests = ["php artisan test"] if entry.endswith("artisan") else part.implies(tools, "implies_test")[:1]

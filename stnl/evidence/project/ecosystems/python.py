@@ -47,10 +47,10 @@ def _is_module(files: FileIndex, path: str) -> bool:
 
 
 def _detect_surfaces(part: ScannedPart, is_published: bool) -> None:
-    """A published package that merely builds on a framework is no server, unless it is also deployed as one."""
+    """A published package that merely builds on a framework is no server, unless it is deployed or runs a database."""
     framework = part.uses("server")
     is_site = part.files.has(part.folder, "manage.py") and any(path.endswith("sgi.py") for path in part.code.sources)
-    is_service = not is_published or is_site or part.is_deployed()
+    is_service = not is_published or is_site or part.is_deployed() or (part.standalone and part.uses("persistence"))
     if framework and is_service and (part.uses("server_process") or part.find_in_code("server")):
         part.add_surface_for("server", framework)
     if not is_published:

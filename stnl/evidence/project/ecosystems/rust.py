@@ -26,8 +26,9 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
             scope = " --workspace" * (is_partial and members > 0)
             part.implied = [f"cargo {command}{scope}" for command in ("test", "clippy", "build")]
             part.implied += ["cargo fmt --all" if scope else "cargo fmt", *["cargo test -p <crate>"] * (members > 1)]
+    is_service = any(part.uses("persistence") for part in parts) and not any(part.uses("terminal") for part in parts)
     for part in parts:
-        if has_program and (part.standalone or part.is_deployed()) and not part.uses("terminal"):
+        if has_program and (part.standalone or is_service or part.is_deployed()) and not part.uses("terminal"):
             part.add_surface_for("server", part.uses("server"))
         if part.standalone or files.has(part.folder, "index.html"):
             part.add_surface_for("web_ui", part.uses("web"))

@@ -42,12 +42,16 @@ def _detect_surfaces(part: ScannedPart) -> None:
     settings = [path for path in files.ending(".xcconfig") if within(path, part.folder)][:_MAX_SETTINGS]
     texts = [project, *map(files.source, settings)]
     platform = next((clue for clue in part.listed("ios") if any(clue in text for text in texts)), "")
-    is_project = not part.manifest.endswith("Package.swift")
+    entry = None
+    if not part.manifest.endswith("Package.swift"):
+        entry = part.find_in_code("app", "uikit") or (part.find_in_code("app") if platform else None)
+    elif platform and ".macOS" not in project:  # A package's `@main` may be a tool's.
+        entry = part.find_in_code("app", "swiftui")
     if target := _generated_app(part)[1]:
         reason = f"{part.manifest} generates the iOS app {target}"
         part.add_surface("ios", reason, part.manifest, line=line_of(project, f" {target}:"))
         part.mobile = True
-    elif entry := is_project and (part.find_in_code("app", "uikit") or (platform and part.find_in_code("app"))):
+    elif entry:
         reason = f"{part.manifest} builds an iOS app, which starts in {entry[0]}"
         part.add_surface("ios", reason, part.manifest, line=line_of(project, platform))
         part.mobile = True
