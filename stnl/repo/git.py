@@ -41,12 +41,23 @@ class Git:
             weakref.finalize(self, _stop, self._reader)
         requests, replies = self._reader.stdin, self._reader.stdout
         assert requests and replies
-        os.write(requests.fileno(), f"{name}\n".encode())
+        os.write(requests.fileno(), f"{name}\n".encode("utf-8", "surrogateescape"))
         header = replies.readline().split()
+        if header[-1:] == [b"missing"]:
+            return None
         if len(header) == 3:
             return replies.read(int(header[2]) + 1)[:-1]
         self._reader = None
         return None
+
+    def head_mark(self) -> list[str]:
+        """Differs once HEAD moves or the clone is deepened. Every run asks, so git is not started for it."""
+        own = self._environment.get("GIT_DIR") or os.path.join(self.top, ".git")
+        own = os.path.join(self.top, _content(own).removeprefix("gitdir: ") or own)
+        shared, head = os.path.join(own, _content(own, "commondir")), _content(own, "HEAD")
+        lists = (f"{shared}/shallow", f"{shared}/packed-refs", f"{shared}/reftable", f"{own}/reftable")
+        stamps = (str(os.stat(path).st_mtime_ns) for path in lists if os.path.exists(path))
+        return [head, _content(shared, head.removeprefix("ref: ")), *stamps]
 
     def _start(self, *args: str) -> "subprocess.Popen[bytes]":
         pipe = subprocess.PIPE
@@ -82,6 +93,14 @@ def _named_by_variables(root: str) -> Git | None:
     store, top = (os.path.realpath(os.environ[name]) for name in ("GIT_DIR", "GIT_WORK_TREE"))
     is_inside = os.path.join(root, "").startswith(os.path.join(top, ""))
     return Git(root, top, GIT_DIR=store, GIT_WORK_TREE=top) if is_inside else None
+
+
+def _content(*path: str) -> str:
+    try:
+        with open(os.path.join(*path), "rb", buffering=0) as file:
+            return os.fsdecode(file.read().strip())
+    except OSError:
+        return ""
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:

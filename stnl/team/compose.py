@@ -7,7 +7,7 @@ from stnl.facts.model import FactModel
 from stnl.facts.rules.claims import Wishes, build_rules
 from stnl.facts.rules.selectors import Controls, Selectors
 from stnl.facts.signals import doc_signals
-from stnl.facts.stale import Stale
+from stnl.facts.stale.missing import Stale
 from stnl.facts.surfaces import resolve_layout
 from stnl.repo.tree import Tree
 from stnl.result import Blocked, Finding, error, errors_in

@@ -55,7 +55,7 @@ GONE = [
     ("Helpers, e.g. `src/moneys/round.ts`, are pure.", "dead-path", "src/moneys/round.ts", "src/money/round.ts"),
     ("Run `npx eslint -c config/lint.json`.", "dead-path", "config/lint.json", None),
     ("Always run `npm run verify` before you commit.", "dead-command", "npm run verify", None),
-    ("Start it with `yarn dev`.", "dead-command", "yarn dev", None),
+    ("Start it with `yarn warm:up`.", "dead-command", "yarn warm:up", None),
     ("Run `CI=1 pnpm lint --fix`.", "dead-command", "pnpm lint", "pnpm lint:all"),
     ("Run `pnpm --filter web smoke`.", "dead-command", "pnpm --filter web smoke", None),
     ("Run `make old`.", "dead-command", "make old", None),
@@ -89,7 +89,10 @@ FINE = [
     "Here is how:\n\n```sh\ngit clone https://example.test/tool\ncd tool\nmake binary\n```",
     "旧 `src/old/` 形式は廃止",
     "Serve `/config/health` from `/src/app.js` in the image, and see `/packages/ui`.",
-    "In `web`, run `npm run dev`.",
+    "Run `npm run dev`.",
+    "Pages are `src/[page]/index.js`, and checks `src/money/CHECK_NAME.js`. We call @src/money.js too.",
+    "Users may use Vue, Svelte, or nothing. Follow [Django](https://h.test) in style.",
+    "`npm run deploy:all` 자동 실행 금지",
     "File an issue in `src/community`, and label it `kind/*`; the src/moneys errors go there too.",
     "In the infra repository, run `make apply`. Create a folder in `src/NewFeature/`.",
     "See [`money/round.md`](src/money/round.ts), [Order](shop.Order) and [the notes](../tree/main/README.md).",
@@ -166,10 +169,10 @@ def test_what_follows_a_clone_of_another_repository_is_its_own(tmp_path):
     assert [(each["path"], each["message"].split("`")[1]) for each in found] == [("CONTRIBUTING.md", "make parcels")]
 
 
-def test_a_task_may_be_of_a_folder_that_its_section_names(tmp_path):
-    text = "## Testing\n\n```sh\ncd web\n```\n" + "\nWait.\n" * 8 + "\n```sh\nnpm run dev\n```\n"
-    found = stale(tmp_path, {"CONTRIBUTING.md": text + "\n## Serving\n\n```sh\n(host)$ yarn dev\n```\n"})
-    assert [each["message"].split("`")[1] for each in found] == ["yarn dev"]
+def test_a_page_is_held_to_a_path_or_task_only_if_a_new_name_shows(tmp_path):
+    text = "# Testing\n\nTaxes: `src/money/tax.js`, `src/moneys/round.ts`.\n\n```sh\nmake vet\n(host)$ yarn lint\n```\n"
+    found = stale(tmp_path, {"docs/money.md": text})
+    assert [each["message"].split("`")[1] for each in found] == ["src/moneys/round.ts", "yarn lint"]
 
 
 def test_a_recipe_is_checked_where_it_takes_a_file_to_exist(tmp_path):

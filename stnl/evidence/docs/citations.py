@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple, TypedDict
 from urllib.parse import unquote
 
 from stnl.evidence.docs.blocks import Block
-from stnl.evidence.programs.known import is_known, program_of
 from stnl.text.phrases import phrases
 from stnl.text.secrets import redact
 from stnl.text.sentences import sentences
@@ -29,6 +28,7 @@ _PATH = r"(?!\.\w+$|\w+\.(?:com|org|io)/)(?:/|(?:\.{1,2}/)*)[\w.\[(][\w.@+()\[\]
 _AFTER_PATH = r"(?:::[\w:\[\]-]+|:[\d:,-]+|#[\w-]+|(?<=/)[\w.-]*(?:[*<{$…]|\.\.\.).*)$"
 # A link to another site, to a built page, to a page of the repository's host, or with a blank to fill in.
 _NO_FILE = r"^//|^www\.|\.html$|^(?:\.\./)+(?:tree|blob|raw|wiki|issues|pulls?|releases|actions)/|[:@{}<>$*]"
+_SCOPED_PACKAGE = r"@[\w-]+/[\w-]+\.js"
 _PROMPT = r"^\S*\$ "
 _WORD_WITH_SLASH = r"""(?<![^\s("'=])[\w.@-]+/[^\s"'`,;)|]*"""
 _CLAUSE_END = r"[(—–]|, (?=\w)(?!or |nor |and |ou |nem )| - |: (?=\w)"
@@ -96,8 +96,7 @@ def _in_prose(block: Block) -> Iterator[Citation]:
             if not _says("absent.as_yet", f"{before} {label}", last=8):
                 yield _citation(block, link, not _is_aside(before))
     plain = _without_code(block.text)
-    labels = {label.strip("`") for label, target in block.links if "://" not in target}  # The link says where it is.
-    is_contrast = _is_under(block.columns, "absent.remark")  # A table of right and wrong.
+    labels = {label.strip("`") for label, _ in block.links}  # The link says where it is.
     for (start, end), named in _named_in(block.text, plain):
         if named.text in labels:
             continue
@@ -107,6 +106,7 @@ def _in_prose(block: Block) -> Iterator[Citation]:
         is_denied = _says("absent.before", clause) or _says("absent.just_before", clause, last=3)
         if (is_denied and not is_guarded) or _says("absent.after", after, first=4):
             continue
+        is_contrast = _is_under(block.columns, "absent.remark")  # A table of right and wrong.
         named = named._replace(is_presumed=is_guarded or _says("presuming", clause, last=3))
         named = named._replace(firm=named.firm and not is_contrast and not _is_doubted(named, before, after))
         if named.kind != "framework" or (named.firm and _says("orders", before + after)):
@@ -115,18 +115,20 @@ def _in_prose(block: Block) -> Iterator[Citation]:
 
 def _is_doubted(named: _Named, before: str, after: str) -> bool:
     """Docs make up names of files all the time, but hardly ever a command."""
+    # The word lists cannot tell a ban from an order in another script.
+    is_foreign = any(char > _LAST_LATIN and char.isalpha() for char in before + re.sub(_AFTER_LABEL, "", after))
+    if is_foreign or _says("doubt.elsewhere", before):
+        return True
     if named.kind in _COMMANDS:
-        return _says("doubt.elsewhere", before) or _says("doubt.before_command", before, last=2)
-    if _says("doubt.elsewhere", before) or _says("doubt.after", after, first=6):
+        return _says("doubt.before_command", before, last=2)
+    if _says("doubt.after", after, first=6):
         return True
     if _says("doubt.examples", before) and not _says("reading", before, last=1):
         return True
     nearest = re.split("[,:] ", before)[-1] if named.is_presumed else before
     if _says("doubt.just_before", nearest, last=5) or _is_to_be_made(named.text, nearest):
         return True
-    # The word lists cannot tell a ban from an order in another script.
-    is_foreign = any(char > _LAST_LATIN and char.isalpha() for char in before + re.sub(_AFTER_LABEL, "", after))
-    return is_foreign or (not named.is_presumed and _says("absent.before", before))
+    return not named.is_presumed and _says("absent.before", before)
 
 
 def _is_to_be_made(path: str, before: str) -> bool:
@@ -146,14 +148,13 @@ def _named_in(text: str, plain: str) -> Iterator[tuple[tuple[int, int], _Named]]
     for word in re.finditer(_WORD_WITH_SLASH, plain) if "/" in plain else ():
         cited = word[0].rstrip(".:!?")
         is_file = bool(re.search(r"/.*\.[a-z]+$", cited))
-        path = _as_path(cited.removeprefix("@") if is_file else cited)
+        path = _as_path(cited.removeprefix("@") if is_file and not re.fullmatch(_SCOPED_PACKAGE, cited) else cited)
         if path and not re.fullmatch(r"\w+/\w+", path):  # As in "and/or".
             yield word.span(), _Named("path", path, is_file or bool(re.fullmatch(".+/.+/", cited)))
-    for name in _frameworks().finditer(plain):
-        is_one_of_several = plain.endswith(("/", " or "), 0, name.start()) or plain.startswith(
-            ("/", " or "), name.end()
-        )
-        yield name.span(), _Named("framework", name[0], not is_one_of_several)
+    names = [*_frameworks().finditer(plain)] if _may_name_framework(plain) else []
+    for name in names:
+        is_choice = plain.endswith(("/", " or "), 0, name.start()) or plain.startswith(("/", " or "), name.end())
+        yield name.span(), _Named("framework", name[0], not is_choice and not (names[1:] and ", or " in plain))
 
 
 def _in_code(block: Block) -> Iterator[Citation]:
@@ -193,9 +194,14 @@ def _in_command(line: str, folder: str) -> Iterator[_Named]:
             yield _Named("task", command, True, folder)
         for word in re.finditer(_WORD_WITH_SLASH, command) if program not in words(WORDS, "makers") else ():
             if (path := _as_path(word[0])) not in ("", run):
-                is_read = is_known(program_of(program)) and not re.search(_MAY_BE_ABSENT, command[: word.end()])
-                yield _Named("path", path, is_read and "." in path, folder)
+                yield _Named("path", path, "." in path and _reads_last(command[: word.end()]), folder)
         folder = rest if program == "cd" else folder
+
+
+def _reads_last(command: str) -> bool:
+    from stnl.evidence.programs.known import is_known, program_of
+
+    return is_known(program_of(command.partition(" ")[0])) and not re.search(_MAY_BE_ABSENT, command)
 
 
 def _is_program(word: str) -> bool:
@@ -261,6 +267,11 @@ def _words_of(text: str) -> list[str]:
 @cache
 def _may_run() -> re.Pattern[str]:
     return re.compile(rf"(?:{'|'.join(words(WORDS, 'runners'))}) |\.(?:sh|py|[cm]?js|rb)\b")
+
+
+def _may_name_framework(text: str) -> bool:
+    """Ten times as quick as the pattern, which most builds then need not compile."""
+    return any(map(text.__contains__, load(WORDS)["frameworks"]))
 
 
 @cache

@@ -3,11 +3,10 @@
 import re
 from functools import cache, cached_property
 
-from stnl.evidence.docs.citations import Citation
 from stnl.facts.stale.names import WORDS
 from stnl.repo.paths import basename
 from stnl.repo.tree import Tree
-from stnl.text.phrases import phrases, words_of
+from stnl.text.phrases import words_of
 from stnl.text.wordlists import words
 
 _MAX_SECTION, _README_TOP = 40, 1000
@@ -22,26 +21,28 @@ class Context:
         self._tree = tree
         self._lines = cache(lambda path: tree.text(path).split("\n"))
 
-    def is_abroad(self, citation: Citation, doc_path: str, in_section: bool) -> bool:
+    def is_abroad(self, doc_path: str, line: int, end_line: int, in_section: bool) -> bool:
         """Whether the doc, or only this section of it, has sent the reader to another repository."""
-        above = self._section(citation, doc_path) if in_section else self._lines(doc_path)[: citation["end_line"]]
-        named = (match[match.lastindex or 0] for line in above for match in re.finditer(_REPOSITORY, line))
+        above = self._section(doc_path, line, end_line) if in_section else self._lines(doc_path)[:end_line]
+        named = (match[match.lastindex or 0] for each in above for match in re.finditer(_REPOSITORY, each))
         return any(not self._is_ours(basename(name).lower()) for name in named)
 
-    def may_enter(self, folders: set[str], citation: Citation, doc_path: str) -> bool:
-        """Whether the section may send the reader to one of these folders."""
-        section = " ".join(self._section(citation, doc_path)).lower()
-        said = set(re.findall(r"[\w-]+", section))
-        is_named = any(basename(folder).lower() in said for folder in folders)
-        return is_named or phrases(WORDS, "elsewhere").found_in(words_of(section))
+    def may_enter(self, folders: set[str], doc_path: str, line: int) -> bool:
+        """Whether the line names one of the folders, or its section has a `cd` to one."""
+        section = self._section(doc_path, line, line)
+        entered = re.findall(r"\bcd (\S+)", " ".join(section))
+        said = re.findall(r"[\w-]+", " ".join([*entered, section[-1]]))
+        return not {*map(basename, folders)}.isdisjoint(said)
 
-    def defines(self, task: str, citation: Citation, doc_path: str) -> bool:
+    def defines(self, task: str, doc_path: str, line: int, end_line: int) -> bool:
         """Whether the section shows the task, for the reader to add."""
-        return any(line.lstrip().startswith((f'"{task}":', f"{task}:")) for line in self._section(citation, doc_path))
+        return any(
+            each.lstrip().startswith((f'"{task}":', f"{task}:")) for each in self._section(doc_path, line, end_line)
+        )
 
-    def _section(self, citation: Citation, doc_path: str) -> list[str]:
-        lines = self._lines(doc_path)[max(citation["line"] - _MAX_SECTION, 0) : citation["end_line"]]
-        return lines[max((at for at, line in enumerate(lines) if line.startswith("##")), default=0) :]
+    def _section(self, doc_path: str, line: int, end_line: int) -> list[str]:
+        lines = self._lines(doc_path)[max(line - _MAX_SECTION, 0) : end_line]
+        return lines[max((at for at, each in enumerate(lines) if each.startswith("##")), default=0) :]
 
     def _is_ours(self, name: str) -> bool:
         """The clone's own name differs between machines, so the README's title and badges must tell."""

@@ -1,7 +1,6 @@
 """Tells whether a cited task is gone from every manifest, and guesses its new name."""
 
 import re
-from fnmatch import fnmatchcase
 from functools import cache
 from itertools import islice
 
@@ -11,25 +10,23 @@ from stnl.evidence.programs.known import KINDS, is_known, listed, matching
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.records import Project
 from stnl.facts.stale.context import Context
+from stnl.facts.stale.manifests import Manifests
 from stnl.facts.stale.names import WORDS, is_made_up, successor
 from stnl.repo.paths import join, parent, upwards
 from stnl.repo.tree import Tree
-from stnl.text.wordlists import entries, words
+from stnl.text.wordlists import words
 
 # A dependency of about that name, or a script that starts with it.
 _INSTALLED = r'"@?(?:[\w-]+/)?{name}(?:s|-cli|js)?(?:/cli)?": *"(?:[\^~]?\d|\w+:|\*)|(?:": *"|&& ){name}[ "]'
-_MODULE = r"(?m)^mod\?? +([\w-]+)"
 _NAME = r"[a-z][\w:.-]*(?<![:.-])"
 
 
 class Tasks:
     def __init__(self, tree: Tree, project: Project, context: Context) -> None:
-        self._tree, self._packages, self._context = tree, project["packages"], context
+        self._packages, self._context = project["packages"], context
         self._names: dict[str, dict[str, set[str]]] = {}
-        self._texts: dict[str, dict[str, str]] = {}
         self._holders: dict[tuple[str, str], set[str]] = {}
-        self._may_be_no_task, self._unscanned_holders = cache(self._no_task), cache(self._unscanned)
-        self._scanned = {task["path"] for task in project["tasks"]}
+        self._may_be_no_task, self._manifests = cache(self._no_task), Manifests(tree)
         for task in project["tasks"]:
             self._names.setdefault(task["runner"], {}).setdefault(task["folder"], set()).add(task["name"])
             self._holders.setdefault((task["runner"], task["name"]), set()).add(task["folder"])
@@ -45,17 +42,13 @@ class Tasks:
         home = self._home(call, citation["folder"], doc_path, tables)
         if home is None or not re.fullmatch(_NAME, name) or is_made_up(name) or name in words(WORDS, "any_task"):
             return None
-        holders = self._holders.get((runner, name), set())
-        reach = {*upwards(home), *(() if call.package else upwards(parent(doc_path)))}
-        if holders.isdisjoint(reach):
-            holders = holders | self._unscanned_holders(runner, name)
-        if holders and (call.everywhere or not holders.isdisjoint(reach)):
+        holders = self._holders.get((runner, name)) or self._manifests.holders(runner, name)
+        # Unless the command names its package, the reader may be meant to stand in any.
+        if holders and (not call.package or call.everywhere or not holders.isdisjoint(upwards(home))):
             return None
         if not call.has_verb and self._may_be_no_task(program, name):
             return None
-        if holders and not call.package and self._context.may_enter(holders, citation, doc_path):
-            return None
-        if self._context.defines(name, citation, doc_path):
+        if self._context.defines(name, doc_path, citation["line"], citation["end_line"]):
             return None
         likely = successor(name, tables[home])
         may_be_plugin = program in words(WORDS, "with_plugins") and not call.has_verb and name.isalpha()
@@ -84,36 +77,7 @@ class Tasks:
             return False
         installed = _INSTALLED.format(name=re.escape(name))
         return (
-            is_known(name) or "." in name or any(re.search(installed, text) for text in self._files("package").values())
+            is_known(name)
+            or "." in name
+            or any(re.search(installed, text) for text in self._manifests.texts("package").values())
         )
-
-    def _unscanned(self, runner: str, name: str) -> set[str]:
-        """The scan passes over examples and docs sites, and over derived and imported tasks."""
-        files = self._files(runner)
-        defined = rf"""(?<![\w:-]){re.escape(name)}["']?(?: .*)?:"""
-        if runner == "make":
-            found = [path for path, text in files.items() if _make_derives(text, name)]
-        elif runner == "just" and any(name.split("::")[0] in re.findall(_MODULE, text) for text in files.values()):
-            return {"."}
-        elif runner == "task" and any("aliases:" in text or "flatten:" in text for text in files.values()):
-            last = re.escape(name.rpartition(":")[2])
-            found = [path for path, text in files.items() if re.search(rf"(?<![\w-]){last}(?![\w-])", text)]
-        else:
-            found = [path for path, text in files.items() if path not in self._scanned and re.search(defined, text)]
-        # Any other file may be included from anywhere.
-        return {parent(path) if path.endswith((".json", "akefile")) else "." for path in found}
-
-    def _files(self, runner: str) -> dict[str, str]:
-        if runner not in self._texts:
-            endings = tuple(entries(WORDS, f"task_files.{runner}"))
-            self._texts[runner] = {path: self._tree.text(path) for path in self._tree.files if path.endswith(endings)}
-        return self._texts[runner]
-
-
-def _make_derives(makefile: str, name: str) -> bool:
-    for targets in re.findall(r"(?m)^([^\s:=#][^:=#\n]*):(?!=)", makefile):
-        for target in targets.split():
-            pattern = re.sub(r"%|\$[({].*[)}]", "*", target)
-            if target in (name, "%") or ("*" in pattern and pattern.strip("*") and fnmatchcase(name, pattern)):
-                return True
-    return False

@@ -10,6 +10,7 @@ from stnl.graph.stages import (
     docs,
     facts,
     guard,
+    history,
     judge,
     listing,
     plan,
@@ -33,6 +34,7 @@ def all_of(setup: Setup, flags: Callable[[], Options]) -> Iterator[Stage]:
     yield from docs.stages()
     yield project.STAGE
     yield facts.STAGE
+    yield history.STAGE
     yield rules.stage(setup)
     yield briefings.stage(setup.catalog)
     yield from rendering

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages import briefings, plan
-from stnl.graph.stages.facts import FACTS, ROSTER
+from stnl.graph.stages.facts import FACTS
+from stnl.graph.stages.history import WARNINGS
 from stnl.graph.stages.render import with_models
 from stnl.graph.stages.settings import CATALOG, MODELS, load_flags
 from stnl.result import Finding, Stop, result
@@ -38,7 +39,7 @@ def stages(catalog: Catalog, staged: Sequence[str]) -> Iterator[Stage]:
         "gate",
         partial(_gate, staged),
         "Judge the files that are in the repository now.",
-        reads=[*plan.inputs(staged), *basis, ROSTER],
+        reads=[*plan.inputs(staged), *basis, WARNINGS],
         writes=[GATE_REPORT],
         always=True,
     )
@@ -65,7 +66,7 @@ def _gate(staged: Sequence[str], files: Files) -> Report:
 
     planner = plan.Planner(files, staged)
     changes = planner.plan()
-    warnings = [*_loading(files, planner, planner.surroundings(changes)), *files.load(ROSTER)["findings"]]
+    warnings = [*_loading(files, planner, planner.surroundings(changes)), *files.load(WARNINGS)]
     sums = [artifact.checksum for artifact in planner.artifacts if artifact.checksum]
     with _judge(files, planner) as judge:
         outcome = verdict.gate(changes, planner.plan, judge, warnings, Record(planner.inventory), sums)

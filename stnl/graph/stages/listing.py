@@ -13,6 +13,7 @@ from stnl.graph.outputs import outputs_below
 from stnl.graph.stage import Files, Stage
 from stnl.graph.stages.settings import OWN_FOLDERS, OWN_TEXTS, TARGETS
 from stnl.repo.filenames import from_system
+from stnl.repo.git import git_at
 from stnl.repo.listing import Listing, ignoring, list_repository, require_on_disk, without
 from stnl.repo.paths import basename
 from stnl.repo.tree import Tree
@@ -26,6 +27,7 @@ UNTRACKED = "untracked.json"
 AT_SITES = "at-sites.json"
 # The instruction files in which the user has text of their own.
 INSTRUCTIONS = "instructions.json"
+HEAD = "head.json"
 
 
 def _list(files: Files) -> None:
@@ -55,6 +57,7 @@ def _list(files: Files) -> None:
     hidden |= nested
     evidence = without(whole, (*(f"{folder}/" for folder in folders), ".doit.db"), hidden)
     files.store(INSTRUCTIONS, _under(evidence["files"], tuple(blocks)))
+    files.store(HEAD, (git := git_at(files.root)) and git.head_mark())
     files.store(UNTRACKED, evidence["untracked"])
     evidence = _with_linked_agent_files(files.root, evidence)
     files.store(LISTING, ({**evidence, "untracked": []}, sorted((shared.keys() | with_blocks) - hidden)))
@@ -92,6 +95,6 @@ STAGE = Stage(
     _list,
     "List the files that git tracks.",
     reads=[OWN_FOLDERS, OWN_TEXTS, TARGETS],
-    writes=[LISTING, UNTRACKED, AT_SITES, INSTRUCTIONS],
+    writes=[LISTING, UNTRACKED, AT_SITES, INSTRUCTIONS, HEAD],
     always=True,
 )

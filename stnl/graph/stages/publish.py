@@ -9,6 +9,7 @@ from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages import plan
 from stnl.graph.stages.briefings import SPECS
 from stnl.graph.stages.facts import ROSTER
+from stnl.graph.stages.history import WARNINGS
 from stnl.graph.stages.judge import CHECK_REPORT
 from stnl.graph.stages.settings import FLAGS, PREFIX, TARGETS, load_flags
 from stnl.result import Blocked, result
@@ -34,7 +35,7 @@ def stages(staged: Sequence[str]) -> Iterator[Stage]:
         writes=[_REPAIRED, _COPIES],
         always=True,
     )
-    reads = [plan.PLAN, _REPAIRED, _COPIES, CHECK_REPORT, ROSTER, SPECS, PREFIX, TARGETS, FLAGS]
+    reads = [plan.PLAN, _REPAIRED, _COPIES, CHECK_REPORT, ROSTER, WARNINGS, SPECS, PREFIX, TARGETS, FLAGS]
     yield Stage("cleanup", _cleanup, "Publish, then delete what is stale.", reads, [RECEIPT], always=True)
 
 
@@ -53,7 +54,7 @@ def _cleanup(files: Files) -> Report:
     if not dry_run:
         publish.cleanup(Inventory(files.root), changes, plan.load_sites(files))
     outcome = result(
-        [*files.load(CHECK_REPORT)["findings"], *roster["findings"]],
+        [*files.load(CHECK_REPORT)["findings"], *files.load(WARNINGS)],
         files=publish.listing(changes, files.load(_COPIES), partial(_reason, roster, files.load(PREFIX))),
         rules=_review(changes),
         dry_run=dry_run,
