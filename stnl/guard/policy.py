@@ -59,8 +59,8 @@ def root_above(folder: str) -> str | None:
     """The nearest folder that has a policy, within the repository that holds `folder`."""
     folder = os.path.realpath(folder)
     while not os.path.isfile(os.path.join(folder, PATH)):
-        # A submodule has a .git file, and is part of the repository around it.
-        if os.path.isdir(os.path.join(folder, ".git")) or folder == (folder := os.path.dirname(folder)):
+        # A submodule has a .git file, and is part of the repository around it. Sandboxes leave empty .git folders.
+        if os.path.lexists(os.path.join(folder, ".git", "HEAD")) or folder == (folder := os.path.dirname(folder)):
             return None
     return folder
 

@@ -147,3 +147,11 @@ def test_gemini_knows_a_reply_only_while_one_agent_runs(repo):
     assert not call("complete_task", result="all good")
     call("invoke_agent", agent_name="mine", ended=True)
     assert call("complete_task", result="all good")["decision"] == "deny"
+
+
+@pytest.mark.parametrize(("entry", "is_refused"), [("", True), ("HEAD", False)])
+def test_the_guard_ends_at_another_repository_and_not_at_an_empty_git_folder(tmp_path, entry, is_refused):
+    root = build(tmp_path)
+    (root / "web/.git" / entry).mkdir(parents=True)
+    ran = hook(root / "web", json.dumps({**EDIT, "tool_input": {"file_path": "a.ts"}}))
+    assert bool(ran.stdout) == is_refused
