@@ -10,9 +10,10 @@ from stnl.config import installed
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.config.settings import DEFAULT_TARGETS
 from stnl.repo.filenames import from_system
-from stnl.result import Result, UsageError, error, result, warning
+from stnl.result import Finding, Result, UsageError, error, result, warning
 from stnl.team.bundle import read_bundle
 from stnl.team.models import INHERIT
+from stnl.text.decoding import decode
 from stnl.workspace import block, disk
 from stnl.workspace.inventory import Inventory, exact_bytes, exact_text
 
@@ -69,19 +70,31 @@ def init(options: Options, dodo: bool, reference: str | None) -> Result:
     actions = dict.fromkeys(files, "kept") | dict.fromkeys(disk.create_missing(root, files), "created")
     if reference and _name_bundle(root, reference):
         actions[CONFIG_FILE] = "updated"
-    needs = [(CONFIG_FILE, reference and _toml(reference), "Set `reference = {}` in it.")]
-    needs.append(("dodo.py", "task_stnl" if dodo else None, f"Add this line to it: {DODO_IMPORT}"))
-    findings = [
-        warning("init", path, f"{path} exists, so it was left as it is.", remedy.format(text))
-        for path, text, remedy in needs
-        if text and text.strip('"').encode() not in (disk.read(os.path.join(root, path)) or b"")
-    ]
+    findings = []
+    if reference and reference not in _named_bundle(root):
+        findings.append(_left_alone(CONFIG_FILE, f"Set `reference = {_toml(reference)}` in it."))
+    if dodo and "task_stnl" not in _text(root, "dodo.py"):
+        findings.append(_left_alone("dodo.py", f"Add this line to it: {DODO_IMPORT}"))
     return result(
         findings,
         files=[{"path": path, "action": action} for path, action in actions.items()],
         targets=list(chosen) if actions[CONFIG_FILE] == "created" else None,
         targets_are_default=not (options.targets or found),
     )
+
+
+def _left_alone(path: str, remedy: str) -> Finding:
+    return warning("init", path, f"{path} exists, so it was left as it is.", remedy)
+
+
+def _text(root: str, path: str) -> str:
+    data = disk.read(os.path.join(root, path)) or b""
+    return decode(data) or exact_text(data)
+
+
+def _named_bundle(root: str) -> str:
+    """The config's `reference` as it is written, or "". The rest of the file need not be valid."""
+    return "".join(re.findall(r"""(?m)^[ \t"']*reference["' \t]*=(.*)""", _text(root, CONFIG_FILE)))
 
 
 def _bundle_folder(root: str, given: str) -> str:
@@ -95,7 +108,7 @@ def _name_bundle(root: str, reference: str) -> bool:
     """Add the key to a config that lacks it, below the opening comments. Every other byte stays."""
     before = disk.read(os.path.join(root, CONFIG_FILE)) or b""
     text = exact_text(before)
-    if re.search(r"""(?m)^[\ufeff \t"']*reference["' \t]*=""", text):
+    if _named_bundle(root) or "\0" in text:  # A line of UTF-8 would ruin a file in UTF-16.
         return False
     opening = re.match(r"\ufeff?(?:#.*\n)*", text)
     assert opening, "the pattern matches an empty text"

@@ -55,3 +55,12 @@ def test_a_bad_edit_blocks_and_leaves_the_last_good_team(tmp_path, path, old, ne
     result = stnl(tmp_path, "specialize")
     assert (result["status"], result["findings"][0]["path"]) == ("BLOCKED", place)
     assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    "config", ['targets = ["claude"]\n'.encode("utf-16"), b'# Our agents.\nreference = "templates"\n']
+)
+def test_init_says_what_to_set_in_a_config_that_it_cannot_add_the_bundle_to(tmp_path, config):
+    result = stnl(write(tmp_path, {"stnl.toml": config}), "init", "--reference", "agents")
+    assert (tmp_path / "stnl.toml").read_bytes() == config
+    assert [finding["remedy"] for finding in result["findings"]] == ['Set `reference = "agents"` in it.']
