@@ -73,6 +73,17 @@ def test_an_outdated_agent_needs_a_build_and_an_edited_one_a_person(repo):
     assert stnl(repo, "audit")["exit"] == 3
 
 
+def test_a_repository_with_rules_alone_lacks_no_agent(repo):
+    edit(repo / "stnl.toml", '"agents", ', "")
+    assert rules(stnl(repo, "audit")) >= {"parity-stale"}
+    assert stnl(repo, "specialize")["exit"] == stnl(repo, "audit")["exit"] == 0
+    assert '"agents" to `outputs`' in stnl(repo, "route", "use the reviewer", "--runtime", "claude")["next_action"]
+    append(repo / "docs/architecture.md", "- Handlers in `api/app` must never log an address.\n")
+    assert rules(stnl(repo, "audit")) == {"drift-outdated"}
+    write(repo, {".claude/commands/check.md": "Use the `reviewer` subagent.\n"})
+    assert "name one that exists" in stnl(repo, "audit")["next_action"]
+
+
 def test_a_users_file_in_an_agents_place(repo):
     write(repo, {".claude/agents/reviewer.md": "---\nname: reviewer\ndescription: Mine.\n---\nReview.\n"})
     result = stnl(repo, "audit")

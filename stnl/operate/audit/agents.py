@@ -21,7 +21,8 @@ def existing_agents(project: Project, tree: Tree, places: dict[str, Place]) -> d
     for path, place in places.items():
         if place.standing == "live":
             found |= {name.lower(): "own" for name in _defined_in(path, place, tree)}
-    return found | {member["name"].lower(): "catalog" for member in project.team.members.values()}
+    built = project.team.members.values() if project.builds_agents else ()
+    return found | {member["name"].lower(): "catalog" for member in built}
 
 
 def uses_plugins(tree: Tree, places: dict[str, Place]) -> bool:

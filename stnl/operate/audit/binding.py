@@ -64,7 +64,7 @@ def plans_of(project: Project, run: Run, expected: list[str]) -> list[Planned]:
     readings = ((prompt, find_delegation(prompt.text, lambda: project.names)) for prompt in prompts)
     asking = [(prompt, asked) for prompt, asked in readings if asked.mode != "off"]
     # The hook's record says what was planned at the time. Without a whole one, the same prompts are routed again.
-    entries: list[dict[str, Any]] = journal.recorded(project.inputs.cache, run.runtime, run.session)
+    entries: list[dict[str, Any]] = journal.recorded(project.cache, run.runtime, run.session)
     if len(entries) != len(asking):
         entries = [journal.entry_of(make_plan(project, prompt.text, asked, run.runtime)) for prompt, asked in asking]
     plans = []

@@ -41,7 +41,7 @@ def unasked(project: Project, run: Run, turns: list[Turn], plans: list[Planned])
 
 def _asked_since(project: Project, run: Run, plans: list[Planned]) -> dict[str, float]:
     """When each role was first asked for: by a prompt, by a skill, or by the repository's standing instructions."""
-    files = [path for path in surroundings(run.runtime).instruction_files if path in project.inputs.listing]
+    files = [path for path in surroundings(run.runtime).instruction_files if path in project.listing]
     tree, roles = Tree(project.root, files), project.catalog["roles"]
     texts = [(-inf, without_blocks(tree.text(path))) for path in files]
     texts += [(event.at, event.text) for event in run.main.events if event.kind == "instruction"]

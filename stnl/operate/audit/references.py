@@ -35,15 +35,15 @@ Reference = TypedDict(
 
 def scan(project: Project) -> Iterator[tuple[Reference, Finding | None]]:
     """Each reference but the spawns of the team, with a finding if it is live and not allowed."""
-    tree, settings = Tree(project.root, project.inputs.listing), project.inputs.settings
-    bundle = f"{os.path.relpath(project.inputs.setup.bundle_folder, project.root)}/".replace(os.sep, "/")
+    tree, settings = Tree(project.root, project.listing), project.settings
+    bundle = f"{os.path.relpath(project.setup.bundle_folder, project.root)}/".replace(os.sep, "/")
     places = {path: place for path in tree.files if (place := place_of(path, bundle if settings.reference else None))}
     agents = existing_agents(project, tree, places)
     has_plugins = uses_plugins(tree, places)
     custom = {name for name, origin in agents.items() if origin != "built-in"}
     choices = settings.models.values()
     chosen = {basename(model) for choice in choices for model in (*choice.allowed, *choice.policy.values())}
-    managed = {path for site in targets.sites() if site.suffix for path in project.inputs.inventory.managed(site)}
+    managed = {path for site in targets.sites() if site.suffix for path in project.inventory.managed(site)}
     for path, place in places.items():
         text = _users_text(tree.text(path).replace("\r\n", "\n"), path in managed)
         tree.contents.clear()
@@ -97,6 +97,7 @@ def _finding(project: Project, reference: Reference, place: Place, has_plugins: 
         message = f"This pins the model `{name}`, which is not in `allowed_models`."
         return report("model-pinned", path, message, f"Remove it from {path}, {otherwise}", line)
     meant = project.role_called(name)
-    instead = f"`{project.installed_name(meant)}`" if meant in project.team.members and meant else "one that exists"
+    is_built = project.builds_agents and meant in project.team.members
+    instead = f"`{project.installed_name(meant)}`" if meant and is_built else "one that exists"
     message = f"This starts `{name}`, which is no agent of the team, the repository or a client."
     return report("spawn-outside-catalog", path, message, f"In {path}, name {instead}, {otherwise}", line)

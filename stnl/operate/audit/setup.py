@@ -29,7 +29,8 @@ def audit_setup(project: Project) -> Result:
     parity = [row for runtime in _runtimes(project) for row in _parity(project, runtime)]
     drift = [finding for row in parity if (finding := _drift(project, row))]
     is_installed = any(row["installed"] for row in parity)
-    drift += _content_drift(project) if is_installed else []
+    if is_installed or not project.builds_agents:
+        drift += _content_drift(project)
     scanned = list(scan(project))
     others = [finding for _, finding in scanned if finding]
     counts = {
@@ -38,29 +39,26 @@ def audit_setup(project: Project) -> Result:
         "model_pin_count_live_config": sum(f["rule"] == "model-pinned" for f in errors_in(others)),
     }
     others += [finding for finding in drift if finding["rule"] in _NOT_MENDED_BY_A_BUILD]
-    if is_installed and "guard" in project.inputs.settings.outputs:
-        others += guard_status.findings(project.root, project.inputs.settings.targets)
-    needs_a_person = bool(errors_in(others))
-    return result(
-        [*others, *(finding for finding in drift if finding["rule"] not in _NOT_MENDED_BY_A_BUILD)],
-        "BLOCKED" if needs_a_person else "NEEDS_FIX" if drift else None,
-        "BLOCKED_SETUP_AUDIT" if needs_a_person else None,
-        parity=parity,
-        references=[reference for reference, _ in scanned],
-        counts=counts,
-    )
+    if is_installed and "guard" in project.settings.outputs:
+        others += guard_status.findings(project.root, project.settings.targets)
+    findings = [*others, *(finding for finding in drift if finding["rule"] not in _NOT_MENDED_BY_A_BUILD)]
+    details = {"parity": parity, "references": [reference for reference, _ in scanned], "counts": counts}
+    if errors_in(others):
+        return result(findings, "BLOCKED", "BLOCKED_SETUP_AUDIT", **details)
+    return result(findings, "NEEDS_FIX" if drift else None, None, **details)
 
 
 def _runtimes(project: Project) -> list[str]:
     """The configured targets and, unless `--target` narrows them, any other that still has managed files."""
-    inputs = project.inputs
-    left_over = [name for name in inputs.settings.retired if inputs.inventory.managed(targets.target(name).agent_site)]
-    return [*inputs.settings.targets, *left_over]
+    settings = project.settings
+    left_over = [name for name in settings.retired if project.inventory.managed(targets.target(name).agent_site)]
+    return [*settings.targets, *left_over]
 
 
 def _parity(project: Project, runtime: str) -> Iterator[Parity]:
-    client, settings = targets.target(runtime), project.inputs.settings
-    managed = project.inputs.inventory.managed(client.agent_site)
+    client = targets.target(runtime)
+    is_built = project.builds_agents and runtime in project.settings.targets
+    managed = project.inventory.managed(client.agent_site)
     profiles = {project.profile(runtime, role): role for role in project.catalog["roles"]}
     for path, role in profiles.items():
         is_external = project.catalog["roles"][role]["external"]
@@ -69,7 +67,7 @@ def _parity(project: Project, runtime: str) -> Iterator[Parity]:
             "runtime": runtime,
             "agent": role,
             "in_catalog": True,
-            "generated": role in project.team.members and runtime in settings.targets and not is_external,
+            "generated": is_built and role in project.team.members and not is_external,
             "installed": path in managed,
             "availability": project.availability(runtime, role),
             "model_policy": policy if path in managed else None,
@@ -89,7 +87,7 @@ def _parity(project: Project, runtime: str) -> Iterator[Parity]:
 
 def _content_drift(project: Project) -> list[Finding]:
     """The installed files that are not what a build gives today. The gate decides that."""
-    verdict = api.gate(project.inputs.options)
+    verdict = api.gate(project.options)
     return [finding for finding in verdict["findings"] if finding["rule"] in (DRIFT_OUTDATED.id, DRIFT_EDITED.id)]
 
 
@@ -102,7 +100,7 @@ def _drift(project: Project, row: Parity) -> Finding | None:
         return error("parity-stale", path, f"{agent} is installed, but is not in {absent_from}.", rebuild)
     if not row["generated"] or row["availability"] == "configured":
         return None
-    if project.inputs.inventory.is_inside(path) and project.inputs.inventory.read(path) is None:
+    if project.inventory.is_inside(path) and project.inventory.read(path) is None:
         message = f"{agent} is in the team, but not installed for {client.label} ({codes.PROFILE_MISSING})."
         return error("parity-missing", path, message, rebuild)
     message = f"The file for {agent} is broken, or is not the one that stnl builds."

@@ -27,7 +27,7 @@ def on_request(project: Project, prompt: str, asked: Delegation, runtime: str, s
         project.reuse_team(runtime)
     plan = make_plan(project, prompt, asked, runtime)
     with contextlib.suppress(OSError, Stop):  # a cache that cannot be written costs the record, not the plan
-        journal.record(project.inputs.cache, session, plan)
+        journal.record(project.cache, session, plan)
     return " ".join(_on_unknown(project, asked.unknown) if asked.unknown else _on_plan(project, plan, spawn_key))
 
 

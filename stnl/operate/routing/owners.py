@@ -66,7 +66,7 @@ class Owners:
 
     def _of_files_called(self, words: Iterable[str]) -> list[str]:
         wanted = {word.removesuffix("s") for word in words}
-        return self._in_order(owner_of(path, self._team) for path in _called(wanted, self._project.inputs.listing))
+        return self._in_order(owner_of(path, self._team) for path in _called(wanted, self._project.listing))
 
     def _in_order(self, agents: Iterable[str | None]) -> list[str]:
         found = set(agents)

@@ -44,7 +44,7 @@ class Plan(TypedDict):
 def make_plan(project: Project, request: str, asked: Delegation, runtime: str | None) -> Plan:
     text = without_hotword(request)
     if asked.is_routed:
-        text = with_full_paths(text, project.root, lambda: project.inputs.listing)
+        text = with_full_paths(text, project.root, lambda: project.listing)
     task = _task(text)
     if asked.is_routed:
         wanted = build_pipeline(project, task)

@@ -64,11 +64,17 @@ def _unavailable(project: Project, runtime: str | None, agent: str) -> Finding:
     path = project.profile(runtime, agent) if runtime else ""
     build = f"`stnl specialize --target {runtime}`" if runtime else "`stnl specialize`"
     where = f"installed for {targets.target(runtime).label}" if runtime else "in the team"
-    try:
-        is_left_out = agent in project.team.left_out
-    except Stop:
-        is_left_out = False  # the build will say what stops it
-    remedy = (
-        f'Add "{agent}" to `include` under `[team]` in stnl.toml, then run {build}.' if is_left_out else f"Run {build}."
-    )
+    if not project.builds_agents:
+        remedy = f'Add "agents" to `outputs` in stnl.toml, then run {build}.'
+    elif _is_left_out(project, agent):
+        remedy = f'Add "{agent}" to `include` under `[team]` in stnl.toml, then run {build}.'
+    else:
+        remedy = f"Run {build}."
     return error("agent-unavailable", path, f"`{agent}` is not {where}, and no other agent stands in for it.", remedy)
+
+
+def _is_left_out(project: Project, agent: str) -> bool:
+    try:
+        return agent in project.team.left_out
+    except Stop:
+        return False  # The build will say what stops it.
