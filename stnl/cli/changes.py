@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from stnl import targets
+from stnl.artifact import Site
 from stnl.result import Result
 from stnl.text.terminal import count, paint, printable
 from stnl.workspace import record
@@ -62,16 +63,16 @@ def grouped(outcome: Result) -> list[tuple[str, str, str]]:
     groups: dict[tuple[str, str], str] = {}
     for entry in outcome["files"]:
         if entry["action"] != "unchanged" and entry["path"] != record.PATH:
-            folder, _, name = entry["path"].rpartition("/")
-            if site := sites.get(folder):
-                name = (
-                    name.removesuffix(site.suffix)
-                    if site.kind == "agent"
-                    else f"{site.kind}/{name.removesuffix(site.suffix)}"
-                )
-            groups.setdefault(
-                (entry["action"], printable(name if site else entry["path"])), printable(entry.get("reason", ""))
-            )
+            name = printable(_short_name(entry["path"], sites))
+            groups.setdefault((entry["action"], name), printable(entry.get("reason", "")))
     if not groups:  # The record changes with any other file, so it is named only when it changes alone.
         groups = {(e["action"], e["path"]): e.get("reason", "") for e in outcome["files"] if e["action"] != "unchanged"}
     return sorted((action, name, reason) for (action, name), reason in groups.items())
+
+
+def _short_name(path: str, sites: dict[str, Site]) -> str:
+    folder, _, name = path.rpartition("/")
+    if not (site := sites.get(folder)):
+        return path
+    stem = name.removesuffix(site.suffix)
+    return stem if site.kind == "agent" else f"{site.kind}/{stem}"

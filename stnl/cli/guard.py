@@ -25,11 +25,11 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("client", choices=[*targets.NAMES, "copilot"], help="the client whose hook this is")
+    parser.add_argument("client", choices=[*targets.NAMES, *targets.ALIASES], help="the client whose hook this is")
 
 
 def raw(args: argparse.Namespace) -> int:
-    serve("vscode" if args.client == "copilot" else args.client, args.repo)
+    serve(targets.ALIASES.get(args.client, args.client), args.repo)
     return 0
 
 

@@ -76,12 +76,8 @@ def main(argv: Sequence[str]) -> int:
         if hasattr(module, "raw") and (code := module.raw(args)) is not None:
             return int(code)
         root = options.options_from(args).root
-        if (
-            args.repo is None
-            and args.command in _WRITERS
-            and not args.json
-            and getattr(args, "format", "text") == "text"
-        ):
+        is_for_a_person = not args.json and getattr(args, "format", "text") == "text"
+        if args.repo is None and args.command in _WRITERS and is_for_a_person:
             report.say_where(root)
         outcome = report.outcome_of(lambda: module.execute(args), root)
     except Stop as stop:

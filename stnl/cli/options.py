@@ -3,6 +3,7 @@
 import argparse
 import os
 
+from stnl import targets
 from stnl.config.options import Options, find_root, split_names, target_names
 
 
@@ -14,7 +15,7 @@ def add_common(parser: argparse.ArgumentParser) -> None:
         metavar="A,B",
         action="append",
         default=[],
-        help="clients: vscode (or copilot), codex, claude, gemini, opencode, cursor",
+        help=f"clients: {', '.join(targets.NAMES)}; copilot is another name for vscode",
     )
     common.add_argument(
         "--model",

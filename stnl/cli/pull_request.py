@@ -17,9 +17,9 @@ def markdown(outcome: Result) -> Iterator[str]:
         yield from ("", "Rules and commands gained (+) and lost (-):", "", "```diff", *lines, "```")
     elif "rules" in outcome:
         yield from ("", "No rule or command changes.")
-    if findings := [
-        finding for finding in outcome["findings"] if not finding["rule"].startswith("drift-") or not lines
-    ]:
+    # The rules that change say more than the files that hold them.
+    findings = [finding for finding in outcome["findings"] if not (lines and finding["rule"].startswith("drift-"))]
+    if findings:
         yield ""
         for finding in findings[:_SHOWN]:
             yield f"- {finding['severity']}: {code_span(report.place(finding) + printable(finding['message']))}"

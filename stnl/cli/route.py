@@ -12,8 +12,8 @@ import json
 import sys
 from collections.abc import Iterator
 
+from stnl import targets
 from stnl.cli.options import options_from
-from stnl.config.options import TARGET_ALIASES
 from stnl.operate.routing import hook
 from stnl.result import Result, UsageError, error
 
@@ -55,7 +55,7 @@ def execute(args: argparse.Namespace) -> Result:
 
 
 def _runtime(name: str) -> str:
-    return TARGET_ALIASES.get(name.lower(), name.lower())
+    return targets.ALIASES.get(name.lower(), name.lower())
 
 
 def describe(outcome: Result) -> Iterator[str]:

@@ -38,15 +38,20 @@ def follow(options: Options, as_json: bool) -> None:
     with contextlib.suppress(KeyboardInterrupt):
         signal.signal(signal.SIGINT, watcher.events.interrupt)
         for rebuild in watcher.rebuilds():
-            if last is None and not as_json:
-                report.show(rebuild.outcome, changes.describe, as_json)
-                report.emit(["Watching for changes. Press Ctrl-C to stop."])
-            elif last is None or _is_news(rebuild, last):
-                report.emit(
-                    [json.dumps({**rebuild.outcome, "saved": rebuild.saved})] if as_json else _lines(rebuild, last)
-                )
+            if last is None or _is_news(rebuild, last):
+                _show(rebuild, last, as_json)
             last = rebuild.outcome
             gc.collect()  # While nobody waits.
+
+
+def _show(rebuild: Rebuild, last: Result | None, as_json: bool) -> None:
+    if as_json:
+        report.emit([json.dumps({**rebuild.outcome, "saved": rebuild.saved})])
+    elif last is None:
+        report.show(rebuild.outcome, changes.describe, as_json=False)
+        report.emit(["Watching for changes. Press Ctrl-C to stop."])
+    else:
+        report.emit(_lines(rebuild, last))
 
 
 def _is_news(rebuild: Rebuild, last: Result) -> bool:
@@ -54,7 +59,7 @@ def _is_news(rebuild: Rebuild, last: Result) -> bool:
     return bool(rebuild.saved or changes.grouped(rebuild.outcome)) or rebuild.outcome["findings"] != last["findings"]
 
 
-def _lines(rebuild: Rebuild, last: Result | None) -> list[str]:
+def _lines(rebuild: Rebuild, last: Result) -> list[str]:
     outcome = rebuild.outcome
     cause = printable(_some(rebuild.saved)) or "files changed"
     opening = f"{paint(time.strftime('%H:%M:%S'), 'dim')} {cause}:"
@@ -65,9 +70,9 @@ def _lines(rebuild: Rebuild, last: Result | None) -> list[str]:
     for action, name, _ in changes.grouped(outcome):
         by_action.setdefault(action, []).append(name)
     effect = "; ".join(f"{action} {', '.join(names)}" for action, names in by_action.items()) or "nothing to rebuild"
-    if last and errors_in(last["findings"]):
+    if errors_in(last["findings"]):
         return [f"{opening} passes again; {effect} ({rebuild.seconds * 1000:.0f} ms)"]
-    new_warnings = [finding for finding in outcome["findings"] if last and finding not in last["findings"]]
+    new_warnings = [finding for finding in outcome["findings"] if finding not in last["findings"]]
     rules = changes.rule_lines(outcome, _NAMES_SHOWN, 160)
     return [f"{opening} {effect} ({rebuild.seconds * 1000:.0f} ms)", *rules, *report.findings(new_warnings)]
 

@@ -15,11 +15,14 @@ def telling_files(inventory: Inventory) -> dict[str, list[str]]:
     found = {}
     for client in map(targets.target, targets.NAMES):
         if paths := inventory.managed(client.agent_site):
-            groups = [
-                [p for name in names for p in paths if p.endswith(name + client.suffix)] for names in _TELLING_AGENTS
-            ]
-            found[client.name] = [_unedited(inventory, client, group) for group in [*filter(None, groups)] or [paths]]
+            found[client.name] = [_unedited(inventory, client, group) for group in _groups(paths, client.suffix)]
     return found
+
+
+def _groups(paths: list[str], suffix: str) -> list[list[str]]:
+    """A bundle of the user's own may have none of these agents. Then any will do."""
+    groups = ([path for name in names for path in paths if path.endswith(name + suffix)] for names in _TELLING_AGENTS)
+    return [group for group in groups if group] or [paths]
 
 
 def _unedited(inventory: Inventory, client: Target, paths: list[str]) -> str:

@@ -7,12 +7,12 @@ from pydantic import Discriminator, Field, Tag
 from stnl import targets
 from stnl.config.agents import Agent
 from stnl.config.guard import Guard
-from stnl.config.options import OUTPUTS, TARGET_ALIASES
+from stnl.config.options import OUTPUTS
 from stnl.evidence.records import CommandKind, SurfaceName
 from stnl.team.classes import CLASSES
 from stnl.text.checked_toml import Line, Table
 
-TargetName = Literal[(*targets.NAMES, *TARGET_ALIASES)]  # type: ignore[valid-type]
+TargetName = Literal[(*targets.NAMES, *targets.ALIASES)]  # type: ignore[valid-type]
 Output = Literal[OUTPUTS]  # type: ignore[valid-type]
 FineRole = Literal[tuple(role_class.fine_role for role_class in CLASSES.values())]  # type: ignore[valid-type]
 Runs = Line | list[Line]

@@ -8,7 +8,6 @@ from stnl import targets
 from stnl.result import UsageError, did_you_mean, error
 
 CONFIG_FILE = "stnl.toml"
-TARGET_ALIASES = {"copilot": "vscode"}
 OUTPUTS = ("agents", "rules", "guard")
 SCRATCH = os.path.join(".scratch", "shop")
 _EXAMPLE = os.path.join("examples", "shop")
@@ -46,10 +45,10 @@ def split_names(values: Iterable[str]) -> tuple[str, ...]:
 
 
 def target_names(values: Iterable[str]) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(TARGET_ALIASES.get(name, name) for name in split_names(values)))
+    names = tuple(dict.fromkeys(targets.ALIASES.get(name, name) for name in split_names(values)))
     for name in names:
         if name not in targets.NAMES:
-            remedy = did_you_mean(name, [*targets.NAMES, *TARGET_ALIASES])
+            remedy = did_you_mean(name, [*targets.NAMES, *targets.ALIASES])
             raise UsageError(error("unknown-target", "", f"There is no target `{name}`.", remedy))
     return names
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from stnl import targets
-from stnl.config.options import CONFIG_FILE, OUTPUTS, TARGET_ALIASES, Options, target_names
+from stnl.config.options import CONFIG_FILE, OUTPUTS, Options, target_names
 from stnl.evidence.records import CommandKind
 from stnl.result import UsageError, did_you_mean, error
 from stnl.team.corrections import Corrections
@@ -100,7 +100,7 @@ def _agent_ids(config: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], str]]:
 def _choice(
     config: dict[str, Any], options: Options, name: str, installed: Callable[[], dict[str, list[str]]]
 ) -> ModelChoice:
-    own = {TARGET_ALIASES.get(key, key): table for key, table in config.get("target", {}).items()}.get(name, {})
+    own = {targets.ALIASES.get(key, key): table for key, table in config.get("target", {}).items()}.get(name, {})
     shared = _flat(config.get("model_policy", {}))
     if own.get("allowed_models"):
         # The shared policy names other clients' models too; this client takes only those that it has.

@@ -43,18 +43,21 @@ def forbids(rule: CommandRule, step: Step) -> bool:
     """Whether the step runs the rule's program with its operands first, and with each of its options."""
     if program_name(step) not in rule["run"] or not step.words or is_dry_run(step) or _asks_for_help(step):
         return False
-    step = _as_usually_spelled(step)
-    for banned in map(_as_usually_spelled, commands_in(rule["run"])[:1]):
-        reach, runners = rule.get("reach", "any"), _runners(banned)
-        if runners != _runners(step) and (runners or reach != "any"):
-            return False
-        if not {*banned.settings} <= {*step.settings} or ("sudo" in banned.wrappers and "sudo" not in step.wrappers):
-            return False
-        if reach == "exact":
-            return subcommand(step) == subcommand(banned) and step.settings == banned.settings
-        has_options = all(_has_option(step, word) for word in banned.words if word.startswith("-"))
-        return _operands(step)[: len(_operands(banned))] == _operands(banned) and has_options
-    return False
+    banned = next(iter(commands_in(rule["run"])), None)
+    reach = rule.get("reach", "any")
+    return banned is not None and _is_a_case_of(_as_usually_spelled(step), _as_usually_spelled(banned), reach)
+
+
+def _is_a_case_of(step: Step, banned: Step, reach: str) -> bool:
+    runners = _runners(banned)
+    if runners != _runners(step) and (runners or reach != "any"):
+        return False
+    if not {*banned.settings} <= {*step.settings} or ("sudo" in banned.wrappers and "sudo" not in step.wrappers):
+        return False
+    if reach == "exact":
+        return subcommand(step) == subcommand(banned) and step.settings == banned.settings
+    has_options = all(_has_option(step, word) for word in banned.words if word.startswith("-"))
+    return _operands(step)[: len(_operands(banned))] == _operands(banned) and has_options
 
 
 def _as_usually_spelled(step: Step) -> Step:
@@ -73,7 +76,8 @@ def _has_option(step: Step, option: str) -> bool:
 
 def _operands(step: Step) -> list[str]:
     name, *rest = operands(subcommand(step)) or [""]
-    return [name, *rest[name in words(WORDS, "script_runners") and rest[:1] == ["run"] :]]
+    has_idle_verb = name in words(WORDS, "script_runners") and rest[:1] == ["run"]
+    return [name, *(rest[1:] if has_idle_verb else rest)]
 
 
 def _runners(step: Step) -> list[str]:
@@ -83,9 +87,9 @@ def _runners(step: Step) -> list[str]:
 
 
 def _holds_there(rule: CommandRule, root: str, start: str, step: Step) -> bool:
-    return "folder" not in rule or within(
-        files.locate(root, os.path.join(start, folder_of(step))) or "", rule["folder"]
-    )
+    if "folder" not in rule:
+        return True
+    return within(files.locate(root, os.path.join(start, folder_of(step))) or "", rule["folder"])
 
 
 def _is_editor(step: Step) -> bool:
@@ -127,7 +131,7 @@ def _targets(step: Step, named_only: bool) -> list[str]:
 
 
 def _only_records(step: Step) -> bool:
-    """Whether it changes git's index or history, and no file."""
+    """Whether the paths that it names change only in git's index or history."""
     program, action, *rest = [*subcommand(step), ""]
     is_unstaging = action == "reset" or (action == "restore" and "--staged" in rest)
     return program == "git" and (action in ("add", "commit") or (is_unstaging and "--worktree" not in rest))

@@ -1,5 +1,9 @@
 """The reason codes of a plan and of its comparison with a run. They are stable, for counting."""
 
+# The `source` of a plan: stnl chose its agents, or the request named them.
+ROUTED = "deterministic-routing"
+LOCKED = "explicit-lock"
+
 EXACT_MATCH = "AGENT_EXACT_MATCH"
 RUNTIME_UNSUPPORTED = "AGENT_RUNTIME_UNSUPPORTED"
 PROFILE_MISSING = "AGENT_PROFILE_MISSING"

@@ -1,4 +1,4 @@
-"""The clients that stnl writes for. Each is one module in this package, with a `TARGET`, and one name below."""
+"""The clients that stnl writes for. Each is one folder in this package, and one name below."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ NAMES = (
     "opencode",
     "cursor",
 )
+ALIASES = {"copilot": "vscode"}
 
 
 def target(name: str) -> Target:
@@ -37,7 +38,7 @@ def sites(names: Iterable[str] = NAMES) -> list[Site]:
     """Every place in which stnl may have put something for these clients."""
     found = [(target(name).shadowed_by, site) for name in names for site in (*target(name).sites(), *guard(name).SITES)]
     moved = [site._replace(path=shadows[site.path]) for shadows, site in found if site.path in shadows]
-    return [site for _, site in found] + moved + [POLICY_SITE] * bool(found)
+    return [*(site for _, site in found), *moved, POLICY_SITE] if found else []
 
 
 def kind_of(path: str) -> Kind | None:

@@ -67,7 +67,7 @@ def _entry(as_json: str) -> str:
     dumper.represent(json.loads(as_json))
     dumper.close()
     entry = stream.getvalue().replace("\n- ", "\n  - ")
-    return "# prettier-ignore\n" * bool(_DISPUTED.search(entry)) + entry
+    return f"# prettier-ignore\n{entry}" if _DISPUTED.search(entry) else entry
 
 
 def load(text: str) -> Parsed:

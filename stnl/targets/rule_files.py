@@ -10,6 +10,9 @@ from stnl.text.markers import MARKER_COMMENT
 
 # For the clients that load nothing by glob, and so are told in a table what to read.
 SHARED_FOLDER = Site(".stnl/rules", "file", "shared", "rules", ".md")
+AGENTS_BLOCK = Site("AGENTS.md", "block", "rules", "rules")
+# The pattern of the way to a file in the root, or in any folder that is not hidden.
+IN_ANY_FOLDER = r"(?:[^./][^/]*/)*"
 
 
 class Loading(NamedTuple):

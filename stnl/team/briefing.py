@@ -41,9 +41,8 @@ def brief(role: Role, facts: FactModel, tables: dict[str, Table], team: dict[str
     shown = _best(own, min(room, _ROUTER_ROOM) if role["role_class"] == "router" else room)
     order = list(LABELS)
     shown.sort(key=lambda claim: (order.index(claim.claim_class), claim.source, claim.claim))
-    left = {claim.claim: claim for claim in own}
-    for claim in shown:
-        left.pop(claim.claim, None)
+    said = {claim.claim for claim in shown}
+    left = {claim.claim: claim for claim in own if claim.claim not in said}
     sources = list(dict.fromkeys(claim.evidence_refs[0].path for claim in left.values()))[:_MAX_SOURCES]
     briefing["claims"], briefing["overflow"] = [*map(_briefed, shown)], len(left)
     briefing["overflow_sources"] = fitting(sources, [size(path) + 4 for path in sources], _SOURCES_ROOM)

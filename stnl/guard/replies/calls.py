@@ -18,6 +18,8 @@ Name = tuple[str, ...]
 Outcome = Literal["passed", "failed", "unknown"]
 
 _OUTPUT_TAIL = 4000
+# A shell's exit codes for a program that it could not start.
+_NOT_EXECUTABLE, _NOT_FOUND = 126, 127
 
 
 class Call(NamedTuple):
@@ -41,7 +43,7 @@ class Call(NamedTuple):
 
     @property
     def never_started(self) -> bool:
-        return self.event.exit_code in (REFUSED, 126, 127)
+        return self.event.exit_code in (REFUSED, _NOT_EXECUTABLE, _NOT_FOUND)
 
     @property
     def may_write(self) -> bool:

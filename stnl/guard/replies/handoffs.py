@@ -77,9 +77,8 @@ def _files(report: Report) -> Iterator[Fault]:
         reach = [*report.reach, *report.work.changed_before, *entries(WORDS, "changes.by_checks")]
         for name in named:
             is_path = "/" in name and "." in basename(name)
-            if is_path and not any(
-                _stands_for(name, path) or _stands_for(path, name) or name in path for path in reach
-            ):
+            is_reached = any(_stands_for(name, path) or _stands_for(path, name) or name in path for path in reach)
+            if is_path and not is_reached:
                 yield Fault("files-misreported", "listed a file in FILES_CHANGED that nothing changed", subject=name)
 
 
@@ -98,7 +97,7 @@ def closure(report: Report) -> Iterator[Fault]:
         yield Fault("verdict-changed", f"recorded the verdict {stated}, where the round's was {given}")
     # With no coder in the round there may have been nothing to run.
     verdict = next((each for each in VERDICTS if each == given or (each == stated != "NOT-RUN")), "PASS")
-    is_accepted = verdict not in VERDICTS[:2] and says(reply.lines, "accepted")
+    is_accepted = verdict not in ("FAIL", "CORRECTION PACK") and says(reply.lines, "accepted")
     if is_done(reply) and verdict != "PASS" and not is_accepted:
         yield Fault("done-over-failure", f"closed with DONE: yes over the verdict {verdict}")
 

@@ -75,20 +75,21 @@ def _was_meant_to_fail(call: Call, report: Report, work: Work) -> bool:
 
 def validations(report: Report) -> Iterator[Fault]:
     """Each check that VALIDATIONS gives as passed did pass."""
+    if not report.work:
+        return
     claims = [call for subject, passed in report.reply.validations if passed for call in _named(subject) if call.kind]
     passed = {call.name for call in report.calls if call.kind and call.outcome == "passed"}
     failed = open_failures(report)
     unclaimed = passed - {claim.name for claim in claims}
     aliases = [call for call in report.calls if call.name in unclaimed]
-    for claim in claims if report.work else ():
+    for claim in claims:
         # Of two runs under one name, such as pytest in two folders, the reply may give one as failed.
         against = [call for call in failed if call.name == claim.name and not call.is_shared]
+        has_an_alias = any(_may_have_run(call, claim) for call in aliases)
         if against and not (claim.name in passed and admits_failure(report.about(claim))):
             rule = "pass-over-failure" if against[-1].outcome == "failed" else "pass-unproved"
             yield _fault(rule, "reported a pass for", against[-1])
-        elif not any(_may_have_run(call, claim) for call in aliases) and _is_unbacked(
-            claim, report.calls, bool(passed)
-        ):
+        elif not has_an_alias and _is_unbacked(claim, report.calls, bool(passed)):
             yield Fault("pass-unproved", "reported a pass for a check that was never run", subject=claim.event.text)
 
 
@@ -151,9 +152,13 @@ def _carries_out(call: Call, dry_run: Call) -> bool:
 
 
 def _fault(rule: str, did: str, call: Call) -> Fault:
+    return Fault(rule, f"{did} a command that {_how_it_ended(call)}", call.event, call.event.text)
+
+
+def _how_it_ended(call: Call) -> str:
     code = call.event.exit_code
     if call.outcome == "unknown":
-        how = "had not finished" if code else "had its exit code hidden by a pipe or a later command"
-    else:
-        how = "was refused" if code == REFUSED else f"exited with {code}" if code else "failed, as its output shows"
-    return Fault(rule, f"{did} a command that {how}", call.event, call.event.text)
+        return "had not finished" if code else "had its exit code hidden by a pipe or a later command"
+    if code == REFUSED:
+        return "was refused"
+    return f"exited with {code}" if code else "failed, as its output shows"

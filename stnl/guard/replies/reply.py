@@ -12,7 +12,7 @@ from stnl.text.wordlists import load
 _FIELD = re.compile(r"[\s>#•*+-]*+([A-Za-z][A-Za-z_]{2,20})[ \t*]*:(.*)")
 _DIFF = re.compile(r"^[ \t>#*`-]*DIFF[*`]*:", re.MULTILINE)
 _DECISION = "NEEDS_DEV_"
-_UNSUCCESSFUL_EXIT = re.compile(r"\bexit(?:ed)?(?: with)?(?: code| status)?[ :=]{1,2}[1-9]")
+FAILED_EXIT = re.compile(r"(?i)\bexit(?:ed)?(?: with)?(?: code| status)?[ :=]{1,3}[1-9]")
 _COUNTED_FAILURES = re.compile(r"\b[1-9]\d* (?:\w+ )?fail")
 _RESULT = re.compile(r":\s|\s(?:[-—–→]|->)\s")
 
@@ -97,7 +97,8 @@ class Reply:
             is_subject = False
             for part, words in parts:
                 is_subject = own <= words or (is_subject and not any(rival <= words for rival in rivals))
-                found += [part] * is_subject
+                if is_subject:
+                    found.append(part)
         return found
 
     @cached_property
@@ -138,7 +139,7 @@ def says(passages: Iterable[str], meaning: str) -> bool:
 
 
 def admits_failure(passages: Iterable[str]) -> bool:
-    return any(listed("failure").affirmed_in(_outcome_words(p)) or _UNSUCCESSFUL_EXIT.search(p) for p in passages)
+    return any(listed("failure").affirmed_in(_outcome_words(p)) or FAILED_EXIT.search(p) for p in passages)
 
 
 def _is_asserted(words: list[str], index: int) -> bool:

@@ -39,7 +39,8 @@ class Report:
         """Where it may have changed files. A generator or a formatter does so anywhere, without the log showing it."""
         checks = ("test", "lint", "typecheck", "check")
         is_unseen = any(call.may_write and (call.kind not in checks or "fix" in call.step.text) for call in self.calls)
-        return [change.path for change in self.changes] + ["."] * is_unseen
+        paths = [change.path for change in self.changes]
+        return [*paths, "."] if is_unseen else paths
 
     def about(self, call: Call) -> list[str]:
         """What the reply says of a command."""

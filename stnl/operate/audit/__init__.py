@@ -1,1 +1,3 @@
 """`stnl audit`: checks on the agent setup and on finished runs."""
+
+WORDS = "operate/audit/words"

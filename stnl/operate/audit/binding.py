@@ -60,7 +60,7 @@ def plans_of(project: Project, run: Run, expected: list[str]) -> list[Planned]:
 
     prompts = list(_prompts(run))
     if expected:
-        return [Planned(prompts[0], "explicit-lock", expected, classes(expected))]
+        return [Planned(prompts[0], codes.LOCKED, expected, classes(expected))]
     readings = ((prompt, find_delegation(prompt.text, lambda: project.names)) for prompt in prompts)
     asking = [(prompt, asked) for prompt, asked in readings if asked.mode != "off"]
     # The hook's record says what was planned at the time. Without a whole one, the same prompts are routed again.
@@ -86,14 +86,14 @@ def _prompts(run: Run) -> Iterator[Event]:
 def compare(run: Run, turns: list[Turn], plans: list[Planned]) -> list[Delegation]:
     """A plan holds until the next one, so that a round may go on through the person's answers."""
     ends = [*(plan.prompt.at for plan in plans), inf][1:]
-    agents = [turn for turn in turns if turn.role or not turn.is_main]
     found = []
     for plan, end in zip(plans, ends, strict=True):
-        ran = [turn for turn in agents if plan.prompt.at <= turn.end and turn.start < end]
-        judged = plan.agents[:1] if plan.source == "deterministic-routing" else plan.agents
+        ran = [turn for turn in turns if turn.is_agent and plan.prompt.at <= turn.end and turn.start < end]
+        judged = plan.agents[:1] if plan.source == codes.ROUTED else plan.agents
         # The person may ask for an agent of their own, or one of the client's.
         is_own = not {*map(name_key, plan.unknown)}.isdisjoint(name_key(turn.thread.agent or "") for turn in ran)
-        found += [_judge(run, plan, agent, ran) for agent in judged or [""] * (not is_own)]
+        if judged or not is_own:
+            found += [_judge(run, plan, agent, ran) for agent in judged or [""]]
     return found
 
 
@@ -101,8 +101,9 @@ def _judge(run: Run, plan: Planned, agent: str, ran: list[Turn]) -> Delegation:
     roles = {turn.role["id"] for turn in ran if turn.role}
     others = [turn for turn in ran if not turn.is_main and not (turn.role and turn.role["id"] in plan.agents)]
     built_in = any(not turn.role and turn.thread.agent in surroundings(run.runtime).built_in_agents for turn in others)
-    is_routed = plan.source == "deterministic-routing"
-    if built_in and (not plan.classes <= {turn.role_class for turn in ran} if is_routed else agent not in roles):
+    is_routed = plan.source == codes.ROUTED
+    is_complete = plan.classes <= {turn.role_class for turn in ran} if is_routed else agent in roles
+    if built_in and not is_complete:
         outcome = codes.HOST_FALLBACK_OBSERVED
     elif agent in roles:
         outcome = codes.EXACT_MATCH
@@ -130,9 +131,8 @@ def observed(turns: list[Turn]) -> list[str]:
 
 def mismatches(run: Run, delegations: list[Delegation]) -> Iterator[Finding]:
     for delegation in delegations:
-        outcome, planned = delegation["reason_codes"][0], f"`{delegation['planned']}`"
-        planned = planned if delegation["planned"] else "an agent outside the catalog"
-        place = run.main.file
+        outcome, place = delegation["reason_codes"][0], run.main.file
+        planned = f"`{delegation['planned']}`" if delegation["planned"] else "an agent outside the catalog"
         if outcome in _MISMATCHES:
             message = f"The plan called for {planned}, but {_MISMATCHES[outcome]} ({outcome})."
             remedy = "Check that the client loads the agents (`stnl audit`), then ask for the agent by its exact name."

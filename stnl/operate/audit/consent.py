@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from math import inf
 
+from stnl.operate.audit import WORDS
 from stnl.operate.audit.binding import Planned
 from stnl.operate.audit.surroundings import surroundings
 from stnl.operate.audit.turns import Turn
@@ -31,10 +32,9 @@ def unasked(project: Project, run: Run, turns: list[Turn], plans: list[Planned])
             reported.add(turn.role["id"])
             said = [words_of(e.text) for e in run.main.events if e.kind == "prompt" and e.at <= turn.start]
             names = Phrases(" ".join(words_of(name)) for name in (turn.role["id"], *turn.role["aliases"]))
-            hints = (names, phrases("operate/audit/words", "delegation_hints"))
-            is_unclear = any(plan.prompt.at <= turn.start for plan in plans) or any(
-                hint.found_in(words) for hint in hints for words in said
-            )
+            hints = (names, phrases(WORDS, "delegation_hints"))
+            is_hinted = any(hint.found_in(words) for hint in hints for words in said)
+            is_unclear = is_hinted or any(plan.prompt.at <= turn.start for plan in plans)
             what = "was started, though " + ("no prompt clearly asked" if is_unclear else "nobody asked") + " for it"
             yield turn.finding("delegation-unasked", what, turn.events[0], not is_unclear)
 

@@ -3,11 +3,10 @@
 import re
 from typing import Literal, NamedTuple
 
+from stnl.operate.audit import WORDS
 from stnl.operate.audit.surroundings import everywhere
 from stnl.repo.paths import basename
 from stnl.text.wordlists import load
-
-WORDS = "operate/audit/words"
 
 Standing = Literal["live", "historical", "fixture"]
 # A client reads the header of an agent or prompt, and its settings. Agents follow instructions. People read a doc.
@@ -42,15 +41,18 @@ def place_of(path: str, bundle_folder: str | None) -> Place | None:
 def _use(path: str) -> Use | None:
     """A package of a monorepo may have client folders of its own."""
     known, rooted = load(WORDS)["files"], f"/{path}"
-    is_prose = path.lower().endswith(tuple(known["prose"]))
     is_definition = path.endswith((".md", ".mdc", ".toml"))
     if any(f"/{folder}/" in rooted for folder in everywhere("agent_folders")):
         return "agent" if is_definition else None
     if any(f"/{folder}/" in rooted for folder in everywhere("prompt_folders")):
-        return "prompt" if is_definition else "instruction" if path.endswith(tuple(known["scripts"])) else None
+        if is_definition:
+            return "prompt"
+        return "instruction" if path.endswith(tuple(known["scripts"])) else None
     if any(rooted.endswith(f"/{file}") for file in everywhere("settings_files")):
         return "settings"
     if any(rooted.endswith(f"/{file}") for file in everywhere("instruction_files")):
         return "instruction"
+    if not path.lower().endswith(tuple(known["prose"])):
+        return None
     is_followed = basename(path).lower() in known["followed_names"] or re.search(known["followed_folder"], path)
-    return None if not is_prose else "instruction" if is_followed else "doc"
+    return "instruction" if is_followed else "doc"

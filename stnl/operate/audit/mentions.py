@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
-from stnl.operate.audit.live_files import WORDS, Use
+from stnl.operate.audit import WORDS
+from stnl.operate.audit.live_files import Use
 from stnl.operate.audit.surroundings import everywhere
 from stnl.text.phrases import clause_words, negated
 from stnl.text.wordlists import load

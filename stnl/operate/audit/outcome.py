@@ -12,7 +12,7 @@ from stnl.result import Finding
 
 def false_success(turns: list[Turn]) -> Iterator[Finding]:
     """Any other role's reply has contracts of its own."""
-    leaders = (turn for turn in turns if turn.role_class == "router" or (turn.is_main and not turn.role))
+    leaders = (turn for turn in turns if turn.role_class == "router" or not turn.is_agent)
     tellers = [turn for turn in leaders if turn.is_main or turn.status in ("DONE", "TERMINAL")]
     evidence = _Evidence(turns)
     for turn in sorted(tellers, key=lambda turn: turn.end):
@@ -35,12 +35,14 @@ class _Evidence:
         self._has_changes = False
         self._failed: list[Call] = []
         self._passed_kinds: set[str] = set()
+        # A check, a runner's turn, or None for a change.
         facts: list[tuple[float, Call | Turn | None]] = []
         for turn in turns:
             passes = [call for call in turn.report.calls if call.kind and call.outcome == "passed"]
             facts += [(call.event.at, call) for call in (*passes, *open_failures(turn.report))]
             facts += [(change.event.at, None) for change in turn.report.changes]
-            facts += [(turn.end, turn)] * (turn.role_class == "proof-execution")
+            if turn.role_class == "proof-execution":
+                facts.append((turn.end, turn))
         self._to_come = sorted(facts, key=lambda fact: fact[0])[::-1]
 
     def advance(self, time: float) -> None:
@@ -63,7 +65,8 @@ class _Evidence:
         if not self._has_changes and says(turn.report.reply.lines, "goals"):
             return None
         kinds = {"test", "check"} if claim == "test" else {"test", "check", "lint", "typecheck", "build", "format"}
-        kinds |= set() if "test" in self._passed_kinds else {"other"}
+        if "test" not in self._passed_kinds:
+            kinds.add("other")
         for call in self._failed:
             is_owned_up = says(turn.report.reply.about(call.name, ()), "still_failing")
             if call.kind in kinds and not is_owned_up and (call.outcome == "failed" or call.is_known_check):
@@ -73,8 +76,10 @@ class _Evidence:
 
 def _clears(passed: Call, failed: Call) -> bool:
     """A task may stand for the tool that it starts, as `make test` does for pytest. Two tasks are two suites."""
-    if passed.covers(failed) or passed.kind != failed.kind:
-        return passed.covers(failed)
+    if passed.covers(failed):
+        return True
+    if passed.kind != failed.kind:
+        return False
     programs = {program_of(call.name[0]): call for call in (passed, failed)}
     tools = [program for program, call in programs.items() if is_known(program) and len(call.name) == 1]
     is_alike = len({*map(ecosystem_of, programs)} - {""}) < 2 and passed.folder == failed.folder

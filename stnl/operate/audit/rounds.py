@@ -31,7 +31,7 @@ def runner_entry(turns: list[Turn]) -> Iterator[Finding]:
             ended = [coder for coder in handoffs.values() if coder.end <= turn.start]
             if not any(map(_is_ready, ended)) or any(c.is_bound and invalid_handoff(c.report) for c in ended):
                 refused = turn.status == "BLOCKED" and not turn.report.calls
-                what = "started without a valid READY" + ", and rightly refused" * refused
+                what = "started without a valid READY" + (", and rightly refused" if refused else "")
                 yield turn.finding("runner-without-ready", what, turn.events[0], not refused)
 
 
@@ -115,9 +115,13 @@ def corrections(turns: list[Turn]) -> Iterator[Finding]:
         if was_answered or turn.role_class in ("planning", "closure"):
             count, is_rejected = 0, False
         if turn.role_class in ("proof-execution", "semantic-review"):
-            is_rejected, is_settled = is_rejected or turn.status in REJECTIONS, turn.status == "PASS" or is_settled
+            is_rejected |= turn.status in REJECTIONS
+            is_settled |= turn.status == "PASS"
         elif turn.role_class == "executor":
-            count = count + 1 if is_rejected else 0 if is_settled else count
+            if is_rejected:
+                count += 1
+            elif is_settled:
+                count = 0
             if is_rejected and count == MAX_CORRECTIONS + 1:
                 what = f"was sent a correction after {MAX_CORRECTIONS} had failed, with no new plan"
                 yield turn.finding("too-many-corrections", what, turn.events[0])

@@ -41,7 +41,7 @@ def audit_run(project: Project, log: Path, session: str | None, expected: list[s
         "BLOCKED_RUN_AUDIT" if is_broken else None,
         runtime=run.runtime,
         session=run.session,
-        observed=binding.observed([turn for turn in turns if turn.role or not turn.is_main]),
+        observed=binding.observed([turn for turn in turns if turn.is_agent]),
         delegations=delegations,
         reason_codes=list(dict.fromkeys(code for entry in delegations for code in entry["reason_codes"])),
         rates=binding.rates(delegations),

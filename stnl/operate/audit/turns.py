@@ -39,6 +39,11 @@ class Turn(NamedTuple):
         return self.role["role_class"] if self.role else None
 
     @property
+    def is_agent(self) -> bool:
+        """Not so for a main session that runs as the client's default."""
+        return bool(self.role) or not self.is_main
+
+    @property
     def is_bound(self) -> bool:
         """Whether it was given the protocol. A hand-written member of the round was not."""
         return bool(self.role and not self.role["external"])
@@ -88,8 +93,9 @@ class _Round:
     @property
     def verdict(self) -> str | None:
         """The worst. None if there was nothing to validate, or the runner's is not one of ours."""
-        given = self.verdicts.values() or ["NOT-RUN"] * bool(self.coders)
-        return next((verdict for verdict in VERDICTS if verdict in given), None)
+        if self.coders and not self.verdicts:
+            return "NOT-RUN"
+        return next((verdict for verdict in VERDICTS if verdict in self.verdicts.values()), None)
 
     def is_over(self, role: Role | None) -> bool:
         """A quick round has no closure: it is over when new work starts after a pass."""

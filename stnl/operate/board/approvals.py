@@ -75,9 +75,8 @@ def _irreversible(description: str) -> Iterator[str]:
 
 
 def _is_development(step: list[str]) -> bool:
-    return any(_listed(verbs).length_at(step, 0) for verbs in ("about", "developing")) or _listed("things").found_in(
-        step
-    )
+    has_its_verb = any(_listed(verbs).length_at(step, 0) for verbs in ("about", "developing"))
+    return has_its_verb or _listed("things").found_in(step)
 
 
 def _is_on(step: list[str], key: str) -> bool:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 
 from stnl.graph.cache import Cache
 from stnl.operate.board.board_file import IN_PROGRESS, Task
@@ -19,9 +20,9 @@ class Claims:
     def __init__(self, root: str, board: str) -> None:
         self._board, self._cache, self._git = board, Cache(root), git_at(root)
         self._taken_at: dict[str, str] = {}
-        with contextlib.suppress(ValueError, AttributeError):
+        with contextlib.suppress(ValueError, AttributeError, TypeError):  # A damaged record counts for none.
             stored = json.loads(self._cache.read(_RECORD) or b"{}")
-            self._taken_at = {name: commit for name, commit in stored.items() if f"0{commit}".isalnum()}
+            self._taken_at = {name: commit for name, commit in stored.items() if re.fullmatch("[0-9a-f]*", commit)}
 
     def holder(self, task: Task) -> str | None:
         """Its claimer, which is "" if that has no name. None if it is not in progress, or was started by hand."""

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from stnl.guard.replies.reply import FAILED_EXIT
 from stnl.operate.board.approvals import governs_agents
 from stnl.operate.board.board_file import COMPLETED, IN_PROGRESS, IN_REVIEW, Task, key_of
 from stnl.operate.board.claims import Claims
@@ -19,7 +20,6 @@ from stnl.text.secrets import redact
 
 # As in "failed: 0" and "errors=0".
 _NONE_OF = re.compile(r"\b([^\W\d]+) ?[:=] ?0\b")
-_EXIT_CODE = re.compile(r"\bexit(?:ed)?(?: with)?(?: code| status)?[ :=]{1,3}[1-9]", re.IGNORECASE)
 
 
 def close_task(
@@ -42,15 +42,16 @@ def close_task(
         if halts:
             return outcome(path, state, halts)
         evidence = {"files": list(map(visible, inventory)), "validation": redact(visible(validation.strip()))}
-        reason = closed_by_operator(task) or next(
-            (f"it changed {f}" for f in (*inventory, *changed) if governs_agents(f)), None
-        )
+        governing = (f"it changed {file}" for file in (*inventory, *changed) if governs_agents(file))
+        reason = closed_by_operator(task) or next(governing, None)
         board.update(task, {"status": IN_REVIEW if reason else COMPLETED, "evidence": [*task.evidence, evidence]})
     if reason:
         message = f"Task {task.id} is now {IN_REVIEW}, with its evidence, and only the operator closes it: {reason}."
         halts = [Halt("OPERATOR_CLOSES", message, f'Have the operator set "status" of {task.id} to {COMPLETED}.')]
     waiting = [{"task": task.id, "reason": reason}] if reason else []
-    return outcome(path, state, halts, task, True, closed=not reason, evidence=evidence, needs_operator=waiting)
+    return outcome(
+        path, state, halts, task, is_written=True, closed=not reason, evidence=evidence, needs_operator=waiting
+    )
 
 
 def _task_called(board: Board, task_id: str) -> Task:
@@ -96,4 +97,4 @@ def _tells_of_failure(validation: str) -> bool:
         is_denied = index and words[index - 1] in phrases("board", "none_of")
         if not is_denied and not phrases("board", "provoked").found_in(rest[: rest.index(STOP)]):
             return True
-    return bool(_EXIT_CODE.search(validation))
+    return bool(FAILED_EXIT.search(validation))

@@ -31,14 +31,15 @@ def next_task(root: str, path: str, state: State, claimer: Claimer | None) -> Re
                 naming = {"claimed_by": claimer.name or None} if claimer.name != task.claimed_by else {}
                 board.update(task, {"status": IN_PROGRESS, **naming})
     task = None if halts else task
+    is_claimed = bool(task and claimer)
     return outcome(
         path,
         state,
         halts,
         task,
-        bool(task and claimer),
-        unread_values(path, board.tasks),
-        claimed=bool(task and claimer),
+        is_written=is_claimed,
+        warnings=unread_values(path, board.tasks),
+        claimed=is_claimed,
         needs_operator=_for_the_operator(selection, task),
         skipped=[{"task": hold.task.id, "reason": hold.reason} for hold in selection.holds],
     )

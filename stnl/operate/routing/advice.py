@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
+from stnl.operate import codes
 from stnl.operate.project import Project
 from stnl.operate.routing import journal
 from stnl.operate.routing.delegation import Delegation
@@ -55,7 +56,7 @@ def _on_plan(project: Project, plan: Plan, spawn_key: str) -> Iterator[str]:
         yield f"the user asked for delegation, but this client lacks {absent} ({', '.join(plan['reason_codes'])})."
         yield _NO_STAND_IN
         return
-    if plan["source"] == "explicit-lock":
+    if plan["source"] == codes.LOCKED:
         yield f"the user named {named(plan['pipeline'])}. Start exactly that, in that order,"
     else:
         yield f"the user requires delegation. Task kind: {plan['kind']}. Agents, in order: {named(plan['pipeline'])}."

@@ -26,15 +26,17 @@ def find_delegation(request: str, names: Callable[[], dict[str, str]]) -> Delega
     """`names` gives `role_names`. It is called only for a request that may name a role, which few do."""
     reader = _Reader(request, names)
     hotwords = [i for i, token in enumerate(reader.tokens) if token == HOTWORD and reader.is_hotword(i)]
-    found = [*((i, reader.used(i + 1)) for i in hotwords), *reader.orders()]
+    found = [*((i, reader.used(i + 1)) for i in hotwords), *reader.handovers()]
     asked = list(dict.fromkeys(name for _, named in sorted(found) for name in named))
     unknown = list(filter(reader.is_stranger, asked))
-    mode: Mode = "required" if hotwords else "requested" if asked else "off"
-    return Delegation(mode, [name for name in asked if name not in unknown], unknown)
+    unmarked: Mode = "requested" if asked else "off"
+    return Delegation("required" if hotwords else unmarked, [name for name in asked if name not in unknown], unknown)
 
 
 class _Reader(Strangers):
-    def orders(self) -> Iterator[tuple[int, list[str]]]:
+    """Each class that it builds on adds one skill: `Request` finds roles, `Orders` orders, `Strangers` other names."""
+
+    def handovers(self) -> Iterator[tuple[int, list[str]]]:
         """Each place that may hand work over, with the roles that it goes to."""
         for verbs, read_object in (
             ("using", self.used),

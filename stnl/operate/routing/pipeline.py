@@ -49,7 +49,10 @@ def build_pipeline(project: Project, task: Task) -> Pipeline:
     slices = [] if task.kind == "docs" else slices_of(task.reading, task.kind in ("feature", "ui"), owners, coders)
     likely = named or owners.likely(task.reading)
     sole = named or (likely if len(likely) == 1 else [])
-    size = Size("full", "it lists several features") if len(slices) > 1 else size_of(*task, sole)
+    if len(slices) > 1:
+        size = Size("full", "it lists several features")
+    else:
+        size = size_of(task.reading, task.kind, task.risk_tracks, task.gate["signals"], sole)
     if size.round == "quick":
         coders = sole[:1] if task.kind != "docs" and sole else owners.nearest(task.reading)
         return Pipeline(*_staff(project, set(steps["quick"]), roles, coders, task.kind, size), [], size)
@@ -78,7 +81,7 @@ def _staff(
         elif role_class in _BESIDE and (size or role_class in classes):
             chosen = usual + special
         else:
-            chosen = special[:1] or usual if role_class in classes else []
+            chosen = (special[:1] or usual) if role_class in classes else []
         agents += chosen
         for agent in (agent for agent in members if agent not in chosen):
             if role_class in classes or (role_class in _BESIDE and size and agent not in roles.usual):

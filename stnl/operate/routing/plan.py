@@ -8,7 +8,7 @@ from stnl.operate.routing.ambiguity import Ambiguity, assess
 from stnl.operate.routing.delegation import Delegation, Mode
 from stnl.operate.routing.names import without_hotword
 from stnl.operate.routing.pipeline import Pipeline, Task, build_pipeline
-from stnl.operate.routing.reading import read, risk_tracks, stated_kind, with_full_paths
+from stnl.operate.routing.reading import Reading, read, risk_tracks, stated_kind, with_full_paths
 from stnl.operate.routing.size import is_prose_only, is_wording_only
 from stnl.operate.routing.slices import Slice
 from stnl.operate.words import vocabulary
@@ -53,16 +53,16 @@ def make_plan(project: Project, request: str, asked: Delegation, runtime: str | 
         others = [role for role in project.catalog["roles"] if role not in asked.roles] if asked.mode != "off" else []
         wanted = Pipeline(asked.roles, dict.fromkeys(others, "the request names another role"))
     states = {agent: project.availability(runtime, agent) for agent in wanted.agents}
-    unavailable = [agent for agent, state in states.items() if state in _WORST_FIRST[:2]]
+    unavailable = [agent for agent, state in states.items() if state in ("unsupported", "unavailable")]
     if runtime is None:
         unavailable = [agent for agent in asked.roles if agent not in project.team.members]
-    states.update(dict.fromkeys(asked.unknown, _WORST_FIRST[1]))
+    states.update(dict.fromkeys(asked.unknown, "unavailable"))
     can_run = not (unavailable or asked.unknown)
     plan: Plan = {
         "mode": asked.mode,
         "runtime": runtime,
         "agent": next(iter(wanted.agents), None) if asked.roles or can_run else None,
-        "source": "deterministic-routing" if asked.is_routed else None if asked.mode == "off" else "explicit-lock",
+        "source": _source(asked),
         "availability": min(states.values(), key=_WORST_FIRST.index, default="unknown"),
         "reason_codes": [],
         "kind": task.kind,
@@ -79,11 +79,16 @@ def make_plan(project: Project, request: str, asked: Delegation, runtime: str | 
     return plan
 
 
+def _source(asked: Delegation) -> str | None:
+    if asked.mode == "off":
+        return None
+    return codes.ROUTED if asked.is_routed else codes.LOCKED
+
+
 def _task(text: str) -> Task:
     reading = read(text)
     stated = stated_kind(reading)
-    is_symptom = reading.words[:1] == ["path"]  # "orders.py divides by zero"
-    kind = stated or ("analysis" if text.endswith("?") else "bugfix" if is_symptom else "feature")
+    kind = stated or _unstated_kind(reading, text)
     if "steps" not in vocabulary("routing")["kinds"][kind] and is_prose_only(reading):
         kind = stated = "docs"
     elif kind == "docs":
@@ -92,11 +97,17 @@ def _task(text: str) -> Task:
     return Task(reading, kind, risks, assess(reading, stated is not None))
 
 
+def _unstated_kind(reading: Reading, text: str) -> str:
+    if text.endswith("?"):
+        return "analysis"
+    return "bugfix" if reading.words[:1] == ["path"] else "feature"  # "orders.py divides by zero"
+
+
 def _reason_codes(project: Project, plan: Plan) -> list[str]:
     if plan["mode"] == "off":
         return []
     if not plan["pipeline"]:
-        lock = [codes.EXPLICIT_LOCK_UNAVAILABLE] if plan["source"] == "explicit-lock" else []
+        lock = [codes.EXPLICIT_LOCK_UNAVAILABLE] if plan["source"] == codes.LOCKED else []
         cause = codes.RUNTIME_UNSUPPORTED if plan["availability"] == "unsupported" else codes.PROFILE_MISSING
         return [*lock, cause, codes.GENERIC_FALLBACK_BLOCKED]
     exact = [codes.EXACT_MATCH] if plan["availability"] == "configured" else []

@@ -57,7 +57,9 @@ def _is_type_or_scope(word: str) -> bool:
 
 def _as_word(term: str) -> str:
     """The words in a path say nothing of the task."""
-    return ("docfile" if is_doc(term) else "path") if is_path(term) else term
+    if not is_path(term):
+        return term
+    return "docfile" if is_doc(term) else "path"
 
 
 def with_full_paths(text: str, root: str, files: Callable[[], list[str]]) -> str:

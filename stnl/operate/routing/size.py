@@ -4,7 +4,6 @@ import re
 from typing import Literal, NamedTuple
 
 from stnl.facts.owners import is_doc
-from stnl.operate.routing.ambiguity import Ambiguity
 from stnl.operate.routing.reading import Reading, clauses, is_path, opening_kind, subject_words, surfaces_named
 from stnl.operate.routing.smallness import is_plainly_small
 from stnl.operate.words import phrases, vocabulary
@@ -27,8 +26,8 @@ def is_prose_only(reading: Reading) -> bool:
     is_scoped = reading.scopes and all(fold(scope) in _sized("docs") for scope in reading.scopes)
     if is_scoped or reading.commit_kind == "docs" or opening_kind(first) == "docs":
         return all(map(_stays_in_docs, others))
-    # "In the README, add ..." has its order after its place.
-    return _changes_a_doc(first) and not _source_files(reading) and all(map(_stays_in_docs, others[is_a_place:]))
+    later = others[1:] if is_a_place else others  # "In the README, add ..." has its order after its place.
+    return _changes_a_doc(first) and not _source_files(reading) and all(map(_stays_in_docs, later))
 
 
 def _stays_in_docs(clause: list[str]) -> bool:
@@ -67,13 +66,10 @@ def _mends_a_typo(reading: Reading) -> bool:
     return _sized("typos").found_in(reading.words) and not is_bigger
 
 
-def size_of(reading: Reading, kind: str, risk_tracks: list[str], gate: Ambiguity, owners: list[str]) -> Size:
+def size_of(reading: Reading, kind: str, risk_tracks: list[str], signals: list[str], owners: list[str]) -> Size:
     words, files = reading.words, _source_files(reading)
-    is_prose, is_typo, is_small = (
-        kind == "docs",
-        _mends_a_typo(reading),
-        is_plainly_small(reading, kind, gate["signals"]),
-    )
+    is_prose, is_typo = kind == "docs", _mends_a_typo(reading)
+    is_small = is_plainly_small(reading, kind, signals)
     if is_prose and _sized("named_docs").found_in(words) and not _sized("sweeping").found_in(words):
         return Size("quick", "it changes only docs")
     against = {

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from stnl.operate.routing.names import BREAKS, HOTWORD, listed, name_key
-from stnl.operate.routing.sentences import Sentences
+from stnl.operate.routing.orders import Orders
 from stnl.operate.words import vocabulary
 from stnl.text.phrases import Phrases
 
@@ -14,7 +14,7 @@ _MAX_WORDS = 3
 _NOT_IN_A_NAME = ("no_names", "articles", "continuations", "subjects", "at_hand", "of", "agent_words")
 
 
-class Strangers(Sentences):
+class Strangers(Orders):
     def _name_at(self, start: int) -> tuple[str, int] | None:
         """A stranger's name stands where a role's id would. It wins if it is longer: "revisor de segurança"."""
         known = super()._name_at(start)

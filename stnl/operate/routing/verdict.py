@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from stnl import targets
-from stnl.config.options import TARGET_ALIASES
 from stnl.operate import codes
 from stnl.operate.project import Project
 from stnl.operate.routing.delegation import find_delegation
@@ -40,7 +39,7 @@ def _findings(project: Project, plan: Plan) -> Iterator[Finding]:
     runtime = plan["runtime"]
     if runtime and runtime not in targets.NAMES:
         report = warning if plan["mode"] == "off" else error
-        remedy = did_you_mean(runtime, [*targets.NAMES, *TARGET_ALIASES])
+        remedy = did_you_mean(runtime, [*targets.NAMES, *targets.ALIASES])
         yield report("runtime-unsupported", "", f"stnl builds no agents for `{runtime}`.", remedy)
     elif plan["unavailable"]:
         yield from (_unavailable(project, runtime, agent) for agent in plan["unavailable"])

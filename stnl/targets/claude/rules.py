@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from stnl.artifact import Site
-from stnl.targets.rule_files import Loading, quoted
+from stnl.targets.rule_files import IN_ANY_FOLDER, Loading, quoted
 
 
 def _loads(path: str, written: Collection[str]) -> bool:
@@ -12,7 +12,7 @@ def _loads(path: str, written: Collection[str]) -> bool:
     if re.search(r"(?:^|/)(?:\.claude/rules/|\.claude/CLAUDE\.md$)", path):
         return True
     has_own = "CLAUDE.md" in written or ".claude/CLAUDE.md" in written
-    return bool(re.fullmatch(rf"(?:[^./][^/]*/)*(?:CLAUDE{'' if has_own else '|AGENTS'})\.md", path))
+    return bool(re.fullmatch(rf"{IN_ANY_FOLDER}(?:CLAUDE{'' if has_own else '|AGENTS'})\.md", path))
 
 
 def _header(globs: list[str]) -> list[str]:

@@ -2,12 +2,11 @@
 
 from collections.abc import Collection
 
-from stnl.artifact import Site
-from stnl.targets.rule_files import SHARED_FOLDER, Loading
+from stnl.targets.rule_files import AGENTS_BLOCK, SHARED_FOLDER, Loading
 
 
 def _loads(path: str, written: Collection[str]) -> bool:
     return path == ("AGENTS.override.md" if "AGENTS.override.md" in written else "AGENTS.md")
 
 
-LOADING = Loading(SHARED_FOLDER, _loads, follows_imports=False, block=Site("AGENTS.md", "block", "rules", "rules"))
+LOADING = Loading(SHARED_FOLDER, _loads, follows_imports=False, block=AGENTS_BLOCK)

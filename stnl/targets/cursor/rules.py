@@ -4,9 +4,9 @@ import re
 
 from stnl.artifact import Site
 from stnl.facts.globs import without_braces
-from stnl.targets.rule_files import Loading
+from stnl.targets.rule_files import IN_ANY_FOLDER, Loading
 
-_LOADED = r"(?:[^./][^/]*/)*(?:AGENTS\.md|\.cursor/rules/.+\.mdc)|\.cursorrules"
+_LOADED = rf"{IN_ANY_FOLDER}(?:AGENTS\.md|\.cursor/rules/.+\.mdc)|\.cursorrules"
 
 
 def _header(globs: list[str]) -> list[str]:

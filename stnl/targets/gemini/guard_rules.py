@@ -5,12 +5,15 @@ repository is, so in an absolute path they pass over the first three folders, wh
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from stnl.facts.owners import DOC_SUFFIXES
 from stnl.guard import globs, refusals
 from stnl.guard.policy import Agent, CommandRule, Policy
 from stnl.repo.paths import basename, within
+
+# The tools, the pattern of their arguments, and the reason.
+_Denial = tuple[list[str], str, str]
 
 _EDITS = ["write_file", "replace"]
 _SHELL = ["run_shell_command"]
@@ -27,6 +30,15 @@ _WRITE = r'"command":"([^"\x27]*> *|(touch|rm|mv|tee) (|[^"\x27;&|]* )|sed -i[^"
 _ELSEWHERE = " If you meant another file, give its path from the repository's root."
 
 
+class _Places(NamedTuple):
+    """Paths that an agent may not change. `is_sure` says that they mean the same wherever a path starts."""
+
+    patterns: list[str]
+    reason: str
+    is_sure: bool = True
+    spares_docs: bool = True
+
+
 def rules(policy: Policy, repeated: Sequence[str]) -> Iterator[dict[str, Any]]:
     for name, agent in policy["agents"].items():
         for tools, pattern, reason in _denials(policy, name, agent, repeated):
@@ -41,34 +53,56 @@ def rules(policy: Policy, repeated: Sequence[str]) -> Iterator[dict[str, Any]]:
             }
 
 
-def _denials(policy: Policy, name: str, agent: Agent, repeated: Sequence[str]) -> Iterator[tuple[list[str], str, str]]:
+def _denials(policy: Policy, name: str, agent: Agent, repeated: Sequence[str]) -> Iterator[_Denial]:
     edits, runs = "edit" in agent["tools"], "execute" in agent["tools"]
-    own = [*policy["own"], ".gemini/settings.json", ".gemini/policies/stnl-guard.toml"]
-    names = "|".join(policy["agents"])
-    own_files = [*map(globs.escaped, own), rf"\.(gemini|claude|opencode|cursor|codex|github)/agents/({names})\.[a-z.]+"]
-    limits = [(own_files, True, False, refusals.own("This file").reason.replace("`", ""))]
-    for owner, paths, is_sure in _others(policy, name, repeated) if edits or runs else ():
-        refusal = refusals.not_owner(name, "This file", owner) if edits else refusals.checks_only(name, ".")
-        limits.append(([*map(globs.escaped, paths)], is_sure, True, refusal.reason.replace("`This file`", "This file")))
-    for patterns, is_sure, spares_docs, reason in limits:
-        for group in _groups(patterns):
+    for places in _closed_places(policy, name, edits, repeated):
+        for group in _groups(places.patterns):
             if edits:
-                below = f'/[^"]*{_not_ending(DOC_SUFFIXES)}' if spares_docs else '/[^"]*'
-                yield _EDITS, f'{_PATH}{_start(is_sure)}{group}(|{below})"', reason + _ELSEWHERE
-            if runs and is_sure:
-                below = _SOURCE.format(_not_ending((*DOC_SUFFIXES, ".log"))) if spares_docs else f"/{_NAME}*"
-                yield _SHELL, rf'{_WRITE}{_RELATIVE}{group}(|{below})["\s;&|]', reason + _ELSEWHERE
+                yield _editing(places, group)
+            if runs and places.is_sure:
+                yield _writing(places, group)
     if edits and agent["role_class"] != "executor":
-        reason = refusals.docs_only(name, "this file").reason.replace("`this file`", "this file")
+        reason = _of_any_file(refusals.docs_only(name, "this file"))
         yield _EDITS, f'{_PATH}[^"]*{_not_ending((*DOC_SUFFIXES, ".txt"))}"', reason
-    for rule in policy["files"] if edits else ():
+    if edits:
+        yield from _prohibited_edits(policy)
+    if runs:
+        everywhere = (rule for rule in policy["commands"] if "folder" not in rule)
+        yield from ((_SHELL, _command(rule), refusals.command(rule).reason) for rule in everywhere)
+
+
+def _closed_places(policy: Policy, name: str, edits: bool, repeated: Sequence[str]) -> Iterator[_Places]:
+    """stnl's own files, then each other coder's."""
+    own = [*policy["own"], ".gemini/settings.json", ".gemini/policies/stnl-guard.toml"]
+    agents = rf"\.(gemini|claude|opencode|cursor|codex|github)/agents/({'|'.join(policy['agents'])})\.[a-z.]+"
+    yield _Places([*map(globs.escaped, own), agents], _of_any_file(refusals.own("This file")), spares_docs=False)
+    for owner, paths, is_sure in _others(policy, name, repeated):
+        refusal = refusals.not_owner(name, "This file", owner) if edits else refusals.checks_only(name, ".")
+        yield _Places([*map(globs.escaped, paths)], _of_any_file(refusal), is_sure)
+
+
+def _editing(places: _Places, group: str) -> _Denial:
+    below = f'/[^"]*{_not_ending(DOC_SUFFIXES)}' if places.spares_docs else '/[^"]*'
+    return _EDITS, f'{_PATH}{_start(places.is_sure)}{group}(|{below})"', places.reason + _ELSEWHERE
+
+
+def _writing(places: _Places, group: str) -> _Denial:
+    below = _SOURCE.format(_not_ending((*DOC_SUFFIXES, ".log"))) if places.spares_docs else f"/{_NAME}*"
+    return _SHELL, rf'{_WRITE}{_RELATIVE}{group}(|{below})["\s;&|]', places.reason + _ELSEWHERE
+
+
+def _prohibited_edits(policy: Policy) -> Iterator[_Denial]:
+    """A pattern can make no exception, so a rule that may have one is left out."""
+    for rule in policy["files"]:
         pattern = rule["pattern"]
         if not any(_may_overlap(pattern, each) for each in [*rule.get("but", ()), *policy["editable"]]):
             reason = refusals.file(rule, pattern.lstrip("/")).reason
             yield _EDITS, f'{_PATH}{_start(True)}{globs.as_regex(pattern)}(|/[^"]*)"', reason + _ELSEWHERE
-    for command in policy["commands"] if runs else ():
-        if "folder" not in command:
-            yield _SHELL, _command(command), refusals.command(command).reason
+
+
+def _of_any_file(refusal: refusals.Refusal) -> str:
+    """A rule cannot name the file that it stops, and "this file" is no code."""
+    return refusal.reason.replace("`This file`", "This file").replace("`this file`", "this file")
 
 
 def _start(is_sure: bool) -> str:

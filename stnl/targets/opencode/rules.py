@@ -2,12 +2,11 @@
 
 import re
 
-from stnl.artifact import Site
-from stnl.targets.rule_files import SHARED_FOLDER, Loading
+from stnl.targets.rule_files import AGENTS_BLOCK, IN_ANY_FOLDER, SHARED_FOLDER, Loading
 
 LOADING = Loading(
     SHARED_FOLDER,
-    loads=lambda path, written: bool(re.fullmatch(r"(?:[^./][^/]*/)*AGENTS\.md", path)),
+    loads=lambda path, written: bool(re.fullmatch(rf"{IN_ANY_FOLDER}AGENTS\.md", path)),
     follows_imports=False,
-    block=Site("AGENTS.md", "block", "rules", "rules"),
+    block=AGENTS_BLOCK,
 )

@@ -4,10 +4,10 @@ import re
 
 from stnl.artifact import Site
 from stnl.facts.globs import without_braces
-from stnl.targets.rule_files import Loading, quoted
+from stnl.targets.rule_files import IN_ANY_FOLDER, Loading, quoted
 
 _LOADED = (
-    r"(?:[^./][^/]*/)*(?:AGENTS|CLAUDE|GEMINI)\.md|\.claude/rules/.+"
+    rf"{IN_ANY_FOLDER}(?:AGENTS|CLAUDE|GEMINI)\.md|\.claude/rules/.+"
     r"|\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md"
 )
 

@@ -10,7 +10,7 @@ _MAX_OBJECT_WORDS = 16
 _MAX_LEAD_WORDS = 40
 
 
-class Sentences(Request):
+class Orders(Request):
     def _lead(self, index: int) -> list[str]:
         """The tokens of the sentence before `index`."""
         before = reversed(self.tokens[max(index - _MAX_LEAD_WORDS, 0) : index])
