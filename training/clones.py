@@ -23,10 +23,10 @@ class Clone(Tree):
     def read(self, path: str) -> bytes:
         return self._git("cat-file", "blob", f"{self.commit}:{path}")
 
-    def passages(self, path: str) -> list[Passage]:
-        """A list's items may have been labelled one by one, so those follow the list itself."""
+    def passages(self, path: str) -> tuple[list[Passage], list[Passage]]:
+        """A list's items may have been labelled one by one, so the second list has those."""
         blocks = blocks_of(path, decode(self.read(path)) or "")
-        return [*passages_of(path, blocks), *passages_of(path, blocks, singly=True)]
+        return passages_of(path, blocks), passages_of(path, blocks, singly=True)
 
     def _git(self, *args: str) -> bytes:
         return subprocess.run(["git", "-C", self.folder, *args], capture_output=True).stdout

@@ -6,29 +6,15 @@ import sys
 import zlib
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy
-
-from stnl.evidence.docs.ranking.features import Features, features_of
-from stnl.evidence.docs.ranking.model import WEIGHTS_FILE, score, shares
-from stnl.evidence.records import QUOTED
+from stnl.evidence.docs.ranking.features import of_doc, of_passage, of_place
+from stnl.evidence.docs.ranking.model import WEIGHTS_FILE, tempered, total
+from stnl.evidence.records import NOTED, QUOTED, SURE
 from training.clones import Clone
+from training.fitting import GRADES, Example, fit
 
 LABELS = Path(__file__).with_name("labels.jsonl")
-# For each grade: the chance to aim for, and how much the example counts.
-GRADES = {"0": (0.0, 1.0), "1": (0.1, 1.2), "2": (0.8, 1.0), "3": (1.0, 1.8)}
-# A word that fewer repositories use would only teach the model who they are.
-LEAST_REPOSITORIES = 4
-PENALTY = 3.0
-STEPS = 600
 FOLDS = 5
-
-
-class Example(NamedTuple):
-    repository: str
-    features: Features
-    grade: str
 
 
 def examples(clones: Path) -> list[Example]:
@@ -37,36 +23,13 @@ def examples(clones: Path) -> list[Example]:
         clone = Clone(clones, label["repo"], label["commit"])
         for path, graded in label["docs"].items():
             grades = dict(pair.split(":") for pair in graded.split())
-            for passage in clone.passages(path):
+            passages, singly = clone.passages(path)
+            doc = of_doc(path, passages)
+            for passage in (*passages, *singly):
                 if grade := grades.pop(str(passage.line), None):
-                    found.append(Example(label["repo"], features_of(path, passage), grade))
+                    around = doc + of_place(passage.headings, passage.lead)
+                    found.append(Example(label["repo"], around, of_passage(passage), grade))
     return found
-
-
-def fit(data: list[Example]) -> dict[str, int]:
-    """Logistic regression with a quadratic penalty, by accelerated gradient descent."""
-    users = Counter(name for _, name in {(each.repository, n) for each in data for g in each.features for n in g})
-    names = ["(bias)", *sorted(name for name, count in users.items() if count >= LEAST_REPOSITORIES)]
-    column = {name: at for at, name in enumerate(names)}
-    cells = [(row, 0, 1.0) for row in range(len(data))] + [
-        (row, column[name], share / 100)
-        for row, each in enumerate(data)
-        for group, share in zip(each.features, shares(each.features), strict=True)
-        for name in sorted(group & column.keys())
-    ]
-    rows, columns, values = (numpy.array(part) for part in zip(*cells, strict=True))
-    truth, importance = (numpy.array(part) for part in zip(*(GRADES[each.grade] for each in data), strict=True))
-    # An upper bound on the loss's curvature along each weight, which makes its inverse a safe step.
-    sizes = numpy.bincount(rows, values)
-    curvature = numpy.bincount(columns, values * (importance * sizes / 4)[rows]) + PENALTY
-    weights = ahead = numpy.zeros(len(names))
-    for step in range(STEPS):
-        chance = 1 / (1 + numpy.exp(-numpy.bincount(rows, values * ahead[columns])))
-        slope = numpy.bincount(columns, values * (importance * (chance - truth))[rows]) + PENALTY * ahead
-        weights, last = ahead - slope / curvature, weights
-        ahead = weights + (weights - last) * step / (step + 3)
-    rounded = {name: round(100 * weight) for name, weight in zip(names, weights.tolist(), strict=True)}
-    return {name: weight for name, weight in rounded.items() if abs(weight) > 2 or name == "(bias)"}
 
 
 def cross_validate(data: list[Example]) -> list[tuple[int, Example]]:
@@ -75,17 +38,26 @@ def cross_validate(data: list[Example]) -> list[tuple[int, Example]]:
     for fold in range(FOLDS):
         held = {each.repository for each in data if zlib.crc32(each.repository.encode()) % FOLDS == fold}
         weights = fit([each for each in data if each.repository not in held])
-        scored += [(score(each.features, weights), each) for each in data if each.repository in held]
+        for each in data:
+            if each.repository in held:
+                scored.append((tempered(total(each.around, weights)) + total(each.own, weights), each))
     return scored
 
 
 def report(scored: list[tuple[int, Example]]) -> None:
     everything = Counter(each.grade for _, each in scored)
-    quoted = Counter(each.grade for points, each in scored if points >= QUOTED)
     print(f"{len(scored)} blocks of {len({each.repository for _, each in scored})} repositories")
-    for grade in GRADES:
-        print(f"grade {grade}: {quoted[grade]} of {everything[grade]} pass the threshold")
-    print(f"precision, as grade 2 or 3: {(quoted['2'] + quoted['3']) / quoted.total():.0%}")
+    for least in (NOTED, QUOTED, SURE):
+        passed = Counter(each.grade for points, each in scored if points >= least)
+        counts = ", ".join(f"{passed[grade]}/{everything[grade]} of grade {grade}" for grade in GRADES)
+        print(f"from {least}: {counts}; {(passed['2'] + passed['3']) / passed.total():.0%} are of grade 2 or 3")
+
+
+def as_text(weights: dict[str, int]) -> str:
+    names: dict[int, list[str]] = {}
+    for name in sorted(weights):
+        names.setdefault(weights[name], []).append(name)
+    return "".join("\t".join([str(weight), *names[weight]]) + "\n" for weight in sorted(names))
 
 
 def main() -> None:
@@ -98,7 +70,7 @@ def main() -> None:
     if args.cross_validate:
         report(cross_validate(data))
         return
-    text = json.dumps(fit(data), indent=0, ensure_ascii=False) + "\n"
+    text = as_text(fit(data))
     if not args.check:
         Path(WEIGHTS_FILE).write_text(text, "utf-8", newline="\n")
     elif text != Path(WEIGHTS_FILE).read_text("utf-8"):

@@ -5,8 +5,7 @@ from typing import Any
 from stnl.evidence.docs.document import read_doc
 from stnl.evidence.docs.formats import blocks_of
 from stnl.evidence.docs.passages import passages_of
-from stnl.evidence.docs.ranking.features import features_of
-from stnl.evidence.docs.ranking.model import score, weightiest
+from stnl.evidence.docs.ranking.model import weightiest
 from stnl.evidence.docs.ranking.scores import scores
 from stnl.evidence.records import QUOTED
 from stnl.facts.globs import copy_name
@@ -53,7 +52,7 @@ def reasons(path: str, tree: Tree) -> dict[int, list[dict[str, Any]]]:
     passages = passages_of(path, blocks_of(path, decode(tree.read(path)) or ""))
     found = {}
     for passage, points in zip(passages, scores(path, passages), strict=True):
-        features = features_of(path, passage)
-        parts = [*weightiest(features, _FEATURES_NAMED), ("its list, heading and doc", points - score(features))]
+        parts = weightiest(passage, _FEATURES_NAMED)
+        parts.append(("its doc and all else", points - sum(weight for _, weight in parts)))
         found[passage.line] = [{"feature": name, "weight": weight} for name, weight in parts if weight]
     return found

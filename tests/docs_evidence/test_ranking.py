@@ -1,10 +1,6 @@
-import json
-from pathlib import Path
-
 import pytest
 
 from stnl.evidence.docs.document import read_doc
-from stnl.evidence.docs.ranking.model import WEIGHTS_FILE
 from stnl.facts.signals import doc_signals
 from tests.docs_evidence.helpers import bullets, read, statements
 
@@ -89,28 +85,31 @@ def test_a_heading_that_gives_an_order_is_quoted_with_its_first_block(heading):
     assert not read(text, "docs/styles.md") and not read(text.replace(heading, "Use cases"))
 
 
-def test_of_the_blocks_on_a_chore_the_one_that_tells_how_is_quoted():
+def test_of_the_blocks_on_a_chore_the_one_that_tells_how_is_lifted():
     aside = "The last step of a change is a changelog entry in `changes/`."
     general = "Entries are kept in `changes/`, one for each change."
     how = "To create a changelog entry, make a file in `changes/` with the number of the change."
     later = "A changelog entry in `changes/` can be in Markdown."
+
+    def best(text):
+        return max(statements(text), key=lambda each: each["score"])["text"]
+
     start = f"## Steps\n\n{aside}\n\n## Changelog\n\n{general}\n\n"
-    assert list(read(f"{start}{how}\n\n{later}\n")) == [how]
-    assert list(read(start)) == [aside]
-    assert list(read(f"## Changelog\n\n{general}\n")) == [general]
+    assert best(f"{start}{how}\n\n{later}\n") == how
+    assert best(start) == aside
+    assert read("## Database\n\nCreate a migration:\n\n```\nflask db migrate\n```\n")
     assert not read("## Changelog\n\nYou can download the `zip` from our website, thanks!\n")
 
 
-def test_a_lone_rule_in_a_long_page_counts_for_less():
-    rule = "Handlers should call `load()` rather than the store.\n\n"
-    alone, stray = (statements(f"## Store\n\n{rule}{PROSE * count}", "docs/store.md")[0]["score"] for count in (3, 40))
-    assert stray < alone
+def test_an_edit_to_one_block_leaves_the_scores_of_the_others():
+    rule = "Components must never import `db` directly."
+    before, after = (statements(bullets(rule, *more, heading="Web")) for more in (["It is blue."], [rule, PROSE]))
+    assert before[0]["score"] == after[0]["score"]
 
 
-def test_an_item_leans_towards_its_list():
-    weak, strong = "Colours come from the tokens.", "Components must never import `db` directly."
-    alone, among = (statements(bullets(*items, heading="Web"))[0]["score"] for items in ([weak], [weak, strong]))
-    assert alone < among
+def test_a_place_for_rules_does_not_make_a_rule_of_a_remark():
+    text = f"# Coding conventions\n\n## Naming rules\n\n{PROSE}Name a handler `on_<event>`.\n"
+    assert list(read(text, "docs/conventions.md")) == ["Name a handler `on_<event>`."]
 
 
 @pytest.mark.parametrize(
@@ -156,13 +155,9 @@ def test_rules_show_the_risks_that_the_roster_needs():
     assert set(doc_signals([read_doc("AGENTS.md", text.encode())])) == {"risk:security", "boundaries"}
 
 
-def test_the_weights_are_integers():
-    assert {type(weight) for weight in json.loads(Path(WEIGHTS_FILE).read_bytes()).values()} == {int}
+def test_the_other_headings_of_a_doc_tell_whom_it_is_for():
+    def points(*headings):
+        rest = "".join(f"## {heading}\n\n{PROSE}" for heading in headings)
+        return statements(f"## Errors\n\nHandlers should call `load()`.\n\n{rest}", "ui/README.md")[0]["score"]
 
-
-def test_a_readme_that_only_teaches_use_counts_for_less():
-    def points(heading):
-        return statements(f"## Errors\n\nHandlers should call `load()`.\n\n## {heading}\n\n{PROSE}", "ui/README.md")
-
-    assert points("Usage")[0]["score"] < points("Notes")[0]["score"]
-    assert points(f"Usage\n\n{PROSE}## Development")[0]["score"] == points("Notes")[0]["score"]
+    assert points("Installation", "Usage", "Options") + 50 < points("Testing", "Naming", "Code style")

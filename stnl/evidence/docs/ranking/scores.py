@@ -1,4 +1,4 @@
-"""A doc's scores: the model's, adjusted by each passage's list and heading and by the kind of doc."""
+"""A doc's scores: the model's, adjusted for what authors declare and for what can't be quoted alone."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,22 +6,16 @@ from itertools import groupby
 
 from stnl.evidence.docs.headings import heading_tags, is_aside, permits, plain_title
 from stnl.evidence.docs.passages import Passage, carries_on
-from stnl.evidence.docs.ranking.features import features_of
-from stnl.evidence.docs.ranking.model import score
-from stnl.evidence.docs.sources import source_of
+from stnl.evidence.docs.ranking.model import model_scores
+from stnl.evidence.docs.sources import FOR_CONTRIBUTORS, source_of
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.evidence.records import CUT, NOTED, QUOTED, SURE
 
-_ITEMS = ("item", "step", "task")
-_FOR_CONTRIBUTORS = ("agent", "rules", "guide", "template")
-_ON_THE_CODE = ("agent", "rules", "guide", "internal", "decision")
-# In any other doc, a block that scores less is mostly boilerplate or meant for users.
-_FAIR = 15
+_LISTED = ("item", "step", "task", "list")
 # A plan or report binds no change, apart from what it lists as rules.
 _NO_RULE = -500
 _SHORT_DOC = 25
-# In any other long doc where fewer than one passage in this many looks like a rule, those few are mostly mistakes.
-_SPARSE, _STRAY = 8, 70
+_STRAY = 70
 _DECLARED = 170
 _MAX_PLAIN = 160
 _LEAST_FOR_A_CHORE = -150
@@ -41,29 +35,18 @@ _PLAIN_ORDER = (
 def scores(path: str, passages: list[Passage]) -> list[int]:
     is_short, genre = len(passages) <= _SHORT_DOC, source_of(path).genre
     if genre == "record":
-        alone = [score(features_of(path, each)) if "rules" in heading_tags(each) else _NO_RULE for each in passages]
+        listed = iter(model_scores(path, [each for each in passages if "rules" in heading_tags(each)]))
+        points = [next(listed) if "rules" in heading_tags(each) else _NO_RULE for each in passages]
     else:
-        alone = [score(features_of(path, each)) for each in passages]
-    points = _leaning_together(passages, alone)
-    is_sparse = not is_short and sum(each >= QUOTED for each in points) * _SPARSE < len(points)
-    is_manual = genre == "manual" or (genre in ("readme", "page") and _teaches_use(passages))
-    if is_manual or (is_sparse and genre not in _FOR_CONTRIBUTORS):
-        points = [each - _STRAY for each in points]
-    if genre not in _ON_THE_CODE:
-        points = [each if each >= _FAIR else min(each, QUOTED - 1) for each in points]
+        points = [each - _STRAY * (genre == "manual") for each in model_scores(path, passages)]
     # How far a plain order is lifted. In a README or a page it is as often meant for the product's users.
-    lift = NOTED if not is_short or genre in ("manual", "record") else SURE if genre in _FOR_CONTRIBUTORS else QUOTED
-    if genre in (*_FOR_CONTRIBUTORS, "internal"):
-        for at in {*_under_orders(passages), *_chores(passages, points)}:
-            points[at] = max(points[at] + _DECLARED, SURE - 1)
+    lift = NOTED if not is_short or genre in ("manual", "record") else SURE if genre in FOR_CONTRIBUTORS else QUOTED
+    declared = {*_chores(passages, points)} if genre not in ("manual", "record") else set()
+    if genre in (*FOR_CONTRIBUTORS, "internal"):
+        declared.update(_under_orders(passages))
+    for at in declared:
+        points[at] = max(points[at] + _DECLARED, SURE - 1)
     return [_as_declared(passage, each, lift) for passage, each in zip(passages, points, strict=True)]
-
-
-def _teaches_use(passages: list[Passage]) -> bool:
-    """It tells how to use the product, and has no section for contributors."""
-    headings = {heading for passage in passages for heading in passage.headings}
-    tags = set[str]().union(*(vocabulary("readers").tags(words_of(plain_title(each))) for each in headings))
-    return tags == {"users"}
 
 
 def _under_orders(passages: list[Passage]) -> Iterator[int]:
@@ -84,27 +67,9 @@ def _chores(passages: list[Passage], points: list[int]) -> Iterable[int]:
         if points[at] >= _LEAST_FOR_A_CHORE and "`" in passage.text and not _is_fragment(passage):
             texts = passage.prose.replace("`", ""), "".join(passage.headings[-1:])
             said, above = (vocabulary("chores").tags(words_of(text)) for text in texts)
-            found += [(chore in said, chore in above, -at, chore) for chore in said | above]
+            if said or points[at] >= _LEAST_FOR_A_CHORE // 2:
+                found += [(chore in said, chore in above, -at, chore) for chore in said | above]
     return {chore: -at for _, _, at, chore in sorted(found)}.values()
-
-
-def _leaning_together(passages: list[Passage], alone: list[int]) -> list[int]:
-    """The items of one list are mostly of one kind, so each moves towards their mean.
-
-    A numbered item moves further, since one step of a procedure is of little use without the others.
-    """
-
-    def list_of(at: int) -> object:
-        passage = passages[at]
-        return (passage.anchor, passage.lead, passage.shape) if passage.shape in _ITEMS else at
-
-    found: list[int] = []
-    for _, run in groupby(range(len(passages)), list_of):
-        members = list(run)
-        together, pull = [alone[at] for at in members], 60 if passages[members[0]].shape == "step" else 25
-        mean = sum(together) // len(together)
-        found += [own + (mean - own) * pull // 100 for own in together]
-    return found
 
 
 def _is_fragment(passage: Passage) -> bool:
@@ -135,8 +100,8 @@ def _as_declared(passage: Passage, points: int, lift: int) -> int:
         return points - _DECLARED
     is_plain = lift >= QUOTED and len(passage.text) <= _MAX_PLAIN and not passage.lead
     is_waiver = "documented_exception" in tags and permits(passage)
-    if (is_waiver or "rules" in tags) and passage.shape in (*_ITEMS, "list") and not _is_fragment(passage):
-        return max(points, SURE if "sure" in tags else points, min(points + _DECLARED, SURE + 50))
+    if (is_waiver or "rules" in tags) and passage.shape in _LISTED and not _is_fragment(passage):
+        return max(points, SURE if "sure" in tags else points, min(points + _STRAY, SURE + 50))
     if is_plain and re.match(_PLAIN_ORDER, passage.text) and not any(map(is_aside, passage.headings)):
         points = max(points, min(points + _DECLARED + 60, lift))
     if points >= QUOTED and (_is_fragment(passage) or _is_doubtful(passage)):
