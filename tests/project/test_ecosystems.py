@@ -24,6 +24,12 @@ def pyproject(*needs, more=""):
 
 
 CASES = {
+    "go cli that serves its web app": (
+        {"go.mod": go_mod("github.com/spf13/cobra v1.0.0"), "main.go": "ListenAndServe"}
+        | {"ui/package.json": package("vue"), "ui/index.html": "", "ui/A.vue": ""},
+        "server web_ui",
+        None,
+    ),
     "c with one test program": ({"xml.c": "", "xmltest.c": ""}, "code tests", None),
     "c with a look-alike": ({"xml.c": "", "latest.c": ""}, "code", None),
     "crate with doc tests": ({"Cargo.toml": "", "src/lib.rs": "/// ```\n/// a"}, "code tests", "cargo test"),
@@ -138,7 +144,7 @@ CASES = {
     "r package": (
         {"DESCRIPTION": "Package: a", "R/a.R": "", "tests/testthat.R": ""},
         "code tests",
-        "Rscript -e 'testthat::test_local()'",
+        "Rscript -e 'library(testthat); test_local()'",
     ),
     "julia": (
         {"Project.toml": "", "src/A.jl": "", "test/runtests.jl": ""},

@@ -100,6 +100,12 @@ def team_of(files):
             {**NEXT, "package.json": package("next pg"), "src/cart/ui/Cart.tsx": ""},
             {"src/cart/domain/cart.ts": "server", "src/cart/ui/format.ts": "web_ui"},
         ),
+        (
+            {"package.json": package("next express pg", workspaces=[]), "seed.js": ""}
+            | under("a", WEB)
+            | under("b", API),
+            {"package.json": None, "a/src/App.tsx": "web_ui", "b/app.js": "server"},
+        ),
         (under("cli", GO), {"scripts/a.sh": "code", "go.work": "code", "docs/a.md": None}),
     ],
 )
@@ -288,3 +294,8 @@ def test_a_library_s_small_database_adapter_is_no_persistence(size, is_stored):
 def test_a_module_called_setup_is_no_manifest():
     files = {**PYTHON, "kiln/__init__.py": "", "kiln/setup.py": ""}
     assert [unit.path for unit in layout_of(files).units] == ["."]
+
+
+def test_a_helper_s_manifest_does_not_outweigh_a_small_c_library():
+    files = {**several("a#.c", 3), "data/Project.toml": "", "data/generate.jl": ""}
+    assert layout_of(files).surfaces["code"].paths == ["."]

@@ -134,13 +134,13 @@ class ScannedPart:
                 return path, line_of(text, clue)
         return None
 
-    def source_folders(self) -> list[str]:
-        """The folders that hold the sources: two levels down, or deeper where another ecosystem's code lies there."""
+    def source_folders(self, levels: int = 2) -> list[str]:
+        """The folders that hold the sources, `levels` down, or deeper where other ecosystems' code lies."""
         own = {parent(path) for path in self.code.sources} - {self.folder}
         suffixes = tuple(suffix for suffix, name in languages().items() if name not in (self.ecosystem, "other"))
         others = {parent(path) for path in self.files.under(self.folder) if path.endswith(suffixes)}
         shared = {each for folder in others for each in upwards(folder)}
-        level = depth(self.folder) + 2
+        level = depth(self.folder) + levels
         free = (
             [up for up in upwards(folder) if up not in shared and (up == folder or depth(up) >= level)]
             for folder in own

@@ -159,7 +159,7 @@ def _drop_tooling(parts: list[ScannedPart]) -> None:
     real = [part for part in parts if _apps_of(part) or ("code" in part.surfaces and is_sizable(part))]
     with_code = {part.ecosystem for part in real if "code" in part.surfaces and part.ecosystem != "node"}
     for part in parts:
-        is_outweighed = part.ecosystem == "other" and any(each.code.sources for each in parts if each is not part)
+        is_outweighed = part.ecosystem == "other" and _size(parts) - _size([part]) >= max(_loose_size(part), 1)
         if (real or is_outweighed) and not is_sizable(part) and part.ecosystem not in with_code:
             part.surfaces.pop("code", None)
 
@@ -180,19 +180,25 @@ def _size(parts: Iterable[ScannedPart]) -> int:
 def is_sizable(part: ScannedPart) -> bool:
     if part.ecosystem != "other":
         return part.mobile or len(part.code.sources) >= _MIN_FILES or bool(part.standalone and part.code.tests)
+    return _loose_size(part) >= _MIN_LOOSE_FILES
+
+
+def _loose_size(part: ScannedPart) -> int:
     incidental = tuple(part.listed("incidental"))
-    return sum(not path.endswith(incidental) for path in part.code.sources) >= _MIN_LOOSE_FILES
+    return sum(not path.endswith(incidental) for path in part.code.sources)
 
 
 def _is_only_scripts(part: ScannedPart) -> bool:
-    incidental = tuple(part.listed("incidental"))
-    is_few = len(part.code.sources) < _MIN_FILES and all(path.endswith(incidental) for path in part.code.sources)
-    return is_few and set(part.surfaces) == {"code"}
+    return len(part.code.sources) < _MIN_FILES and not _loose_size(part) and set(part.surfaces) == {"code"}
 
 
 def _top_folders(part: ScannedPart) -> list[str]:
-    """Beside an app, code at the root owns only its own top folders."""
-    return [part.folder] if part.folder != "." else sorted({path.partition("/")[0] for path in part.code.sources})
+    """Beside an app, code at the root owns only its own top folders, and scripts not those of other languages."""
+    if part.folder != ".":
+        return [part.folder]
+    if part.ecosystem == "node":
+        return [*part.source_folders(1), *(path for path in part.code.sources if "/" not in path)]
+    return sorted({path.partition("/")[0] for path in part.code.sources})
 
 
 def _test_folder(part: ScannedPart, path: str) -> str:

@@ -36,9 +36,10 @@ def _has_program(part: ScannedPart) -> bool:
 
 
 def _detect_server(part: ScannedPart) -> None:
-    """A terminal program may listen just for a login or a preview, so it must also be deployed or keep a database."""
-    is_terminal = bool(part.uses("terminal"))
-    if is_terminal and not part.is_deployed() and not part.uses("persistence"):
+    """A terminal program may listen just for a login, so it must also be deployed or have a database or web app."""
+    pages = (path for path in part.files.named("index.html") if part.files.has(parent(path), "package.json"))
+    has_app = any(part.files.zone(parent(path)) == "product" for path in pages)
+    if part.uses("terminal") and not (has_app or part.is_deployed() or part.uses("persistence")):
         return
     part.add_surface_for("server", part.uses("server"))
     part.add_surface_in_code("server")

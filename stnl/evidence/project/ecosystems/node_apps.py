@@ -11,6 +11,7 @@ from stnl.text.wordlists import fits
 
 _MIN_LIBRARY_COMPONENTS = 5
 _MAX_FILES_READ = 2000
+_MAX_ROOT_FILES = 2
 _HEAD = 3000
 _SERVER_LIBRARIES = ("server", "server_only", "persistence_driver")
 _TYPE_IMPORT = r"""(?:im|ex)port (?:type [^'"]*+|\{(?:\s*+type \w++,?)++\s*+\} from )['"]"""
@@ -29,8 +30,10 @@ _HAS_ROUTES = (
 
 def detect_surfaces(part: ScannedPart, package: dict[str, Any], is_library: bool) -> None:
     runtime = list(table(package, "dependencies"))
-    _detect_client(part, package, is_library)
-    _detect_server(part, package, runtime, is_library)
+    # A workspace's root may list the frameworks of all its members.
+    if len(part.code.sources) > _MAX_ROOT_FILES or not _has_members(part, package):
+        _detect_client(part, package, is_library)
+        _detect_server(part, package, runtime, is_library)
     server, client = part.surfaces.get("server"), part.surfaces.get("web_ui")
     if server and client and _has_only_routes(part):
         del part.surfaces["web_ui"]
@@ -40,6 +43,11 @@ def detect_surfaces(part: ScannedPart, package: dict[str, Any], is_library: bool
     needs = runtime if is_library and not server else part.needs
     part.add_surface_for("persistence", part.uses("persistence_driver", needs))
     part.detect_storage(needs, is_library)
+
+
+def _has_members(part: ScannedPart, package: dict[str, Any]) -> bool:
+    is_workspace = "workspaces" in package or part.files.has(part.folder, "pnpm-workspace.yaml", "nx.json")
+    return bool(is_workspace and part.files.named("package.json")[1:])
 
 
 def _detect_client(part: ScannedPart, package: dict[str, Any], is_library: bool) -> None:
@@ -148,9 +156,9 @@ def _server_paths(part: ScannedPart) -> list[str]:
     folders = {
         folder
         for folder, count in on_server.items()
-        if count > 1
+        if (count > 1 or basename(folder) in layers)
         and 5 * count >= size[folder]
-        and count > 4 * on_client[folder]
+        and count > 8 * on_client[folder]
         and depth(folder) > depth(part.folder)
     }
     found = {min(folders.intersection(upwards(path)), key=len, default=path) for path in own}
