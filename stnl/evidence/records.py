@@ -30,6 +30,7 @@ NOTED = -135
 class Statement(TypedDict):
     """A whole block that an agent may need. `text` is Markdown for one list item, to be shown under its `lead`.
 
+    `listed` counts the blocks under that lead, quoted or not.
     `declared` says that a heading gave the class. `headings` lack the doc's title, and `anchor` leads to the last.
     `subjects` say what it is about, as `area:server`, `kind:tests` and `language:python` do.
     `areas` are all that its words name. `paths` are those that it cites, and `place` is one that it opens with.
@@ -37,6 +38,7 @@ class Statement(TypedDict):
 
     text: str
     lead: str
+    listed: int
     claim_class: ClaimClass
     declared: bool
     score: int

@@ -47,7 +47,12 @@ def test_fragments_steps_and_tables_stay_with_their_lead_in(body, whole):
 def test_a_few_choices_stay_together_and_many_rules_stand_singly_under_their_lead_in():
     item = "- Add the column before you fill it.\n"
     assert len(statements(f"In a migration:\n\n{item * 3}")) == 1
-    assert [each["lead"] for each in statements(f"In a migration:\n\n{item * 30}")] == ["In a migration:"] * 30
+    singly = statements(f"In a migration:\n\n{item * 30}")
+    assert [(each["lead"], each["listed"]) for each in singly] == [("In a migration:", 30)] * 30
+
+
+def test_a_blank_to_fill_in_is_no_passage():
+    assert texts(bullets("[To be filled: who pays?]", "[P1] Who pays [and when]")) == ["[P1] Who pays [and when]"]
 
 
 def test_a_link_to_a_file_gives_its_path_from_the_root():

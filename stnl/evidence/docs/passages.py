@@ -34,6 +34,7 @@ class Passage(NamedTuple):
     """`text` is Markdown, to be shown as one list item under `lead`. CUT stands where long code or a list follows.
 
     `prose` is the same without its code blocks. `anchor` leads to the last of the `headings`.
+    `listed` counts the passages under its `lead`, itself among them.
     """
 
     text: str
@@ -44,6 +45,7 @@ class Passage(NamedTuple):
     anchor: str
     line: int
     end_line: int
+    listed: int = 0
 
 
 def passages_of(path: str, blocks: list[Block], singly: bool = False) -> list[Passage]:
@@ -114,8 +116,10 @@ class _Section:
         introduction = self._text(lead[-1]) if lead else ""
         if lead and (len(lead) > 1 or ". " in introduction):
             yield self._passage(lead, "paragraph")
-        for node in filter(_says_something, nodes):
-            yield self._passage(node, _SHAPES.get(node[0].marker, "row"), introduction)
+        nodes = [*filter(_says_something, nodes)]
+        for node in nodes:
+            passage = self._passage(node, _SHAPES.get(node[0].marker, "row"), introduction)
+            yield passage._replace(listed=len(nodes)) if introduction else passage
 
     def _passage(self, blocks: list[Block], shape: Shape, lead: str = "", below: int = 0) -> Passage:
         """The blocks from `below` on are the items or rows of those before."""
@@ -188,8 +192,10 @@ def carries_on(text: str) -> bool:
 
 
 def _says_something(blocks: list[Block]) -> bool:
-    """A link alone is a title."""
-    return len(blocks) > 1 or all(label != blocks[0].text.rstrip(".") for label, _ in blocks[0].links)
+    """A link alone is a title, and words in brackets alone are a blank to fill in."""
+    text = blocks[0].text
+    is_blank = text[:1] == "[" and text.find("]") == len(text) - 1
+    return len(blocks) > 1 or not (is_blank or any(label == text.rstrip(".") for label, _ in blocks[0].links))
 
 
 def _introduces(block: Block) -> bool:

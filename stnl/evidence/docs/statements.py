@@ -46,6 +46,7 @@ def statement_of(path: str, title: str, passage: Passage, points: int, language:
     return {
         "text": inert(passage.text),
         "lead": inert(passage.lead),
+        "listed": passage.listed,
         "claim_class": declared or said or ("scoped_pattern" if is_narrow else "confirmed_fact"),
         "declared": declared is not None,
         "score": points,

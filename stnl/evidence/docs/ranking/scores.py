@@ -98,12 +98,12 @@ def _as_declared(passage: Passage, points: int, lift: int) -> int:
     tags = heading_tags(passage)
     if "aside" in tags:
         return points - _DECLARED
-    is_plain = lift >= QUOTED and len(passage.text) <= _MAX_PLAIN and not passage.lead
+    is_plain = points < lift and lift >= QUOTED and len(passage.text) <= _MAX_PLAIN and not passage.lead
     is_waiver = "documented_exception" in tags and permits(passage)
     if (is_waiver or "rules" in tags) and passage.shape in _LISTED and not _is_fragment(passage):
         return max(points, SURE if "sure" in tags else points, min(points + _STRAY, SURE + 50))
     if is_plain and re.match(_PLAIN_ORDER, passage.text) and not any(map(is_aside, passage.headings)):
-        points = max(points, min(points + _DECLARED + 60, lift))
+        points = min(points + _DECLARED + 60, lift)
     if points >= QUOTED and (_is_fragment(passage) or _is_doubtful(passage)):
         return min(points - _STRAY, QUOTED - 1)
     return points
