@@ -15,6 +15,8 @@ OWN_PROMPT = "stnl.toml"
 
 # An executor's folders are a hint for routing; its own file lists them all.
 _PATH_CHARACTERS = 60
+# To call them all likely says nothing.
+_RISK_TRACKS = 4
 _ACTIONS = {"edit": "edit files", "execute": "run commands", "agent": "start the agents named here"}
 _SURFACE_LABELS = {"web_ui": "web UI", "ios": "iOS", "code": "other product code"}
 _PLACES = {
@@ -59,7 +61,7 @@ def agent_values(spec: AgentSpec, target: Target, sources: dict[str, str]) -> di
         "other_executors": _executors(mates),
         "guardrail_names": ", ".join(rail["id"] for rail in guardrails),
         "checklists": "\n\n".join(f"`{rail['id']}`\n\n{sources[rail['checklist']].strip()}" for rail in guardrails),
-        "risk_note": f"Likely in this project: {', '.join(risks)}." if risks else "",
+        "risk_note": f"Likely in this project: {', '.join(risks)}." if 0 < len(risks) < _RISK_TRACKS else "",
     }
 
 

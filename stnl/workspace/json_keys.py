@@ -33,13 +33,13 @@ class _Node(NamedTuple):
     comma: int = 0
 
 
-def add(text: str | None, keys: Keys) -> str:
+def add(text: str | None, keys: Keys, like: str = "") -> str:
     """Add the entries that are missing, and renew those of an older form. Raises JSONDecodeError or NoPlaceForKeys.
 
-    A key with a plain value, such as a version, is written only into a new file.
+    A key with a plain value, such as a version, is written only into a new file, which is indented `like` that JSON.
     """
-    fresh = _dumps(keys, "  ", "\n") + "\n"
-    if text is None or text == fresh:  # which saves a build with nothing to do from parsing it
+    fresh = _dumps(keys, _unit(text or like), "\n") + "\n"
+    if text is None or text == fresh:  # which saves parsing it
         return fresh
     if re.fullmatch(_GAP, text):
         return text + newline_of(text) + _dumps(keys, "  ", newline_of(text)) + newline_of(text)

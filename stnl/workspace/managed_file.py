@@ -48,7 +48,8 @@ def parse(text: str, path: str, has_notes: bool) -> ManagedFile | None:
 
 def with_owner(rendered: str, owner: str) -> str:
     """Name the owner under the marker of a freshly rendered file."""
-    return _MARKER.sub(lambda marker: f"{marker[0]}{marker[1] or '#'} stnl owner: {owner}\n", rendered, count=1)
+    line = f"stnl owner: {owner} (generated; edit the docs)"
+    return _MARKER.sub(lambda marker: f"{marker[0]}{marker[1] or '#'} {line}\n", rendered, count=1)
 
 
 def with_revision(sealed: str, revision: int) -> str:

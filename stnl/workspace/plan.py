@@ -17,6 +17,8 @@ from stnl.workspace.inventory import Inventory, exact_bytes, exact_text, plain_t
 from stnl.workspace.managed_file import ManagedFile
 from stnl.workspace.record import Record
 
+# Where a formatter checks JSON, this file shows the indent that it wants.
+_FORMATTED = "package.json"
 _VALUE = r'"[^"]*"|\w+'
 
 
@@ -59,7 +61,7 @@ def plan(
             if artifact.owning == "block":
                 change = _block(so_far, artifact, known, path in rebuild)
             else:
-                change = _keys(so_far, artifact, is_wanted)
+                change = _keys(so_far, artifact, is_wanted, inventory)
             if is_wanted or change != so_far:
                 changes[location] = change
         elif is_wanted:
@@ -203,15 +205,16 @@ def _block(change: Change, artifact: Artifact, known: Record, rebuild: bool) -> 
     return change._replace(save_copy=change.save_copy or state == "unsure")
 
 
-def _keys(change: Change, artifact: Artifact, is_wanted: bool) -> Change:
+def _keys(change: Change, artifact: Artifact, is_wanted: bool, inventory: Inventory) -> Change:
     text = None if change.after is None else exact_text(change.after)
     try:
         editor, parse = (json_keys, json.loads) if artifact.path.endswith(".json") else (keys, tomllib.loads)
-        edited = (
-            editor.add(text, parse(artifact.content))
-            if is_wanted
-            else text and editor.remove(text, parse(artifact.content))
-        )
+        if not is_wanted:
+            edited = text and editor.remove(text, parse(artifact.content))
+        elif text is None and editor is json_keys and inventory.is_file(_FORMATTED):
+            edited = json_keys.add(text, parse(artifact.content), like=exact_text(inventory.read(_FORMATTED) or b""))
+        else:
+            edited = editor.add(text, parse(artifact.content))
     except json.JSONDecodeError as problem:
         return change._replace(obstacle="json", line=problem.lineno)
     except (tomllib.TOMLDecodeError, RecursionError):

@@ -162,5 +162,5 @@ def test_active_checklists_are_inlined_where_they_are_applied():
 def test_all_risk_tracks_stay_available_and_the_evidenced_ones_are_named(id):
     without = rendered(id, risk_tracks=[])
     assert all(track in without for track in ("security", "performance", "migration/schema", "release safety"))
-    assert "Likely in" not in without
+    assert "Likely in" not in without + rendered(id)
     assert "Likely in this project: performance." in rendered(id, risk_tracks=["performance"])

@@ -32,6 +32,13 @@ def test_clean_gives_the_user_back_every_byte(tmp_path):
     assert snapshot(tmp_path) == before
 
 
+def test_a_new_settings_file_is_indented_like_the_projects_package_json(tmp_path):
+    root = build(tmp_path, {"package.json": '{\n\t"private": true\n}\n'}, targets=["claude"])
+    assert (root / ".claude/settings.json").read_text().startswith('{\n\t"hooks": {\n\t\t"')
+    assert not changed(stnl(root, "specialize"))
+    assert changed(stnl(root, "clean"))[".claude/settings.json"] == "deleted"
+
+
 def test_only_a_changed_prohibition_rewrites_a_guard_file(tmp_path):
     root = build(tmp_path, RULES, targets=["claude", "gemini"])
     edit(root / "AGENTS.md", "- Never", "- Always keep handlers thin.\n- Never")
