@@ -1,4 +1,4 @@
-"""Managed text after git has merged two branches that each rebuilt it."""
+"""Managed text after git has merged two branches that each rebuilt it, or has switched between them."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from stnl.repo.git import Git, git_at
 _CONFLICT = r"(?ms)^<{7} [^\n]*\n(.*?)^>{7} [^\n]*\n"
 _DIVIDER = r"(?m)^={7}\n"
 _MAX_VERSIONS = "--max-count=20"
+_MAX_CHECKOUTS = "--max-count=100"
 
 
 def has_conflict(text: str) -> bool:
@@ -30,6 +31,16 @@ def earlier_versions(root: str, path: str) -> Iterator[str]:
         tips = ("--ignore-missing", "HEAD", "MERGE_HEAD", "REBASE_HEAD", "ORIG_HEAD")
         for commit in git.ask("rev-list", _MAX_VERSIONS, "--full-history", *tips, "--", path).split():
             yield _shown(git, commit, path)
+
+
+def as_lately_checked_out(root: str, path: str) -> str:
+    """The lines that the file has in the commits of this clone's reflog."""
+    git = git_at(root)
+    commits = git.ask("rev-list", "--walk-reflogs", _MAX_CHECKOUTS, "HEAD", "--", allowed=(0, 128)) if git else ""
+    plainly = ("--no-color", "--no-line-number", "--no-column", "-h")
+    return (
+        git.ask("grep", *plainly, "", *{*commits.split()}, "--", path, allowed=(0, 1, 128)) if git and commits else ""
+    )
 
 
 def as_of(root: str, path: str, other: str) -> str:

@@ -154,7 +154,7 @@ def _file(inventory: Inventory, artifact: Artifact, known: Record, rebuild: bool
     text = managed_file.with_revision(content, max(1, old.revision + _is_revised(artifact, old)))
     text = managed_file.with_notes(text, _carried_notes(before, old))
     change = change._replace(after=exact_bytes(text.replace("\n", block.newline_of(exact_text(before)))))
-    if conflicted or state == "edited":
+    if state == "edited" or (conflicted and (state != "ours" or merges.has_conflict(old.notes))):
         return change._replace(obstacle="merge" if conflicted else "edited")
     return change._replace(save_copy=state == "unsure")
 

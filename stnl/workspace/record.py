@@ -6,6 +6,7 @@ whichever numbered line their digest picks, so two branches add different lines 
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Literal
 
 from stnl import __version__
@@ -54,20 +55,29 @@ class Record:
         return self._by_exact.get(text.exact()) or self._by_wording.get(text.wording())
 
     def merged(self, text: Text, parse: Callable[[str], Text | None]) -> Literal["ours", "unsure", "edited"]:
-        """What to make of text that no checksum fits, which a merge of two builds may have made.
+        """What to make of text that no checksum fits, which another commit's build or a merge of two may have made.
 
         A squash, a rebase or a shallow clone loses a side. Then all that can be known is that it came with the merge.
         """
+        if text.exact() in self._lately_recorded:
+            return "ours"
         if len(self.builds) < 2:
             return "edited"
         versions = {side for side in map(parse, merges.earlier_versions(self.root, text.path)) if side}
         lines, *sides = (
-            set((each.header + each.body).split("\n")) for each in (text, *filter(self.checksum_of, versions))
+            set(merges.without_conflict_markers(each.header + each.body).split("\n"))
+            for each in (text, *filter(self.checksum_of, versions))
         )
         if len(sides) > 1 and set.intersection(*sides) <= lines <= set.union(*sides):
             return "ours"
         is_as_merged = len(sides) < len(self.builds) and parse(merges.as_of(self.root, text.path, PATH)) == text
         return "unsure" if is_as_merged else "edited"
+
+    @cached_property
+    def _lately_recorded(self) -> set[str]:
+        """A file that git ignores stays behind when a checkout or a pull replaces the record."""
+        builds = _builds(merges.as_lately_checked_out(self.root, PATH))
+        return {checksum.halves(each)[1] for build in builds for each in build.split()}
 
     def rewritten(self, checksums: Iterable[str]) -> bytes | None:
         sums = " ".join(sorted(set(checksums)))

@@ -90,6 +90,30 @@ def test_a_conflict_in_the_record_alone_needs_no_force(built):
     assert (built / RECORD).read_text() == text
 
 
+@pytest.mark.parametrize(("by_hand", "reason"), [("", None), ("- Mine.\n", "BLOCKED_MANUAL_EDIT")])
+def test_a_conflict_between_two_builds_is_mended_unless_it_holds_an_edit(forked, by_hand, reason):
+    rebuild(forked, "other", "a_log", "a_audit")
+    rebuild(forked, "main", "a_log", "a_trail")
+    assert git(forked, "merge", "other").returncode
+    git(forked, "checkout", "--theirs", "api/AGENTS.md")
+    git(forked, "add", "api/AGENTS.md")
+    edit(holders(forked, "<<<<<<<")[0], "=======\n", f"{by_hand}=======\n")
+    assert stnl(forked, "specialize")["blocked_reason"] == reason
+    assert bool(holders(forked, "<<<<<<<")) == bool(reason)
+
+
+def test_an_ignored_file_that_another_branch_built_is_no_edit(forked):
+    path = holders(forked, "a_log")[0]
+    write(forked, {".gitignore": f"{path.name}\n"})
+    for args in (["rm", "--cached", path], ["add", "."], ["commit", "-m", "ignore"], ["branch", "-f", "other"]):
+        git(forked, *args)
+    rebuild(forked, "other", "a_log", "a_audit")
+    git(forked, "checkout", "main")
+    assert changed(stnl(forked, "specialize")) == {path.relative_to(forked).as_posix(): "updated"}
+    edit(path, "a_log", "a_mine")
+    assert stnl(forked, "specialize")["blocked_reason"] == "BLOCKED_MANUAL_EDIT"
+
+
 def test_conflicting_notes_are_kept_whole(forked):
     for branch, note in (("other", "Caveats\n=======\n- theirs\n"), ("main", "- ours\n")):
         git(forked, "checkout", branch)
