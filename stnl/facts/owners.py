@@ -4,6 +4,7 @@ from stnl.repo.paths import relative, upwards
 
 DOC_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc")
 _SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".lock", ".example", "ignore", "Makefile", "justfile")
+_TRANSLATIONS = (".po", ".pot", ".resx", ".xlf")
 
 
 def is_doc(path: str) -> bool:
@@ -13,12 +14,14 @@ def is_doc(path: str) -> bool:
 def owner_among(path: str, owners: dict[str, str]) -> str | None:
     """The owner of the nearest of `owners`' paths and patterns that is, or holds, this one.
 
-    A doc has none. Nor have the manifests and settings at the root and in its hidden folders, if coders share them.
+    A doc has none. Nor have, if coders share them, the translations that a server holds for its pages, and the
+    manifests and settings at the root and in its hidden folders.
     """
     subject = path.replace(".test.", ".").replace(".spec.", ".")  # A test goes with the module beside it.
     nearest = next((each for each in _holders(path if path in owners else subject) if each in owners), None)
     is_setting = ("/" not in path or path.startswith(".")) and path.endswith(_SETTINGS)
-    if nearest is None or is_doc(path) or (nearest == "." and is_setting and len(set(owners.values())) > 1):
+    is_shared = (nearest == "." and is_setting) or path.endswith(_TRANSLATIONS) or "config/locales/" in path
+    if nearest is None or is_doc(path) or (is_shared and len(set(owners.values())) > 1):
         return None
     return owners[nearest]
 

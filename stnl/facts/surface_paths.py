@@ -40,7 +40,7 @@ def divide_paths(surfaces: Surfaces, project: Project) -> None:
             if _holder(path, owners) is None:
                 others.setdefault(path, present[0])
     packages = {part["folder"] for part in project["parts"]} | {each["path"] for each in project["leftovers"]}
-    owners, patterns = _with_patterns(_shortened(owners, packages))
+    owners, patterns = _with_patterns(_widened(_shortened(owners, packages)))
     if len(present) == 1:
         is_everywhere = "." in owners or len(owners) > 2 * _MAX_SIBLINGS
         owners, others = ({".": present[0]}, {}) if is_everywhere else (owners, {".": present[0]})
@@ -85,6 +85,20 @@ def _shortened(owners: Owners, packages: set[str]) -> Owners:
         if not crowded:
             return owners
         owners, packages = owners | crowded, packages | crowded.keys()
+
+
+def _widened(owners: Owners) -> Owners:
+    """A folder that no one owns, with several paths of just one surface, is that surface's, and so is a new module."""
+    below: dict[str, list[SurfaceName]] = defaultdict(list)
+    for path, name in owners.items():
+        for folder in upwards(parent(path)):
+            below[folder].append(name)
+    whole = {
+        folder: names[0]
+        for folder, names in below.items()
+        if folder != "." and len(names) >= _MIN_RECURRING and len(set(names)) == 1 and not _holder(folder, owners)
+    }
+    return {path: name for path, name in (owners | whole).items() if not _holder(parent(path), whole)}
 
 
 def _with_patterns(owners: Owners) -> tuple[Owners, Owners]:

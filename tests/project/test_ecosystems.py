@@ -24,6 +24,12 @@ def pyproject(*needs, more=""):
 
 
 CASES = {
+    "embedded jetty": ({"build.gradle": "libs.bundles.jetty", "AServer.java": "void main("}, "server", None),
+    "editor extension that listens": (
+        {"package.json": package("express", engines={"vscode": "1"}), "a.ts": ""},
+        "code",
+        None,
+    ),
     "go cli that serves its web app": (
         {"go.mod": go_mod("github.com/spf13/cobra v1.0.0"), "main.go": "ListenAndServe"}
         | {"ui/package.json": package("vue"), "ui/index.html": "", "ui/A.vue": ""},

@@ -106,6 +106,22 @@ def team_of(files):
             | under("b", API),
             {"package.json": None, "a/src/App.tsx": "web_ui", "b/app.js": "server"},
         ),
+        (
+            under("web", NEXT) | under("api", API),
+            {"web/app/api/route.ts": "web_ui", "api/app.js": "server", "api/locale/de.po": None},
+        ),
+        (
+            {"cli/Cargo.toml": '[dependencies]\ngit = "1"', "cli/src/main.rs": "", **several("cli/src/a#.rs")}
+            | {"api/Cargo.toml": '[dependencies]\naxum = "1"\ngit = "1"', "api/src/main.rs": "", **under("web", WEB)}
+            | {"git/Cargo.toml": '[package]\nname = "git"', **several("git/src/a#.rs")},
+            {"git/src/a1.rs": "code", "api/src/main.rs": "server"},
+        ),
+        (
+            {f"java/{name}/{path}": "" for name in ("a", "b/v1", "b/v2") for path in ("pom.xml", *several("A#.java"))}
+            | under("web", WEB),
+            {"java/new/pom.xml": "code"},
+        ),
+        (API | several("src/m#.js") | under("web", WEB), {"src/receipt.html": "server", "src/m1.js": "server"}),
         (under("cli", GO), {"scripts/a.sh": "code", "go.work": "code", "docs/a.md": None}),
     ],
 )

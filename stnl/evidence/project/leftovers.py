@@ -18,20 +18,14 @@ def find_leftovers(files: FileIndex, parts: list[Part], sites: list[str]) -> lis
     sizes: dict[str, Counter[SurfaceName]] = defaultdict(Counter)
     for part, name in owning:
         sizes[part["ecosystem"]][name] += part["size"]
-    mixed = {folder for path in claimed for folder in upwards(parent(path))} | {"."}
-    # A server's module may hold more templates than code.
-    own_code = files.ending(*(suffix for name in at_root - {"node", "other"} for suffix in sources_of(name)))
-    own_folders = {folder for folder in map(parent, own_code) if files.zone(folder) == "product"}
-    mixed |= {each for folder in own_folders for each in upwards(folder)}
+    mixed = {folder for path in claimed for folder in upwards(parent(path))} | _holding(files, at_root) | {"."}
     found = []
     for path, counts in _languages(files, claimed, mixed).items():
         language = counts.most_common(1)[0][0]
-        suits = [*_by_nature(path, counts), *(name for name, _ in sizes[language].most_common())]
+        by_nature = _by_nature(files, path, counts, at_root)
+        suits = [*by_nature, *(name for name, _ in sizes[language].most_common())]
         suits += ["web_ui"] * (language == "node")
-        if path in files.native_shells:
-            suits = ["code", "web_ui"]
-        is_root_s_own = path in mixed or not suits or (language in at_root and not _by_nature(path, counts))
-        is_root_s_own |= "/" in path and counts.keys() == {"browser"} and not _may_hold_pages(files, path)
+        is_root_s_own = path in mixed or not suits or (language in at_root and not by_nature)
         if not (at_root and is_root_s_own):
             is_folder = path in files.tree.folders and path not in mixed
             is_product = is_folder and path not in sites and files.source_zone(path, ".") in ("product", "tests")
@@ -39,9 +33,10 @@ def find_leftovers(files: FileIndex, parts: list[Part], sites: list[str]) -> lis
     return found
 
 
-def _may_hold_pages(files: FileIndex, folder: str) -> bool:
-    """Among a server's code, markup may also be a test's input or a mail."""
-    return files.zone(folder) != "tests" and words(LAYOUT, "templates_not_pages").isdisjoint(name_words(folder))
+def _holding(files: FileIndex, ecosystems: set[str]) -> set[str]:
+    """The folders with a server's modules in or below them, which may hold more templates than code."""
+    paths = files.ending(*(suffix for name in ecosystems - {"node", "other"} for suffix in sources_of(name)))
+    return {each for folder in set(map(parent, paths)) if files.zone(folder) == "product" for each in upwards(folder)}
 
 
 def _languages(files: FileIndex, claimed: set[str], mixed: set[str]) -> dict[str, Counter[str]]:
@@ -62,10 +57,16 @@ def _languages(files: FileIndex, claimed: set[str], mixed: set[str]) -> dict[str
     return found
 
 
-def _by_nature(path: str, languages: Counter[str]) -> list[SurfaceName]:
-    language = languages.most_common(1)[0][0]
-    is_for_browser = "browser" in languages or not words(LAYOUT, "browser_tools").isdisjoint(name_words(basename(path)))
-    if language in ("browser", "node") and is_for_browser:
+def _by_nature(files: FileIndex, path: str, counts: Counter[str], at_root: set[str]) -> list[SurfaceName]:
+    language = counts.most_common(1)[0][0]
+    if path in files.native_shells:
+        return ["code", "web_ui"]
+    # Among a server's code, markup may be a test's input or a mail.
+    is_no_page = files.zone(path) == "tests" or not words(LAYOUT, "templates_not_pages").isdisjoint(name_words(path))
+    if language == "browser" and at_root and "/" in path and is_no_page:
+        return []
+    has_markup = 4 * counts["browser"] > counts["node"] * ("node" in at_root)
+    named = name_words(basename(path))
+    if language in ("browser", "node") and (has_markup or not words(LAYOUT, "browser_tools").isdisjoint(named)):
         return ["web_ui"]
-    is_for_server = not words(LAYOUT, "server_tools").isdisjoint(name_words(basename(path)))
-    return ["server"] if language == "backend" or is_for_server else []
+    return ["server"] if language == "backend" or not words(LAYOUT, "server_tools").isdisjoint(named) else []

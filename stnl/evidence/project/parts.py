@@ -31,7 +31,10 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
         if part.files.zone(part.folder) == "tests" or part.docs_site:
             part.surfaces.clear()
             part.code.sources, part.mobile = [], False
-    hosts = [] if _is_set_of_libraries(parts) else [part for part in parts if _apps_of(part)]
+    _keep_with_client(parts)
+    ecosystems = {part.ecosystem for part in parts}
+    lesser = {name for name in ecosystems if _has_lesser_apps([part for part in parts if part.ecosystem == name])}
+    hosts = [part for part in parts if _apps_of(part) and part.ecosystem not in lesser]
     apps = _Apps(hosts)
     _share_with_dependencies(parts, hosts)
     for part in parts:
@@ -66,8 +69,19 @@ def _apps_of(part: ScannedPart) -> list[SurfaceName]:
     return [surface for surface in APPS if surface in part.surfaces]
 
 
-def _is_set_of_libraries(parts: list[ScannedPart]) -> bool:
-    """Where all is published and the packages with a UI are the lesser part, the rest is not there to serve them."""
+def _keep_with_client(parts: list[ScannedPart]) -> None:
+    """Beside a real server, a web app's few routes and its middleware are the app's own."""
+    apps = {part: _main_first(part) for part in parts if "server" in part.surfaces}
+    if any(surfaces[0] == "server" for surfaces in apps.values()):
+        for part in (part for part, surfaces in apps.items() if surfaces[0] == "web_ui"):
+            own = set(part.surfaces["server"]["folders"])
+            count = sum(not own.isdisjoint(upwards(path)) for path in part.code.sources)
+            if count < _MIN_FILES and not part.uses("persistence_driver"):
+                del part.surfaces["server"]
+
+
+def _has_lesser_apps(parts: list[ScannedPart]) -> bool:
+    """Where published libraries and programs far outweigh the apps, the rest is not there to serve those."""
     apps = [part for part in parts if _apps_of(part)]
     rest = _size(part for part in parts if part.standalone and not _apps_of(part))
     return all(app.standalone for app in apps) and rest > 2 * _size(apps)

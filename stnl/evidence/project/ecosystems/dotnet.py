@@ -17,8 +17,9 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         part.needs = [basename(name.replace("\\", "/")).removesuffix(".csproj") for name in included]
         part.name = basename(part.manifest).rpartition(".")[0]
         part.stack = [".NET"]
-        part.standalone = "Exe</OutputType>" in text
-        part.mobile = "<UseMaui>true" in text and part.standalone
+        is_program = "Exe</OutputType>" in text
+        part.standalone = is_program or "<IsPackable>true" in text
+        part.mobile = "<UseMaui>true" in text and is_program
         if part.uses("tests"):
             part.code.tests += part.code.sources
         if part.uses("tests") or part.uses("tooling"):

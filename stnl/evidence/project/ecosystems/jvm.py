@@ -55,7 +55,8 @@ def _add_named(part: ScannedPart, surface: SurfaceName, entry: str) -> None:
 def _detect_server(part: ScannedPart, text: str) -> None:
     """A library may build on a web framework too, so a server also needs an entry point or settings of its own."""
     part.add_surface_in_code("server")
-    if part.files.has(part.folder, *part.listed("server_settings")) or part.is_deployed():
+    has_settings = part.files.has(part.folder, *part.listed("server_settings"))
+    if has_settings or part.is_deployed() or part.find_in_code("launcher"):
         _add_named(part, "server", _mentioned(part, "server", text))
 
 

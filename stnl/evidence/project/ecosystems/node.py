@@ -19,7 +19,8 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         part.needs = [name for key in part.listed("dependency_keys") for name in table(package, key)]
         part.name = "".join(strings(package.get("name")))
         is_library = _is_library(package)
-        part.standalone = "bin" in package or (is_library and not package.get("private"))
+        is_program = "bin" in package or "vscode" in table(package, "engines")
+        part.standalone = is_program or (is_library and not package.get("private"))
         part.docs_site = not is_library and _is_docs_site(part)
         manager = "deno" if part.manifest.endswith(_DENO) else _manager(part, part.folder, managers)
         part.stack = ["TypeScript" if "typescript" in part.needs or manager == "deno" else "JavaScript", manager]
