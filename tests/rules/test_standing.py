@@ -49,6 +49,10 @@ def test_no_doubtful_doc_floods_a_file(tmp_path, path, others, count):
         ("docs/widgets.md", "# Widget guidelines\n\n" + TEXT, {}, 12),
         ("docs/widgets.md", bullets(*ORDERS), {}, 12),
         ("docs/widgets.md", bullets(*ORDERS), MANUAL, 0),
+        ("docs/widgets.md", "# Widgets\n\n## Get one\n\n#" + bullets(*ORDERS), {}, 3),
+        ("docs/api-reference.md", CITING + bullets(*ORDERS), {}, 0),
+        (".flow/rules.md", bullets(*ORDERS), {"AGENTS.md": "See `.flow/rules.md`.\n"}, 0),
+        ("backend/tests/data/style.md", bullets(*ORDERS), {}, 0),
         ("README.md", bullets(*ORDERS, heading="Development"), {}, 12),
     ],
 )

@@ -105,6 +105,11 @@ def shelf_of(path: str) -> str:
     return join(home, relative(parent(path), home).partition("/")[0])
 
 
+def is_a_tools(path: str) -> bool:
+    """It lies in a tool's hidden folder, and is read only because something links to it."""
+    return path[0] == "." and "/" in path and path.partition("/")[0] not in _OPEN_DOT_FOLDERS
+
+
 def is_for_insiders(path: str, by_name: bool = True) -> bool:
     *folders, name = path.split("/")
     return any({"insiders", "decision"} & _tags(part) for part in (*folders, _stem(name) * by_name))
@@ -220,7 +225,7 @@ def _why_not_folder(folder: str, test: Literal["foreign", "aside", "linked"]) ->
         tags, above = _tags(name), names[at - 1] if at else ""
         among_docs = not at or any(map(_holds_docs, names[:at]))
         if test == "foreign":
-            if "foreign-folder" in tags:
+            if "foreign-folder" in tags or (name == "data" and above in ("test", "tests")):
                 return f"`{name}/` holds fixtures or other people's code."
         elif above.lower() in ("features", "units") and name[0] != "_":
             continue

@@ -11,6 +11,7 @@ from stnl.evidence.docs.sources import (
     FOR_CONTRIBUTORS,
     Selector,
     in_doc_folder,
+    is_a_tools,
     is_for_insiders,
     name_of,
     shelf_of,
@@ -67,7 +68,8 @@ class Standings:
         """Its own section may say more than its doc does: "Rules" anywhere, or "Development" in a README."""
         if standing is _ON_A_PRACTICE or (standing is _UNPLACED and self._is_elsewhere(doc)):
             return False
-        labels = [*statement["headings"][-1:], statement["lead"][:40]]
+        # Deeper down, they are the rules of one endpoint or step.
+        labels = [*statement["headings"], statement["lead"][:40]] if len(statement["headings"]) <= 1 else []
         if statement["declared"] or any("sure" in _tags("headings", label) for label in labels):
             return True
         return doc["genre"] == "readme" and any("contributors" in _tags("readers", x) for x in statement["headings"])
@@ -81,12 +83,12 @@ class Standings:
             is_for_users = parent(path) in self._units or self._readmes[parent(parent(path))] > _FEW
             return _DOUBTFUL if is_for_users else _ON_A_PRACTICE
         is_doubtful = self._is_elsewhere(doc) or (name == "part" and self._pages[shelf_of(path)] > _FEW)
-        if genre == "record" or (is_doubtful and not self._is_ours(doc)):
+        if genre in ("manual", "record") or is_a_tools(path) or (is_doubtful and not self._is_ours(doc)):
             return _UNPLACED
         if genre in FOR_CONTRIBUTORS and is_general:
             return _GUIDE
         has_rules = genre == "rules" or "rules" in _tags("paths", doc["title"])
-        if (has_rules or name != "part") and genre not in ("decision", "manual"):
+        if (has_rules or name != "part") and genre != "decision":
             return _ON_A_PRACTICE
         return _DOUBTFUL if is_doubtful else _ON_A_PART
 
@@ -103,10 +105,11 @@ class Standings:
     def _is_elsewhere(self, doc: "Doc") -> bool:
         """It stands where contributors' docs seldom do: deep and by no code, in a manual, or outside docs folders."""
         path, genre = doc["path"], doc["genre"]
-        if "/" in source_of(path).home and not self._scoper.of_doc(path).globs:
+        is_by_no_code = "/" in source_of(path).home and not self._scoper.of_doc(path).globs
+        if is_by_no_code or genre in ("manual", "record") or is_a_tools(path):
             return True
         if in_doc_folder(path):
-            return genre in ("manual", "record") or shelf_of(path) in self._manuals or self._is_on_a_site(path)
+            return shelf_of(path) in self._manuals or self._is_on_a_site(path)
         return genre not in FOR_CONTRIBUTORS and name_of(path) == "part"
 
     @cached_property
