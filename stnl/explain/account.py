@@ -51,11 +51,12 @@ class Account:
         return claim.model_dump() | {"shown_in": shown_in}
 
     def _rules(self) -> list[Record]:
-        """Each of the maintainers' agent files, then each scope's quotes and index."""
+        """Each of the maintainers' agent files but its twins, then each scope's quotes and index."""
+        first = {(file.text, *file.globs): file for file in reversed(self.facts.agent_files)}
         whole = [
             {"globs": file.globs, "agent_file": quotable(file.path), "name": None, "quotes": [], "index": []}
             for file in self.facts.agent_files
-            if file.text
+            if file.text and first[file.text, *file.globs] is file
         ]
         sets = [each.model_dump() for each in self.facts.rule_sets]
         return whole + [

@@ -80,6 +80,13 @@ def test_a_doc_is_named_once_and_each_section_keeps_its_condition(tmp_path):
 def test_a_folder_without_quotes_gets_no_file_for_its_line_of_the_index(tmp_path):
     long = bullets(f"{ORDERS[0]} " * 30) * 4
     specialize(tmp_path, {"backend/CONTRIBUTING.md": long, "backend/app/README.md": long})
-    assert list(rule_files(tmp_path)) == ["general.md"] and "`backend/app/README.md#" in loaded(tmp_path)
+    assert list(rule_files(tmp_path)) == ["general.md"] and "`backend/CONTRIBUTING.md#" in loaded(tmp_path)
+    assert "README.md" not in loaded(tmp_path)
     specialize(tmp_path, {"backend/CONTRIBUTING.md": bullets(ORDERS[1])})
     assert "`backend/app/README.md#" in rule_files(tmp_path)["for-backend.md"]
+
+
+def test_a_great_many_pages_for_users_stay_out_of_the_index(tmp_path):
+    pages = {f"docs/catalog-{at}.md": TEXT for at in range(41)}
+    specialize(tmp_path, {**pages, "docs/how-to-test.md": "# Tests\n\nIt is blue.\n"})
+    assert "how-to-test" in loaded(tmp_path) and "catalog" not in loaded(tmp_path)

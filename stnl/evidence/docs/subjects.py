@@ -17,10 +17,14 @@ _PROSE = "prose"
 _LEAST_ON_PROSE, _MOST_ON_CODE = 5, 3
 _DIMENSIONS = ("area:", "kind:", "language:")
 _CITED = r"`(?:\./)?([\w.@-]+(?:/[\w.@*\[\]-]*)+)`"
-# As in "Files in `db/migrations/` ..." and "`api/` must ...", but not "Helpers live in `lib/`".
+# As in "Files in `db/` ...", "`api/` must ...", "Handlers in `api/` must ..." and "Never call `sleep` in `api/`.",
+# but not "Helpers live in `lib/`".
+_ORDER = "(?:must|may|should|can|never|imports|devem?|não|nunca)"
+_IN = "(?:in|under|inside|em|dentro de) "
 _OPENING_PLACE = (
-    r"(?i)(?:(?:(?:all|every|any|the) )?(?:(?:files?|code|modules?|everything|anything|arquivos) )?"
-    rf"(?:in|under|inside|em|dentro de) |(?=`[^`]+` (?:must|may|should|can|never|imports|deve|não|nunca))){_CITED}"
+    rf"(?i)(?:(?:(?:all|every|any|the) )?(?:(?:files?|code|modules?|everything|anything|arquivos) )?{_IN}"
+    rf"|(?:(?:\w+ ){{1,3}}{_IN})?(?=`[^`]+` {_ORDER})"
+    rf"|(?:never|do not|don't|nunca|não) \w+ `[^`]+` {_IN}(?=`[^`]+`\.?$)){_CITED}"
 )
 
 
@@ -59,7 +63,7 @@ def subject_of(
     if on_work:
         subjects = {"area:": subjects.get("area:", [])}
     paths = list(dict.fromkeys(re.findall(_CITED, passage.prose))) if "/" in passage.prose else []
-    place = re.match(_OPENING_PLACE, passage.prose)
+    place = re.match(_OPENING_PLACE, passage.prose) if paths else None
     return {
         "subjects": sorted(dimension + name for dimension, names in subjects.items() for name in names),
         "areas": tagged("area:", said) if paths else [],

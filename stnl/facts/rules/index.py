@@ -5,6 +5,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title
+from stnl.evidence.docs.sources import name_of
 from stnl.evidence.records import MINOR_RANK, NOTED, QUOTED, NearMiss, Statement
 from stnl.facts.globs import below
 from stnl.facts.model import Pointer
@@ -12,7 +13,8 @@ from stnl.facts.rules.room import FOLDER_INDEX_ROOM, GENERAL_INDEX_ROOM
 from stnl.facts.rules.scoping import EVERYWHERE, Scope, Scoper
 from stnl.facts.rules.selection import NO_ROOM, Draft
 from stnl.facts.rules.selectors import Selectors
-from stnl.repo.paths import upwards
+from stnl.facts.rules.standing import Standings
+from stnl.repo.paths import relative, upwards
 from stnl.text.quoting import quotable
 
 if TYPE_CHECKING:
@@ -24,7 +26,7 @@ _MAX_ANCHOR = 50
 _WORTH_AN_ANCHOR = -80
 _LEAST_COUNTED = 10
 _MAX_ELSEWHERE = 3
-# A doc's worth is that of its best few blocks, by how far each is above NOTED, and of its kind.
+# A doc's worth is that of its best few blocks, by how far each is above NOTED, and of its kind and a general name.
 _BEST_BLOCKS = 8
 _WORTH_OF_GENRE = {
     "rules": 300,
@@ -34,10 +36,10 @@ _WORTH_OF_GENRE = {
     "readme": 0,
     "record": -300,
 }
+_WORTH_OF_NAME = 300
 # A doc whose rules are all quoted needs a line only if it has this many blocks that may be rules too.
 _LEAST_NEAR_MISSES = 3
 _LEAST_WORTH = 60
-_DEPTH_COST = 30
 _ALWAYS = 1_000_000
 
 
@@ -46,7 +48,9 @@ class Index(NamedTuple):
     elsewhere: list[str]
 
 
-def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selectors: Selectors) -> dict[Scope, Index]:
+def build_index(
+    docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, standings: Standings, selectors: Selectors
+) -> dict[Scope, Index]:
     said = {id(draft.statement) for draft in drafts if not (draft.doc["kit"] or draft.is_left_to_the_index)}
     crowded_out = Counter(draft.doc["path"] for draft in drafts if draft.why_not == NO_ROOM)
     with_quotes = {draft.scope for draft in drafts if not draft.why_not} | {EVERYWHERE}
@@ -60,8 +64,10 @@ def build_index(docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, selector
             if not (scope in with_quotes or doc["authored"] or globs):  # A line alone is not worth a file.
                 folders = upwards(scope.folders[0]) if len(scope.folders) == 1 else ()
                 scope = next((by_folder[each] for each in folders if each in by_folder), EVERYWHERE)
-                worth -= _DEPTH_COST * doc["path"].count("/")
-            if worth >= _LEAST_WORTH:
+                # Whoever works deep in a folder finds its README without being told.
+                if doc["genre"] == "readme" and relative(doc["path"], scope.folders[0]).count("/") > 1:
+                    continue
+            if globs or doc["authored"] or not standings.is_for_users(doc):
                 entries.setdefault(scope, []).append((worth, pointer))
     return {
         scope: _fitted(found, FOLDER_INDEX_ROOM if scope.globs else GENERAL_INDEX_ROOM)
@@ -85,20 +91,23 @@ def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple
         return 0 if dropped else _ALWAYS, Pointer(path=path, when=when, anchors=[], more=0)
     rules = [each for each in doc["statements"] if each["score"] >= QUOTED and selectors.verdict(doc, each) != "drop"]
     near = [each for each in doc["near_misses"] if each["anchor"] not in dropped]
+    quoted = {each["anchor"] for each in rules if id(each) in said}
+    beyond = [each for each in near if each["anchor"] not in quoted]
     sections: Counter[str] = Counter()
-    unsaid: list[Statement | NearMiss] = [*near, *(each for each in rules if id(each) not in said)]
+    unsaid: list[Statement | NearMiss] = [*beyond, *(each for each in rules if id(each) not in said)]
     for each in unsaid:
         if each["score"] >= _WORTH_AN_ANCHOR:
             sections[each["anchor"]] += each["score"] - NOTED + 1
-    is_said = len(unsaid) == len(near) < _LEAST_NEAR_MISSES
+    is_said = len(unsaid) == len(beyond) < _LEAST_NEAR_MISSES
     if "skipped" in doc or (doc["kit"] and not rules) or "" in dropped or (rules and not more and is_said):
         return 0, Pointer(path=path, when=when, anchors=[], more=0)
+    is_general = doc["genre"] in ("rules", "guide", "internal") and name_of(doc["path"]) == "general"
     points = [min(each["score"], QUOTED + 100) for each in rules] + [each["score"] for each in near]
     worth = sum(score - NOTED for score in sorted(points, reverse=True)[:_BEST_BLOCKS])
     anchors = [anchor for anchor, _ in sorted(sections.items(), key=lambda item: (-item[1], item[0])) if anchor]
     anchors = anchors[:1] + [anchor for anchor in anchors[1:_MAX_ANCHORS] if len(anchor) <= _MAX_ANCHOR]
     pointer = Pointer(path=path, when=when, anchors=sorted(anchors), more=more * (more >= _LEAST_COUNTED))
-    return worth + _WORTH_OF_GENRE.get(doc["genre"], 0), pointer
+    return worth + _WORTH_OF_GENRE.get(doc["genre"], 0) + _WORTH_OF_NAME * is_general, pointer
 
 
 def _fitted(entries: list[tuple[int, Pointer]], room: int) -> Index:

@@ -11,6 +11,8 @@ ROOM = 9200
 _KEPT_FOR_GENERAL = 2000
 # Beside that, the index of the whole repository has room of its own. That of a folder takes from the folder's.
 GENERAL_INDEX_ROOM, FOLDER_INDEX_ROOM = 1900, 400
+# The headers of the copies of agent files, and their rows in an agent's table.
+_KEPT_FOR_COPIES = 1000
 _HEADER = 230
 _NO_LANGUAGES = frozenset({"tests", "migrations", "styles"})
 
@@ -18,7 +20,8 @@ _NO_LANGUAGES = frozenset({"tests", "migrations", "styles"})
 class Room:
     """A lane is a set of scopes that one file can lie in: those of its folders, of one kind and of one language."""
 
-    def __init__(self, scopes: Iterable[Scope]) -> None:
+    def __init__(self, scopes: Iterable[Scope], has_copies: bool) -> None:
+        self._size = ROOM - _KEPT_FOR_COPIES * has_copies
         by_folder: dict[str, list[Scope]] = {}
         for scope in set(scopes):
             for folder in scope.folders:
@@ -39,9 +42,9 @@ class Room:
 
     def holds(self, scope: Scope, cost: int) -> bool:
         if not scope.globs:
-            return self._general + self._fullest + cost <= ROOM
+            return self._general + self._fullest + cost <= self._size
         fullest = max(self._spent[lane] for lane in self._lanes[scope]) + self._opening(scope)
-        return max(self._general, _KEPT_FOR_GENERAL) + fullest + cost <= ROOM
+        return max(self._general, _KEPT_FOR_GENERAL) + fullest + cost <= self._size
 
     def take(self, scope: Scope, cost: int) -> None:
         if not scope.globs:

@@ -84,7 +84,8 @@ def select(
                 (drafts if (is_likely or is_note) and not is_companion else companions).append(draft)
     drafts.sort(key=_order)
     resolved = {name for doc in docs if doc["kit"] for name in doc["kit"]["resolved"]}
-    selection = _Selection(written, standings, why_dead, resolved, Room(draft.scope for draft in drafts))
+    room = Room((draft.scope for draft in drafts), has_copies=any(file.globs for file in written))
+    selection = _Selection(written, standings, why_dead, resolved, room)
     for draft in drafts:
         draft.why_not = draft.why_not or selection.why_not(draft)
     for draft in drafts:

@@ -13,6 +13,7 @@ from stnl.evidence.docs.sources import (
     in_doc_folder,
     is_a_tools,
     is_for_insiders,
+    matcher,
     name_of,
     shelf_of,
     source_of,
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
 
 _LEAST_CITED = 2
-_FEW = 12
+_FEW, _MANY = 12, 40
 
 
 class Standing(NamedTuple):
@@ -52,9 +53,10 @@ _UNPLACED = Standing(0, SURE, "Nothing shows that its doc binds changes to this 
 class Standings:
     """`units` are the folders of the packages, whose READMEs are for their users too."""
 
-    def __init__(self, docs: "list[Doc]", units: set[str], scoper: Scoper, tree: Tree) -> None:
+    def __init__(self, docs: "list[Doc]", units: set[str], scoper: Scoper, tree: Tree, include: list[str]) -> None:
         self._docs, self._units, self._tree = {doc["path"]: doc for doc in docs}, units | {"."}, tree
         self._scoper, self._is_on_a_site = scoper, Selector(tree.files, [], []).is_on_a_site
+        self._is_included = matcher(include)
         self._of_doc = cache(self._judged)
 
     def why_not(self, doc: "Doc", statement: Statement, taken: int) -> str:
@@ -63,6 +65,12 @@ class Standings:
         if not standing.admits(statement, taken) and self._is_vouched_for(doc, statement, standing):
             standing = _ON_A_PRACTICE
         return "" if standing.admits(statement, taken) else standing.reason
+
+    def is_for_users(self, doc: "Doc") -> bool:
+        """It is one of a great many pages on single parts, and nothing ties it to contributors."""
+        path = doc["path"]
+        is_one_of_many = doc["genre"] in ("page", "manual", "rules") and self._pages[shelf_of(path)] > _MANY
+        return is_one_of_many and name_of(path) == "part" and not self._is_ours(doc)
 
     def _is_vouched_for(self, doc: "Doc", statement: Statement, standing: Standing) -> bool:
         """Its own section may say more than its doc does: "Rules" anywhere, or "Development" in a README."""
@@ -93,11 +101,11 @@ class Standings:
         return _DOUBTFUL if is_doubtful else _ON_A_PART
 
     def _is_ours(self, doc: "Doc") -> bool:
-        """Its path says that it is for contributors, a guide links to it, or it cites this repository's code."""
+        """Its path says that it is for contributors, a guide or the config names it, or it cites the code."""
         path = doc["path"]
         # A manual has its "Architecture" and its "Plugin development" too.
         by_name = name_of(basename(path)) == "general" and not re.search("(?i)ar(?:ch|qu)itec?t", basename(path))
-        if is_for_insiders(path, by_name) or path in self._linked:
+        if is_for_insiders(path, by_name) or path in self._linked or self._is_included(path):
             return True
         cited = {each["text"] for each in doc["citations"] if "/" in each["text"] and not is_doc(each["text"])}
         return len(cited & self._tree.file_set) >= _LEAST_CITED
