@@ -38,10 +38,11 @@ class Claim(_Fact):
 
 
 class Quote(_Fact):
-    """A claim as a rule file shows it. `text` is Markdown for one list item."""
+    """A claim as a rule file shows it. `text` is Markdown for one list item, of `listed` under its `lead`."""
 
     text: str
     lead: str
+    listed: int
     claim_class: ClaimClass
     title: str
     headings: list[str]

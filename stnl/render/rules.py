@@ -141,7 +141,9 @@ def _set_body(rules: RuleSet) -> str:
                 parts[-1] = parts[-1].removesuffix(_CUT)
             elif lead:
                 parts.append(f"- {lead}")
-            parts += [_item(quote, "  " if lead else "") for quote in led]
+            items = list(led)
+            parts += [_item(quote, "  " if lead else "") for quote in items]
+            parts += [f"  - {CUT}"] * bool(lead and len(items) < items[0].listed)
     if rules.pointers or rules.elsewhere:
         parts += [f"\n## {INDEX_HEADING}", *map(_pointer_line, rules.pointers)]
         parts += [f"- More in {_listed([f'{folder}/' for folder in rules.elsewhere])}"] if rules.elsewhere else []

@@ -203,6 +203,29 @@ def test_a_lead_in_that_is_quoted_itself_stands_once(tmp_path):
     assert f"jobs`)\n- {lead}\n  - {MANY[0]}\n" in loaded(tmp_path)
 
 
+def test_a_list_that_is_quoted_in_part_says_so(tmp_path):
+    text = "## Rules\n\nIn a job:\n\n" + "".join(f"- {rule}\n" for rule in MANY[:15])
+    specialize(tmp_path, {"docs/rules.md": text})
+    assert "[…]" not in loaded(tmp_path)
+    specialize(tmp_path, {}, settings='[rules]\ndrop = ["docs/rules.md#rules:Always check limit 3"]')
+    assert f"  - {MANY[14]}\n  - […]\n" in loaded(tmp_path)
+
+
+def test_beside_many_better_rules_a_borderline_block_goes_to_the_index(tmp_path):
+    before = claims(tmp_path, {**FULL_STACK, "docs/calls.md": bullets(*BORDERLINE, heading="Calls")})
+    after = claims(tmp_path, {"frontend/CONTRIBUTING.md": bullets(*MANY[:30])})
+    weak = [text for text, claim in before.items() if claim["priority"] < SURE]
+    assert weak and all(before[text]["shown_in"] and "index" in after[text]["notes"] for text in weak)
+
+
+def test_the_open_questions_of_a_stray_page_reach_no_planner(tmp_path):
+    question = bullets("Should stock be reserved?", heading="Open questions")
+    specialize(tmp_path, {"docs/stock.md": question})
+    assert "Should stock" in (planner := tmp_path / ".claude/agents/planner.md").read_text()
+    specialize(tmp_path, {"docs/installation.md": "# Installation\n"})
+    assert "Should stock" not in planner.read_text()
+
+
 def test_beside_a_full_agent_file_a_borderline_block_goes_to_the_index(tmp_path):
     doc = {"docs/calls.md": bullets(*BORDERLINE, heading="Calls")}
     before = claims(tmp_path, {**FULL_STACK, **doc})

@@ -103,6 +103,7 @@ def _rule_set(scope: Scope, drafts: list[Draft], index: Index) -> RuleSet:
         Quote(
             text=draft.statement["text"],
             lead=draft.statement["lead"],
+            listed=draft.statement["listed"],
             claim_class=_class_of(draft),
             title=_title(draft.doc),
             headings=_headings(draft.statement),

@@ -30,7 +30,9 @@ class Room:
         for folder in by_folder:
             around = [scope for each in upwards(folder) for scope in by_folder.get(each, ())]
             kinds = {kind for scope in around for kind in scope.kinds}
-            for pair in product(kinds & _NO_LANGUAGES or [""], kinds - _NO_LANGUAGES or [""]):
+            for pair in product(kinds & _NO_LANGUAGES or [""], [*kinds - _NO_LANGUAGES, ""]):
+                if pair[0] == "styles" and pair[1] not in ("javascript", ""):  # Only a component is of both.
+                    pair = ("", pair[1])
                 lanes.add(frozenset(s for s in around if s.globs and (not s.kinds or set(s.kinds) & {*pair})))
         self._lanes: dict[Scope, list[frozenset[Scope]]] = {}
         for lane in lanes:

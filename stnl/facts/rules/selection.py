@@ -24,12 +24,14 @@ if TYPE_CHECKING:
 _COMPANIONS = ("documented_exception", "project_example")
 # Characters of agent files that apply to a scope.
 _ENOUGH_INSTRUCTIONS = 1500
+_ENOUGH_QUOTES = 25
 _MAX_COMPANIONS = 12
 _MARKUP = 8
 
 _PIN = "`pin` under [rules] would quote it."
 DROPPED = "`drop` under [rules] in stnl.toml names it."
 _NOT_SURE = f"The agent files say enough here for a score below {SURE} to go to the index. {_PIN}"
+_NOT_NEEDED = f"{_ENOUGH_QUOTES} better blocks are quoted, so a score below {SURE} goes to the index. {_PIN}"
 NO_ROOM = f"Better rules fill the room at its paths, so the index points to it. {_PIN}"
 
 # Why the lines of a doc no longer hold, or "".
@@ -80,6 +82,7 @@ def select(
                 if not (verdict or globs or doc["kit"]) and scoper.lacks_language(*statement["subjects"]):
                     draft.why_not = "It is for a language in which the repository has no file."
                 is_note = draft.is_for_a_role and statement["declared"] and doc["rank"] <= MINOR_RANK
+                is_note = is_note and not standings.is_unplaced(doc)
                 is_companion = statement["claim_class"] in _COMPANIONS and not (doc["kit"] or draft.pinned)
                 (drafts if (is_likely or is_note) and not is_companion else companions).append(draft)
     drafts.sort(key=_order)
@@ -151,10 +154,12 @@ class _Selection:
             return f"{reason} {_PIN}"
         if needs_room and statement["score"] < SURE and self._is_instructed(scope):
             return _NOT_SURE
+        if needs_room and statement["score"] < SURE and self._taken.total() >= _ENOUGH_QUOTES:
+            return _NOT_NEEDED
         parts = {
             (scope.name, path): len(path + draft.doc["title"]) + _MARKUP,
             (scope.name, path, statement["anchor"]): len(" › ".join(statement["headings"][-3:])) + _MARKUP,
-            (scope.name, statement["lead"]): len(statement["lead"]),
+            (scope.name, statement["lead"]): len(statement["lead"]) + _MARKUP * bool(statement["lead"]),
         }
         cost = len(statement["text"]) + 3 * statement["text"].count("\n") + 3
         cost += sum(size for part, size in parts.items() if part not in self._opened)

@@ -66,6 +66,9 @@ class Standings:
             standing = _ON_A_PRACTICE
         return "" if standing.admits(statement, taken) else standing.reason
 
+    def is_unplaced(self, doc: "Doc") -> bool:
+        return self._of_doc(doc["path"]) is _UNPLACED
+
     def is_for_users(self, doc: "Doc") -> bool:
         """It is one of a great many pages on single parts, and nothing ties it to contributors."""
         path = doc["path"]
