@@ -412,13 +412,21 @@ def _scripts(**scripts):
             {**_scripts(test="vitest", test_ci="vitest run"), CI: workflow(["- run: npm run test:ci"])},
             "npm run test:ci",
         ),
-        ({**_scripts(test="jest", verify="jest && playwright test"), "AGENTS.md": guide("npm run verify")}, "npm test"),
+        (
+            {
+                **_scripts(test="jest", verify="run-p 'test -- -i' e2e", e2e="cypress run"),
+                "AGENTS.md": guide("npm run verify"),
+            },
+            "npm test",
+        ),
         ({**_scripts(test="jest"), **PYTHON, **several("kiln/m#.py", 12)}, "pytest"),
         ({**_scripts(test="node test.js"), "test.js": "", CI: workflow(["- run: node test.js"])}, "npm test"),
         ({**MAKE, "AGENTS.md": guide("make test-*")}, "make test"),
         ({**GO, "tests/a/test-b.sh": "", "AGENTS.md": guide("./tests/a/test-b.sh")}, "go test ./..."),
+        ({**GO, "a/test-two-nodes.sh": "./a", "AGENTS.md": guide("bash a/test-two-nodes.sh")}, "go test ./..."),
+        ({**_scripts(), "AGENTS.md": guide("nx test kiln")}, "npx nx test kiln"),
     ],
-    ids=range(31),
+    ids=range(33),
 )
 def test_the_first_test_command_starts_the_tests_in_a_fresh_checkout(tmp_path, files, first):
     assert look(tmp_path, files).runs("test")[0] == first
@@ -455,6 +463,26 @@ def test_a_linter_is_found_in_an_extra_of_setup_cfg_and_in_tox(tmp_path):
     extra, tox = "[options.extras_require]\ndev = flake8\n", "[testenv:codestyle]\ncommands = flake8\n"
     assert look(tmp_path / "a", {**PYTHON, "setup.cfg": extra}).runs("lint") == ["flake8"]
     assert look(tmp_path / "b", {**PYTHON, "tox.ini": tox}).runs("lint") == ["tox -e codestyle"]
+
+
+def test_a_command_is_not_run_where_its_path_is_missing(tmp_path):
+    files = {**_scripts(), **under("apps/a", {**_scripts(), "AGENTS.md": guide("npx eslint --fix apps/a")})}
+    assert look(tmp_path, files).runs("lint") == []
+
+
+def test_of_two_documented_forms_the_thorough_one_leads(tmp_path):
+    files = {
+        "Cargo.toml": "[package]",
+        "src/lib.rs": "",
+        "AGENTS.md": guide("cargo clippy", "cargo clippy --all-targets"),
+    }
+    assert look(tmp_path, files).runs("lint") == ["cargo clippy --all-targets"]
+
+
+def test_one_test_is_run_on_a_fresh_build(tmp_path):
+    files = {"Package.swift": "import PackageDescription", "Sources/a.swift": "", "Tests/aTests.swift": ""}
+    seen = look(tmp_path, {**files, "AGENTS.md": guide("swift test --skip-build --filter <name>")})
+    assert seen.runs("test", examples=True) == ["swift test --filter <name>"]
 
 
 def test_only_clippy_keeps_ci_s_ban_on_warnings(tmp_path):

@@ -41,7 +41,10 @@ def parse_invocation(program: str, args: list[str]) -> Invocation:
         elif equals and arg[0] not in "-=":
             found.args.append(arg)
         elif arg and arg[0] != "-" and not arg.isdigit():
-            (found.args if found.names and not listed(program, "goals") else found.names).append(arg)
+            # npm-run-all takes a task with its arguments as one word.
+            name, _, own = arg.partition(" -- ")
+            (found.args if found.names and not listed(program, "goals") else found.names).append(name)
+            found.args += own.split()
             if not reads_on:
                 break
     if listed(program, "nested") and len(found.names) == 1 and "/" in found.names[0]:

@@ -21,7 +21,7 @@ def setups(
 ) -> list[Command]:
     """One line for each project, which serves all of its checks."""
     by_folder = {each["folder"]: each for each in installations}
-    checks = [each for each in commands if each.scope not in ("one", "each") and each.kind not in ("build", "format")]
+    checks = [each for each in commands if each.scope not in ("one", "each") and each.kind != "build"]
     needed: dict[str, list[tuple[Command, list[str]]]] = {}
     for command in checks[:_MAX_COMMANDS] if by_folder else ():
         for folder, programs in _programs(command, interpreter):

@@ -20,7 +20,7 @@ def launched(step: Step, call: Call, launchers: dict[str, str], in_ci: bool) -> 
         program = step.words[2] if step.words[:2] == ["uv", "run"] else first
         if program == tool or listed(program, "interpreter"):
             return _replaced(step.text.replace("uv run ", "", 1), program, f"{launchers[tool]} {program}")
-    if not (launcher := launchers.get("")) or call.names or first != tool or tool in words(WORDS, "on_path"):
+    if not (launcher := launchers.get("")) or first != tool or tool in words(WORDS, "on_path"):
         return step.text
     return _replaced(step.text, tool, launcher + tool if launcher.endswith(":") else f"{launcher} {tool}")
 

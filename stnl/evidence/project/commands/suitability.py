@@ -11,7 +11,7 @@ from stnl.text.wordlists import words
 
 _USUAL_NAME, _PLAIN, _QUALIFIED = 20, 12, 6
 _NARROW, _SLOW, _FIXES, _CONTAINED, _STALE = -24, -10, -9, -14, -24
-_WATCHES, _ADJUSTED = -3, -7
+_WATCHES, _ADJUSTED, _THOROUGH = -3, -7, 4
 _ONE_TEST = r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$|^tests?/.+/test[-_]"
 
 
@@ -32,7 +32,9 @@ def kind_of(call: Call) -> CommandKind | None:
         return ("lint" if done == ["format"] and not call.effect["fixes"] else done[0]) if done else None
     if "test" in done and name_has(name, "test"):
         return "test"
-    is_clear = named == "test" or not (_strange_words(name, named) or name_has(name, "ambiguous"))
+    strange = _strange_words(name, named)
+    is_odd_script = call.program == "script" and len(strange) > 1
+    is_clear = not is_odd_script if named == "test" else not (strange or name_has(name, "ambiguous"))
     is_believed = call.effect["opaque"] and is_clear
     if named in done or is_believed or (named != "test" and _is_usual(name)):
         return as_kind(named)
@@ -57,9 +59,10 @@ def suitability_of(call: Call, kind: CommandKind, step: Step) -> int:
 
 
 def _for_arguments(call: Call) -> int:
-    """A task is meant to be called as it is, whatever CI adds to it."""
+    """A task is meant to be called as it is, whatever CI adds to it. A tool is best told to check everything."""
     is_adjusted = call.tasks and not words(WORDS, "flag.once").issuperset(call.args)
-    return _ADJUSTED if is_adjusted else -min(len(call.args), 4)
+    others = [arg for arg in call.args if arg not in words(WORDS, "flag.thorough")]
+    return _ADJUSTED if is_adjusted else _THOROUGH * (others != call.args) - min(len(others), 4)
 
 
 def is_variant(step: Step) -> bool:
@@ -107,7 +110,8 @@ def paths_given(call: Call) -> list[str]:
     return [
         arg.removesuffix("...")
         for before, arg in zip(["", *call.args], call.args, strict=False)
-        if arg in free and "/" in arg and not before.startswith("--") and set(arg).isdisjoint("*{=:@,")
+        if arg in free and "/" in arg and set(arg).isdisjoint("*{=:@,")
+        if not before.startswith("--") or before in words(WORDS, "flag.bare")
     ]
 
 

@@ -82,6 +82,8 @@ class Vetter:
         if refusal and not (planned and refusal.missing):
             return refusal
         run = step.text if label else launched(step, call, self._launchers(call), in_ci=origin.source == "ci")
+        if is_example:
+            run = " ".join(word for word in run.split(" ") if word not in words(WORDS, "flag.stale"))
         if once := call.effect["once"]:
             run = with_flag(run, once, step, call)
         suitability = suitability_of(call, kind, step)
@@ -116,8 +118,8 @@ class Vetter:
         )
 
     def _launchers(self, call: Call) -> dict[str, str]:
-        parts = filter(None, (self.part_at(*place) for place in call.effect["works_on"]))
-        return next((part["launchers"] for part in parts), {})
+        part = self.part_at(call.folder, ecosystem_of(call.program))
+        return part["launchers"] if part else {}
 
     def part_at(self, folder: str, ecosystem: str) -> Part | None:
         return next((self.homes[home, ecosystem] for home in upwards(folder) if (home, ecosystem) in self.homes), None)
@@ -195,7 +197,9 @@ def holds_secret(step: Step) -> bool:
 @lru_cache(maxsize=4096)
 def _has_blanks(text: str) -> bool:
     """Whether the reader or a CI system is to fill something in."""
-    return any(mark in text for mark in ("$", "`", " ...", "…", "%", "-*", ":*")) or bool(re.search(_PLACEHOLDER, text))
+    return any(mark in text for mark in ("$", "`", " ...", "…", "%", "-*", ":*", "_#")) or bool(
+        re.search(_PLACEHOLDER, text)
+    )
 
 
 def _shows_one_test(step: Step, call: Call, origin: Origin) -> bool:

@@ -85,8 +85,8 @@ def _test_command(environment: Environment, tools: set[str]) -> list[str]:
 def _oddly_named(part: ScannedPart) -> str:
     """The test file as an operand, if it is the only one and pytest would not find it by its name."""
     tests = [relative(path, part.folder) for path in part.code.tests]
-    is_found = any(basename(path).startswith("test_") or path.endswith("_test.py") for path in tests)
-    return f" {quote(tests[0])}" if len(tests) == 1 and not is_found and "python_files" not in _settings(part) else ""
+    is_odd = len(tests) == 1 and basename(tests[0]) in ("test.py", "tests.py")
+    return f" {quote(tests[0])}" if is_odd and "python_files" not in _settings(part) else ""
 
 
 def _test_folder(part: ScannedPart) -> str:
