@@ -27,7 +27,8 @@ def describe(outcome: Result) -> Iterator[str]:
     for entry in files:
         if "backup" in entry:
             yield f"Saved a copy of {printable(entry['path'])} as {printable(entry['backup'])}"
-    yield from _rules(outcome)
+    if outcome.get("dry_run") or not _is_first_build(files):  # which gains every rule
+        yield from _rules(outcome)
     totals = Counter(entry["action"] for entry in files)
     unchanged = totals.pop("unchanged", 0)
     parts = [f"{verbs.get(action, action)} {count(number, 'file')}" for action, number in totals.items()]
@@ -37,6 +38,11 @@ def describe(outcome: Result) -> Iterator[str]:
         yield f"Up to date: {count(unchanged, 'file')}."
     if not outcome.get("dry_run"):
         yield from (f"{targets.target(name).label}: {hint}" for name, hint in outcome.get("start", {}).items())
+
+
+def _is_first_build(files: list[dict[str, str]]) -> bool:
+    folders = {site.path for site in targets.sites() if site.suffix}
+    return all(entry["action"] == "created" for entry in files if entry["path"].rpartition("/")[0] in folders)
 
 
 def _rules(outcome: Result) -> Iterator[str]:

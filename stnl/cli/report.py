@@ -10,7 +10,9 @@ from stnl.text.terminal import count, paint, printable
 
 Describe = Callable[[Result], Iterable[str]]
 
-_SHOWN = {"error": 10, "warning": 5}
+_ERRORS_SHOWN, _WARNINGS_SHOWN = 10, 5
+# Where no list of files would scroll away, as after `gate`, the warnings are what the user came for.
+_WARNINGS_SHOWN_ALONE = 100
 _STATUS_COLOURS = {"PASS": "green", "PASS_WITH_WARNINGS": "green", "NEEDS_FIX": "yellow"}
 
 
@@ -31,7 +33,11 @@ def say_where(root: str) -> None:
 
 
 def show(outcome: Result, describe: Describe, as_json: bool) -> None:
-    emit([json.dumps(outcome)] if as_json else [*describe(outcome), *findings(outcome["findings"]), *verdict(outcome)])
+    if as_json:
+        emit([json.dumps(outcome)])
+    else:
+        warnings = _WARNINGS_SHOWN if outcome["files"] else _WARNINGS_SHOWN_ALONE
+        emit([*describe(outcome), *findings(outcome["findings"], warnings), *verdict(outcome)])
 
 
 def emit(lines: Iterable[str]) -> None:
@@ -50,8 +56,8 @@ def emit(lines: Iterable[str]) -> None:
             raise SystemExit(EXIT_CODES["BLOCKED"]) from None
 
 
-def findings(found: list[Finding]) -> Iterator[str]:
-    for severity, limit in _SHOWN.items():
+def findings(found: list[Finding], warnings: int = _WARNINGS_SHOWN) -> Iterator[str]:
+    for severity, limit in (("error", _ERRORS_SHOWN), ("warning", warnings)):
         group = [finding for finding in found if finding["severity"] == severity]
         for finding in group[:limit]:
             label = paint(severity, "red" if severity == "error" else "yellow")

@@ -17,6 +17,8 @@ from stnl.cli.options import options_from
 from stnl.operate.routing import hook
 from stnl.result import Result, UsageError, error
 
+_CLARITY = {"proceed": "It is clear", "enrich": "It leaves its scope open", "guided_enrich": "It is vague"}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("request", nargs="*", metavar="REQUEST", help="the request; `-` reads it from stdin")
@@ -63,18 +65,28 @@ def describe(outcome: Result) -> Iterator[str]:
         return
     if outcome["mode"] == "off":
         yield "No delegation: the request has no `!agents` and hands work to no role."
+        yield "Put `!agents` in front of it to see the plan."
         return
     if outcome["pipeline"]:
         yield " -> ".join(outcome["pipeline"])
     if outcome["source"] == "deterministic-routing":
         gate = outcome["ambiguity"]
-        yield f"Kind: {outcome['kind']}. Ambiguity: {gate['score']:.2f}, {gate['decision'].replace('_', ' ')}."
+        yield f"Kind: {outcome['kind']}. {_CLARITY[gate['decision']]} (ambiguity {gate['score']:.2f})."
         if outcome["round"]:
             yield f"{outcome['round'].capitalize()} round: {outcome['round_reason']}."
         for number, piece in enumerate(outcome["slices"], 1):
             yield f"Vertical slice {number}: {' + '.join(piece['agents'])}"
-        yield from (f"Skipped {entry['agent']}: {entry['reason']}" for entry in outcome["skipped"])
+        yield from _skipped(outcome["skipped"])
     if outcome["risk_tracks"]:
         yield f"Risk tracks: {', '.join(outcome['risk_tracks'])}"
     if outcome["reason_codes"]:
         yield f"Reason codes: {', '.join(outcome['reason_codes'])}"
+
+
+def _skipped(skipped: list[dict[str, str]]) -> Iterator[str]:
+    """One line for each reason. `stnl explain` says why a role is not in the team."""
+    by_reason: dict[str, list[str]] = {}
+    for entry in skipped:
+        if not entry["reason"].startswith("not in the team"):
+            by_reason.setdefault(entry["reason"], []).append(entry["agent"])
+    return (f"Skipped {', '.join(agents)}: {reason}" for reason, agents in by_reason.items())
