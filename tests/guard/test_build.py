@@ -2,11 +2,13 @@ import json
 import os
 import re
 import tomllib
+from pathlib import Path
 
 import pytest
 
 from stnl import targets
 from stnl.operate.guard_status import findings
+from stnl.targets.codex.guard import fingerprints
 from tests.guard.support import PROJECT, build
 from tests.support import append, changed, edit, snapshot, stnl, write
 
@@ -156,3 +158,28 @@ def test_it_is_said_when_the_guard_is_not_in_force(tmp_path, monkeypatch, repo, 
 def test_and_when_codex_skips_it(tmp_path, monkeypatch, repo, config, said):
     monkeypatch.setenv("CODEX_HOME", str(write(tmp_path, {"config.toml": config})))
     assert said in [*findings(str(repo), ["codex"])][-1]["message"]
+
+
+def test_codex_is_in_force_once_its_hooks_are_trusted(tmp_path, monkeypatch, repo):
+    hashes = fingerprints(str(repo), lambda path: json.loads(Path(path).read_bytes()))
+    config = "".join(f"[hooks.state.{json.dumps(key)}]\ntrusted_hash = '{value}'\n" for key, value in hashes.items())
+    monkeypatch.setenv("CODEX_HOME", str(write(tmp_path, {"config.toml": config})))
+    assert not any("Codex" in finding["message"] for finding in findings(str(repo), ["codex"]))
+    append(tmp_path / "config.toml", "enabled = false\n")
+    assert "not trusted" in [*findings(str(repo), ["codex"])][-1]["message"]
+
+
+def test_geminis_rules_keep_to_exceptions_and_to_the_reach_of_a_ban(tmp_path):
+    files = {
+        "AGENTS.md": "Never run `bundle exec rspec`: the whole suite takes an hour.\n",
+        "api/AGENTS.md": "Never run `make seed`.\n",
+    }
+    config = '[guard]\ndeny_edits = ["api/vendor/", "api/*.lock"]\nallow_edits = ["api/vendor/*.patch"]\n'
+    root = build(tmp_path, files, config, ["gemini"])
+    for tool, key, refused, allowed in [
+        ("replace", "file_path", "api/a.lock", "api/vendor/a.patch"),
+        ("run_shell_command", "command", "bundle exec rspec", "bundle exec rspec a_spec.rb"),
+        ("run_shell_command", "command", "bundle exec rspec", "make seed"),
+    ]:
+        assert gemini_refuses(root, "coder-backend", tool, **{key: refused})
+        assert not gemini_refuses(root, "coder-backend", tool, **{key: allowed})

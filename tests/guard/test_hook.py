@@ -155,3 +155,15 @@ def test_the_guard_ends_at_another_repository_and_not_at_an_empty_git_folder(tmp
     (root / "web/.git" / entry).mkdir(parents=True)
     ran = hook(root / "web", json.dumps({**EDIT, "tool_input": {"file_path": "a.ts"}}))
     assert bool(ran.stdout) == is_refused
+
+
+@pytest.mark.parametrize("reply", ["all good", READY])
+def test_copilot_and_opencode_hear_of_an_invalid_reply(repo, reply):
+    task = {"tool": "task", "args": {"subagent_type": BACKEND}, "output": f"<task_result>{reply}</task_result>"}
+    for client, payload in [("vscode", {"agentType": BACKEND, "response": reply}), ("opencode", task)]:
+        assert ("exactly one of STATUS" in str(answer(client, {**payload, "cwd": str(repo)}))) == (reply != READY)
+
+
+def test_a_call_that_changes_nothing_and_a_stop_with_no_reply_go_ahead(repo):
+    assert not answer("claude", {**EDIT, "cwd": str(repo), "tool_name": "Read"})
+    assert not stop(repo, None)

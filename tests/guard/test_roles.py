@@ -53,6 +53,8 @@ def test_an_edit(repo, agent, path, reason):
     ("agent", "command"),
     [
         (BACKEND, "echo x > web/a.ts"),
+        (BACKEND, "stnl clean"),
+        (BACKEND, "rm -r .opencode"),
         (BACKEND, "cd web/src && sed -i s/a/b/ App.tsx"),
         (BACKEND, "bash -c 'cp api/src/main.py web/'"),
         (BACKEND, "rm web/src/*.tsx"),

@@ -128,3 +128,16 @@ def test_once_warm_it_loads_no_heavy_library(hook, team, prompt):
     assert "stnl" in imported
     assert ("stnl.operate.project" in run.stderr) == (prompt != "fix the bug")
     assert not imported & {"doit", "pydantic", "jinja2", "ruamel"}
+
+
+def test_the_reply_gives_the_slices_and_the_risks(hook, team):
+    reply = hook(payload(team, "!agents add login, search and export"), "claude")
+    assert "Plan 3 or more vertical slices" in reply
+    assert "Risk tracks: security" in reply
+
+
+@pytest.mark.parametrize("damage", ["{", '[{"mode": "off"}]', "[3]"])
+def test_a_damaged_record_is_started_afresh(hook, repo, damage):
+    write(repo, {".stnl-cache/route-claude-s-1.json": damage})
+    assert "`reviewer`" in hook(payload(repo, "use the reviewer"), "claude")
+    assert len(json.loads((repo / ".stnl-cache/route-claude-s-1.json").read_text())) == 1

@@ -147,6 +147,7 @@ def test_merge_markers_stop_the_work_at_their_line(tmp_path):
     write(tmp_path, {BOARD: '{"tasks": [\r\n<<<<<<< HEAD\r\n=======\r\n>>>>>>> other\r\n]}'})
     result = stnl(tmp_path, "next")
     assert (result["stop"], result["exit"], result["findings"][0]["line"]) == (["MERGE_CONFLICT"], 3, 2)
+    assert stnl(tmp_path, "next", "--done", "a")["stop"] == ["MERGE_CONFLICT"]
     assert pick(tmp_path, [task("a", "Explain\n<<<<<<< markers")])["task"] == "a"
 
 
@@ -264,3 +265,9 @@ def test_a_board_in_utf_16_stays_so(tmp_path):
     text = json.dumps({"tasks": [task("é")]}, ensure_ascii=False)
     assert stnl(write(tmp_path, {BOARD: text.encode("utf-16")}), "next", "--claim")["task"] == "é"
     assert (tmp_path / BOARD).read_bytes() == text.replace("planned", "in-progress").encode("utf-16")
+
+
+def test_a_board_past_the_limit_is_refused_unread(tmp_path):
+    with (write(tmp_path, {BOARD: ""}) / BOARD).open("wb") as file:
+        file.truncate(50_000_001)
+    assert "larger than 50 MB" in stnl(tmp_path, "next")["findings"][0]["message"]

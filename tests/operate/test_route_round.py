@@ -175,3 +175,15 @@ def test_each_feature_is_a_slice_and_no_layer_is(team, request_text, count):
 def test_a_slice_has_the_coders_that_its_feature_names(team):
     result = route(team, "add a search page, a coupons endpoint and a billing page")
     assert [piece["agents"] for piece in result["slices"]] == [[FRONT], [BACK], [FRONT]]
+
+
+@pytest.mark.parametrize(
+    ("request_text", "kind"),
+    [
+        ("update the README and the changelog", "docs"),
+        ("document the export and update the README", "docs"),
+        ("document the export and add an endpoint for it", "feature"),
+    ],
+)
+def test_a_task_is_docs_only_if_all_of_it_is(team, request_text, kind):
+    assert route(team, request_text)["kind"] == kind
