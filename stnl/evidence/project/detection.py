@@ -39,7 +39,7 @@ class Recipe(NamedTuple):
     hazard: str = ""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class ScannedPart:
     """One manifest's findings. `needs` are its dependencies' names; `implied` the commands that need no task.
 

@@ -30,7 +30,7 @@ _QUOTED = r""""(?:\\.|[^"\\\n])*+"|'[^'\n]*+'|#.*"""
 _MAX_LENIENT_LENGTH = 50_000
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Code:
     """The files of one manifest."""
 

@@ -63,7 +63,7 @@ def _leaves(text: str, pure: bool) -> list[Leaf]:
     return leaves
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Collection:
     """A mapping or list that is being read. `key` is that of its latest value."""
 

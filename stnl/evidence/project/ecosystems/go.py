@@ -37,9 +37,12 @@ def _has_program(part: ScannedPart) -> bool:
 
 def _detect_server(part: ScannedPart) -> None:
     """A terminal program may listen just for a login, so it must also be deployed or have a database or web app."""
-    pages = (path for path in part.files.named("index.html") if part.files.has(parent(path), "package.json"))
-    has_app = any(part.files.zone(parent(path)) == "product" for path in pages)
-    if part.uses("terminal") and not (has_app or part.is_deployed() or part.uses("persistence")):
+    if part.uses("terminal") and not (part.is_deployed() or part.uses("persistence") or _has_web_app(part)):
         return
     part.add_surface_for("server", part.uses("server"))
     part.add_surface_in_code("server")
+
+
+def _has_web_app(part: ScannedPart) -> bool:
+    folders = (parent(path) for path in part.files.under(part.folder) if path.endswith("/index.html"))
+    return any(part.files.has(each, "package.json") and part.files.zone(each) == "product" for each in folders)
