@@ -1,7 +1,7 @@
 """Gitignore-style patterns, alone and as the ignore files of a folder tree."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 from pathspec import GitIgnoreSpec
 
@@ -14,9 +14,12 @@ def is_valid(pattern: str) -> bool:
     return True
 
 
-def spec_of(patterns: Iterable[str]) -> GitIgnoreSpec:
+def spec_of(patterns: Sequence[str]) -> GitIgnoreSpec:
     """As in git, a malformed pattern matches nothing."""
-    return GitIgnoreSpec.from_lines(filter(is_valid, patterns))
+    try:
+        return GitIgnoreSpec.from_lines(patterns)
+    except (ValueError, re.error):
+        return GitIgnoreSpec.from_lines(filter(is_valid, patterns))
 
 
 class IgnoreFiles:

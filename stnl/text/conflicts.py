@@ -2,7 +2,8 @@
 
 import re
 
-_TEACHES = r"(?i)confli[ct]|<{7} SEARCH"
+# Edit formats borrow the markers, with a word such as SEARCH where git has HEAD.
+_TEACHES = r"(?i:confli[ct])|<{7} (?!HEAD)[A-Z]+\b"
 # With the label that git gives it, one marker is enough: the others were deleted, or have another form.
 _LABELLED = r"(?:<{7}|>{7}) (?:[\w/:.-]*\w(?: \(.*\))?|Updated upstream|Stashed changes|[Cc]onflict \d+ of \d+)"
 
@@ -11,17 +12,17 @@ def conflict_line(text: str) -> int | None:
     """The line of the first conflict. One in a code block is a sample if the text speaks of conflicts."""
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return None
-    teaches, in_fence = bool(re.search(_TEACHES, text)), False
+    teaches, fence = bool(re.search(_TEACHES, text)), ""
     opened, divided = 0, False
     for number, line in enumerate(text.split("\n"), 1):
-        if not in_fence and re.fullmatch(_LABELLED, line):
+        if not fence and re.fullmatch(_LABELLED, line):
             return opened or number
-        if re.match(r"<{7,}(?: |$)", line) and not (in_fence and teaches):
+        if re.match(r"<{7,}(?: |$)", line) and not (fence and teaches):
             opened, divided = number, False
         elif opened and re.fullmatch(r"={7,}\s*", line):
             divided = True
         elif divided and re.match(r">{7,}(?: |$)", line):
             return opened
-        elif line.lstrip().startswith(("```", "~~~")):
-            in_fence = not in_fence
+        elif mark := re.match(r"\s*(```+|~~~+)", line):
+            fence = "" if fence and mark[1].startswith(fence) else fence or mark[1]
     return None

@@ -41,6 +41,7 @@ def test_what_is_ambiguous_is_an_error_with_its_line(tail):
         (f"Run:\n```sh\n{CONFLICT}```\n", 3),
         (f"A conflict looks like this:\n```\n{CONFLICT}```\n{CONFLICT}", 10),
         (f"A conflict looks like this:\n```\n{CONFLICT}```\n", None),
+        ("````\n```python\n<<<<<<< ORIGINAL\na\n=======\nb\n>>>>>>> UPDATED\n```\n````\n", None),
         ("<<<<<<< starts one.\n\nTitle\n=======\n", None),
     ],
 )
