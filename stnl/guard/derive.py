@@ -43,7 +43,10 @@ def command_rules(stated: Sequence[Stated], recommended: Sequence[str], config: 
     return [*from_config, *(derived[key] for key in sorted(derived))]
 
 
-def file_rules(stated: Sequence[Stated], files: Sequence[str], config: Mapping[str, Any]) -> list[FileRule]:
+def file_rules(
+    stated: Sequence[Stated], files: Sequence[str], read: Callable[[str], str], config: Mapping[str, Any]
+) -> list[FileRule]:
+    """The config's, the docs', then those of .gitattributes that no doc gives."""
     derived: dict[str, FileRule] = {}
     for found, source, home in stated:
         if pattern := _pattern(found, home, files):
@@ -52,10 +55,11 @@ def file_rules(stated: Sequence[Stated], files: Sequence[str], config: Mapping[s
     from_config = [
         FileRule(pattern=each, rule=why, source=CONFIG_SOURCE) for each, why in _denials(config, "deny_edits")
     ]
-    return [*from_config, *(derived[key] for key in sorted(derived))]
+    by_attribute = (rule for rule in _attribute_rules(files, read) if rule["pattern"] not in derived)
+    return [*from_config, *(derived[key] for key in sorted(derived)), *by_attribute]
 
 
-def attribute_rules(files: Iterable[str], read: Callable[[str], str]) -> list[FileRule]:
+def _attribute_rules(files: Iterable[str], read: Callable[[str], str]) -> list[FileRule]:
     """A later line, and a deeper file, can take the attribute back. Git gives braces no meaning."""
     rules: list[FileRule] = []
     for path in sorted((path for path in files if path.endswith(".gitattributes")), key=lambda path: path.count("/")):
@@ -89,7 +93,10 @@ def _pattern(found: "Prohibition", home: str, files: Sequence[str]) -> str | Non
         return globs.from_root(subject, home)
     literal = max(subject.split("*"), key=len).strip("./")
     near = [path for path in files if literal in path]
-    for start in (f"/{join(home, subject)}", f"/{subject}"):
+    starts = [f"/{join(home, subject)}", f"/{subject}"]
+    if subject.startswith("*/"):  # People write `*/api/*.cs` for any depth.
+        starts.append(f"/{join(home, f'*{subject}')}")
+    for start in starts:
         if any(globs.matches(start, path) for path in near):
             return start
     places = {path.partition(f"/{subject}")[0] for path in near if within(path, home) and f"/{subject}/" in f"{path}/"}

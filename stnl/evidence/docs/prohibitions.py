@@ -56,8 +56,12 @@ def _any(*lists: str) -> str:
 
 def _ending() -> str:
     """The end of a clause, perhaps after an aside, where no such words as "in production" follow."""
-    free = rf"(?! ?{_any('limiting')})"
-    return rf"(?: ?\({free}[^()]*\))? ?(?:{_BREAK}){free}"
+    return rf"{_aside()} ?(?:{_BREAK})(?! ?{_any('limiting')})"
+
+
+def _aside() -> str:
+    """Words in brackets that don't narrow the rule, or none."""
+    return rf"(?: ?\((?! ?{_any('limiting')})[^()]*\))?"
 
 
 def _says(text: str, *lists: str) -> bool:
@@ -123,7 +127,7 @@ def _forbidden(shape: str, block: str, spans: list[str], sentence: str) -> _Foun
     opening = rf"(?:^\W*|[;:—–(] ?| --? |(?<=>), ?)(?:{_any('addressees')} )*{_any('never')}"
     verb = rf"(?: {_any('by_hand')})?(?: (?P<verb>{_any('run', 'use', 'edit')}))?"
     tail = rf"(?P<tail>(?: {_any('by_hand', 'harmless', 'as_written')})*)"
-    ending = rf"(?:{_ending()}|,? {_any('reasons')}|, {_any('remedies')})"
+    ending = rf"(?:{_ending()}|{_aside()},? {_any('reasons')}|, {_any('remedies')})"
     found = re.search(rf"{opening}{verb}(?: {_any('fillers', 'as_written')})* {_NAMES}{tail}{ending}", shape)
     passive = rf"\W*(?:{_any('fillers')} )*{_NAMES} {_any('never')} be (?P<verb>run)(?: by (?:an agent|agents))?"
     found = found or re.match(f"{passive}{tail}{ending}", shape)

@@ -95,7 +95,7 @@ def _compile(files: Files) -> None:
         },
         "owners": owners,
         "commands": derive.command_rules(stated["command"], recommended, config),
-        "files": derive.file_rules(stated["file"], tree.files, config) + derive.attribute_rules(tree.files, tree.text),
+        "files": derive.file_rules(stated["file"], tree.files, tree.text, config),
     }
     files.store(POLICY, (compiled, _repeated(tree.files, owners)))
 
