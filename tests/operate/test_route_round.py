@@ -2,6 +2,7 @@
 
 import pytest
 
+from stnl.operate.routing.reading import read
 from tests.support import shell, stnl, write
 
 BACK, FRONT = "coder-backend", "coder-frontend"
@@ -187,3 +188,9 @@ def test_a_slice_has_the_coders_that_its_feature_names(team):
 )
 def test_a_task_is_docs_only_if_all_of_it_is(team, request_text, kind):
     assert route(team, request_text)["kind"] == kind
+
+
+@pytest.mark.parametrize("path", ["api/(shop)/cart.ts", "api/+page.ts", "api/$id.ts", "api/app/(shop)/cart"])
+def test_a_path_is_whole_with_a_routers_marks_in_it(team, path):
+    assert read(f"fix the rounding in {path}.").words == ["fix", "the", "rounding", "in", "path", "."]
+    assert coders(route(team, f"fix the rounding in {path}")) == [BACK]

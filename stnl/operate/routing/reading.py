@@ -13,8 +13,10 @@ from stnl.operate.words import phrases, vocabulary
 from stnl.repo.paths import basename
 from stnl.text.phrases import STOP, clause_words, words_of
 
+# What only a web framework's router puts after a slash: `/(shop)/`, `/+page.ts` and `/$id.tsx`.
+_OF_A_ROUTER = r"(?<=/)(?:[+$]|\([\w.-]{1,40}\)(?=/))"
 # A word, path or symbol of up to 300 characters, without the full stop after it.
-TERM = re.compile(r"(?<![\w@.\[\]/-])[\w@.\[\]/-]{1,300}(?<!\.)(?=\.*+(?![\w@\[\]/-]))")
+TERM = re.compile(rf"(?<![\w@.\[\]/-])(?:[\w@.\[\]/-]|{_OF_A_ROUTER}){{1,300}}(?<!\.)(?=\.*+(?![\w@\[\]/-]))")
 # As in "fix(api)!: ...", "docs: ...", "api: ..." and "[api] ...".
 _COMMIT_STYLE = re.compile(r"\s*\[?([\w@/-]{1,60})(?: ?\(([^()\n]{1,100})\))?(!?)(?::|\](?= )) *")
 _LIST_ITEM = re.compile(r"^[ \t]*(?:\d+[.)]|[-*])[ \t]+(.+)", re.MULTILINE)
