@@ -36,7 +36,7 @@ def build_facts(
         message = "No surface and no product code: neither the manifests, the files nor a filled-in docs kit show any."
         remedy = "Add the code, fill in the kit's surfaces, or set `code = true` under `[surfaces]` in stnl.toml."
         raise Blocked(_INSUFFICIENT, error("no-evidence", ".", message, remedy), *findings)
-    documented = doc_signals(docs)
+    documented = doc_signals(docs, project["aside"])
     decisions = roster.choose(
         catalog, signals.signals(layout, documented), corrections.team_include, corrections.team_exclude
     )
