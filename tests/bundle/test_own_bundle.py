@@ -64,3 +64,18 @@ def test_init_says_what_to_set_in_a_config_that_it_cannot_add_the_bundle_to(tmp_
     result = stnl(write(tmp_path, {"stnl.toml": config}), "init", "--reference", "agents")
     assert (tmp_path / "stnl.toml").read_bytes() == config
     assert [finding["remedy"] for finding in result["findings"]] == ['Set `reference = "agents"` in it.']
+
+
+@pytest.mark.parametrize(
+    ("files", "flags", "said"),
+    [
+        ({"bundle/MANIFEST.md": "- `gone/`\n"}, [], "needs gone/"),
+        ({"bundle/MANIFEST.md": "- `agents/`\n"}, [], "needs catalog.toml"),
+        ({"stnl.toml": "# Заказы\n".encode("cp1251")}, [], "is not UTF-8"),
+        ({"stnl.toml": '[agents.planner]\nprompt = "a.md"\n', "a.md": "x" * 100_001}, [], "more than 100,000 bytes"),
+        ({}, ["--model", "opus\u200b"], "invisible character"),
+    ],
+)
+def test_an_unusable_input_is_named(tmp_path, files, flags, said):
+    with_own_bundle(tmp_path)
+    assert said in stnl(write(tmp_path, files), "specialize", *flags)["findings"][0]["message"]
