@@ -24,6 +24,19 @@ def pyproject(*needs, more=""):
 
 
 CASES = {
+    "api with a hugo site": (
+        {"go.mod": "module a", "main.go": "ListenAndServe", **several("website/layouts/a#.html")},
+        "server",
+        None,
+    ),
+    "rails engine": ({"a.gemspec": "", "lib/a.rb": "", **several("app/views/a#.erb", 30)}, "web_ui code", None),
+    "gem with a few views": ({"a.gemspec": "", "lib/a.rb": "", **several("app/views/a#.erb")}, "code", None),
+    "go with a server for its tests": (
+        {"go.mod": "module a", "main.go": "", "repotest/server.go": "ListenAndServe"},
+        "code",
+        None,
+    ),
+    "lambda function": ({"A.csproj": "<AWSProjectType>Lambda</AWSProjectType>", "A.cs": ""}, "server", None),
     "embedded jetty": ({"build.gradle": "libs.bundles.jetty", "AServer.java": "void main("}, "server", None),
     "editor extension that listens": (
         {"package.json": package("express", engines={"vscode": "1"}), "a.ts": ""},

@@ -14,7 +14,7 @@ from stnl.repo.paths import basename, depth, join, parent, relative, upwards
 from stnl.text.wordlists import entries, fits, words
 
 _MAX_ENTRY_FILES = 40
-_MIN_PAGES = 3
+_MIN_PAGES, _MIN_ENGINE_PAGES = 3, 30
 _LONG_PAGE = 4000
 _MAX_PAGE_FOLDERS = 50
 _IN_CODE = {"server": "answers requests", "persistence": "uses a database"}
@@ -125,7 +125,8 @@ class ScannedPart:
         paths = [
             path
             for path in self.code.sources
-            if (name := basename(path)) in exact or any(fits(name, pattern) for pattern in patterns)
+            if ((name := basename(path)) in exact or any(fits(name, pattern) for pattern in patterns))
+            and not parent(path).endswith("test")  # Such as Go's `httptest`.
         ]
         paths.sort(key=lambda path: (basename(path) not in exact, path.endswith("__.py"), path.count("/")))
         for path in paths[:_MAX_ENTRY_FILES]:
@@ -173,18 +174,20 @@ class ScannedPart:
                 self.add_surface("persistence", f"{folder} holds a database or its schema", path, [folder])
                 return
 
-    def detect_pages(self) -> None:
-        """A server with several page templates, or one long one, has a web UI."""
-        if "server" not in self.surfaces:
+    def detect_pages(self, is_engine: bool = False) -> None:
+        """A server with several page templates, or one long one, has a web UI. So has an engine with very many."""
+        is_server = "server" in self.surfaces
+        if not (is_server or is_engine):
             return
         pages = [path for path in self.files.under(self.folder) if self._is_page(path)]
-        if len(pages) >= _MIN_PAGES or any(len(self.files.source(page)) > _LONG_PAGE for page in pages):
+        is_enough = len(pages) >= _MIN_PAGES or any(len(self.files.source(page)) > _LONG_PAGE for page in pages)
+        if is_enough and (is_server or len(pages) >= _MIN_ENGINE_PAGES):
             code = {each for path in self.code.sources if self.ecosystem != "node" for each in upwards(parent(path))}
             homes = ([*self._page_folders(page)] for page in pages)
             counts = Counter(next((each for each in named if each not in code), named[-1]) for named in homes)
             folders = [folder for folder, _ in counts.most_common(_MAX_PAGE_FOLDERS)]
             first = next(page for page in pages if page.startswith(folders[0]))
-            reason = f"{folders[0]} holds the server's page templates"
+            reason = f"{folders[0]} holds page templates"
             self.add_surface("web_ui", reason, first, [*dict.fromkeys([*folders, *self._assets_beside(folders)])])
 
     def _assets_beside(self, page_folders: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
     projects, solutions = files.ending(".csproj", ".fsproj", ".vbproj"), files.ending(".sln", ".slnx")
     for part in parts_for(files, "dotnet"):
         text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", files.text(part.manifest))
-        included = re.findall(r'(?:Sdk|Reference\s+Include)="([^"]+)"', text)
+        included = re.findall(r'(?:Sdk|Reference\s+Include)="([^"]+)"', text) + re.findall("AWSProjectType", text)
         part.needs = [basename(name.replace("\\", "/")).removesuffix(".csproj") for name in included]
         part.name = basename(part.manifest).rpartition(".")[0]
         part.stack = [".NET"]

@@ -20,8 +20,10 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         # A gem's Gemfile names the frameworks and databases that it is tested against.
         if files.has(part.folder, "config.ru", "config/application.rb") or not own_specs:
             part.add_surface_for("server", part.uses("server") * bool(part.code.sources))
-            part.detect_pages()
             part.detect_storage()
+        part.detect_pages(is_engine=bool(own_specs))
+        if "web_ui" in part.surfaces and "server" not in part.surfaces:
+            part.add_surface("code", f"{own_specs[0]} is a gem with code of its own beside its pages", own_specs[0])
         part.implied = [*_test_command(part), *(f"bundle exec {tool}" for tool in part.implies(part.needs)[:1])]
         yield part
 
