@@ -21,7 +21,13 @@ _INSUFFICIENT = "BLOCKED_INSUFFICIENT_EVIDENCE"
 
 
 def build_facts(
-    docs: list[Doc], project: Project, tree: Tree, catalog: Catalog, corrections: Corrections, exclude: list[str]
+    docs: list[Doc],
+    project: Project,
+    tree: Tree,
+    catalog: Catalog,
+    corrections: Corrections,
+    include: list[str],
+    exclude: list[str],
 ) -> tuple[FactModel, Roster]:
     findings: list[Finding] = [finding for doc in docs for finding in doc["findings"]] + project["findings"]
     if errors := errors_in(findings):
@@ -45,7 +51,7 @@ def build_facts(
     )
     roles = roster.included(catalog, decisions)
     selectors = Selectors(Controls(corrections.pin, corrections.drop, corrections.scope), tree)
-    wishes = Wishes(selectors, exclude, with_team, "rules" in corrections.outputs)
+    wishes = Wishes(selectors, include, exclude, with_team, "rules" in corrections.outputs)
     findings = [*findings, *selectors.findings]
     stale = Stale(docs, project, layout, tree)
     rules = build_rules(docs, layout, tree, wishes, stale.why_dead)

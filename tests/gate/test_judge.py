@@ -104,7 +104,7 @@ def test_claims_that_do_not_fit_must_be_counted(tmp_path):
         tmp_path,
         {
             "stnl.toml": 'allowed_models = ["inherit"]\noutputs = ["agents"]\n',
-            "docs/more.md": f"# More\n\n## Rules\n\n{many}",
+            "docs/rules.md": f"# More\n\n## Rules\n\n{many}",
         },
     )
     path = repo / path_of("vscode/coder-backend")

@@ -27,8 +27,9 @@ def quoted(repo):
         ("docs/coding-guidelines.md", MANUAL, 20),
         ("docs/development/logging.md", MANUAL, 12),
         ("docs/widget-conventions.md", {}, 12),
-        ("docs/development/widgets.md", {}, 3),
-        ("docs/development/widgets.md", MANUAL, 3),
+        ("docs/widgets.md", {}, 3),
+        ("docs/adr/0001-widgets.md", MANUAL, 3),
+        ("docs/development/widgets.md", {}, 0),
         ("docs/rules/no-widgets.md", {f"docs/rules/no-part{'s' * at}.md": "# No\n" for at in range(12)}, 0),
         ("backend/plugins/kit/docs/style.md", {}, 0),
         ("templates/docs/rules.md", {}, 0),
@@ -49,6 +50,7 @@ def test_no_doubtful_doc_floods_a_file(tmp_path, path, others, count):
         ("docs/widgets.md", "# Widget guidelines\n\n" + TEXT, {}, 12),
         ("docs/widgets.md", bullets(*ORDERS), {}, 12),
         ("docs/widgets.md", bullets(*ORDERS), MANUAL, 0),
+        ("docs/development/widgets.md", bullets(*ORDERS), MANUAL, 12),
         ("docs/widgets.md", "# Widgets\n\n## Get one\n\n#" + bullets(*ORDERS), {}, 3),
         ("docs/api-reference.md", CITING + bullets(*ORDERS), {}, 0),
         (".flow/rules.md", bullets(*ORDERS), {"AGENTS.md": "See `.flow/rules.md`.\n"}, 0),
@@ -90,3 +92,12 @@ def test_a_great_many_pages_for_users_stay_out_of_the_index(tmp_path):
     pages = {f"docs/catalog-{at}.md": TEXT for at in range(41)}
     specialize(tmp_path, {**pages, "docs/how-to-test.md": "# Tests\n\nIt is blue.\n"})
     assert "how-to-test" in loaded(tmp_path) and "catalog" not in loaded(tmp_path)
+
+
+def test_a_page_that_the_config_includes_is_quoted_under_the_title_of_its_header(tmp_path):
+    files = {
+        "mkdocs.yml": "site_name: a\n",
+        "docs/style.md": f"---\ntitle: 'House style'\n---\n{TEXT}Blue.\n\n## End\n",
+    }
+    specialize(tmp_path, files, settings='[evidence]\ninclude = ["docs/style.md"]\n')
+    assert quoted(tmp_path) == len(ORDERS) and "## House style › Saving" in loaded(tmp_path)

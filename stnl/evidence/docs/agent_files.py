@@ -43,15 +43,17 @@ def reach_of(path: str, header: str) -> Reach:
     """Clients accept headers that are not YAML, such as `globs: *.ts`, so this reads them as loosely."""
     match = _PATH.fullmatch(path)
     home = as_glob(match[1]) if match else ""
-    mode = _value(header, "trigger") or _value(header, "inclusion")
-    is_always = _value(header, "alwaysApply").lower() == "true" or mode.startswith("always")
-    globs = [] if is_always else [glob for key in _GLOB_KEYS for glob in _globs(_value(header, key))]
+    mode = header_value(header, "trigger") or header_value(header, "inclusion")
+    is_always = header_value(header, "alwaysApply").lower() == "true" or mode.startswith("always")
+    globs = [] if is_always else [glob for key in _GLOB_KEYS for glob in _globs(header_value(header, key))]
     is_optional = bool(match and match["on_demand"]) or mode in ("manual", "model_decision", "auto")
     on_demand = is_optional and not (is_always or globs)
     if not globs or not _EVERYTHING.isdisjoint(globs):
         globs = ["**"] if home else []
     globs = ["!" * (glob[0] == "!") + home + from_home(glob.lstrip("!")) for glob in globs]
-    return Reach(list(dict.fromkeys(globs)), on_demand, " ".join(_value(header, "description").lstrip(">|-").split()))
+    return Reach(
+        list(dict.fromkeys(globs)), on_demand, " ".join(header_value(header, "description").lstrip(">|-").split())
+    )
 
 
 def from_home(glob: str) -> str:
@@ -59,7 +61,7 @@ def from_home(glob: str) -> str:
     return glob if "/" in glob or glob == "**" else f"**/{glob}"
 
 
-def _value(header: str, key: str) -> str:
+def header_value(header: str, key: str) -> str:
     match = re.search(rf"(?m)^{key} *:(.*(?:\n(?:[ \t]+|-).*)*)", header) if key in header else None
     value = match[1].strip() if match else ""
     return value[1:-1] if re.fullmatch(r"""(["'])[^"'\n]*\1""", value) else value

@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from stnl.evidence.docs.agent_files import reach_of
+from stnl.evidence.docs.agent_files import header_value, reach_of
 from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.citations import Citation, find_citations
 from stnl.evidence.docs.decisions import standing
@@ -85,7 +85,7 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
         remedy = f"Split or correct `{quotable(path)}`, or list it in `exclude` under [evidence] in stnl.toml."
         finding = error("doc-unread", quotable(path), f"The doc {problem}.", remedy)
         return {**doc, "findings": [finding], "skipped": finding["message"]}
-    doc["title"] = _title(blocks)
+    doc["title"] = _title(blocks) or _title_in(front_matter(text))
     if source.genre != "agent" and is_kit_doc(path, blocks):
         return _read_kit_doc(doc, blocks)
     status = standing(front_matter(text), blocks) if source.genre == "decision" else "accepted"
@@ -155,3 +155,7 @@ def _title(blocks: list[Block]) -> str:
     first, *others = [block for block in blocks if block.kind == "heading"] or [Block("heading", "", 1, 1)]
     is_above_all = all(other.level > first.level for other in others)
     return first.text if first.level == 1 or (others and is_above_all) else ""
+
+
+def _title_in(header: str) -> str:
+    return " ".join(redact(visible(header_value(header, "title"))).split())

@@ -1,7 +1,6 @@
 """The docs' statements become claims and rule sets: what maintainers wrote for agents, quotes, and an index."""
 
 import re
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title, turns_around
@@ -39,10 +38,10 @@ class Wishes(NamedTuple):
     """What the config says. `agents` and `rule_files` are whether each is written."""
 
     selectors: Selectors
+    include: list[str]
     exclude: list[str]
     agents: bool
     rule_files: bool
-    include: Sequence[str] = ()
 
 
 def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes, why_dead: Staleness) -> Rules:
@@ -53,7 +52,7 @@ def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes,
     whole = {file.path for file in written}
     rest = [doc for doc in docs if doc["path"] not in whole]
     scoper = Scoper(layout, docs, tree)
-    standings = Standings(docs, {unit.path for unit in layout.units}, scoper, tree, [*wishes.include])
+    standings = Standings(docs, {unit.path for unit in layout.units}, scoper, tree, wishes.include)
     drafts = select([doc for doc in rest if not doc["authored"]], written, scoper, standings, selectors, why_dead)
     index = build_index(rest, drafts, scoper, standings, selectors)
     quoted: dict[Scope, list[Draft]] = {}

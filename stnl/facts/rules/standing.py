@@ -46,7 +46,8 @@ class Standing(NamedTuple):
 _GUIDE = Standing(1_000_000, QUOTED, "")
 _ON_A_PRACTICE = Standing(12, QUOTED, "Its doc is on one subject, and 12 better blocks of it are quoted.")
 _ON_A_PART = Standing(3, QUOTED, "Its doc is on one part or task, and 3 better blocks of it are quoted.")
-_DOUBTFUL = Standing(3, SURE, f"Its doc may be for users or one part, so only 3 blocks from {SURE} up are quoted.")
+_FOR_USERS_TOO = Standing(3, SURE, f"Its doc may be for users, so only 3 blocks from {SURE} up are quoted.")
+_FOR_ONE_TASK = Standing(0, SURE, "Its doc is on one part or task, and is to be read whole.")
 _UNPLACED = Standing(0, SURE, "Nothing shows that its doc binds changes to this repository's code.")
 
 
@@ -92,7 +93,7 @@ class Standings:
             return _GUIDE
         if genre == "readme":
             is_for_users = parent(path) in self._units or self._readmes[parent(parent(path))] > _FEW
-            return _DOUBTFUL if is_for_users else _ON_A_PRACTICE
+            return _FOR_USERS_TOO if is_for_users else _ON_A_PRACTICE
         is_doubtful = self._is_elsewhere(doc) or (name == "part" and self._pages[shelf_of(path)] > _FEW)
         if genre in ("manual", "record") or is_a_tools(path) or (is_doubtful and not self._is_ours(doc)):
             return _UNPLACED
@@ -101,7 +102,8 @@ class Standings:
         has_rules = genre == "rules" or "rules" in _tags("paths", doc["title"])
         if (has_rules or name != "part") and genre != "decision":
             return _ON_A_PRACTICE
-        return _DOUBTFUL if is_doubtful else _ON_A_PART
+        # A few steps from a how-to mislead, and a large set of docs has many. A small one holds the team's notes.
+        return _ON_A_PART if genre == "decision" or (genre == "page" and not is_doubtful) else _FOR_ONE_TASK
 
     def _is_ours(self, doc: "Doc") -> bool:
         """Its path says that it is for contributors, a guide or the config names it, or it cites the code."""

@@ -27,10 +27,12 @@ _WITHOUT_LINES: Any = {"claims": _LINES, "commands": _LINES, "surfaces": _LINES}
 def merge(files: Files) -> tuple[FactModel, Roster]:
     from stnl.team.compose import build_facts
 
-    loaded, exclude = docs.load_docs(files), files.load(PATTERNS)[1]
+    loaded, patterns = docs.load_docs(files), files.load(PATTERNS)
     corrections, left_out = Corrections(*files.load(CORRECTIONS)), files.load(LEFT_OUT)
     try:
-        model, roster = build_facts(loaded, files.load(PROJECT), files.tree, files.load(CATALOG), corrections, exclude)
+        model, roster = build_facts(
+            loaded, files.load(PROJECT), files.tree, files.load(CATALOG), corrections, *patterns
+        )
     except Blocked as blocked:
         if left_out and blocked.result["blocked_reason"] == "BLOCKED_INSUFFICIENT_EVIDENCE":
             blocked.result |= {"findings": blocked.result["findings"] + left_out, "next_action": left_out[0]["remedy"]}
