@@ -74,7 +74,8 @@ class Standings:
         """It is one of a great many pages on single parts, and nothing ties it to contributors."""
         path = doc["path"]
         is_one_of_many = doc["genre"] in ("page", "manual", "rules") and self._pages[shelf_of(path)] > _MANY
-        return is_one_of_many and name_of(path) == "part" and not self._is_ours(doc)
+        is_on_a_part = is_one_of_many and name_of(path) == "part" and "rules" not in _tags("paths", doc["title"])
+        return is_on_a_part and not self._is_ours(doc)
 
     def _is_vouched_for(self, doc: "Doc", statement: Statement, standing: Standing) -> bool:
         """Its own section may say more than its doc does: "Rules" anywhere, or "Development" in a README."""
