@@ -48,9 +48,10 @@ class History:
         self._git, self._load_log = git, load_log
         self.text, self._renames = cache(self._text), cache(self._find_renames)
 
-    def ending_in(self, tail: str) -> list[str]:
+    def ending_in(self, tail: str, only_folders: bool = False) -> list[str]:
         """The removed files, and the folders that lost files, whose path ends so. The latest comes first."""
-        return [path for path in self._by_name.get(basename(tail), ()) if f"/{path}".endswith(f"/{tail}")]
+        found = [path for path in self._by_name.get(basename(tail), ()) if f"/{path}".endswith(f"/{tail}")]
+        return [path for path in found if path not in self._log["removed"]] if only_folders else found
 
     def age_of(self, removed: str) -> int:
         return self._ages[removed]

@@ -153,6 +153,10 @@ Write notes/next.md for each release. Helpers go in a `util.js` or `<name>/gone.
 
 The route is `/hub/b.js`; see https://h.test/hub/gone.js too.
 
+Keys start with `old.lock/`.
+
+<!-- hub/gone.js -->
+
 In `web`, run `npm run dev`.
 
 ```sh

@@ -24,6 +24,8 @@ PROJECT = {
     "test/e2e/index.test.js": 'test("x", () => {});\n',
     "web/package.json": '{"name": "web", "scripts": {"dev": "vite"}}',
     "web/src/App.jsx": "",
+    "web/Shop.Core.Tests/a.cs": "",
+    "libs/ui/lib/deep/src/cart.js": "",
     "libs/ui/package.json": '{"name": "ui", "scripts": {"test": "jest"}}',
     "check-settings.json": "{}",
     "web/src/theme/light/colors.css": "",
@@ -53,7 +55,8 @@ GONE = [
     ("Follow [the guide](docs/style%20guide.md#names).", "dead-path", "docs/style guide.md", None),
     ("Never edit `src/money/format.js` by hand.", "dead-path", "src/money/format.js", "src/money/format-price.js"),
     ("Helpers, e.g. `src/moneys/round.ts`, are pure.", "dead-path", "src/moneys/round.ts", "src/money/round.ts"),
-    ("Run `npx eslint -c config/lint.json`.", "dead-path", "config/lint.json", None),
+    ("Run `npx eslint src/indexs.js`.", "dead-path", "src/indexs.js", "src/index.js"),
+    ("See [it](web/Shop.Core.Test/a.cs).", "dead-path", "web/Shop.Core.Test/a.cs", "web/Shop.Core.Tests/a.cs"),
     ("Always run `npm run verify` before you commit.", "dead-command", "npm run verify", None),
     ("Start it with `yarn warm:up`.", "dead-command", "yarn warm:up", None),
     ("Run `CI=1 pnpm lint --fix`.", "dead-command", "pnpm lint", "pnpm lint:all"),
@@ -90,6 +93,8 @@ FINE = [
     "旧 `src/old/` 形式は廃止",
     "Serve `/config/health` from `/src/app.js` in the image, and see `/packages/ui`.",
     "Run `npm run dev`.",
+    "The cart is `src/cart.js`, a writer goes in `src/writer_mytype.js`, and notes in `Inbox/`.",
+    "Run `dotnet test web/Project.Tests/Project.Tests.csproj`.",
     "Pages are `src/[page]/index.js`, and checks `src/money/CHECK_NAME.js`. We call @src/money.js too.",
     "Users may use Vue, Svelte, or nothing. Follow [Django](https://h.test) in style.",
     "`npm run deploy:all` 자동 실행 금지",
@@ -138,10 +143,12 @@ def test_a_dead_order_is_withheld_and_a_ban_or_an_aside_is_delivered(tmp_path):
         "You must always run `npm run verify` before you commit.",
         "You must never bring back `src/globals.js`.",
         "Money must always be an integer number of `cents` (see `src/money/notes.js`).",
+        "You must always follow [the price guide](docs/prices.md) for each `Money` field.",
+        "You must never call `new` on a `Ledger`. Its factory is in [Ledgers](src/ledgers.js).",
     ]
     text = "# Contributing\n\n## Rules\n\n" + "".join(f"- {rule}\n" for rule in rules)
-    assert len(stale(tmp_path, {"CONTRIBUTING.md": text})) == 2
-    assert [rule in delivered(tmp_path) for rule in rules] == [False, True, True]
+    assert len(stale(tmp_path, {"CONTRIBUTING.md": text})) == 4
+    assert [rule[:32] in delivered(tmp_path) for rule in rules] == [False, True, True, False, True]
 
 
 def test_a_readme_counts_only_where_it_speaks_to_contributors(tmp_path):
@@ -156,10 +163,17 @@ def test_a_rule_on_any_page_is_checked_before_it_is_quoted(tmp_path):
     assert "tax.js" not in delivered(tmp_path)
 
 
-def test_a_lone_folder_is_judged_only_in_a_list_of_the_top_folders(tmp_path):
-    layout = "".join(f"- `{name}/`\n" for name in ("src", "money", "web", "e2e", "scripts", "config"))
-    text = layout + "\n" * 9 + "Notes go to `Inbox/`.\n"
-    assert [each["message"].split("`")[1] for each in stale(tmp_path, {"AGENTS.md": text})] == ["e2e/"]
+def test_a_guide_whose_paths_are_nearly_all_absent_describes_another_project(tmp_path):
+    plugin = "# Plugins\n\n" + "".join(f"- `src/{name}.js`\n" for name in ("load", "save", "quit", "index"))
+    assert stale(tmp_path, {"CONTRIBUTING.md": plugin}) == []
+    assert len(stale(tmp_path, {"CONTRIBUTING.md": plugin + "- `scripts/check.sh`\n"})) == 3
+
+
+def test_a_folder_may_be_a_project_of_its_own(tmp_path):
+    text = "# Testing\n\nRun `make vet`. See [the notes](notes.md).\n"
+    assert len(stale(tmp_path, {"libs/ui/README.md": text})) == 2
+    assert len(stale(tmp_path, {"libs/CMakeLists.txt": ""})) == 1
+    assert stale(tmp_path, {"libs/ui/LICENSE": ""}) == []
 
 
 def test_what_follows_a_clone_of_another_repository_is_its_own(tmp_path):
@@ -188,7 +202,7 @@ def test_a_renamed_file_is_told_by_how_its_name_starts(tmp_path):
 def test_an_agent_file_that_is_linked_elsewhere_need_be_right_in_one_place(tmp_path):
     (tmp_path / "AGENTS.md").symlink_to("web/AGENTS.md")
     found = stale(tmp_path, {"web/AGENTS.md": "Read [the app](./src/App.jsx) and [its store](./src/store.js).\n"})
-    assert {each["message"].split("`")[1] for each in found} == {"./src/store.js"}
+    assert [(each["path"], each["message"].split("`")[1]) for each in found] == [("web/AGENTS.md", "./src/store.js")]
 
 
 def test_a_rule_file_whose_folder_is_gone(tmp_path):

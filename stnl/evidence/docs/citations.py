@@ -32,11 +32,6 @@ _SCOPED_PACKAGE = r"@[\w-]+/[\w-]+\.js"
 _PROMPT = r"^\S*\$ "
 _WORD_WITH_SLASH = r"""(?<![^\s("'=])[\w.@-]+/[^\s"'`,;)|]*"""
 _CLAUSE_END = r"[(—–]|, (?=\w)(?!or |nor |and |ou |nem )| - |: (?=\w)"
-# How a command ends at an argument that is an output, or a test that may be made up.
-_MAY_BE_ABSENT = (
-    r"(?i)(?:>|-o|--\S*(?:out|report|dest|to)\S*?)[ =]?\S+$|^(?:git|cp|docker|curl) "
-    r"|(?:test|spec)[^/]*\.(?!\w*proj|json)\w+(?::\S*)?$"
-)
 _SCRIPT = (
     r"(?:(?:ba|z)?sh|python3?|node|tsx|ruby|php|perl|pwsh|source|(?:uv|poetry|go|bun) run(?: python)?) (\S+\.\w+)(?!\S)"
 )
@@ -94,7 +89,8 @@ def _in_prose(block: Block) -> Iterator[Citation]:
             before = block.text[: max(block.text.find(label), 0)][-_CONTEXT:]
             link = _Named("link", redact(path), not before.endswith("Example: "))
             if not _says("absent.as_yet", f"{before} {label}", last=8):
-                yield _citation(block, link, not _is_aside(before))
+                is_order = _says("orders", sentences(before, ";")[-1]) or _says("reading", before, last=1)
+                yield _citation(block, link, is_order and not _is_aside(before))
     plain = _without_code(block.text)
     labels = {label.strip("`") for label, _ in block.links}  # The link says where it is.
     for (start, end), named in _named_in(block.text, plain):
@@ -169,9 +165,9 @@ def _in_code(block: Block) -> Iterator[Citation]:
         is_argument, last = last.endswith("\\") and not last.endswith(("&& \\", "; \\")), command
         for named in _in_command(command, folder):
             if not (is_argument and named.kind == "task") and not _says("absent.remark", said):
-                is_sample = named.kind != "task" and _says("doubt.examples", f"{lead_in} {said}")
+                is_sample = named.kind == "script" and _says("doubt.examples", f"{lead_in} {said}")
                 is_doubted = is_sample or _says("doubt.elsewhere", said)
-                named = named._replace(firm=named.firm and is_firm and not is_doubted, is_presumed=named.kind != "path")
+                named = named._replace(firm=named.firm and is_firm and not is_doubted, is_presumed=True)
                 yield {**_citation(block, named, True), "line": number, "end_line": number}
         if entered := re.findall(r"\bcd (\S+)", command) if "cd " in command else []:
             is_clone = "/" not in entered[-1] and f"/{entered[-1]}" in block.text.partition("git clone")[2]
@@ -194,14 +190,8 @@ def _in_command(line: str, folder: str) -> Iterator[_Named]:
             yield _Named("task", command, True, folder)
         for word in re.finditer(_WORD_WITH_SLASH, command) if program not in words(WORDS, "makers") else ():
             if (path := _as_path(word[0])) not in ("", run):
-                yield _Named("path", path, "." in path and _reads_last(command[: word.end()]), folder)
+                yield _Named("path", path, False, folder)
         folder = rest if program == "cd" else folder
-
-
-def _reads_last(command: str) -> bool:
-    from stnl.evidence.programs.known import is_known, program_of
-
-    return is_known(program_of(command.partition(" ")[0])) and not re.search(_MAY_BE_ABSENT, command)
 
 
 def _is_program(word: str) -> bool:

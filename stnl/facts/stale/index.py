@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from stnl.facts.stale.names import WORDS, successor
-from stnl.repo.paths import basename, parent, upwards
+from stnl.repo.paths import basename, parent, upwards, within
 from stnl.repo.tree import Tree
 from stnl.text.phrases import words_of
 from stnl.text.wordlists import entries, words
@@ -48,15 +48,17 @@ class Index:
             found[name[len(stem) :]][stem] = path
         return found
 
-    def is_unlisted(self, path: str) -> bool:
-        """Whether the file may be there though git does not list it."""
+    def may_be_there(self, path: str) -> bool:
+        """Whether a developer may have the file though git does not list it."""
         if any(f"/{folder}/" in f"/{path}/" for folder in entries(WORDS, "set_aside_folders")):
             return True
         if any(each in self._tracked.submodules or each in self._tree.file_set for each in upwards(path)):
             return True
+        if self._has_sample(path):
+            return True
         return not path.startswith("../") and (self._tracked.ignores(path) or self._tracked.ignores(f"{path}/_"))
 
-    def has_sample(self, path: str) -> bool:
+    def _has_sample(self, path: str) -> bool:
         own = set(words_of(basename(path)))
         siblings = (set(words_of(basename(each))) for each in self.children(parent(path)))
         return any(own < named and named - own <= words(WORDS, "samples") for named in siblings)
@@ -67,18 +69,26 @@ class Index:
         return f"/{bare}." in self._listing
 
     def moved(self, tail: str) -> str:
-        """The one path that ends most like this one."""
+        """The one path that ends most like this one. Folders far apart often share a name, so that is not enough."""
         parts = tail.split("/")
         found = next(filter(None, (self.ending_in("/".join(parts[start:])) for start in range(len(parts)))), [])
-        return found[0] if len(found) == 1 and not found[0].startswith("vendor/") else ""
+        if len(found) != 1 or found[0].startswith("vendor/"):
+            return ""
+        is_near = found[0].endswith("/".join(parts[-2:])) or within(found[0], parent(tail))
+        return found[0] if suffix(tail) or is_near else ""
 
     def renamed(self, path: str) -> str:
         """The same path with a near name for its first missing part, if that leads to something."""
         missing = min((each for each in upwards(path) if not self.exists(each)), key=len, default=path)
         folder, name, rest = parent(missing), basename(missing), path[len(missing) :]
-        alike = self._by_kind(folder).get(name[len(_stem(name)) :], {})
-        stems = {stem: each for stem, each in alike.items() if self.exists(each + rest)}
-        found = successor(_stem(name), stems)
+        stem = name if rest else _stem(name)  # A folder's name has no ending, even if it has dots.
+        alike = (
+            {basename(each): each for each in self.children(folder)}
+            if rest
+            else self._by_kind(folder)[name[len(stem) :]]
+        )
+        stems = {new: each for new, each in alike.items() if self.exists(each + rest)}
+        found = successor(stem, stems)
         return found and stems[found] + rest
 
     def related(self, path: str) -> str:

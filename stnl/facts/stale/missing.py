@@ -1,6 +1,8 @@
 """What the docs cite and the listing lacks, judged without history, so that every clone withholds the same rules."""
 
+import os
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -15,10 +17,12 @@ from stnl.facts.stale.names import GUIDE, WORDS, is_current
 from stnl.facts.stale.paths import Paths
 from stnl.facts.stale.tasks import Tasks
 from stnl.facts.surfaces import Layout
+from stnl.repo.filenames import to_system
+from stnl.repo.paths import join, parent
 from stnl.repo.tree import Tree
 from stnl.result import Finding
 from stnl.text.quoting import quotable
-from stnl.text.wordlists import entries, load
+from stnl.text.wordlists import entries, load, words
 
 
 class Dead(NamedTuple):
@@ -46,6 +50,7 @@ class Stale:
         return ""
 
     def _dead_in(self, doc: Doc) -> Iterator[Dead]:
+        is_foreign = cache(lambda: not (doc["authored"] or doc["kit"]) and self._paths.are_foreign(doc["citations"]))
         for citation in [*glob_citations(doc["authored"]["globs"] if doc["authored"] else []), *doc["citations"]]:
             kind, text, folder = citation["kind"], citation["text"], citation["folder"]
             if not _speaks_of_this_repository(doc, citation) or (folder and not self._paths.has_folder(folder)):
@@ -58,24 +63,28 @@ class Stale:
                 if citation["firm"] and not self._has_framework(text):
                     yield Dead(citation, text, "")
             else:
-                likely = self._paths.gone(citation, doc["path"], doc["citations"])
-                if likely or (likely is not None and _is_binding(doc, citation)):
+                likely = self._paths.gone(citation, doc["path"])
+                if likely or (likely == "" and _is_binding(doc, citation) and not (kind == "path" and is_foreign())):
                     yield Dead(citation, text, likely)
 
     def _is_here(self, dead: Dead, doc: Doc) -> bool:
         """A guide comes back to this repository with its next section. Another page may not."""
+        folder = parent(doc["path"])
+        licences = (join(folder, name) for name in words(WORDS, "licences"))
+        if doc["genre"] == "readme" and folder != "." and not self._tree.file_set.isdisjoint(licences):
+            return bool(dead.likely)
         where = doc["path"], dead.citation["line"], dead.citation["end_line"]
         return dead.citation["kind"] == "link" or not self._context.is_abroad(*where, doc["rank"] <= GUIDE)
 
     def _clear_twins(self, docs: list[Doc]) -> None:
-        """An agent file is often linked into another folder. What it cites need be right from one of them only."""
+        """An agent file is often linked to. It is reported once, for what is wrong from each of its places."""
         twins: dict[str, list[str]] = {}
-        for doc in docs:
-            if doc["authored"] and not doc["authored"]["globs"]:
-                twins.setdefault(doc["authored"]["text"], []).append(doc["path"])
+        for path in (doc["path"] for doc in docs if doc["authored"]):
+            twins.setdefault(os.path.realpath(to_system(self._tree.root, path)), []).append(path)
         for paths in twins.values():
             dead = set.intersection(*({each.name for each in self._dead[path]} for path in paths))
-            self._dead |= {path: [each for each in self._dead[path] if each.name in dead] for path in paths}
+            real = min(paths, key=lambda path: os.path.islink(to_system(self._tree.root, path)))
+            self._dead |= {path: [] for path in paths} | {real: [e for e in self._dead[real] if e.name in dead]}
 
     def _has_framework(self, name: str) -> bool:
         """Without any manifest there is no telling."""

@@ -1,5 +1,6 @@
 """What a cited name may have become, and which names are only made up."""
 
+import re
 from collections.abc import Iterable
 
 from stnl.repo.paths import basename
@@ -8,17 +9,17 @@ from stnl.text.wordlists import words
 WORDS = "facts/stale/words"
 
 GUIDE, _LAST_CURRENT = 1, 3  # By Doc.rank.
-_MAX_COMPARED, _MAX_ADDED_WORDS = 500, 2
+_MAX_COMPARED = 500
+_MADE_UP = r"my(?!sql|py|st)[a-z]+"
 
 
 def successor(name: str, names: Iterable[str]) -> str:
-    """A name with the same words and at most two more, or one that is spelled almost the same; or ""."""
+    """A name with the same words and at most one more, or one that is spelled almost the same; or ""."""
     from difflib import get_close_matches
 
     old = set(_words(name)) if len(name) > 1 else set()
     others = sorted(other for other in names if other[:1].isalnum() == name[:1].isalnum())[:_MAX_COMPARED]
-    added = {other: len(new - old) for other in others if old and old <= (new := set(_words(other)))}
-    grown = sorted((other for other in added if added[other] <= _MAX_ADDED_WORDS), key=added.__getitem__)
+    grown = [other for other in others if old and old <= (new := set(_words(other))) and len(new - old) <= 1]
     return "".join((get_close_matches(name, others, 1, 0.88) or grown)[:1])
 
 
@@ -41,4 +42,4 @@ def _words(name: str) -> tuple[str, ...]:
 
 
 def is_made_up(name: str) -> bool:
-    return not words(WORDS, "made_up").isdisjoint(_words(name))
+    return any(word in words(WORDS, "made_up") or re.fullmatch(_MADE_UP, word) for word in _words(name))

@@ -18,6 +18,7 @@ from stnl.text.phrases import clause_words, negated
 from stnl.text.wordlists import load, words
 
 _MAX_DOCS, _MAX_LINE, _MAX_VERSIONS, _BAN_REACH = 200, 2000, 40, 6
+_COMMENT = r"(?sm)^ *<!--.*?(?:-->|\Z)"
 _URL = r"\w://\S+"
 # Whole, so neither the end of `<name>/index.ts` nor the start of `test_*.py`. Routers have folders such as `[id]`.
 _PATH = r"(?<![\w.@+/<>}~$\\-])(?<![^*]\*)((?:[\w.@+/-]|(?<=/)[(\[]+[\w.-]+[)\]]+(?=[/.]))++)(?:(?<=/)|(?![<{$]|\*\.))"
@@ -37,7 +38,8 @@ class Outlived:
 
     def findings(self, doc_path: str) -> list[Finding]:
         found: dict[str, Finding] = {}
-        for number, line in enumerate(self._tree.text(doc_path).split("\n"), 1):
+        text = re.sub(_COMMENT, lambda comment: "\n" * comment[0].count("\n"), self._tree.text(doc_path))
+        for number, line in enumerate(text.split("\n"), 1):
             for kind, name, likely, age in self._gone_from(line, number, doc_path):
                 is_banned = not likely and negated(clause_words(line.partition(name)[0])[-_BAN_REACH:])
                 if name not in found and not is_banned and line.strip() in self._history.text(doc_path, age):
@@ -65,12 +67,12 @@ class Outlived:
         is_guide = source_of(doc_path).rank <= GUIDE
         if not tail or ("/" not in tail and not is_guide) or any(map(index.exists, places)) or is_local(tail):
             return None
-        removed = history.ending_in(tail)
+        removed = history.ending_in(tail, only_folders=cited.endswith("/"))
         plain = [place for place in places if place in removed]
         if not plain and (not removed or not is_guide or cited[0] == "/" or index.ending_in(tail)):
             return None
         gone = (plain or removed)[0]
-        if history.comes_and_goes(gone) or index.is_unlisted(gone) or index.has_sample(gone):
+        if history.comes_and_goes(gone) or index.may_be_there(gone):
             return None
         age, namesakes = history.age_of(gone), index.ending_in(tail)
         new = history.new_name(gone, index.exists)

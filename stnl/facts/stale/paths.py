@@ -12,8 +12,7 @@ from stnl.repo.paths import basename, depth, join, parent, upwards, within
 from stnl.repo.tree import Tree
 from stnl.text.wordlists import words
 
-_MAX_PLACES, _MAX_NAMESAKES = 5, 5
-_LINES_AROUND, _MAX_STEPS, _MAX_TYPOS = 6, 2, 3
+_MAX_PLACES, _MAX_STEPS, _MAX_TYPOS, _FOREIGN_SHARE = 5, 2, 3, 4
 _OF_A_SITE = (".rst", ".adoc", ".txt")  # Their links start at a folder that only the site's config names.
 
 
@@ -28,68 +27,49 @@ class Paths:
         tail = tail_of(cited)
         return not tail or any(path in self._tree.folders for path in self._index.ending_in(tail))
 
-    def gone(self, citation: Citation, doc_path: str, others: list[Citation]) -> str | None:
-        """None unless the path is gone; else its likely new name, or "". One in doubt must have such a name.
+    def are_foreign(self, citations: list[Citation]) -> bool:
+        """Whether hardly any of a doc's paths is here, as when it describes a plugin or a user's project."""
+        tails = {tail_of(each["text"]) for each in citations if each["kind"] == "path" and each["firm"]}
+        found = [bool(self._index.ending_in(tail)) for tail in tails if "/" in tail]
+        return len(found) >= _FOREIGN_SHARE and sum(found) * _FOREIGN_SHARE <= len(found)
 
-        A link starts at its doc or a folder above. Any other path may start at any folder.
-        `others` are all that the doc cites.
-        """
-        cited, tail = citation["text"].lstrip("/"), tail_of(citation["text"])
-        if cited != citation["text"] and not self._starts_at_root(citation, tail):
-            return None
+    def gone(self, citation: Citation, doc_path: str) -> str | None:
+        """None unless the path is gone; else its likely new name, or "". One in doubt must have such a name."""
+        index, cited, tail = self._index, citation["text"].lstrip("/"), tail_of(citation["text"])
         places = [join(folder, cited) for folder in upwards(parent(doc_path))]
         places += [join(citation["folder"], cited)] if citation["folder"] else []
-        if not tail or any(map(self._index.exists, places)) or places[0].startswith("../"):
+        if not tail or any(map(index.exists, places)) or places[0].startswith("../"):
             return None
+        if cited != citation["text"] and not self._starts_at_root(citation, tail):
+            return None
+        rooted = [place for place in places if index.exists(place[: len(place) - len(tail)] + tail.partition("/")[0])]
         is_link = citation["kind"] == "link" and not doc_path.endswith(_OF_A_SITE)
-        is_in_layout = "/" not in tail and self._is_in_layout(citation, others)
-        if "/" not in tail and not (citation["firm"] or is_link or is_in_layout):
-            return None
-        namesakes = [] if is_link or (is_in_layout and cited.endswith("/")) else self._index.ending_in(tail)
-        is_import = not is_link and not suffix(tail) and cited.partition("/")[0] in self._imported
-        if is_import or self._is_one_of(namesakes, tail) or self._need_not_exist(tail):
-            return None
-        rooted = [
-            place for place in places if self._index.exists(place[: len(place) - len(tail)] + tail.partition("/")[0])
-        ]
-        if not is_link and self._is_seen_from_outside(cited if rooted else tail, bool(rooted)):
+        if (not is_link and self._may_mean_another(citation, rooted)) or self._need_not_exist(tail):
             return None
         source, places = places[0] if is_link else tail, rooted or places
-        may_mean_another = namesakes or not words(WORDS, "made").isdisjoint(tail.split("/"))
-        is_firm = citation["firm"] and (
-            not may_mean_another or any(self._index.exists(parent(each)) for each in rooted)
-        )
+        may_be_made = not words(WORDS, "made").isdisjoint(tail.split("/"))
+        is_firm = citation["firm"] and (not may_be_made or any(index.exists(parent(each)) for each in rooted))
         if is_firm and not is_link:
-            places += [join(folder, basename(tail)) for folder in self._index.ending_in(parent(tail))[:_MAX_PLACES]]
-        renamed = next(filter(None, map(self._index.renamed, places)), "")
+            places += [join(folder, basename(tail)) for folder in index.ending_in(parent(tail))[:_MAX_PLACES]]
+        renamed = next(filter(None, map(index.renamed, places)), "")
         is_ours = self._is_linked_path(cited, doc_path) if is_link else self._looks_ours(citation, rooted)
-        is_sure = is_firm and (is_ours or is_in_layout)
+        is_sure = is_firm and is_ours
         is_route = is_link and not is_ours and "/" in cited
-        is_other_file = "/" not in cited and not is_link and len(basename(renamed)) > len(tail) + _MAX_TYPOS
+        is_other_file = "/" not in tail and not is_link and len(basename(renamed)) > len(tail) + _MAX_TYPOS
         if not is_sure and (not renamed or is_route or is_other_file):
             return None
         # These are slow, so they come last.
-        if (not cited.endswith("/") and self._index.compiled_from(source)) or any(map(self._index.is_unlisted, places)):
+        if (not cited.endswith("/") and index.compiled_from(source)) or any(map(index.may_be_there, places)):
             return None
-        if any(map(self._index.has_sample, places)):
-            return None
-        return (self._index.moved(tail) or renamed or self._index.related(places[0])) if is_sure else renamed
+        return (index.moved(tail) or renamed or index.related(places[0])) if is_sure else renamed
 
-    def _is_one_of(self, namesakes: list[str], tail: str) -> bool:
-        """Whether the doc may mean one of these paths, which end in the cited one."""
-        is_common = len(namesakes) > (0 if suffix(tail) and "/" not in tail else _MAX_NAMESAKES)
-        return is_common or any(self._starts_home(path, tail) for path in namesakes)
-
-    def _is_in_layout(self, citation: Citation, others: list[Citation]) -> bool:
-        """A lone name may be anything, unless it is listed among names that are at the top of the repository."""
-        near = {each["text"] for each in others if abs(each["line"] - citation["line"]) <= _LINES_AROUND}
-        name = citation["text"]
-        alike = [each for each in near if "/" not in each[:-1] and each.endswith("/") == name.endswith("/")]
-        there = sum(self._index.exists(each.rstrip("/")) for each in alike)
-        if there < 2 or 3 * there < 2 * len(alike) or not (name.endswith("/") or suffix(name) in self._suffixes):
-            return False
-        is_nested = any(self._index.exists(join(folder, name)) for each in near for folder in upwards(each.strip("/")))
-        return not is_nested and sum(self._index.exists(join(home, name)) for home in self._homes) < 2
+    def _may_mean_another(self, citation: Citation, rooted: list[str]) -> bool:
+        """Unlike a link, a path in text may start at any folder, or be an import. A lone name may be anything."""
+        cited, tail = citation["text"].lstrip("/"), tail_of(citation["text"])
+        if ("/" not in tail and not citation["firm"]) or self._index.ending_in(tail):
+            return True
+        is_import = not suffix(tail) and cited.partition("/")[0] in self._imported
+        return is_import or self._is_seen_from_outside(cited if rooted else tail, bool(rooted))
 
     def _is_linked_path(self, cited: str, doc_path: str) -> bool:
         """A docs site also links to routes, and to names such as `shop.Order`."""

@@ -23,7 +23,7 @@ _NAME = r"[a-z][\w:.-]*(?<![:.-])"
 
 class Tasks:
     def __init__(self, tree: Tree, project: Project, context: Context) -> None:
-        self._packages, self._context = project["packages"], context
+        self._tree, self._packages, self._context = tree, project["packages"], context
         self._names: dict[str, dict[str, set[str]]] = {}
         self._holders: dict[tuple[str, str], set[str]] = {}
         self._may_be_no_task, self._manifests = cache(self._no_task), Manifests(tree)
@@ -46,6 +46,8 @@ class Tasks:
         # Unless the command names its package, the reader may be meant to stand in any.
         if holders and (not call.package or call.everywhere or not holders.isdisjoint(upwards(home))):
             return None
+        if runner == "make" and self._is_generated(doc_path):
+            return None
         if not call.has_verb and self._may_be_no_task(program, name):
             return None
         if self._context.defines(name, doc_path, citation["line"], citation["end_line"]):
@@ -66,6 +68,11 @@ class Tasks:
         else:
             folders = [*upwards(parent(doc_path)), *islice(tables, 1)]
         return next((folder for folder in folders if folder in tables), None)
+
+    def _is_generated(self, doc_path: str) -> bool:
+        """Whether the reader's Makefile is written by another tool."""
+        sources = (join(folder, name) for folder in upwards(parent(doc_path)) for name in words(WORDS, "make_sources"))
+        return not self._tree.file_set.isdisjoint(sources)
 
     def _no_task(self, program: str, name: str) -> bool:
         """A bare name may be the runner's own command, or a program that a dependency installs."""
