@@ -47,10 +47,7 @@ def deliveries(facts: FactModel, clients: Sequence[str], with_files: bool) -> di
         if borrowed := done.get(rules.also_loads):
             paths = {artifact.path for artifact in borrowed.artifacts}
             rows += [row for row in borrowed.table["rows"] if row["path"] in paths]
-        # Where a table leads to it anyway, a folder's own AGENTS.md needs no copy.
-        whole = [file for file in lacking[client] if rules.block and _is_folders_own(file, facts.agent_files)]
-        rows += _rows(whole)
-        for file in [*_copies([file for file in lacking[client] if file not in whole]), *([] if borrowed else quoted)]:
+        for file in [*_copies(lacking[client]), *([] if borrowed else quoted)]:
             artifact = rules.artifact(file.name, file.globs, file.body)
             if written.setdefault(artifact.path, artifact) != artifact:  # Another client lacks another part of it.
                 artifact = rules.artifact(f"{file.name}-for-{client}", file.globs, file.body)
@@ -64,10 +61,6 @@ def _to_the_originals(files: list[AgentFile], rules: Loading) -> Delivery:
     """Where no rule file is written, the table leads to the maintainers' own."""
     loaded, lacking = _sorted_out(files, rules, [])
     return Delivery([], Table(by_itself=False, rows=_rows([*lacking, *(f for f in loaded if f.globs)]), rest=""))
-
-
-def _is_folders_own(file: AgentFile, originals: list[AgentFile]) -> bool:
-    return bool(file.globs) and file.path.endswith("/AGENTS.md") and file in originals
 
 
 def _rows(files: Iterable[AgentFile]) -> list[Row]:

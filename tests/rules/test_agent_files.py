@@ -25,6 +25,7 @@ FOLDERS = {
     ("path", "header", "loaded_by"),
     [
         ("AGENTS.md", "", {"claude", "vscode", "cursor", "codex", "opencode"}),
+        ("backend/app/blog/AGENTS.md", "", {"claude", "vscode", "cursor", "opencode"}),
         ("CLAUDE.md", "", {"claude", "vscode"}),
         ("GEMINI.md", "", {"gemini", "vscode"}),
         (".claude/rules/a.md", "", {"claude", "vscode"}),
@@ -39,13 +40,6 @@ def test_a_file_is_copied_whole_for_each_client_that_does_not_load_it(tmp_path, 
     for client, folder in FOLDERS.items():
         specialize(tmp_path / client, {path: header + WHOLE}, [client], 'outputs = ["rules"]\n')
         assert "".join(rule_files(tmp_path / client, folder).values()).count(WHOLE) == (client not in loaded_by), client
-
-
-def test_a_table_leads_to_a_folders_own_agents_md_and_to_no_copy(tmp_path):
-    specialize(tmp_path, {"backend/app/blog/AGENTS.md": WHOLE}, list(FOLDERS), 'outputs = ["rules"]\n')
-    assert not any(rule_files(tmp_path, folder) for folder in FOLDERS.values())
-    row = "- `backend/app/blog/**`: `backend/app/blog/AGENTS.md`\n"
-    assert all((tmp_path / name).read_text().count(row) == 1 for name in ("AGENTS.md", "GEMINI.md"))
 
 
 @pytest.mark.parametrize("own", ["Be brief.\n", ""])

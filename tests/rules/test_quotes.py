@@ -339,4 +339,4 @@ def test_all_that_loads_for_a_path_fits_the_room(tmp_path):
         f"{home}docs/dev/part-{at}-conventions.md": "# Part\n\nIt is blue.\n" for home in homes for at in range(60)
     }
     specialize(tmp_path, docs)
-    assert ROOM < len(loaded(tmp_path, TEST)) < ROOM + GENERAL_INDEX_ROOM + 400
+    assert ROOM < len(loaded(tmp_path, TEST)) < ROOM + GENERAL_INDEX_ROOM + 500  # With a header and the lines on more.
