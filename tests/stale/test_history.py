@@ -107,7 +107,7 @@ def test_a_file_that_was_moved_without_git_is_found_with_its_near_name(tmp_path)
 
 
 def test_a_sample_of_a_private_file_is_no_private_file(tmp_path):
-    start(tmp_path, {"AGENTS.md": "Run `cp .env.example .env`.\n", ".env.example": "A=1\n"})
+    start(tmp_path, {"AGENTS.md": "Copy .env.example to .env\n", ".env.example": "A=1\n"})
     git(tmp_path, "mv", ".env.example", "env.ini")
     assert found(tmp_path) == [(1, ".env.example", "env.ini")]
 

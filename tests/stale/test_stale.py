@@ -70,6 +70,7 @@ GONE = [
     ("For an example, see `src/money/vat.js`.", "dead-path", "src/money/vat.js", None),
     ("From the repo root, run `make vet`.", "dead-command", "make vet", None),
     ("Start from [the handlers](./src/routes/).", "dead-path", "./src/routes/", None),
+    ("Themes are in `web/theme/light`.", "dead-path", "web/theme/light", "web/src/theme/light"),
     ("Always keep state in Redux.", "dead-framework", "Redux", None),
 ]
 
@@ -93,6 +94,8 @@ FINE = [
     "旧 `src/old/` 形式は廃止",
     "Serve `/config/health` from `/src/app.js` in the image, and see `/packages/ui`.",
     "Run `npm run dev`.",
+    "Answer `src/list` and `src/money/Ledger`. Put the rule at `src/money/rule.js`.",
+    'Run `ssh box "true && make vet"`.',
     "The cart is `src/cart.js`, a writer goes in `src/writer_mytype.js`, and notes in `Inbox/`.",
     "Run `dotnet test web/Project.Tests/Project.Tests.csproj`.",
     "Pages are `src/[page]/index.js`, and checks `src/money/CHECK_NAME.js`. We call @src/money.js too.",

@@ -186,7 +186,7 @@ def _in_command(line: str, folder: str) -> Iterator[_Named]:
         run = _as_path(script[1] if script else program if _is_program(program) else "")
         if run:
             yield _Named("script", run, True, folder)
-        elif rest and program in words(WORDS, "runners"):
+        elif rest and program in words(WORDS, "runners") and rest.count('"') % 2 == 0:  # Else it ends a quoted line.
             yield _Named("task", command, True, folder)
         for word in re.finditer(_WORD_WITH_SLASH, command) if program not in words(WORDS, "makers") else ():
             if (path := _as_path(word[0])) not in ("", run):

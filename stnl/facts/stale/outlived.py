@@ -17,7 +17,8 @@ from stnl.result import Finding
 from stnl.text.phrases import clause_words, negated
 from stnl.text.wordlists import load, words
 
-_MAX_DOCS, _MAX_LINE, _MAX_VERSIONS, _BAN_REACH = 200, 2000, 40, 6
+_MAX_DOCS, _MAX_TEXT, _MAX_LINE = 200, 200_000, 2000
+_MAX_VERSIONS, _BAN_REACH = 40, 6
 _COMMENT = r"(?sm)^ *<!--.*?(?:-->|\Z)"
 _URL = r"\w://\S+"
 # Whole, so neither the end of `<name>/index.ts` nor the start of `test_*.py`. Routers have folders such as `[id]`.
@@ -38,7 +39,7 @@ class Outlived:
 
     def findings(self, doc_path: str) -> list[Finding]:
         found: dict[str, Finding] = {}
-        text = re.sub(_COMMENT, lambda comment: "\n" * comment[0].count("\n"), self._tree.text(doc_path))
+        text = re.sub(_COMMENT, lambda comment: "\n" * comment[0].count("\n"), self._tree.text(doc_path)[:_MAX_TEXT])
         for number, line in enumerate(text.split("\n"), 1):
             for kind, name, likely, age in self._gone_from(line, number, doc_path):
                 is_banned = not likely and negated(clause_words(line.partition(name)[0])[-_BAN_REACH:])
@@ -53,7 +54,7 @@ class Outlived:
         text = re.sub(_URL, "", line[:_MAX_LINE])
         for word in re.findall(_PATH, text) if "/" in text or "`" in text or "." in text[:-1] else ():
             cited = word.rstrip(".").removeprefix("@")
-            is_path = "/" in cited or suffix(cited)[1:2].isalpha() or f"`{cited}`" in text or f"]({cited})" in text
+            is_path = re.search(r"/|\.[a-zA-Z]", cited) or f"`{cited}`" in text or f"]({cited})" in text
             if is_path and (gone := self._path(cited, doc_path)):
                 yield "path", cited, *gone
         for call in self._calls.finditer(text):

@@ -97,17 +97,14 @@ class Paths:
         return start in self._homes or (basename(start) in words(WORDS, "roots") and parent(start) in self._homes)
 
     def _looks_ours(self, citation: Citation, rooted: list[str]) -> bool:
-        """`api/v1` may be a route, `net/http` a module, `fix/login` a branch, and a bare name anything."""
+        """Without a suffix or a closing slash it may be a route, module, method or branch, as `tools/call` is."""
         tail = tail_of(citation["text"])
         if "/" not in tail:
             return citation["kind"] == "script" and suffix(tail) == ".sh"
         if suffix(tail) in self._suffixes or citation["kind"] == "script":
             return (bool(rooted) or self._has_start(tail)) and not self._is_shortened(tail)
-        is_deep = tail.count("/") > 1 or citation["text"].endswith("/")
-        if not is_deep and (parent(tail) in self._homes or re.fullmatch("[a-z]+[A-Z].*", basename(tail))):
-            return False  # A package's feature, or a function.
-        is_folder = not suffix(tail) or any(suffix(each) for place in rooted for each in self._folders_beside(place))
-        return is_folder and any(is_deep or self._starts_home(place, tail) for place in rooted)
+        is_folder = citation["text"].endswith("/") or citation["text"].startswith(("./", "/"))
+        return bool(rooted and (is_folder or (not suffix(tail) and self._index.moved(tail))))
 
     def _has_start(self, tail: str) -> bool:
         """Whether its folder can be told, or all but its first folder is found under another name."""
@@ -121,10 +118,6 @@ class Paths:
         """As `core/colors.xml` is for `core/src/main/res/values/colors.xml`."""
         namesakes = self._index.ending_in(basename(tail))[:MAX_SIBLINGS]
         return any(within(path, parent(tail)) and depth(path) - depth(tail) > _MAX_STEPS for path in namesakes)
-
-    def _folders_beside(self, path: str) -> frozenset[str]:
-        """Only where these have dots in their names, as in .NET, is `src/Shop.Core` no member of a module."""
-        return self._tree.folders.intersection(self._index.children(parent(path)))
 
     def _need_not_exist(self, tail: str) -> bool:
         """A folder named like a build's output is judged only if git tracks it."""
