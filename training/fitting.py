@@ -14,7 +14,7 @@ GRADES = {"0": (0.0, 1.1), "1": (0.23, 1.0), "2": (0.8, 1.15), "3": (1.0, 2.0)}
 # A word that fewer repositories use would only teach the model who they are.
 LEAST_REPOSITORIES = 4
 # Smaller weights are left out: they change little, and every build must load the rest.
-LEAST_WEIGHT = 10
+LEAST_WEIGHT = 12
 PENALTY = 3.0
 STEPS = 500
 # Where a word shares a weight with the others of its kind, and how much that weight counts.

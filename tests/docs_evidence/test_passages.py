@@ -15,10 +15,10 @@ def test_an_item_keeps_its_sentences_sub_items_and_code():
 
 
 def test_a_paragraph_keeps_its_samples_and_what_carries_on_from_it():
-    text = "Name the unit.\n\nBad:\n\n```\nsize\n```\n\nHowever, counts need none.\n\nSomething else is said here.\n"
+    text = "Name the unit.\n\nBad:\n\n```\nsize\n```\n\nHowever, counts need none.\n\nInstead of a size, count.\n"
     assert texts(text) == [
         "Name the unit.\nBad:\n```\nsize\n```\nHowever, counts need none.",
-        "Something else is said here.",
+        "Instead of a size, count.",
     ]
 
 

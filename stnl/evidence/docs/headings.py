@@ -2,17 +2,20 @@
 
 import re
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from stnl.evidence.docs.passages import Passage
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 
+if TYPE_CHECKING:
+    from stnl.evidence.docs.passages import Passage
 
-def heading_tags(passage: Passage) -> frozenset[str]:
+
+def heading_tags(passage: "Passage") -> frozenset[str]:
     """What the nearest heading, or a short lead-in, declares."""
     return _heading_tags(passage.headings[-1] if passage.headings else "", passage.lead)
 
 
-def permits(passage: Passage) -> bool:
+def permits(passage: "Passage") -> bool:
     """What tells an exception to a rule from advice on errors, which has the same heading."""
     return bool(re.search(r"\b(?:may|exempt|allowed|podem?|isent[ao]s?)\b", passage.prose))
 
@@ -24,6 +27,18 @@ def turns_around(heading: str) -> bool:
 
 def is_aside(heading: str) -> bool:
     return "aside" in _heading_tags(heading, "")
+
+
+@lru_cache(maxsize=64)
+def is_off_topic(headings: tuple[str, ...]) -> bool:
+    """One of them, however far up, opens a part that is not about changing the code."""
+    return any("off-topic" in _heading_tags(heading, "") for heading in headings)
+
+
+@lru_cache(maxsize=64)
+def is_procedure(headings: tuple[str, ...], lead: str) -> bool:
+    """Whether a numbered list in this place holds the steps of one task, and not rules that each stand alone."""
+    return any("procedure" in _heading_tags(label, "") for label in (*headings[-1:], lead.rpartition(". ")[2]))
 
 
 @lru_cache(maxsize=256)

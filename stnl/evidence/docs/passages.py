@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from stnl.evidence.docs.blocks import Block
+from stnl.evidence.docs.headings import is_procedure
 from stnl.evidence.docs.links import linked_path
 from stnl.evidence.records import CUT
 from stnl.text.quoting import code_span, quotable
@@ -19,6 +20,7 @@ MAX_PASSAGE = 1200
 
 _WORDS = "evidence/docs/words/passages"
 _MAX_GROUP = 800
+_MAX_STEPS = 1100
 _MAX_CHOICES = 600
 _MAX_CODE = 360
 # An item of no more words than this is a fragment of its lead-in.
@@ -109,11 +111,13 @@ class _Section:
         size = sum(len(block.text) for block in (*lead, *blocks))
         # The few items that complete a sentence are choices or conditions, and a part of them would mislead.
         is_whole |= bool(lead) and lead[-1].text.count(" ") > 1 and size <= _MAX_CHOICES
-        if lead and is_whole and size <= _MAX_GROUP and not self.singly:
-            shape: Shape = "table" if first.kind == "row" else "steps" if first.marker == "number" else "list"
-            yield self._passage([*lead, *blocks], shape, below=len(lead))
-            return
+        is_whole &= bool(lead) and size <= _MAX_GROUP
         introduction = self._text(lead[-1]) if lead else ""
+        is_whole |= first.marker == "number" and size <= _MAX_STEPS and is_procedure(first.headings, introduction)
+        if is_whole and not self.singly:
+            shape: Shape = "table" if first.kind == "row" else "steps" if first.marker == "number" else "list"
+            yield self._passage([*lead, *blocks], shape)
+            return
         if lead and (len(lead) > 1 or ". " in introduction):
             yield self._passage(lead, "paragraph")
         nodes = [*filter(_says_something, nodes)]
@@ -121,27 +125,26 @@ class _Section:
             passage = self._passage(node, _SHAPES.get(node[0].marker, "row"), introduction)
             yield passage._replace(listed=len(nodes)) if introduction else passage
 
-    def _passage(self, blocks: list[Block], shape: Shape, lead: str = "", below: int = 0) -> Passage:
-        """The blocks from `below` on are the items or rows of those before."""
+    def _passage(self, blocks: list[Block], shape: Shape, lead: str = "") -> Passage:
         first = blocks[0]
         if len(blocks) == 1:
             text = prose = self._text(first)
         else:
-            text, prose = self._joined(blocks, below)
+            text, prose = self._joined(blocks, is_a_list=shape in ("list", "steps", "table"))
         if text != first.text:  # Putting a name beside a value can make a secret of it.
             text = redact(text)
         if text.endswith(":"):
             text = f"{text} {CUT}"
         return Passage(text, prose, shape, lead, first.headings, self.anchor, first.line, blocks[-1].end_line)
 
-    def _joined(self, blocks: list[Block], below: int) -> tuple[str, str]:
+    def _joined(self, blocks: list[Block], is_a_list: bool) -> tuple[str, str]:
         with_code = sum(len(block.text) for block in blocks if block.kind == "code") <= _MAX_CODE
         lines: list[str] = []
         prose: list[str] = []
         widths: list[int] = []  # Of the markers of the items that are open.
         numbers: Counter[int] = Counter()
         for at, block in enumerate(blocks):
-            del widths[max(block.depth - (not below), 0) :]
+            del widths[max(block.depth - (not is_a_list), 0) :]
             indent = " " * sum(widths)
             if block.kind == "code":
                 if with_code:
@@ -152,7 +155,7 @@ class _Section:
             prose.append(self._text(block))
             numbers[block.parent] += block.marker == "number"
             marker = f"{numbers[block.parent]}. " if block.marker == "number" else "- "
-            marker = marker if at and block.kind in ("item", "row") else ""
+            marker = marker if (at or is_a_list) and block.kind in ("item", "row") else ""
             lines.append(indent + marker + prose[-1])
             widths += [len(marker)] if marker else []
         return "\n".join(lines), "\n".join(prose)
@@ -188,7 +191,7 @@ def carries_on(text: str) -> bool:
     """As "However, ..." does, or the "Bad:" above a sample."""
     first, *rest = re.findall(r"\w+", text[:40].lower()) or [""]
     is_caption = len(rest) < 3 and len(text) < 30 and first in words(_WORDS, "captions")
-    return is_caption or first in words(_WORDS, "connectives")
+    return is_caption or (first in words(_WORDS, "connectives") and rest[:1] != ["of"])
 
 
 def _says_something(blocks: list[Block]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from stnl.evidence.docs.headings import heading_tags, is_aside, permits, plain_title
+from stnl.evidence.docs.headings import heading_tags, is_aside, is_off_topic, is_procedure, permits, plain_title
 from stnl.evidence.docs.passages import Passage, carries_on
 from stnl.evidence.docs.ranking.model import model_scores
 from stnl.evidence.docs.sources import FOR_CONTRIBUTORS, source_of
@@ -17,14 +17,18 @@ _NO_RULE = -500
 _SHORT_DOC = 25
 _STRAY = 70
 _DECLARED = 170
+_PLAIN = 130
 _MAX_PLAIN = 160
-_LEAST_FOR_A_CHORE = -150
+# Below this, half of the blocks that give no order are mere description.
+_NEEDS_NO_ORDER = 90
+_LEAST_FOR_A_CHORE = -120
 _ORDERING_HEADING = r"(?i)(?:don['’]t|do not|never|always|avoid|prefer|nunca|sempre|não|evite|prefira) |use `"
 _DANGLING = re.compile(
     r"\(|\$ |(?:They|It|Eles?|Elas?) (?!is |'s )|(?!Keep|Make)\w+ (?:it|them) |(?:While|Although) this "
-    r"|Th(?:is|ese|at|ose) (?!project|repo|codebase|code base)|In th(?:is|at) case|For (?:example|instance)|See "
+    r"|Th(?:is|ese|at|ose) (?!project|repo|codebase|code base)|In th(?:is|at) case|For (?:example|instance)"
+    r"|See |(?:Please r|R)efer to |At this point|Once th|Here (?:is|are) |Finally|\d+\. "
 )
-_VERSION = re.compile(r"^(?:Version |v|\[)?\d+\.\d+\.\d+\]?(?: [-(]|$)")
+_VERSION = re.compile(r"^(?:Version |v|\[)?\d+\.\d+\.\w+\]?(?: [-(]|$)")
 _PLAIN_ORDER = (
     r"(?i)(?!.*\b(?:you|your|você|seu|sua)\b)"
     r"(?:(?:never|always|do not|don't|nunca|sempre|não) |(?:[\w`][^\s.]*(?:\.\S+)? ){1,6}(?:must|devem?) "
@@ -46,7 +50,7 @@ def scores(path: str, passages: list[Passage]) -> list[int]:
         declared.update(_under_orders(passages))
     for at in declared:
         points[at] = max(points[at] + _DECLARED, SURE - 1)
-    return [_as_declared(passage, each, lift) for passage, each in zip(passages, points, strict=True)]
+    return [_as_declared(passage, points[at], lift, at in declared) for at, passage in enumerate(passages)]
 
 
 def _under_orders(passages: list[Passage]) -> Iterator[int]:
@@ -73,11 +77,14 @@ def _chores(passages: list[Passage], points: list[int]) -> Iterable[int]:
 
 
 def _is_fragment(passage: Passage) -> bool:
-    """It leads to what is left out, or leans on what went before."""
+    """It leads to what is left out, leans on what went before, or is only a part of a procedure."""
     if passage.text.endswith(CUT) and not re.search(r"[.!] |\n", passage.prose):
         return True
     if _is_under_an_order(passage):  # Its heading is what it leans on.
         return False
+    is_lone_step = passage.shape == "step" and is_procedure(passage.headings, passage.lead)
+    if is_lone_step or (passage.shape == "steps" and CUT in passage.text):
+        return True
     leans = not passage.lead and _DANGLING.match(passage.prose)
     return bool(leans) or (passage.shape == "paragraph" and carries_on(passage.prose))
 
@@ -90,20 +97,29 @@ def _is_doubtful(passage: Passage) -> bool:
         or not tags.isdisjoint({"opinion", "etiquette", "itself", "elsewhere"})
         or tags.issuperset({"reader", "their-product"})
         or ("bypass" in tags and "ban" not in tags)
+        or ("announces" in tags and passage.shape == "paragraph" and passage.text == passage.prose)
     )
 
 
-def _as_declared(passage: Passage, points: int, lift: int) -> int:
+def _gives_an_order(passage: Passage) -> bool:
+    """A box to tick is one too."""
+    clauses = f";{passage.lead};{passage.prose[:400]}".replace(". ", ";").replace("\n", ";")
+    return passage.shape == "task" or "order" in vocabulary("doubts").tags(words_of(clauses))
+
+
+def _as_declared(passage: Passage, points: int, lift: int, is_declared: bool) -> int:
     """Authors need a way in that they can foresee: a list under "Rules", or a plain order in a short doc."""
     tags = heading_tags(passage)
-    if "aside" in tags:
+    if "aside" in tags or is_off_topic(passage.headings):
         return points - _DECLARED
     is_plain = points < lift and lift >= QUOTED and len(passage.text) <= _MAX_PLAIN and not passage.lead
     is_waiver = "documented_exception" in tags and permits(passage)
     if (is_waiver or "rules" in tags) and passage.shape in _LISTED and not _is_fragment(passage):
         return max(points, SURE if "sure" in tags else points, min(points + _STRAY, SURE + 50))
     if is_plain and re.match(_PLAIN_ORDER, passage.text) and not any(map(is_aside, passage.headings)):
-        points = min(points + _DECLARED + 60, lift)
+        points, is_declared = min(points + _PLAIN, lift), True
     if points >= QUOTED and (_is_fragment(passage) or _is_doubtful(passage)):
         return min(points - _STRAY, QUOTED - 1)
+    if QUOTED <= points < _NEEDS_NO_ORDER and not is_declared and not _gives_an_order(passage):
+        return QUOTED - 1
     return points
