@@ -113,8 +113,13 @@ CASES = {
     "node that only hands out files": ({"package.json": "{}", "server.js": "createServer()"}, "code", None),
     "library that mentions a store": ({"package.json": package(files=[]), "db.js": "'node:sqlite'"}, "code", None),
     "vite with hosted functions": (
-        {"package.json": package("vue"), "index.html": "", "A.vue": "", "netlify/functions/pay.js": ""},
+        {"package.json": package("vue"), "index.html": "", "A.vue": "", "netlify/functions/pay.js": "handler"},
         "web_ui server",
+        None,
+    ),
+    "vite with a client for an api": (
+        {"package.json": package("vue"), "index.html": "", "A.vue": "", "api/pay.js": "fetch(url)"},
+        "web_ui",
         None,
     ),
     "flask with no manifest and one long page": (

@@ -1,26 +1,26 @@
-"""Whether a Node package is a web client, a server or both, and which of its folders are whose."""
+"""Whether a Node package is a web client, a server or both."""
 
 import re
-from collections import Counter
 from typing import Any
 
 from stnl.evidence.project.detection import ScannedPart
+from stnl.evidence.project.ecosystems.node_server import (
+    actions,
+    folders_of,
+    handlers,
+    heads_of,
+    import_of,
+    server_paths,
+)
 from stnl.evidence.project.file_index import table
-from stnl.repo.paths import basename, depth, join, parent, relative, upwards
-from stnl.text.wordlists import fits
+from stnl.repo.paths import join, parent
 
 _MIN_LIBRARY_COMPONENTS = 5
-_MAX_FILES_READ = 2000
 _MAX_ROOT_FILES = 2
-_HEAD = 3000
-_SERVER_LIBRARIES = ("server", "server_only", "persistence_driver")
-_TYPE_IMPORT = r"""(?:im|ex)port (?:type [^'"]*+|\{(?:\s*+type \w++,?)++\s*+\} from )['"]"""
-_CLIENT_MODULE = r"""['"]use client['"]|['"]@angular/|\buse(?:State|Effect|Query|Mutation|Memo|Callback)\b"""
-_ACTIONS = r"""(?m:^['"]use server['"])"""
-# A file of server actions, or one that imports the project's own database or server code.
-_SERVER_MODULE = rf"""{_ACTIONS}|from ['"][@~#$.][\w./-]*[/.](?:db|database|prisma|server)['"]"""
 _MAX_STATIC_LINES = 200
 _SERVES_FILES = r"\.static\(|sendFile\(|[Ss]erve-?[Ss]tatic|@fastify/static|koa-static|[a-z]RequestHandler\("
+# A folder called `api` may also hold a client's calls.
+_IS_FUNCTION = r"\breq\b|: Request\b|onRequest|handler|serve\("
 _HAS_API = r"""['"`]/api/|['"]POST['"]"""
 _HAS_ROUTES = (
     r"""\.(?:post|put|patch|delete|route|listen\w+)\(\s*['"`{]|Router\(|\.get\(\s*['"`]/(?!health|ping|status|index)\w"""
@@ -38,7 +38,7 @@ def detect_surfaces(part: ScannedPart, package: dict[str, Any], is_library: bool
     if server and client and _has_only_routes(part):
         del part.surfaces["web_ui"]
     elif server and client and part.folder in client["folders"]:
-        server["folders"] = _server_paths(part)
+        server["folders"] = server_paths(part)
     # A library's development dependencies are what it is tested against.
     needs = runtime if is_library and not server else part.needs
     part.add_surface_for("persistence", part.uses("persistence_driver", needs))
@@ -101,18 +101,18 @@ def _detect_server(part: ScannedPart, package: dict[str, Any], runtime: list[str
         part.detect_pages()
     if "web_ui" not in part.surfaces or part.uses("web_app", table(package, "peerDependencies")):
         return
-    routes = tuple(f"{path}/" for path in _folders(part, "web_server_folders" if part.uses("web_app") else "functions"))
+    routes = tuple(
+        f"{path}/" for path in folders_of(part, "web_server_folders" if part.uses("web_app") else "functions")
+    )
     found = [path for path in part.code.sources if path.startswith(routes)]
     if part.uses("web_app"):
-        found = found or _handlers(part) or _actions(part)
+        found = found or handlers(part) or actions(part)
+    else:
+        found = [path for path, head in heads_of(part, found).items() if re.search(_IS_FUNCTION, head)]
     if found:
         part.add_surface("server", f"{found[0]} runs on the server", found[0])
     if part.uses("web_app"):
         part.add_surface_for("server", part.uses("persistence_driver"))
-
-
-def _actions(part: ScannedPart) -> list[str]:
-    return [path for path, head in _heads(part, part.code.sources).items() if re.search(_ACTIONS, head)]
 
 
 def _only_serves_files(part: ScannedPart, framework: str) -> bool:
@@ -120,7 +120,9 @@ def _only_serves_files(part: ScannedPart, framework: str) -> bool:
     is_possible = "web_ui" in part.surfaces or len(part.code.sources) <= 2
     if not is_possible or part.uses("persistence_driver"):
         return False
-    users = (path for path, head in _heads(part, part.code.sources).items() if re.search(_import_of([framework]), head))
+    users = (
+        path for path, head in heads_of(part, part.code.sources).items() if re.search(import_of([framework]), head)
+    )
     text = "\n".join(map(part.files.source, users))
     return (
         text.count("\n") < _MAX_STATIC_LINES
@@ -130,58 +132,4 @@ def _only_serves_files(part: ScannedPart, framework: str) -> bool:
 
 
 def _has_only_routes(part: ScannedPart) -> bool:
-    return bool(part.uses("web_app") and _handlers(part)) and not part.sources_ending("components")
-
-
-def _server_paths(part: ScannedPart) -> list[str]:
-    """In a package that is both, the server has the folders named for it and the modules that run only there.
-
-    It also has a folder with next to no client code if a fifth of it does, since shared helpers lie among those.
-    """
-    named = _folders(part, "web_server_folders") + _folders(part, "server_folders")
-    inside = tuple(f"{folder}/" for folder in named)
-    sources = [path for path in part.code.sources if not path.startswith(inside)]
-    libraries = [name for name in part.needs if any(part.uses(each, [name]) for each in _SERVER_LIBRARIES)]
-    heads = _heads(part, sources)
-    clients = {path for path, head in heads.items() if re.search(_CLIENT_MODULE, head)}
-    clients.update(part.sources_ending("components"))
-    clue = re.compile(f"{_import_of([*libraries, *part.listed('server_imports')])}|{_SERVER_MODULE}")
-    own = {path for path, head in heads.items() if clue.search(re.sub(_TYPE_IMPORT, "", head))}
-    layers = {"server", *(part.listed("server_layers") if part.uses("persistence_driver") else ())}
-    own.update(path for path in sources if not layers.isdisjoint(relative(path, part.folder).split("/")))
-    own = (own - clients).union(path for path in _handlers(part) if not path.startswith(inside))
-    size, on_server, on_client = (
-        Counter(folder for path in paths for folder in upwards(parent(path))) for paths in (sources, own, clients)
-    )
-    folders = {
-        folder
-        for folder, count in on_server.items()
-        if (count > 1 or basename(folder) in layers)
-        and 5 * count >= size[folder]
-        and count > 8 * on_client[folder]
-        and depth(folder) > depth(part.folder)
-    }
-    found = {min(folders.intersection(upwards(path)), key=len, default=path) for path in own}
-    return [*named, *sorted(found)] or [part.surfaces["server"]["path"]] * bool(part.uses("web_app"))
-
-
-def _folders(part: ScannedPart, section: str) -> list[str]:
-    return [path for name in part.listed(section) if (path := join(part.folder, name)) in part.files.tree.folders]
-
-
-def _handlers(part: ScannedPart) -> list[str]:
-    """Angular's `*.server.ts` only render its pages in advance."""
-    patterns = part.listed("web_server_files") if "@angular/core" not in part.needs else []
-    named = (path for path in part.code.sources if any(fits(basename(path), each) for each in patterns))
-    return [path for path in named if not basename(path).startswith("route.") or "/app/" in f"/{path}"]
-
-
-def _heads(part: ScannedPart, among: list[str]) -> dict[str, str]:
-    """The start of each of the shallowest modules, components aside."""
-    skipped = (*part.listed("components"), ".d.ts")
-    nearest = sorted((path for path in among if not path.endswith(skipped)), key=depth)[:_MAX_FILES_READ]
-    return {path: part.files.source(path)[:_HEAD] for path in nearest}
-
-
-def _import_of(libraries: list[str]) -> str:
-    return rf"""(?:from |import |require\()['"](?:{"|".join(map(re.escape, libraries))})['"/]"""
+    return bool(part.uses("web_app") and handlers(part)) and not part.sources_ending("components")
