@@ -120,9 +120,8 @@ def _only_serves_files(part: ScannedPart, framework: str) -> bool:
     is_possible = "web_ui" in part.surfaces or len(part.code.sources) <= 2
     if not is_possible or part.uses("persistence_driver"):
         return False
-    users = (
-        path for path, head in heads_of(part, part.code.sources).items() if re.search(import_of([framework]), head)
-    )
+    imports = import_of([framework])
+    users = (path for path, head in heads_of(part, part.code.sources).items() if imports.search(head))
     text = "\n".join(map(part.files.source, users))
     return (
         text.count("\n") < _MAX_STATIC_LINES
