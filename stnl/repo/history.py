@@ -1,15 +1,17 @@
 """What the last commits and the work tree have removed. Clones differ in this, so no generated file may rest on it."""
 
+import os
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import TypedDict
 
+from stnl.repo.filenames import to_system
 from stnl.repo.git import Git
 from stnl.repo.paths import basename, parent, within
 
-MAX_COMMITS = 2000
+MAX_COMMITS = 1000
 
 _MAX_REMOVALS = 2
 _CHANGES = ("-r", "-z", "--name-status", "--relative", "--ignore-submodules")
@@ -44,8 +46,8 @@ def read_log(git: Git, watched: tuple[str, ...]) -> Log:
 class History:
     """A change has age 0 if it is not committed, 1 if HEAD made it, and so on. Git runs only once it is needed."""
 
-    def __init__(self, git: Git, load_log: Callable[[], Log]) -> None:
-        self._git, self._load_log = git, load_log
+    def __init__(self, git: Git, listed: Container[str], load_log: Callable[[], Log]) -> None:
+        self._git, self._listed, self._load_log = git, listed, load_log
         self.text, self._renames = cache(self._text), cache(self._find_renames)
 
     def ending_in(self, tail: str, only_folders: bool = False) -> list[str]:
@@ -56,9 +58,11 @@ class History:
     def age_of(self, removed: str) -> int:
         return self._ages[removed]
 
-    def comes_and_goes(self, path: str) -> bool:
-        """As a release note does."""
-        return len(self._log["removed"].get(path, ())) > _MAX_REMOVALS
+    def may_return(self, removed: str) -> bool:
+        """Whether it comes and goes, as a release note does, or a partial clone has yet to fetch it."""
+        if len(self._log["removed"].get(removed, ())) > _MAX_REMOVALS:
+            return True
+        return not self._ages[removed] and self._blob("HEAD", removed) is None
 
     def edits_of(self, path: str) -> list[int]:
         """The ages at which a watched file may have changed."""
@@ -78,12 +82,16 @@ class History:
     def _text(self, path: str, age: int) -> str:
         """A file just before a change. It is empty where that commit or this clone lacks it."""
         commits = self._log["commits"]
-        data = self._git.blob(f"{commits[age]}:./{path}") if commits and "\n" not in path else None
-        return (data or b"").decode("utf-8", "replace")
+        return ((commits and self._blob(commits[age], path)) or b"").decode("utf-8", "replace")
+
+    def _blob(self, commit: str, path: str) -> bytes | None:
+        return None if "\n" in path else self._git.blob(f"{commit}:./{path}")
 
     def _find_renames(self, age: int) -> dict[str, str]:
         commits = self._log["commits"]
-        command, sides = ("diff-tree", [commits[age], commits[age - 1]]) if age else ("diff-index", ["HEAD"])
+        command, sides = (
+            ("diff-tree", [commits[age], commits[age - 1]]) if age else ("diff-index", ["--cached", "HEAD"])
+        )
         fields = _changes(self._git, command, *_RENAMES, *sides)
         return dict(zip(fields[1::3], fields[2::3], strict=False))
 
@@ -93,7 +101,9 @@ class History:
 
     @cached_property
     def _ages(self) -> dict[str, int]:
-        removals = [(0, path) for path in _changes(self._git, "diff-index", "--diff-filter=D", "HEAD")[1::2]]
+        at_head = self._git.ask("ls-tree", "-rz", "--name-only", "HEAD", allowed=_ANY_END).split("\0")[:-1]
+        unlisted = (path for path in at_head if path not in self._listed)
+        removals = [(0, path) for path in unlisted if not os.path.lexists(to_system(self._git.root, path))]
         found: dict[str, int] = {}
         for age, path in removals + sorted((ages[0], path) for path, ages in self._log["removed"].items()):
             while path not in found:

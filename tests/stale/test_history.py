@@ -200,6 +200,11 @@ def test_a_clone_without_old_objects_or_a_first_commit_gives_no_error(tmp_path):
     assert found(whole, "specialize") == []
 
 
+def test_a_file_that_the_clone_never_had_was_not_removed(tmp_path):
+    name = git(start(tmp_path), "rev-parse", "HEAD:check-settings.json").stdout.strip()
+    assert found(write(tmp_path, {"check-settings.json": None, f".git/objects/{name[:2]}/{name[2:]}": None})) == []
+
+
 def test_history_is_not_read_while_all_resolves_nor_twice(tmp_path, monkeypatch):
     def commands(files):
         started, popen = [], subprocess.Popen
@@ -208,7 +213,7 @@ def test_history_is_not_read_while_all_resolves_nor_twice(tmp_path, monkeypatch)
                 git_module.subprocess, "Popen", lambda args, **more: started.append(args) or popen(args, **more)
             )
             found(write(tmp_path, files), "specialize")
-        return {"rev-list", "diff-tree", "diff-index", "cat-file"} & {word for args in started for word in args}
+        return {"rev-list", "diff-tree", "ls-tree", "cat-file"} & {word for args in started for word in args}
 
     start(tmp_path)
     assert commands({"AGENTS.md": "Read `src/index.js`, then run `npm test`.\n"}) == set()

@@ -135,6 +135,7 @@ def test_what_exists_or_need_not_is_no_finding(tmp_path):
     text = "# Rules\n\n" + "".join(f"## Mind\n\n{line}\n\n" for line in FINE)
     nested = "# Web\n\n- You must read `../.agents/skills/effects/SKILL.md`.\n- Follow React/Next.js guidance.\n"
     others = {
+        "docs/site/page.md": "See [a](../shop/order.list/), [b](../shop/order.js/), [c](../shop/order.get).\n",
         "web/AGENTS.md": nested + "- Go [back](../script/).\n",
         "libs/ui/AGENTS.md": "Import `ui/forms/button`.\n",
     }

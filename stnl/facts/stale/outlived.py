@@ -39,9 +39,10 @@ class Outlived:
 
     def findings(self, doc_path: str) -> list[Finding]:
         found: dict[str, Finding] = {}
+        is_guide = source_of(doc_path).rank <= GUIDE
         text = re.sub(_COMMENT, lambda comment: "\n" * comment[0].count("\n"), self._tree.text(doc_path)[:_MAX_TEXT])
         for number, line in enumerate(text.split("\n"), 1):
-            for kind, name, likely, age in self._gone_from(line, number, doc_path):
+            for kind, name, likely, age in self._gone_from(line, number, doc_path, is_guide):
                 is_banned = not likely and negated(clause_words(line.partition(name)[0])[-_BAN_REACH:])
                 if name not in found and not is_banned and line.strip() in self._history.text(doc_path, age):
                     found[name] = dead_finding(doc_path, number, kind, name, likely)
@@ -49,23 +50,23 @@ class Outlived:
                 break
         return list(found.values())
 
-    def _gone_from(self, line: str, number: int, doc_path: str) -> Iterator[tuple[str, str, str, int]]:
+    def _gone_from(self, line: str, number: int, doc_path: str, is_guide: bool) -> Iterator[tuple[str, str, str, int]]:
         """The kind, name, likely new name and age of each removed thing that the line names."""
-        text = re.sub(_URL, "", line[:_MAX_LINE])
+        text = re.sub(_URL, "", line[:_MAX_LINE]) if "://" in line else line[:_MAX_LINE]
         for word in re.findall(_PATH, text) if "/" in text or "`" in text or "." in text[:-1] else ():
             cited = word.rstrip(".").removeprefix("@")
-            is_path = re.search(r"/|\.[a-zA-Z]", cited) or f"`{cited}`" in text or f"]({cited})" in text
-            if is_path and (gone := self._path(cited, doc_path)):
+            is_file = "." in cited and not cited.rpartition(".")[2].isdigit()
+            is_lone_path = is_guide and (is_file or f"`{cited}`" in text or f"]({cited})" in text)
+            if ("/" in cited or is_lone_path) and (gone := self._path(cited, doc_path, is_guide)):
                 yield "path", cited, *gone
         for call in self._calls.finditer(text):
             if gone := self._task(call, number, doc_path):
                 yield "task", call[0], *gone
 
-    def _path(self, cited: str, doc_path: str) -> tuple[str, int] | None:
+    def _path(self, cited: str, doc_path: str, is_guide: bool) -> tuple[str, int] | None:
         """A path that starts at the doc or a folder above is plain. A shorter name may mean other things too."""
         tail, index, history = tail_of(cited), self._index, self._history
         places = [join(folder, cited.lstrip("/")) for folder in upwards(parent(doc_path))]
-        is_guide = source_of(doc_path).rank <= GUIDE
         if not tail or ("/" not in tail and not is_guide) or any(map(index.exists, places)) or is_local(tail):
             return None
         removed = history.ending_in(tail, only_folders=cited.endswith("/"))
@@ -73,7 +74,7 @@ class Outlived:
         if not plain and (not removed or not is_guide or cited[0] == "/" or index.ending_in(tail)):
             return None
         gone = (plain or removed)[0]
-        if history.comes_and_goes(gone) or index.may_be_there(gone):
+        if history.may_return(gone) or index.may_be_there(gone):
             return None
         age, namesakes = history.age_of(gone), index.ending_in(tail)
         new = history.new_name(gone, index.exists)

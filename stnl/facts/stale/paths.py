@@ -74,8 +74,8 @@ class Paths:
     def _is_linked_path(self, cited: str, doc_path: str) -> bool:
         """A docs site also links to routes, and to names such as `shop.Order`."""
         tail = tail_of(cited)
-        if suffix(tail):
-            return "/" in tail or suffix(tail) in {*SUFFIXES, *self._suffixes}
+        if suffix(tail) and not cited.endswith("/"):
+            return suffix(tail) in SUFFIXES or suffix(tail) in self._suffixes
         is_in_folder = "/" in tail and self._index.exists(parent(join(parent(doc_path), cited)))
         return parent(doc_path) in (".", ".github") and (is_in_folder or cited.endswith("/"))
 

@@ -1,5 +1,7 @@
 """The history stage: adds to the warnings the stale lines that only git's history shows."""
 
+from functools import partial
+
 from stnl.digest import digest, digest_of
 from stnl.graph.evidence_tree import LISTING
 from stnl.graph.stage import Files, Stage
@@ -32,8 +34,8 @@ def _outlived(files: Files, git: Git) -> list[Finding]:
     memo = files.cache.recall("outlived", key)
     is_fresh = memo and all(digest(tree.read(path)) == then for path, then in memo["read"].items())
     known = memo["found"] if is_fresh else {}
-    history = History(git, lambda: files.cache.remember("log", key[0], lambda: read_log(git, manifest_endings())))
-    outlived = Outlived(tree, files.load(UNTRACKED), history)
+    load_log = partial(files.cache.remember, "log", key[0], lambda: read_log(git, manifest_endings()))
+    outlived = Outlived(tree, files.load(UNTRACKED), History(git, tree.file_set, load_log))
     found = {
         path: known[path] if known.get(path, [""])[0] == hashes[path] else (hashes[path], outlived.findings(path))
         for path in known or docs_to_check(hashes)
