@@ -52,8 +52,16 @@ SCRIPT = {path: text for path, text in PYTHON.items() if path != "pyproject.toml
         ({"Makefile": "test:\n\tdocker compose run app pytest\n"}, None),
         ({"pyproject.toml": PROJECT + 'dependencies = ["pytest"]'}, "pip install -e ."),
         ({"CONTRIBUTING.md": guide("uv run pytest")}, None),
+        (
+            {"Makefile": "test:\n\t. venv/bin/activate; pytest\n"},
+            "python -m venv venv && . venv/bin/activate && pip install -e . pytest",
+        ),
+        (
+            dict.fromkeys(["requirements-test39.txt", "requirements-test310.txt", "requirements-test38.txt"], "pytest"),
+            "pip install -e . -r requirements-test310.txt",
+        ),
     ],
-    ids=range(22),
+    ids=range(24),
 )
 def test_pip_installs_what_the_commands_run(tmp_path, files, setup):
     seen = look(tmp_path, {**PYTHON, "pyproject.toml": PROJECT, **files})

@@ -425,8 +425,10 @@ def _scripts(**scripts):
         ({**GO, "tests/a/test-b.sh": "", "AGENTS.md": guide("./tests/a/test-b.sh")}, "go test ./..."),
         ({**GO, "a/test-two-nodes.sh": "./a", "AGENTS.md": guide("bash a/test-two-nodes.sh")}, "go test ./..."),
         ({**_scripts(), "AGENTS.md": guide("nx test kiln")}, "npx nx test kiln"),
+        ({**_scripts(test="uvu"), CI: workflow(["- run: c8 npm test"])}, "npm test"),
+        ({**_scripts(), CI: workflow(["- run: nyc mocha"])}, "npx nyc mocha"),
     ],
-    ids=range(33),
+    ids=range(35),
 )
 def test_the_first_test_command_starts_the_tests_in_a_fresh_checkout(tmp_path, files, first):
     assert look(tmp_path, files).runs("test")[0] == first

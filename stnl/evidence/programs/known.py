@@ -9,6 +9,7 @@ from stnl.text.wordlists import fits, load, names_in, words
 
 WORDS = "evidence/programs/words"
 ENVIRONMENTS = "evidence/programs/environments"
+ACTIVATE = "/bin/activate"
 
 
 class Phrase(NamedTuple):

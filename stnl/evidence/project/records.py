@@ -54,7 +54,7 @@ class Effect(TypedDict):
     `hazard` names the reason that an agent must not run it. `once` is the flag that would keep it from watching.
     `works_on` holds [folder, ecosystem] pairs. `opaque` says that it also runs something unknown.
     `stale` says that it runs what an earlier command built, and so would miss an edit.
-    `needs` holds the Python programs that must be installed for it, and the manager that it runs them through.
+    `needs` holds the Python programs that it runs, their manager, and the script that activates their environment.
     """
 
     kinds: list[CommandKind]

@@ -1,9 +1,9 @@
 """The install step that a Python project's commands need. A manager's plain one goes unsaid."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from stnl.evidence.programs.known import ENVIRONMENTS, packages_by_program
+from stnl.evidence.programs.known import ACTIVATE, ENVIRONMENTS, WORDS, packages_by_program
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.calls import Interpreter
 from stnl.evidence.project.records import Installation, Supply
@@ -65,7 +65,8 @@ def _install_line(installation: Installation, needed: list[tuple[Command, list[s
     has_tests = any(command.kind == "test" for command, _ in inside)
     sources = _sources(tools, installation["base"] + installation["for_tests"] * has_tests, installation["optional"])
     if manager == "pip":
-        return _with_pip(sources)
+        line = _with_pip(sources)
+        return line and _own_environment(program for _, own in inside for program in own) + line
     return _with_manager(manager, sources, is_bare=any(manager not in own for _, own in needed))
 
 
@@ -77,6 +78,13 @@ def _sources(tools: set[str], taken: list[Supply], optional: list[Supply]) -> li
             best = Supply(form="listed", names=sorted(missing), tools=sorted(missing))
         taken = [*taken, best]
     return [(each["form"], name) for each in taken for name in each["names"]]
+
+
+def _own_environment(needs: Iterable[str]) -> str:
+    """What makes and enters the virtual environment that a task expects in the project."""
+    folders = (each.removesuffix(ACTIVATE) for each in needs if each.endswith(ACTIVATE))
+    folder = next((each for each in folders if each.removeprefix("./") in words(WORDS, "installed")), "")
+    return f"python -m venv {folder} && . {folder}{ACTIVATE} && " if folder else ""
 
 
 def _with_pip(sources: list[tuple[str, str]]) -> str:

@@ -57,7 +57,7 @@ class Interpreter:
         if not is_known(program) or (listed(program, "inert") and "/" in word):
             return self._script(word, args, folder)
         call = self._known(program, args, folder, depth)
-        call = call._replace(effect=run_by(word, call.effect, call.contained))
+        call = call._replace(effect=run_by(command, call.effect, call.contained))
         is_ours = "/" in word or word in words(WORDS, "programs_in_repository")
         if is_ours and not _is_installed(word) and not self.exists(join(folder, word)):
             return call._replace(missing=f"there is no `{word}`")

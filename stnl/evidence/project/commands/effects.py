@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from stnl.evidence.programs.known import (
+    ACTIVATE,
     ENVIRONMENTS,
     HAZARDS,
     KINDS,
@@ -57,8 +58,11 @@ def _of_tool(program: str, *given: str) -> Effect:
     return with_arguments(effect, args)
 
 
-def run_by(word: str, effect: Effect, is_contained: bool) -> Effect:
-    """The effect with what its program needs installed, which is nothing if `word` names it by its path."""
+def run_by(command: list[str], effect: Effect, is_contained: bool) -> Effect:
+    """The effect with what its program needs installed, which is nothing if it is named by its path."""
+    word = command[0]
+    if word in (".", "source") and command[-1].endswith(ACTIVATE):
+        return {**effect, "needs": command[-1:]}
     program, lists = word if word in packages_by_program() else program_of(word), load(ENVIRONMENTS)
     if is_contained or ("/" in word and not word.endswith(".py")):
         return {**effect, "needs": []}

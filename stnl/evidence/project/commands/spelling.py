@@ -16,6 +16,10 @@ def launched(step: Step, call: Call, launchers: dict[str, str], in_ci: bool) -> 
     first, tool = step.words[0], call.program
     if first in words(WORDS, "programs_launchers"):
         return _replaced(step.text, first, f"./{first}")
+    if first in words(WORDS, "programs_coverage"):
+        if call.tasks and step.words[1] == tool:
+            return step.text.replace(f"{first} ", "", 1)
+        tool = first
     if in_ci and tool in launchers:
         program = step.words[2] if step.words[:2] == ["uv", "run"] else first
         if program == tool or listed(program, "interpreter"):

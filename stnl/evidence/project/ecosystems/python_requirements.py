@@ -39,9 +39,11 @@ def tools_in(place: Place) -> set[str]:
     return names | hosts | ({"coverage"} if "pytest-cov" in names else set())
 
 
-def preference(place: Place) -> tuple[bool, bool, int]:
-    """Sorts first what is installed anyway, then what is named for contributors, and most plainly."""
-    return place.form != "default", not re.search("test|lint|dev", place.name), len(place.name)
+def preference(place: Place) -> tuple[bool, bool, int, int]:
+    """Sorts first what is installed anyway, then the plainest name for contributors, then the newest Python."""
+    version = "".join(filter(str.isdecimal, place.name))[:4]
+    is_apt = re.search("test|lint|dev", place.name)
+    return place.form != "default", not is_apt, len(place.name) - len(version), -int(version or 0)
 
 
 def places(part: ScannedPart, config: dict[str, Any], manager: str) -> list[Place]:
