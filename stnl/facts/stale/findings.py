@@ -8,11 +8,12 @@ from stnl.text.quoting import quotable
 
 MAX_FINDINGS_OF_DOC = 20
 _RULES = {"script": "dead-command", "task": "dead-command", "framework": "dead-framework"}
+_LACKS = {"task": "the manifest does not define", "framework": "no manifest has"}
 _NO_GUESS = "Correct the doc, or remove the line."
 
 
 def dead_finding(doc_path: str, line: int, kind: str, name: str, likely: str) -> Finding:
-    lack = "no manifest has" if kind in ("task", "framework") else "the repository does not have"
+    lack = _LACKS.get(kind, "the repository does not have")
     message = f"The doc cites `{quotable(name)}`, which {lack}."
     remedy = f"Did you mean `{quotable(likely)}`?" if likely else _NO_GUESS
     return warning(_RULES.get(kind, "dead-path"), quotable(doc_path), message, remedy, line)
