@@ -36,6 +36,7 @@ BACKEND, (_, MIGRATION, TEST, FRONTEND) = EVERY[:3], EVERY
         ("docs/frontend.md", bullets(RULE), [FRONTEND]),
         ("CONTRIBUTING.md", "# Contributing to React\n\n" + bullets(RULE), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Python"), BACKEND),
+        ("CONTRIBUTING.md", bullets(RULE, heading="Python dependencies"), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="The `backend/migrations` folder"), [MIGRATION]),
         ("CONTRIBUTING.md", bullets(RULE, heading="Migrações"), [MIGRATION]),
         ("CONTRIBUTING.md", bullets(RULE, heading="Testing"), [TEST]),
@@ -216,6 +217,16 @@ def test_beside_many_better_rules_a_borderline_block_goes_to_the_index(tmp_path)
     after = claims(tmp_path, {"frontend/CONTRIBUTING.md": bullets(*MANY[:30])})
     weak = [text for text, claim in before.items() if claim["priority"] < SURE]
     assert weak and all(before[text]["shown_in"] and "index" in after[text]["notes"] for text in weak)
+
+
+@pytest.mark.parametrize(
+    ("scores", "listed", "count"), [((SURE, 10), 2, 2), ((40, 10), 2, 0), ((40, -10), 0, 2), ((-5, -10), 0, 0)]
+)
+def test_an_unsure_block_needs_company(tmp_path, monkeypatch, scores, listed, count):
+    text = "## Jobs\n\n" + ("In a job:\n\n" if listed else "") + "".join(f"- {rule * 5}\n" for rule in MANY[:3])
+    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages: [*scores, -300][: len(passages)])
+    specialize(tmp_path, {"CONTRIBUTING.md": text})
+    assert loaded(tmp_path).count("- Always check") == count
 
 
 def test_the_open_questions_of_a_stray_page_reach_no_planner(tmp_path):

@@ -24,6 +24,7 @@ def quoted(repo):
         ("docs/architecture.md", {}, 20),
         ("docs/architecture.md", {"mkdocs.yml": "site_name: a\n"}, 0),
         ("docs/style-guide.md", {**MANUAL, **{f"docs/part{at}.md": "# Part\n" for at in range(12)}}, 20),
+        ("docs/rules/index.md", {"mkdocs.yml": "site_name: a\n", "CONTRIBUTING.md": "[a](docs/rules/index.md)"}, 0),
         ("docs/coding-guidelines.md", MANUAL, 20),
         ("docs/development/logging.md", MANUAL, 12),
         ("docs/widget-conventions.md", {}, 12),
@@ -101,3 +102,9 @@ def test_a_page_that_the_config_includes_is_quoted_under_the_title_of_its_header
     }
     specialize(tmp_path, files, settings='[evidence]\ninclude = ["docs/style.md"]\n')
     assert quoted(tmp_path) == len(ORDERS) and "## House style › Saving" in loaded(tmp_path)
+
+
+@pytest.mark.parametrize(("name", "count"), [("development-principles", 12), ("widgets", 0)])
+def test_a_doc_of_rules_is_no_plan_wherever_it_stands(tmp_path, name, count):
+    specialize(tmp_path, {f"docs/tasks/{name}.md": TEXT})
+    assert quoted(tmp_path) == count

@@ -190,7 +190,7 @@ def _genre(path: str, named: frozenset[str], placed: frozenset[str], depth: int)
         return "decision"
     if "manual" in placed and "contribut" not in path.lower():
         return "manual"
-    if "record" in named | placed or re.search(_DATED, path):
+    if "record" in named or ("record" in placed and "rules" not in named) or re.search(_DATED, path):
         return "record"
     if "rules" in named:
         return "rules"

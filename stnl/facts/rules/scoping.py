@@ -86,12 +86,15 @@ class Scoper:
         return Scope(distinct(file_name("for", *globs), *globs), tuple(map(quotable, globs)), folders)
 
     def of_statement(self, path: str, statement: Statement) -> Scope:
-        """A rule on how work is done, or an exception, reaches further than the paths that it cites."""
+        """A rule on dependencies or on how work is done, or an exception, reaches further than what it cites."""
         folders, kinds, is_on_a_kind = self._of_subjects(path, *statement["subjects"])
         for heading in statement["headings"]:
             if named := self._of_title(heading):
                 folders = _inside(named, folders) or folders
-        is_bound = "workflow" not in statement["topics"] and statement["claim_class"] != "documented_exception"
+        is_on_a_manifest = "stack" in statement["topics"] and not is_on_a_kind
+        kinds = () if is_on_a_manifest else kinds
+        is_free = "workflow" in statement["topics"] or statement["claim_class"] == "documented_exception"
+        is_bound = not (is_free or is_on_a_manifest)
         if is_bound and statement["paths"]:
             place = self._place(statement["place"], folders)
             folders = place or self._of_cited(statement["paths"], statement["areas"], folders)

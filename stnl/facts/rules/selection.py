@@ -30,8 +30,6 @@ _MARKUP = 8
 
 _PIN = "`pin` under [rules] would quote it."
 DROPPED = "`drop` under [rules] in stnl.toml names it."
-_NOT_SURE = f"The agent files say enough here for a score below {SURE} to go to the index. {_PIN}"
-_NOT_NEEDED = f"{_ENOUGH_QUOTES} better blocks are quoted, so a score below {SURE} goes to the index. {_PIN}"
 NO_ROOM = f"Better rules fill the room at its paths, so the index points to it. {_PIN}"
 
 # Why the lines of a doc no longer hold, or "".
@@ -152,10 +150,8 @@ class _Selection:
         taken = self._taken[path]
         if needs_room and not draft.is_placed and (reason := self._standings.why_not(draft.doc, statement, taken)):
             return f"{reason} {_PIN}"
-        if needs_room and statement["score"] < SURE and self._is_instructed(scope):
-            return _NOT_SURE
-        if needs_room and statement["score"] < SURE and self._taken.total() >= _ENOUGH_QUOTES:
-            return _NOT_NEEDED
+        if needs_room and statement["score"] < SURE and (reason := self._why_not_unsure(draft)):
+            return f"{reason} a score below {SURE} goes to the index. {_PIN}"
         parts = {
             (scope.name, path): len(path + draft.doc["title"]) + _MARKUP,
             (scope.name, path, statement["anchor"]): len(" › ".join(statement["headings"][-3:])) + _MARKUP,
@@ -174,6 +170,18 @@ class _Selection:
             self._taken[path] += 1
         self._opened.update(parts)
         return ""
+
+    def _why_not_unsure(self, draft: Draft) -> str:
+        """Such a block needs company, and too little else to be said."""
+        statement, scope = draft.statement, draft.scope
+        if self._is_instructed(scope):
+            return "The agent files say enough here, so"
+        if self._taken.total() >= _ENOUGH_QUOTES:
+            return f"{_ENOUGH_QUOTES} better blocks are quoted, so"
+        if statement["listed"] > 1 and (scope.name, statement["lead"]) not in self._opened:
+            return "No item of its list is sure, so"
+        is_alone = statement["score"] < 0 and not self._taken[draft.doc["path"]]
+        return "Nothing better is quoted of its doc, so" * is_alone
 
     def _has_enough(self, scope: Scope) -> bool:
         around = set(wider(scope.globs[0] if scope.globs else "**"))

@@ -98,6 +98,8 @@ class Standings:
         is_doubtful = self._is_elsewhere(doc) or (name == "part" and self._pages[shelf_of(path)] > _FEW)
         if genre in ("manual", "record") or is_a_tools(path) or (is_doubtful and not self._is_ours(doc)):
             return _UNPLACED
+        if "rules" in path.split("/") and self._is_on_a_site(path) and not is_for_insiders(path, by_name=False):
+            return _UNPLACED  # A linter's own.
         if genre in FOR_CONTRIBUTORS and is_general:
             return _GUIDE
         has_rules = genre == "rules" or "rules" in _tags("paths", doc["title"])
