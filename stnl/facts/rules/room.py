@@ -7,7 +7,7 @@ from stnl.facts.rules.scoping import Scope
 from stnl.repo.paths import upwards
 
 # Characters for one path, and the part of them that only the rules for the whole repository may take.
-ROOM = 9000
+ROOM = 8900
 _KEPT_FOR_GENERAL = 2000
 # Beside that, the index of the whole repository has room of its own. That of a folder takes from the folder's.
 GENERAL_INDEX_ROOM, FOLDER_INDEX_ROOM = 1900, 400

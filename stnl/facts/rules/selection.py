@@ -25,6 +25,7 @@ _COMPANIONS = ("documented_exception", "project_example")
 # Characters of agent files that apply to a scope.
 _ENOUGH_INSTRUCTIONS = 1500
 _ENOUGH_QUOTES = 25
+_FAIR_AMONG_RULES = 30
 _MAX_COMPANIONS = 12
 _MARKUP = 8
 
@@ -176,6 +177,8 @@ class _Selection:
         statement, scope = draft.statement, draft.scope
         if self._is_instructed(scope):
             return "The agent files say enough here, so"
+        if draft.doc["genre"] == "rules" and statement["score"] >= _FAIR_AMONG_RULES:
+            return ""
         if self._taken.total() >= _ENOUGH_QUOTES:
             return f"{_ENOUGH_QUOTES} better blocks are quoted, so"
         if statement["listed"] > 1 and (scope.name, statement["lead"]) not in self._opened:
