@@ -427,8 +427,10 @@ def _scripts(**scripts):
         ({**_scripts(), "AGENTS.md": guide("nx test kiln")}, "npx nx test kiln"),
         ({**_scripts(test="uvu"), CI: workflow(["- run: c8 npm test"])}, "npm test"),
         ({**_scripts(), CI: workflow(["- run: nyc mocha"])}, "npx nyc mocha"),
+        ({**PYTHON, "pyproject.toml": _PROJECT + "[tool.uv]\npackage = true\n", "requirements.txt": ""}, "pytest"),
+        ({**PYTHON, "Makefile": "test:\n\tpytest --co -q | xargs -n 1 pytest\n"}, "make test"),
     ],
-    ids=range(35),
+    ids=range(37),
 )
 def test_the_first_test_command_starts_the_tests_in_a_fresh_checkout(tmp_path, files, first):
     assert look(tmp_path, files).runs("test")[0] == first

@@ -20,7 +20,9 @@ class Environment:
         self.part, self.config = part, config
         locks = part.pairs("locks")
         self.lock = part.files.above(part.folder, *locks)
-        configured = (f"{tool} run" for tool in ("poetry", "uv") if table(config, "tool", tool))
+        # uv's settings may be for `uv pip`, where a requirements file stands in for a lock file.
+        tools = ["poetry", *["uv"] * (not part.files.has(part.folder, "requirements.txt"))]
+        configured = (f"{tool} run" for tool in tools if table(config, "tool", tool))
         self.runner = locks[basename(self.lock)] if self.lock else next(configured, "")
         self.manager = self.runner.partition(" ")[0] or "pip"
         self.is_installable = bool(
