@@ -213,7 +213,7 @@ def test_a_list_that_is_quoted_in_part_says_so(tmp_path):
 
 
 def test_beside_many_better_rules_a_borderline_block_goes_to_the_index(tmp_path):
-    before = claims(tmp_path, {**FULL_STACK, "docs/calls.md": bullets(*BORDERLINE, heading="Calls")})
+    before = claims(tmp_path, {**FULL_STACK, "docs/development.md": bullets(*BORDERLINE, heading="Calls")})
     after = claims(tmp_path, {"frontend/CONTRIBUTING.md": bullets(*MANY[:30])})
     weak = [text for text, claim in before.items() if claim["priority"] < SURE]
     assert weak and all(before[text]["shown_in"] and "index" in after[text]["notes"] for text in weak)
@@ -238,7 +238,7 @@ def test_the_open_questions_of_a_stray_page_reach_no_planner(tmp_path):
 
 
 def test_beside_a_full_agent_file_a_borderline_block_goes_to_the_index(tmp_path):
-    doc = {"docs/calls.md": bullets(*BORDERLINE, heading="Calls")}
+    doc = {"docs/development.md": bullets(*BORDERLINE, heading="Calls")}
     before = claims(tmp_path, {**FULL_STACK, **doc})
     after = claims(tmp_path, {"AGENTS.md": "The shop sells parcels to people.\n" * 50})
     weak = [text for text, claim in before.items() if claim["priority"] < SURE]

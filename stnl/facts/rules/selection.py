@@ -25,7 +25,8 @@ _COMPANIONS = ("documented_exception", "project_example")
 # Characters of agent files that apply to a scope.
 _ENOUGH_INSTRUCTIONS = 1500
 _ENOUGH_QUOTES = 25
-_FAIR_AMONG_RULES = 30
+# Guides and READMEs are largely on process and use. In these docs, a block that scores less than SURE is mostly a rule.
+_ON_THE_CODE, _FAIR = ("rules", "internal", "page"), 20
 _MAX_COMPANIONS = 12
 _MARKUP = 8
 
@@ -175,10 +176,10 @@ class _Selection:
     def _why_not_unsure(self, draft: Draft) -> str:
         """Such a block needs company, and too little else to be said."""
         statement, scope = draft.statement, draft.scope
+        if draft.doc["genre"] in _ON_THE_CODE and statement["score"] >= _FAIR:
+            return ""
         if self._is_instructed(scope):
             return "The agent files say enough here, so"
-        if draft.doc["genre"] == "rules" and statement["score"] >= _FAIR_AMONG_RULES:
-            return ""
         if self._taken.total() >= _ENOUGH_QUOTES:
             return f"{_ENOUGH_QUOTES} better blocks are quoted, so"
         if statement["listed"] > 1 and (scope.name, statement["lead"]) not in self._opened:
