@@ -436,11 +436,15 @@ def test_the_first_test_command_starts_the_tests_in_a_fresh_checkout(tmp_path, f
     assert look(tmp_path, files).runs("test")[0] == first
 
 
-def test_a_checker_that_is_configured_but_never_installed_is_not_implied(tmp_path):
-    files = {**PYTHON, "pyproject.toml": _PROJECT + "[tool.ruff]\nline-length = 99\n"}
-    assert look(tmp_path / "configured", files).runs("lint") == []
-    assert look(tmp_path / "declared", {**files, "requirements-dev.txt": "ruff\n"}).runs("lint") == ["ruff check ."]
-    assert look(tmp_path / "uv", {**files, "uv.lock": ""}).runs("lint") == ["uv run --with ruff ruff check ."]
+def test_settings_alone_imply_only_ruff_which_then_comes_with_its_set_up(tmp_path):
+    files = {**PYTHON, "pyproject.toml": _PROJECT + "[tool.ruff]\nfix = false\n[tool.mypy]\nstrict = true\n"}
+    assert [each.run for each in look(tmp_path / "configured", files).commands] == [
+        "pytest",
+        "ruff check .",
+        "pip install -e . pytest ruff",
+    ]
+    assert look(tmp_path / "declared", {**files, "requirements-dev.txt": "mypy\n"}).runs("typecheck") == ["mypy ."]
+    assert look(tmp_path / "uv", {**files, "uv.lock": ""}).runs("typecheck") == ["uv run --with mypy mypy ."]
 
 
 @pytest.mark.parametrize(("setting", "flag"), [("", " -DENABLE_TESTS=ON"), ('option(ENABLE_TESTS "" ON)', "")])

@@ -53,9 +53,9 @@ class Environment:
 
 
 def implied_commands(environment: Environment, declared: set[str], configured: set[str]) -> list[str]:
-    """Settings for a checker don't install it, as when only an editor or a hook runs it. uv can fetch it."""
+    """A checker's settings may be for an editor alone. Ruff's count, as a hook or CI often runs it undeclared."""
     declared = declared.union(*(tools_in(place) for place in environment.places if place.form != "listed"))
-    checks = environment.part.implies(declared | configured if environment.runner == "uv run" else declared)
+    checks = environment.part.implies(declared | (configured if environment.manager == "uv" else configured & {"ruff"}))
     return [
         *_test_command(environment, declared | configured),
         *(environment.command(run, run.split()[0]) for run in checks),
