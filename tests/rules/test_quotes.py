@@ -91,17 +91,18 @@ def test_a_doc_with_samples_of_markup_is_not_about_styles_alone(tmp_path, other,
 
 
 @pytest.mark.parametrize(
-    ("path", "more", "is_for_code"),
+    ("path", "more", "where"),
     [
-        ("STYLE.md", "", False),
-        ("STYLE.md", "Name each function, class, method and variable well.", True),
-        ("CODE_STYLE.md", "", True),
+        ("STYLE.md", "", []),
+        ("WRITING_STYLE.md", "", ["README.md"]),
+        ("STYLE.md", "Name each function, class, method and variable well.", ["README.md", EVERY[0]]),
+        ("CODE_STYLE.md", "", ["README.md", EVERY[0]]),
     ],
 )
-def test_a_guide_to_writing_is_for_docs(tmp_path, path, more, is_for_code):
+def test_a_guide_to_writing_is_for_docs_if_it_says_so(tmp_path, path, more, where):
     prose = "Mind the voice, tone, tense and grammar of each sentence."
     specialize(tmp_path, {path: f"{prose} {more}\n\n{bullets(RULE)}"})
-    assert RULE in loaded(tmp_path, "README.md") and (RULE in loaded(tmp_path)) == is_for_code
+    assert [each for each in ("README.md", EVERY[0]) if RULE in loaded(tmp_path, each)] == where
 
 
 @pytest.mark.parametrize(
@@ -178,6 +179,14 @@ def test_core_rules_come_before_those_of_a_feature_and_exceptions_always_come(tm
         tmp_path, {"docs/features/quota.md": bullets(*MANY), "docs/rules.md": bullets("Keep it flat.") + exception}
     )
     assert "Keep it flat." in loaded(tmp_path) and "Exception: The old billing bridge" in loaded(tmp_path)
+
+
+def test_an_exception_is_not_shown_without_a_rule(tmp_path):
+    exception = "The billing bridge is exempt, and must always call `retry()` itself."
+    specialize(tmp_path, {"CONTRIBUTING.md": bullets(exception, heading="Calls")})
+    assert exception not in loaded(tmp_path)
+    specialize(tmp_path, {"CONTRIBUTING.md": bullets(RULE, exception, heading="Calls")})
+    assert f"Exception: {exception}" in loaded(tmp_path)
 
 
 def test_a_repeat_is_shown_once_and_a_lookalike_is_kept(tmp_path):

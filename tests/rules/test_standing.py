@@ -29,6 +29,7 @@ def quoted(repo):
         ("docs/development/logging.md", MANUAL, 12),
         ("docs/widget-conventions.md", {}, 12),
         ("docs/widgets.md", {}, 3),
+        ("docs/protocol/widgets.md", {}, 0),
         ("docs/adr/0001-widgets.md", MANUAL, 3),
         ("docs/development/widgets.md", {}, 0),
         ("docs/rules/no-widgets.md", {f"docs/rules/no-part{'s' * at}.md": "# No\n" for at in range(12)}, 0),

@@ -13,7 +13,8 @@ from stnl.evidence.docs.vocabulary import tagged, vocabulary, words_of
 from stnl.text import wordlists
 
 _LEAST_SAMPLES = 3
-_PROSE = "prose"
+# The subject of a style guide that seems to be on writing, and whose name doesn't say so.
+ON_PROSE = "prose"
 _LEAST_ON_PROSE, _MOST_ON_CODE = 5, 3
 _DIMENSIONS = ("area:", "kind:", "language:")
 _CITED = r"`(?:\./)?([\w.@-]+(?:/[\w.@*\[\]-]*)+)`"
@@ -55,9 +56,8 @@ def subject_of(
         is_on_tests = "kind:tests" in said or "kind:" in nearest | _subjects_of_place(path, title, ())
         if "change" in said or not is_on_tests:
             del subjects["kind:"]
-    if language == _PROSE:
-        subjects = subjects if "language:" in subjects else {"kind:": ["docs"]} | subjects
-    elif language and "no-code" not in said | _tags(" ".join(headings)):
+    is_unplaced = language == ON_PROSE and not subjects
+    if language not in ("", ON_PROSE) and "no-code" not in said | _tags(" ".join(headings)):
         # Under "Python extensions", a rule with a Rust sample is for both.
         subjects["sample:"] = [language]
     if on_work:
@@ -65,7 +65,9 @@ def subject_of(
     paths = list(dict.fromkeys(re.findall(_CITED, passage.prose))) if "/" in passage.prose else []
     place = re.match(_OPENING_PLACE, passage.prose) if paths else None
     return {
-        "subjects": sorted(dimension + name for dimension, names in subjects.items() for name in names),
+        "subjects": [ON_PROSE]
+        if is_unplaced
+        else sorted(key + name for key, names in subjects.items() for name in names),
         "areas": tagged("area:", said) if paths else [],
         "place": place[1] if place else "",
         "paths": paths,
@@ -75,7 +77,7 @@ def subject_of(
 def sample_languages(path: str, blocks: list[Block]) -> Callable[[Passage], str]:
     """The one language of the samples under the nearest heading that has enough. A guide to writing is on prose."""
     if source_of(path).genre == "rules" and not re.search("(?i)cod(?:e|ing)", path) and _is_on_prose(blocks):
-        return lambda passage: _PROSE
+        return lambda passage: ON_PROSE
     under: dict[tuple[str, ...], list[str]] = {}
     for block in blocks:
         for language in tagged("language:", tags := vocabulary("subjects").tags([block.language])) or tags & {"markup"}:

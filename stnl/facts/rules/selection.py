@@ -124,7 +124,7 @@ def _accompanying(drafts: list[Draft], companions: list[Draft]) -> Iterator[Draf
         is_exception = statement["claim_class"] == "documented_exception"
         is_wanted = (is_example or is_exception) and (path, *headings) in sections
         is_in_a_guide = draft.doc["genre"] in ("rules", "guide")
-        if is_wanted or (is_exception and is_in_a_guide and statement["score"] >= QUOTED):
+        if is_wanted or (is_exception and statement["declared"] and is_in_a_guide and statement["score"] >= QUOTED):
             taken[path] += 1
             draft.why_not = draft.why_not or NO_ROOM * (taken[path] > _MAX_COMPANIONS)
             yield draft

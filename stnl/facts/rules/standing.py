@@ -18,6 +18,7 @@ from stnl.evidence.docs.sources import (
     shelf_of,
     source_of,
 )
+from stnl.evidence.docs.subjects import ON_PROSE
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.evidence.records import MINOR_RANK, QUOTED, SURE, Statement
 from stnl.facts.owners import is_doc
@@ -62,6 +63,8 @@ class Standings:
 
     def why_not(self, doc: "Doc", statement: Statement, taken: int) -> str:
         """`taken` blocks of the doc are quoted so far."""
+        if ON_PROSE in statement["subjects"]:
+            return "Its doc seems to be on writing, and doesn't say which files it is for."
         standing = self._of_doc(doc["path"])
         if not standing.admits(statement, taken) and self._is_vouched_for(doc, statement, standing):
             standing = _ON_A_PRACTICE
@@ -106,7 +109,8 @@ class Standings:
         if (has_rules or name != "part") and genre != "decision":
             return _ON_A_PRACTICE
         # A few steps from a how-to mislead, and a large set of docs has many. A small one holds the team's notes.
-        return _ON_A_PART if genre == "decision" or (genre == "page" and not is_doubtful) else _FOR_ONE_TASK
+        is_a_note = genre == "page" and not is_doubtful and parent(path) == shelf_of(path)
+        return _ON_A_PART if genre == "decision" or is_a_note else _FOR_ONE_TASK
 
     def _is_ours(self, doc: "Doc") -> bool:
         """Its path says that it is for contributors, a guide or the config names it, or it cites the code."""
