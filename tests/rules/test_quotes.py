@@ -268,7 +268,7 @@ def test_an_item_is_never_shown_without_what_forbids_it(tmp_path):
 
 
 def test_a_block_that_is_too_long_is_pointed_to(tmp_path):
-    specialize(tmp_path, {"docs/rules.md": "# Calls\n\n" + bullets(f"{RULE} " * 40)})
+    specialize(tmp_path, {"docs/rules.md": "# Calls\n\n" + bullets(f"{RULE} " * 50)})
     assert "- Calls: `docs/rules.md#rules`" in loaded(tmp_path) and RULE not in loaded(tmp_path)
 
 

@@ -47,7 +47,7 @@ def subject_of(
     language: str,
     on_work: bool,
 ) -> Subject:
-    """`language` is that of the samples around it. A rule that `on_work`, such as tests first, is for any file."""
+    """`language` is that of the samples around it. A rule `on_work`, such as tests first, is for any file."""
     subjects = _subjects_of_place(path, title, headings) | _opening_subjects(words)
     said = vocabulary("subjects").tags(words)
     if subjects.get("kind:") == ["tests"]:
@@ -62,12 +62,11 @@ def subject_of(
         subjects["sample:"] = [language]
     if on_work:
         subjects = {"area:": subjects.get("area:", [])}
+    tags = sorted(dimension + name for dimension, names in subjects.items() for name in names)
     paths = list(dict.fromkeys(re.findall(_CITED, passage.prose))) if "/" in passage.prose else []
     place = re.match(_OPENING_PLACE, passage.prose) if paths else None
     return {
-        "subjects": [ON_PROSE]
-        if is_unplaced
-        else sorted(key + name for key, names in subjects.items() for name in names),
+        "subjects": [ON_PROSE] if is_unplaced else tags,
         "areas": tagged("area:", said) if paths else [],
         "place": place[1] if place else "",
         "paths": paths,
@@ -91,7 +90,7 @@ def sample_languages(path: str, blocks: list[Block]) -> Callable[[Passage], str]
         for end in [len(headings), *range(len(headings) - 1, widest - 1, -1)]:
             found = under.get(headings[:end], [])
             if len(found) >= (1 if end == len(headings) else _LEAST_SAMPLES):
-                return found[0] if len(set(found) | {"markup"}) == 2 and "markup" not in found else ""
+                return found[0] if {*found} == {found[0]} - {"markup"} else ""
         return ""
 
     return lambda passage: language_under(passage.headings)

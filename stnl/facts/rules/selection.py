@@ -14,7 +14,7 @@ from stnl.facts.owners import is_doc
 from stnl.facts.rules.room import Room
 from stnl.facts.rules.scoping import Scope, Scoper
 from stnl.facts.rules.selectors import Selectors
-from stnl.facts.rules.standing import Standings
+from stnl.facts.rules.standing import Standings, is_declared
 from stnl.facts.rules.wording import pieces
 from stnl.text.quoting import quotable
 
@@ -25,6 +25,7 @@ _COMPANIONS = ("documented_exception", "project_example")
 # Characters of agent files that apply to a scope.
 _ENOUGH_INSTRUCTIONS = 1500
 _ENOUGH_QUOTES = 25
+_LEAST_IN_A_GUIDE = QUOTED
 # Guides and READMEs are largely on process and use. In these docs, a block that scores less than SURE is mostly a rule.
 _ON_THE_CODE, _FAIR = ("rules", "internal", "page"), 20
 _MAX_COMPANIONS = 12
@@ -56,8 +57,8 @@ class Draft:
     @property
     def is_for_a_role(self) -> bool:
         """An open question concerns the planner, and a list of manual checks those who validate."""
-        claim_class, is_declared = self.statement["claim_class"], self.statement["declared"]
-        return not self.pinned and (claim_class == "open_tbd" or (claim_class == "manual_check" and is_declared))
+        claim_class, is_listed = self.statement["claim_class"], self.statement["declared"]
+        return not self.pinned and (claim_class == "open_tbd" or (claim_class == "manual_check" and is_listed))
 
 
 def select(
@@ -152,8 +153,8 @@ class _Selection:
         taken = self._taken[path]
         if needs_room and not draft.is_placed and (reason := self._standings.why_not(draft.doc, statement, taken)):
             return f"{reason} {_PIN}"
-        if needs_room and statement["score"] < SURE and (reason := self._why_not_unsure(draft)):
-            return f"{reason} a score below {SURE} goes to the index. {_PIN}"
+        if needs_room and (reason := self._why_too_weak(draft)):
+            return f"{reason} a block with this score goes to the index. {_PIN}"
         parts = {
             (scope.name, path): len(path + draft.doc["title"]) + _MARKUP,
             (scope.name, path, statement["anchor"]): len(" › ".join(statement["headings"][-3:])) + _MARKUP,
@@ -173,19 +174,26 @@ class _Selection:
         self._opened.update(parts)
         return ""
 
-    def _why_not_unsure(self, draft: Draft) -> str:
-        """Such a block needs company, and too little else to be said."""
-        statement, scope = draft.statement, draft.scope
-        if draft.doc["genre"] in _ON_THE_CODE and statement["score"] >= _FAIR:
+    def _why_too_weak(self, draft: Draft) -> str:
+        """An unsure block needs company, and too little else to be said."""
+        statement, scope, genre = draft.statement, draft.scope, draft.doc["genre"]
+        points, is_in_company = statement["score"], (scope.name, statement["lead"]) in self._opened
+        is_in_company &= statement["listed"] > 1
+        if (
+            genre in ("guide", "template")
+            and points < _LEAST_IN_A_GUIDE
+            and not (is_in_company or is_declared(statement))
+        ):
+            return "A guide is largely on process, so"
+        if points >= (_FAIR if genre in _ON_THE_CODE else SURE):
             return ""
         if self._is_instructed(scope):
             return "The agent files say enough here, so"
         if self._taken.total() >= _ENOUGH_QUOTES:
             return f"{_ENOUGH_QUOTES} better blocks are quoted, so"
-        if statement["listed"] > 1 and (scope.name, statement["lead"]) not in self._opened:
+        if statement["listed"] > 1 and not is_in_company:
             return "No item of its list is sure, so"
-        is_alone = statement["score"] < 0 and not self._taken[draft.doc["path"]]
-        return "Nothing better is quoted of its doc, so" * is_alone
+        return "Nothing better is quoted of its doc, so" * (points < 0 and not self._taken[draft.doc["path"]])
 
     def _has_enough(self, scope: Scope) -> bool:
         around = set(wider(scope.globs[0] if scope.globs else "**"))

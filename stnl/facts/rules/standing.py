@@ -85,8 +85,7 @@ class Standings:
         if standing is _ON_A_PRACTICE or (standing is _UNPLACED and self._is_elsewhere(doc)):
             return False
         # Deeper down, they are the rules of one endpoint or step.
-        labels = [*statement["headings"], statement["lead"][:40]] if len(statement["headings"]) <= 1 else []
-        if statement["declared"] or any("sure" in _tags("headings", label) for label in labels):
+        if statement["declared"] or (len(statement["headings"]) <= 1 and is_declared(statement)):
             return True
         return doc["genre"] == "readme" and any("contributors" in _tags("readers", x) for x in statement["headings"])
 
@@ -157,6 +156,11 @@ class Standings:
     def _readmes(self) -> Counter[str]:
         """Many side by side are a catalogue of plugins."""
         return Counter(parent(parent(path)) for path, doc in self._docs.items() if doc["genre"] == "readme")
+
+
+def is_declared(statement: Statement) -> bool:
+    """Its heading or lead-in is just "Rules" or the like."""
+    return any("sure" in _tags("headings", label) for label in [*statement["headings"][-1:], statement["lead"][:40]])
 
 
 @lru_cache(maxsize=1024)
