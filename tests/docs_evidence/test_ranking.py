@@ -69,6 +69,7 @@ def test_the_model_finds_a_rule_in_a_long_guide(rule):
         ("CONTRIBUTING.md", "Fields", "Handlers must always return the following:"),
         ("CONTRIBUTING.md", "Fields", "Every handler must return the `Reply` fields in the lists below."),
         ("CONTRIBUTING.md", "Fields", "Refer to `Reply` for what every handler must return."),
+        ("README.md", "Rules", "- [args][]\n- no-tabs"),
         ("CONTRIBUTING.md", "Git", "- Never push directly to `main`."),
         ("CONTRIBUTING.md", "Release process\n\n### Versions", "- Modules must always use the `v2` suffix."),
         ("docs/adr/0001-cents.md", "Decision drivers", "- Handlers must never call `save()` directly."),
@@ -78,17 +79,17 @@ def test_what_binds_no_change_is_left(path, heading, text):
     assert read(f"# Title\n\n## {heading}\n\n{text}\n", path) == {}
 
 
-def test_a_block_that_the_model_is_unsure_of_must_give_an_order(monkeypatch):
+def test_a_block_that_the_model_is_unsure_of_must_be_a_specific_order(monkeypatch):
     monkeypatch.setattr("stnl.evidence.docs.ranking.scores.model_scores", lambda path, passages: [20] * len(passages))
-    orders = ["Amounts are small. Keep them in cents.", "Amounts should be in cents."]
-    text = bullets("Amounts are in cents.", *orders, "[ ] The amounts are checked.", heading="Notes")
-    assert list(read(text)) == [*orders, "The amounts are checked."]
+    orders = ["Amounts are small. Keep them in `Cents`.", "Amounts should be in Cents."]
+    text = bullets("Amounts are in `Cents`.", "Amounts should be sensible.", *orders, heading="Notes")
+    assert list(read(f"{text}\nSo much for that.\n\n1. Use `Cents`.\n")) == orders
 
 
 def test_a_procedure_is_quoted_whole_or_not_at_all():
     steps = "1. Add a class in `providers/`, which must extend `Provider`.\n2. Always register it in `providers.py`."
     assert list(read(f"## Adding a provider\n\n{steps}\n")) == [steps]
-    assert len(read(f"## Providers\n\n{steps}\n")) == 2
+    assert len(statements(f"## Providers\n\n{steps}\n")) == 2
     long_code = "\n3. Fill it in:\n   ```\n" + "   total = total + 1\n" * 40 + "   ```"
     for more in (long_code, f"\n3. {PROSE.strip() * 20}"):
         assert not read(f"## Adding a provider\n\n{steps}{more}\n")

@@ -16,7 +16,7 @@ from stnl.text.wordlists import words
 
 Shape = Literal["paragraph", "item", "step", "task", "row", "list", "steps", "table"]
 
-MAX_PASSAGE = 1200
+MAX_PASSAGE = 1500
 
 _WORDS = "evidence/docs/words/passages"
 _MAX_GROUP = 800

@@ -9,7 +9,7 @@ from stnl.evidence.docs.passages import Passage, carries_on
 from stnl.evidence.docs.ranking.model import model_scores
 from stnl.evidence.docs.sources import FOR_CONTRIBUTORS, source_of
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
-from stnl.evidence.records import CUT, NOTED, QUOTED, SURE
+from stnl.evidence.records import CUT, QUOTED, SURE
 
 _LISTED = ("item", "step", "task", "list")
 # A plan or report binds no change, apart from what it lists as rules.
@@ -19,8 +19,8 @@ _STRAY = 70
 _DECLARED = 170
 _PLAIN = 130
 _MAX_PLAIN = 160
-# Below this, half of the blocks that give no order are mere description.
-_NEEDS_NO_ORDER = 90
+# Below this, nearly half of the blocks that are no specific order are description or commonplaces.
+_BEYOND_DOUBT = 90
 _LEAST_FOR_A_CHORE = -120
 _ORDERING_HEADING = r"(?i)(?:don['’]t|do not|never|always|avoid|prefer|nunca|sempre|não|evite|prefira) |use `"
 _DANGLING = re.compile(
@@ -28,6 +28,8 @@ _DANGLING = re.compile(
     r"|Th(?:is|ese|at|ose) (?!project|repo|codebase|code base)|In th(?:is|at) case|For (?:example|instance)"
     r"|See |(?:Please r|R)efer to |At this point|Once th|Here (?:is|are) |Finally|\d+\. "
 )
+_ANNOUNCES = r"(?:lists?|steps|table|guidelines|rules) below"
+_NAMES_SOMETHING = r'[`"\d]|\w[_/.]\w|[a-z,] [A-Z]'
 _VERSION = re.compile(r"^(?:Version |v|\[)?\d+\.\d+\.\w+\]?(?: [-(]|$)")
 _PLAIN_ORDER = (
     r"(?i)(?!.*\b(?:you|your|você|seu|sua)\b)"
@@ -44,7 +46,7 @@ def scores(path: str, passages: list[Passage]) -> list[int]:
     else:
         points = [each - _STRAY * (genre == "manual") for each in model_scores(path, passages)]
     # How far a plain order is lifted. In a README or a page it is as often meant for the product's users.
-    lift = NOTED if not is_short or genre in ("manual", "record") else SURE if genre in FOR_CONTRIBUTORS else QUOTED
+    lift = None if not is_short or genre in ("manual", "record") else SURE if genre in FOR_CONTRIBUTORS else QUOTED
     declared = {*_chores(passages, points)} if genre not in ("manual", "record") else set()
     if genre in (*FOR_CONTRIBUTORS, "internal"):
         declared.update(_under_orders(passages))
@@ -80,6 +82,9 @@ def _is_fragment(passage: Passage) -> bool:
     """It leads to what is left out, leans on what went before, or is only a part of a procedure."""
     if passage.text.endswith(CUT) and not re.search(r"[.!] |\n", passage.prose):
         return True
+    is_bare = passage.shape == "paragraph" and passage.text == passage.prose
+    if is_bare and re.search(_ANNOUNCES, passage.text.rpartition(". ")[2]):
+        return True
     if _is_under_an_order(passage):  # Its heading is what it leans on.
         return False
     is_lone_step = passage.shape == "step" and is_procedure(passage.headings, passage.lead)
@@ -97,29 +102,36 @@ def _is_doubtful(passage: Passage) -> bool:
         or not tags.isdisjoint({"opinion", "etiquette", "itself", "elsewhere"})
         or tags.issuperset({"reader", "their-product"})
         or ("bypass" in tags and "ban" not in tags)
-        or ("announces" in tags and passage.shape == "paragraph" and passage.text == passage.prose)
     )
 
 
-def _gives_an_order(passage: Passage) -> bool:
-    """A box to tick is one too."""
+def _is_a_specific_order(passage: Passage) -> bool:
+    """It tells what to do, names something, and is no step or row that needs the others."""
+    if passage.shape in ("step", "row") or not re.search(_NAMES_SOMETHING, passage.text):
+        return False
     clauses = f";{passage.lead};{passage.prose[:400]}".replace(". ", ";").replace("\n", ";")
-    return passage.shape == "task" or "order" in vocabulary("doubts").tags(words_of(clauses))
+    return "order" in vocabulary("doubts").tags(words_of(clauses))
 
 
-def _as_declared(passage: Passage, points: int, lift: int, is_declared: bool) -> int:
+def _is_a_plain_order(passage: Passage) -> bool:
+    is_plain = len(passage.text) <= _MAX_PLAIN and not passage.lead and re.match(_PLAIN_ORDER, passage.text)
+    return bool(is_plain) and not any(map(is_aside, passage.headings))
+
+
+def _as_declared(passage: Passage, points: int, lift: int | None, is_declared: bool) -> int:
     """Authors need a way in that they can foresee: a list under "Rules", or a plain order in a short doc."""
     tags = heading_tags(passage)
     if "aside" in tags or is_off_topic(passage.headings):
         return points - _DECLARED
-    is_plain = points < lift and lift >= QUOTED and len(passage.text) <= _MAX_PLAIN and not passage.lead
     is_waiver = "documented_exception" in tags and permits(passage)
-    if (is_waiver or "rules" in tags) and passage.shape in _LISTED and not _is_fragment(passage):
-        return max(points, SURE if "sure" in tags else points, min(points + _STRAY, SURE + 50))
-    if is_plain and re.match(_PLAIN_ORDER, passage.text) and not any(map(is_aside, passage.headings)):
-        points, is_declared = min(points + _PLAIN, lift), True
+    if (is_waiver or "rules" in tags) and passage.shape in _LISTED and " " in passage.text:
+        points, is_declared = max(points, min(points + _STRAY, SURE + 50)), is_declared or is_waiver
+        if "sure" in tags and not _is_fragment(passage):
+            return max(points, SURE)
+    if lift is not None and QUOTED - _PLAIN <= points < _BEYOND_DOUBT and _is_a_plain_order(passage):
+        points, is_declared = max(points, min(points + _PLAIN, lift)), True
     if points >= QUOTED and (_is_fragment(passage) or _is_doubtful(passage)):
         return min(points - _STRAY, QUOTED - 1)
-    if QUOTED <= points < _NEEDS_NO_ORDER and not is_declared and not _gives_an_order(passage):
+    if QUOTED <= points < _BEYOND_DOUBT and not is_declared and not _is_a_specific_order(passage):
         return QUOTED - 1
     return points
