@@ -60,8 +60,9 @@ SCRIPT = {path: text for path, text in PYTHON.items() if path != "pyproject.toml
             dict.fromkeys(["requirements-test39.txt", "requirements-test310.txt", "requirements-test38.txt"], "pytest"),
             "pip install -e . -r requirements-test310.txt",
         ),
+        ({"AGENTS.md": "Never run `pip install`."}, None),
     ],
-    ids=range(24),
+    ids=range(25),
 )
 def test_pip_installs_what_the_commands_run(tmp_path, files, setup):
     seen = look(tmp_path, {**PYTHON, "pyproject.toml": PROJECT, **files})

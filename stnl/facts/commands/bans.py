@@ -43,11 +43,19 @@ class Bans:
             return False
         spelled = _plain_words(candidate["run"])
         is_documented = candidate["source"] in ("kit", "guide", "doc")
-        ends = [len(spelled)] if is_documented else range(1, len(spelled) + 1)
-        if any((home, spelled[:end]) in self._spelled for end in ends for home in upwards(candidate["cwd"])):
+        if self._starts_as_one(spelled, candidate["cwd"], shortest=len(spelled) if is_documented else 1):
             return True
         calls = self._calls(candidate["run"], candidate["cwd"]) if self._tasks and not is_documented else []
         return any(task_id(task) in self._leading_to_one for call in calls for task in call.tasks)
+
+    def forbid_a_step(self, run: str, folder: str) -> bool:
+        """Whether a step of a command that stnl made up starts as a forbidden one does."""
+        steps = written_steps(run) if self._spelled else ()
+        return any(self._starts_as_one(_plain_words(step.text), folder) for step in steps)
+
+    def _starts_as_one(self, spelled: tuple[str, ...], folder: str, shortest: int = 1) -> bool:
+        ends = range(shortest, len(spelled) + 1)
+        return any((home, spelled[:end]) in self._spelled for end in ends for home in upwards(folder))
 
     def _calls(self, run: str, folder: str) -> list[Call]:
         return [self.interpreter.call(step.words, folder) for step in written_steps(run)]

@@ -53,6 +53,7 @@ def resolve_commands(
             found = [configured(kind, text, ".", coverage) for text in overrides[kind]]
         elif kind == "setup":
             found = setups(commands, project["installations"], documented.interpreter, coverage)
+            found = [each for each in found if not documented.bans.forbid_a_step(each.run, each.cwd)]
         else:
             found = _detected([_best_first(group) for group in groups.values()], coverage)
         found = corrected(found, kind, by_folder, coverage, tree)
