@@ -22,6 +22,14 @@ EVERY = [
 BACKEND, (_, MIGRATION, TEST, FRONTEND) = EVERY[:3], EVERY
 
 
+@pytest.fixture
+def borderline(monkeypatch):
+    def scores(_, passages):
+        return [SURE - 1 if each.text in BORDERLINE else 150 for each in passages]
+
+    monkeypatch.setattr("stnl.evidence.docs.document.scores", scores)
+
+
 @pytest.mark.parametrize(
     ("path", "text", "where"),
     [
@@ -221,8 +229,8 @@ def test_a_list_that_is_quoted_in_part_says_so(tmp_path):
     assert f"  - {MANY[14]}\n  - […]\n" in loaded(tmp_path)
 
 
-def test_beside_many_better_rules_a_borderline_block_goes_to_the_index(tmp_path):
-    before = claims(tmp_path, {**FULL_STACK, "docs/development.md": bullets(*BORDERLINE, heading="Calls")})
+def test_beside_many_better_rules_a_borderline_block_goes_to_the_index(tmp_path, borderline):
+    before = claims(tmp_path, {**FULL_STACK, "docs/development.md": bullets(*BORDERLINE, heading="Rules")})
     after = claims(tmp_path, {"frontend/CONTRIBUTING.md": bullets(*MANY[:30])})
     weak = [text for text, claim in before.items() if claim["priority"] < SURE]
     assert weak and all(before[text]["shown_in"] and "index" in after[text]["notes"] for text in weak)
@@ -232,7 +240,7 @@ def test_beside_many_better_rules_a_borderline_block_goes_to_the_index(tmp_path)
     ("scores", "listed", "count"), [((SURE, 10), 2, 2), ((40, 10), 2, 0), ((40, -10), 0, 2), ((-5, -10), 0, 0)]
 )
 def test_an_unsure_block_needs_company(tmp_path, monkeypatch, scores, listed, count):
-    text = "## Jobs\n\n" + ("In a job:\n\n" if listed else "") + "".join(f"- {rule * 5}\n" for rule in MANY[:3])
+    text = "## Rules\n\n" + ("In a job:\n\n" if listed else "") + "".join(f"- {rule * 5}\n" for rule in MANY[:3])
     monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages: [*scores, -300][: len(passages)])
     specialize(tmp_path, {"CONTRIBUTING.md": text})
     assert loaded(tmp_path).count("- Always check") == count
@@ -246,8 +254,8 @@ def test_the_open_questions_of_a_stray_page_reach_no_planner(tmp_path):
     assert "Should stock" not in planner.read_text()
 
 
-def test_beside_a_full_agent_file_a_borderline_block_goes_to_the_index(tmp_path):
-    doc = {"docs/development.md": bullets(*BORDERLINE, heading="Calls")}
+def test_beside_a_full_agent_file_a_borderline_block_goes_to_the_index(tmp_path, borderline):
+    doc = {"docs/development.md": bullets(*BORDERLINE, heading="Rules")}
     before = claims(tmp_path, {**FULL_STACK, **doc})
     after = claims(tmp_path, {"AGENTS.md": "The shop sells parcels to people.\n" * 50})
     weak = [text for text, claim in before.items() if claim["priority"] < SURE]
