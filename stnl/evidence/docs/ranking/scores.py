@@ -26,7 +26,7 @@ _ORDERING_HEADING = r"(?i)(?:don['’]t|do not|never|always|avoid|prefer|nunca|s
 _DANGLING = re.compile(
     r"\(|\$ |(?:They|It|Eles?|Elas?) (?!is |'s )|(?!Keep|Make)\w+ (?:it|them) |(?:While|Although) this "
     r"|Th(?:is|ese|at|ose) (?!project|repo|codebase|code base)|In th(?:is|at) case|For (?:example|instance)"
-    r"|See |(?:Please r|R)efer to |At this point|Once th|Here (?:is|are) |Finally|\d+\. "
+    r"|See |(?:Please r|R)efer to |At this point|Once th|Here (?:is|are) |Finally|The (?:two|other) |\d+\. "
 )
 _ANNOUNCES = r"(?:lists?|steps|table|guidelines|rules) below"
 _NAMES_SOMETHING = r'[`"\d]|\w[_/.]\w|[a-z,] [A-Z]'
@@ -121,7 +121,9 @@ def _is_a_plain_order(passage: Passage) -> bool:
 def _as_declared(passage: Passage, points: int, lift: int | None, is_declared: bool) -> int:
     """Authors need a way in that they can foresee: a list under "Rules", or a plain order in a short doc."""
     tags = heading_tags(passage)
-    if "aside" in tags or is_off_topic(passage.headings):
+    if is_off_topic(passage.headings):
+        return min(points - _DECLARED, QUOTED - 1)
+    if "aside" in tags:
         return points - _DECLARED
     is_waiver = "documented_exception" in tags and permits(passage)
     if (is_waiver or "rules" in tags) and passage.shape in _LISTED and " " in passage.text:
