@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from stnl.evidence.records import SURE
+from stnl.evidence.records import QUOTED, SURE
 from stnl.facts.rules.room import GENERAL_INDEX_ROOM, ROOM
 from stnl.team.rule_table import CONDITION
 from tests.docs_evidence.helpers import FULL_STACK, bullets, claims, loaded, rule_files, specialize
@@ -243,6 +243,15 @@ def test_an_unsure_block_needs_company(tmp_path, monkeypatch, scores, listed, co
     text = "## Rules\n\n" + ("In a job:\n\n" if listed else "") + "".join(f"- {rule * 5}\n" for rule in MANY[:3])
     monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages: [*scores, -300][: len(passages)])
     specialize(tmp_path, {"CONTRIBUTING.md": text})
+    assert loaded(tmp_path).count("- Always check") == count
+
+
+@pytest.mark.parametrize(
+    ("path", "heading", "count"), [("HACKING.md", "Jobs", 1), ("HACKING.md", "Rules", 2), ("STYLE.md", "Jobs", 2)]
+)
+def test_a_guide_needs_a_higher_score_than_a_doc_of_rules(tmp_path, monkeypatch, path, heading, count):
+    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda *_: [150, QUOTED])
+    specialize(tmp_path, {path: bullets(*MANY[:2], heading=heading)})
     assert loaded(tmp_path).count("- Always check") == count
 
 

@@ -25,7 +25,7 @@ _COMPANIONS = ("documented_exception", "project_example")
 # Characters of agent files that apply to a scope.
 _ENOUGH_INSTRUCTIONS = 1500
 _ENOUGH_QUOTES = 25
-_LEAST_IN_A_GUIDE = QUOTED
+_LEAST_IN_A_GUIDE = 0
 # Guides and READMEs are largely on process and use. In these docs, a block that scores less than SURE is mostly a rule.
 _ON_THE_CODE, _FAIR = ("rules", "internal", "page"), 20
 _MAX_COMPANIONS = 12
