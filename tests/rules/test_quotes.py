@@ -250,7 +250,7 @@ def test_an_unsure_block_needs_company(tmp_path, monkeypatch, scores, listed, co
     ("path", "heading", "count"), [("HACKING.md", "Jobs", 1), ("HACKING.md", "Rules", 2), ("STYLE.md", "Jobs", 2)]
 )
 def test_a_guide_needs_a_higher_score_than_a_doc_of_rules(tmp_path, monkeypatch, path, heading, count):
-    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda *_: [150, QUOTED])
+    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages: [150, QUOTED][: len(passages)])
     specialize(tmp_path, {path: bullets(*MANY[:2], heading=heading)})
     assert loaded(tmp_path).count("- Always check") == count
 
