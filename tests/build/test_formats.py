@@ -8,6 +8,8 @@ import pytest
 from stnl.targets import NAMES, target
 from tests.support import CHECKOUT, append, edit, git, rules, shell, snapshot, stnl, write
 
+RELEASES = {1: "81a4572", 2: "792194e"}
+
 
 @pytest.mark.parametrize("sample", sorted((Path(__file__).parent / "formats").iterdir()), ids=lambda path: path.name)
 def test_stored_files_open_whole(repo, sample):
@@ -22,23 +24,24 @@ def test_stored_files_open_whole(repo, sample):
 
 
 @pytest.fixture(scope="module")
-def first_release(tmp_path_factory):
-    """The code that wrote format 1, from this repository's history."""
+def release(request, tmp_path_factory):
+    """The code that wrote a format, from this repository's history."""
     folder = tmp_path_factory.mktemp("release")
-    if git(CHECKOUT, "archive", "--output", str(folder / "code.tar"), "81a4572").returncode:
+    if git(CHECKOUT, "archive", "--output", str(folder / "code.tar"), RELEASES[request.param]).returncode:
         pytest.skip("needs the repository's history")
     shutil.unpack_archive(folder / "code.tar", folder)
     return lambda repo, *args: shell(repo, "stnl", *args, PYTHONPATH=str(folder)).check_returncode()
 
 
+@pytest.mark.parametrize("release", RELEASES, indirect=True)
 @pytest.mark.parametrize("own_bundle", [False, True])
-def test_all_that_the_first_release_wrote_opens_with_no_force(repo, first_release, own_bundle):
+def test_all_that_a_release_wrote_opens_with_no_force(repo, release, own_bundle):
     theirs = {"AGENTS.md": "# Mine\n", "GEMINI.md": "# Mine\r\n", ".codex/config.toml": "# Mine\n"}
     write(repo, {**theirs, "stnl.toml": f'targets = {list(NAMES)}\nallowed_models = ["inherit"]\n'})
     if own_bundle:
-        first_release(repo, "init", "--reference", "bundle")
+        release(repo, "init", "--reference", "bundle")
         append(repo / "bundle/agents/planner.md", "\nPrefer slices of one day.\n")
-    first_release(repo, "specialize")
+    release(repo, "specialize")
     planners = [repo / target(name).path("planner") for name in NAMES]
     for path in planners:
         edit(path, "\n## Local Notes\n", "\n## Local Notes\nKeep this note.\n")
@@ -51,8 +54,18 @@ def test_all_that_the_first_release_wrote_opens_with_no_force(repo, first_releas
     assert {path: (repo / path).read_bytes().decode() for path in theirs} == theirs
 
 
-def test_an_edit_to_a_file_of_the_first_release_is_never_lost(repo, first_release):
-    first_release(repo, "specialize", "--target", "opencode")
+@pytest.mark.parametrize("release", [2], indirect=True)
+def test_a_file_that_was_reformatted_since_a_release_wrote_it_is_no_edit(repo, release):
+    release(repo, "specialize", "--target", ",".join(NAMES))
+    for path in (repo / target(name).path("planner") for name in NAMES):
+        edit(path, "\n## Mission\n", "\n\n## Mission\n\n")
+    result = stnl(repo, "specialize", "--target", ",".join(NAMES))
+    assert (result["exit"], [entry for entry in result["files"] if "backup" in entry]) == (0, [])
+
+
+@pytest.mark.parametrize("release", [1], indirect=True)
+def test_an_edit_to_a_file_of_the_first_release_is_never_lost(repo, release):
+    release(repo, "specialize", "--target", "opencode")
     path = repo / ".opencode/agents/planner.md"
     edit(path, "'*.env': ask", "'.env': ask")
     edit(path.with_name("finalizer.md"), "## Handoff", "Mine.\n## Handoff")
