@@ -50,6 +50,8 @@ def borderline(monkeypatch):
         ("CONTRIBUTING.md", bullets(RULE, heading="Testing"), [TEST]),
         ("CONTRIBUTING.md", "## Testing\n\n#" + bullets(RULE), EVERY),
         ("CONTRIBUTING.md", bullets("Never `retry()` a test in a pull request.", heading="Testing"), EVERY),
+        ("CONTRIBUTING.md", bullets(RULE, heading="Test"), EVERY),
+        ("CONTRIBUTING.md", bullets(RULE, heading="Mock services"), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Linting and testing"), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Rust"), []),
         ("CONTRIBUTING.md", bullets("Never skip `retry()`: write a failing test first.", heading="Testing"), EVERY),

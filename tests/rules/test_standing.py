@@ -57,6 +57,7 @@ def test_no_doubtful_doc_floods_a_file(tmp_path, path, others, count):
         ("docs/api-reference.md", CITING + bullets(*ORDERS), {}, 0),
         (".flow/rules.md", bullets(*ORDERS), {"AGENTS.md": "See `.flow/rules.md`.\n"}, 0),
         ("backend/tests/data/style.md", bullets(*ORDERS), {}, 0),
+        ("README.md", bullets(*ORDERS, heading="Using it in your project"), {}, 0),
         ("README.md", bullets(*ORDERS, heading="Development"), {}, 12),
     ],
 )

@@ -51,8 +51,8 @@ def subject_of(
     subjects = _subjects_of_place(path, title, headings) | _opening_subjects(words)
     said = vocabulary("subjects").tags(words)
     if subjects.get("kind:") == ["tests"]:
-        # "Testing" also heads sections on linting, and orders to add a test bind those who change no test yet.
-        nearest = _subjects(headings[-1]) if headings else {}
+        # "Testing" also heads linting, "Test" a script, and orders to add a test bind those who change no test yet.
+        nearest = _subjects(headings[-1]) if headings and headings[-1].lower() != "test" else {}
         is_on_tests = "kind:tests" in said or "kind:" in nearest | _subjects_of_place(path, title, ())
         if "change" in said or not is_on_tests:
             del subjects["kind:"]

@@ -66,6 +66,8 @@ class Standings:
         if ON_PROSE in statement["subjects"]:
             return "Its doc seems to be on writing, and doesn't say which files it is for."
         standing = self._of_doc(doc["path"])
+        if standing is _FOR_USERS_TOO and _readers(statement) == {"users"}:
+            return "Its section is for users."
         if not standing.admits(statement, taken) and self._is_vouched_for(doc, statement, standing):
             standing = _ON_A_PRACTICE
         return "" if standing.admits(statement, taken) else standing.reason
@@ -87,7 +89,7 @@ class Standings:
         # Deeper down, they are the rules of one endpoint or step.
         if statement["declared"] or (len(statement["headings"]) <= 1 and is_declared(statement)):
             return True
-        return doc["genre"] == "readme" and any("contributors" in _tags("readers", x) for x in statement["headings"])
+        return doc["genre"] == "readme" and "contributors" in _readers(statement)
 
     def _judged(self, path: str) -> Standing:
         doc, name = self._docs[path], name_of(path)
@@ -156,6 +158,10 @@ class Standings:
     def _readmes(self) -> Counter[str]:
         """Many side by side are a catalogue of plugins."""
         return Counter(parent(parent(path)) for path, doc in self._docs.items() if doc["genre"] == "readme")
+
+
+def _readers(statement: Statement) -> set[str]:
+    return {tag for heading in statement["headings"] for tag in _tags("readers", heading)}
 
 
 def is_declared(statement: Statement) -> bool:
