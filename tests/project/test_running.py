@@ -501,3 +501,78 @@ def test_only_clippy_keeps_ci_s_ban_on_warnings(tmp_path):
 
 def test_the_program_named_script_is_no_script(tmp_path):
     assert look(tmp_path, {**GO, CI: workflow(["- run: script -q -c true"])}).runs("test") == ["go test ./..."]
+
+
+@pytest.mark.parametrize(("in_ci", "offered"), [("npm ci", "npm test"), ("yarn && npm publish", "yarn test")])
+def test_ci_decides_between_two_lock_files(tmp_path, in_ci, offered):
+    files = {**NODE, "package.json": package(scripts={"test": "jest"}), "yarn.lock": "", "package-lock.json": ""}
+    assert look(tmp_path, {**files, CI: workflow([f"- run: {in_ci}"])}).runs("test") == [offered]
+
+
+@pytest.mark.parametrize(
+    ("compiler", "offered"),
+    [("${CC}", "CC=gcc ./ci/test.sh"), ("$CC", "CC=gcc ./ci/test.sh"), ("${CC:-cc}", "./ci/test.sh")],
+)
+def test_a_script_gets_the_variables_that_it_reads(tmp_path, compiler, offered):
+    job = "    strategy: {matrix: {cc: [gcc, clang]}}\n    env: {CC: '${{ matrix.cc }}', C: 1}\n"
+    step = "    steps:\n      - run: ./ci/test.sh\n"
+    ci = f"jobs:\n  test:\n{job}{step}  arm:\n{step}"
+    files = {"kiln.c": "x\n", "test/a.c": "x\n", "ci/test.sh": f"{compiler} test/a.c && ./a.out\n", CI: ci}
+    assert look(tmp_path, files).runs("test") == [offered]
+
+
+def test_a_ci_step_that_needs_a_running_server_is_left_out(tmp_path):
+    ci = workflow(["- run: pytest -x", "  env: {API: 'http://localhost:8090'}"])
+    assert look(tmp_path, {**PYTHON, CI: ci}).runs("test") == ["pytest"]
+
+
+def test_ci_is_believed_where_code_has_no_manifest(tmp_path):
+    files = {"bench.sh": "x\n", "kiln.go": "x\n", "kiln_test.go": "x\n", ".travis.yml": "script: go test ./...\n"}
+    assert look(tmp_path, files).runs("test") == ["go test ./..."]
+
+
+def test_dotnet_format_is_not_implied(tmp_path):
+    seen = look(tmp_path, {"Kiln.sln": "", "Kiln/Kiln.csproj": "<Project/>", "Kiln/A.cs": "x\n"})
+    assert (seen.runs("build"), seen.runs("format")) == (["dotnet build"], [])
+
+
+def test_one_way_to_test_a_package_is_enough(tmp_path):
+    crate = {"Cargo.toml": '[package]\nname = "kiln"\n', "src/lib.rs": "x\n", "tests/a.rs": "x\n"}
+    files = {"Cargo.toml": '[workspace]\nmembers = ["crates/*"]\n', **under("crates/kiln", crate)}
+    files |= {"AGENTS.md": guide("cargo test -p CRATE_NAME"), "crates/kiln/AGENTS.md": guide("cargo test -p <crate>")}
+    assert len(look(tmp_path, files).runs("test", examples=True)) == 1
+
+
+@pytest.mark.parametrize(
+    ("prose", "is_banned"),
+    [
+        ("Never run all tests without the quarantine filter in automation.", True),
+        ("Do not run the full test suite; it takes an hour.", True),
+        ("Avoid running the whole suite unless you are asked.", True),
+        ("Don't run the full suite after each edit.", False),
+        ("You are likely not running all tests.", False),
+    ],
+)
+def test_prose_can_forbid_the_whole_suite(tmp_path, prose, is_banned):
+    docs = {"AGENTS.md": f"{guide('pytest <file>')}\n{prose}\n", "docs/contributing.md": guide("pytest -x")}
+    assert look(tmp_path, {**PYTHON, **docs}).runs("test") == ["pytest -x"] * (not is_banned)
+
+
+@pytest.mark.parametrize(
+    ("agents", "contributing"),
+    [
+        (guide("pytest -x", "pytest <file>") + "\nNever run the full suite.\n", ""),
+        (guide("pytest -x"), guide("pytest <file>") + "\nNever run the full suite.\n"),
+        ("Never run the full suite.\n", guide("pytest -x")),
+    ],
+    ids=["its own command", "a more trusted doc's", "nothing in its place"],
+)
+def test_what_a_ban_on_the_whole_suite_leaves(tmp_path, agents, contributing):
+    files = {**PYTHON, "AGENTS.md": agents, "docs/contributing.md": contributing}
+    assert look(tmp_path, files).runs("test") == ["pytest -x"]
+
+
+def test_a_list_of_tools_prescribes_no_command(tmp_path):
+    files = {**NODE, "package.json": package(dev="eslint", scripts={"lint": "eslint src && stylelint src"})}
+    files["CONTRIBUTING.md"] = "# Contributing\n\nHave you run `eslint` and `stylelint`?\n"
+    assert look(tmp_path, files).runs("lint") == ["npm run lint"]

@@ -36,6 +36,10 @@ _WARNS = (
     r"(?:\bdo not|\bdon['’]t|\bnever) (?:run|use)(?: it| this)?(?: locally| yourself)?(?:[;|)]| \||$)"
     r"|^\W*(?:is |runs )?(?:for )?(?:ci[- ]only|only (?:in|on|for) ci)\b"
 )
+_BANNING_ALL = (
+    r"(?i)\b(?:(?:do not|don['’]t|never) run|avoid running) "
+    r"(?:all (?:the )?tests|the (?:full|whole|entire) (?:test )?suite)(?: without\b.*)?(.*)"
+)
 _WHEN_BARE = r" without (?:an? |any |specifying an? )?(?:arg|path|file|filter|target)"
 _FAILS = (
     r"\b(?:require|need|requer|precisa|exige|fails? without)"
@@ -55,6 +59,7 @@ class Mention(TypedDict):
     `cwd` is the folder that the doc changes to, as written. `guide` says that a heading above is for contributors.
     `hint` is a folder that the text points to, as in "from `web/`"; `headings` are the words that might name one.
     `ordered` is unset where prose only speaks of it. `for_one_test` says that it is given for a single test or package.
+    A forbidden one with no `run` stands for prose that forbids running all the tests.
     """
 
     run: str
@@ -81,6 +86,8 @@ def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
     """Each distinct command once, at its first place. A doc yields at most MAX_MENTIONS."""
     found: dict[tuple[str, str | None, bool], Mention] = {}
     for block in blocks:
+        if block.kind != "code" and _bans_all_tests(block.text):
+            found["", None, True] = Mention(run="", cwd=None, kind=None, forbidden=True, line=block.line)
         if block.kind == "code" or "`" in block.text:
             for step, forbidden, said in _in_code(block) if block.kind == "code" else _in_prose(block):
                 if REDACTED in step.text or not _is_command(step.words[0]) or (not forbidden and _is_chore(step)):
@@ -177,7 +184,8 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
         said = _Said(sentences(before[-200:])[-1], sentences(after[:200])[0].rstrip(".!?"))
         is_hindered = _cannot_run(said.after) or (said.before.endswith(" to run ") and _cannot_run(said.before))
         # A lone word in prose names a tool more often than it gives a command.
-        if banned or " " in code or "/" in code or before.lower().endswith(("run ", "rode ", "execute ")):
+        is_run = before.lower().endswith(("run ", "rode ", "execute ")) and after != " and "
+        if banned or " " in code or "/" in code or is_run:
             yield from ((step, banned or is_hindered, said) for step in written_steps(code))
 
 
@@ -208,6 +216,13 @@ def _joins(between: str) -> bool:
 def _bans(before: str) -> bool:
     text = before[-80:].lower()
     return any(clue in text for clue in words(WORDS, "doc.ban_clues")) and bool(re.search(_BANNING, text))
+
+
+def _bans_all_tests(text: str) -> bool:
+    """A ban on running them without something counts too, since the doc's own commands have them."""
+    is_possible = " run" in text and ("suite" in text or " all " in text)
+    found = re.search(_BANNING_ALL, text) if is_possible else None
+    return bool(found and not _has_condition(found[1]))
 
 
 def _is_a_choice(sentence: str) -> bool:

@@ -18,6 +18,7 @@ class Bans:
         self.interpreter, self.tasks = interpreter, tasks
         self._spelled: set[tuple[str, tuple[str, ...]]] = set()
         self._tasks: list[str] = []
+        self._suites: dict[tuple[str, str], set[str]] = {}
 
     def add(self, run: str, folder: str) -> None:
         """A ban on another runner's spelling, as on `npm test` where pnpm is used, is none on the task."""
@@ -27,6 +28,12 @@ class Bans:
             if not call.args:
                 banned = [task for task in call.tasks if _plain_words(task["run"]) == spelled]
                 self._tasks += [task_id(each) for task in banned for each in [task, *self._stand_ins(task)]]
+
+    def add_whole_suite(self, folder: str, path: str, so_far: list[Candidate]) -> None:
+        """A doc that forbids running all tests, and shows how to run some, overrules later sources on that tool."""
+        standing = {each["path"] for each in so_far}
+        tools = (tool for each in so_far if each["is_example"] and each["path"] == path for tool in each["tools"])
+        self._suites |= {(folder, tool): standing for tool in tools}
 
     def _stand_ins(self, task: Task) -> list[Task]:
         """`coverage` and `test:ci` run the suite that a ban on `test` is about."""
@@ -39,6 +46,8 @@ class Bans:
 
     def forbid(self, candidate: Candidate) -> bool:
         """A ban on `make test` covers `make test V=1` and the tasks that call it, unless a doc gives those itself."""
+        if self._is_overruled(candidate):
+            return True
         if not self._spelled:
             return False
         spelled = _plain_words(candidate["run"])
@@ -47,6 +56,11 @@ class Bans:
             return True
         calls = self._calls(candidate["run"], candidate["cwd"]) if self._tasks and not is_documented else []
         return any(task_id(task) in self._leading_to_one for call in calls for task in call.tasks)
+
+    def _is_overruled(self, candidate: Candidate) -> bool:
+        standing = filter(None, (self._suites.get((candidate["folder"], tool)) for tool in candidate["tools"]))
+        is_whole = candidate["kind"] == "test" and not candidate["is_example"] and candidate["source"] != "kit"
+        return is_whole and any(candidate["path"] not in paths for paths in standing)
 
     def forbid_a_step(self, run: str, folder: str) -> bool:
         """Whether a step of a command that stnl made up starts as a forbidden one does."""

@@ -78,7 +78,7 @@ def _detected(groups: list[list[Candidate]], coverage: Coverage) -> list[Command
         *(_command(group, coverage, _scope(group[0], coverage)) for group in chosen if group not in suites),
         *(_command(group, coverage, "package") for group in _of_packages(ranked, chosen, coverage)),
         *(_command(group, coverage, "folder") for group in suites),
-        *(_command(group, coverage, "one") for group in _examples(usable, chosen)),
+        *(_command(group, coverage, "one") for group in _examples(usable, chosen, coverage)),
     ]
 
 
@@ -211,7 +211,9 @@ def _of_packages(
     return sorted(found.values(), key=lambda group: (-coverage.size(group[0]), group[0]["folder"]))
 
 
-def _examples(groups: list[list[Candidate]], chosen: list[list[Candidate]]) -> list[list[Candidate]]:
+def _examples(
+    groups: list[list[Candidate]], chosen: list[list[Candidate]], coverage: Coverage
+) -> list[list[Candidate]]:
     """Two ways at most to run one test or package in each folder: first those with a blank, and for the main tool."""
     tools = {tool for group in chosen[:1] for tool in group[0]["tools"]}
     used = {tool for group in chosen for tool in group[0]["tools"]}
@@ -225,14 +227,18 @@ def _examples(groups: list[list[Candidate]], chosen: list[list[Candidate]]) -> l
     for group in sorted((group for group in groups if group[0]["is_example"]), key=rank):
         best, here = group[0], found.setdefault(group[0]["cwd"], [])
         is_wanted = best["source"] != "implied" or (not here and used.intersection(best["tools"]))
-        if is_wanted and len(here) < _MAX_EXAMPLES and all(_shape(best) != _shape(each[0]) for each in here):
+        others = (each[0] for kept in found.values() for each in kept)
+        if is_wanted and len(here) < _MAX_EXAMPLES and not any(_repeats(best, each, coverage) for each in others):
             here.append(group)
     return [group for here in found.values() for group in here]
 
 
-def _shape(example: Candidate) -> tuple[object, bool]:
-    """Examples differ if they run other tools, or if only one of them selects a package."""
-    return example["tools"], not words(WORDS, "flag.package").union({"-p"}).isdisjoint(example["run"].split())
+def _repeats(example: Candidate, other: Candidate, coverage: Coverage) -> bool:
+    """Examples differ if they run other tools, or if only one selects a package. Two that do may be in two folders."""
+    options = words(WORDS, "flag.package") | {"-p"}
+    selects = {not options.isdisjoint(each["run"].split()) for each in (example, other)}
+    is_near = example["cwd"] == other["cwd"] or (all(selects) and bool(coverage.of(example) & coverage.of(other)))
+    return is_near and len(selects) == 1 and example["tools"] == other["tools"]
 
 
 def _scope(best: Candidate, coverage: Coverage) -> Literal["folder", "packages"]:

@@ -47,11 +47,13 @@ class Documented:
                 origin = Origin(source, quotable(doc["path"]), mention["line"], mention.get("for_one_test", False))
                 key = (home, origin.source, *map(mention.get, ("run", "cwd", "kind", "surface", "hint")))
                 if mention["forbidden"]:
-                    if source != "passing":
+                    if source != "passing" and mention["run"]:
                         self.bans.add(mention["run"], join(home, mention["cwd"] or "."))
                 elif key not in seen and len(seen) < _MAX_DISTINCT:
                     seen.add(key)
                     self._add(mention, home, origin)
+            if not all(mention["run"] for mention in doc["mentions"]):
+                self.bans.add_whole_suite(home, origin.path, self.candidates)
         del self.findings[_MAX_WARNINGS:]
 
     def _home_of(self, path: str) -> str:

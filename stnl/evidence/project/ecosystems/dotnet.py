@@ -31,7 +31,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
             # With several projects or solutions in its folder, dotnet must be told which one.
             is_ambiguous = len(here) + sum(parent(path) == part.folder for path in projects) > 1
             target = f" {quote(basename(min(here, key=len)))}" if here and is_ambiguous else ""
-            verbs = ("test", "build", "format") if here or part.code.tests else ("build",)
+            verbs = ("test", "build") if here or part.code.tests else ("build",)
             part.implied = [f"dotnet {verb}{target}" for verb in verbs]
         yield part
 

@@ -7,7 +7,8 @@ from typing import Any
 from stnl.evidence.project.detection import Recipe, ScannedPart, line_of, parts_for
 from stnl.evidence.project.ecosystems.node_apps import detect_surfaces
 from stnl.evidence.project.file_index import FileIndex, strings, table
-from stnl.repo.paths import basename, parent
+from stnl.evidence.project.runners.ci import ci_files
+from stnl.repo.paths import parent
 
 _DENO = ("deno.json", "deno.jsonc")
 
@@ -55,10 +56,18 @@ def _manager(part: ScannedPart, folder: str, known: dict[str, str]) -> str:
         engines = table(package, "devEngines").get("packageManager")
         named = [each.partition("@")[0] for each in strings(package.get("packageManager"))]
         named += [table(each).get("name", "") for each in (engines if isinstance(engines, list) else [engines])]
-        named += [locks.get(basename(part.files.has(folder, *locks)), "")]
+        named += _used_first(part.files, [locks[lock] for lock in locks if part.files.has(folder, lock)])
         above = "npm" if folder == "." else _manager(part, parent(folder), known)
         known[folder] = next((name for name in named if name in locks.values()), above)
     return known[folder]
+
+
+def _used_first(files: FileIndex, managers: list[str]) -> list[str]:
+    """Of several lock files, one that CI has no use for is likely left over."""
+    if len(set(managers)) < 2:
+        return managers
+    said = {word for path in ci_files(files) for word in files.source(path).split()}
+    return sorted(managers, key=lambda manager: manager not in said)
 
 
 def _scripts(part: ScannedPart, path: str, manager: str) -> Iterator[Recipe]:

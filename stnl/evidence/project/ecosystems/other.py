@@ -28,7 +28,8 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
     _detect_clients(part)
     _detect_server(part)
     pages = [each["path"] for each in part.surfaces.values()]
-    part.manifest = "".join([*code.sources, *code.tests, *pages][:1])
+    # The file that stands for the part tells its language, which a shell script seldom does.
+    part.manifest = min([*code.sources, *code.tests, *pages], key=lambda path: path.endswith(".sh"), default="")
     part.implied = _native_commands(files) if code.sources else []
     part.implied_by = files.has(".", "CMakeLists.txt", "meson.build")
     if part.manifest:

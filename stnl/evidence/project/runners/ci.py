@@ -1,6 +1,7 @@
 """The commands that CI runs: GitHub Actions, GitLab, CircleCI, Travis, Azure, Bitbucket and Woodpecker."""
 
 import posixpath
+import re
 import shlex
 from collections.abc import Iterator
 from itertools import groupby
@@ -21,20 +22,26 @@ _MAX_FILES = 100
 _ELSEWHERE = "/elsewhere"
 
 
-def ci_steps(files: FileIndex) -> Iterator[tuple[Step, str, Origin]]:
-    """Each command with its folder and variables, from the workflows and jobs that check the code and don't ship it."""
+def ci_files(files: FileIndex) -> list[str]:
+    """The workflows that check the code and don't ship it."""
     paths = [path for folder in entries(_LIST, "folders") for path in files.under(folder)]
     paths += [path for path in entries(_LIST, "files") if path in files.tree.file_set]
     checking = (path for path in paths if path.endswith((".yml", ".yaml")) and not _is_skipped(basename(path)))
-    for path in list(checking)[:_MAX_FILES]:
-        yield from _Workflow(path, read_leaves(files, path)).steps()
+    return list(checking)[:_MAX_FILES]
+
+
+def ci_steps(files: FileIndex) -> Iterator[tuple[Step, str, Origin]]:
+    """Each command of their checking jobs, with its folder and variables."""
+    for path in ci_files(files):
+        yield from _Workflow(files, path).steps()
 
 
 class _Workflow:
     """Settings are filed under their scope: the keys of the step, job or workflow that they hold for."""
 
-    def __init__(self, path: str, leaves: list[Leaf]) -> None:
-        self.path = path
+    def __init__(self, files: FileIndex, path: str) -> None:
+        self.files, self.path = files, path
+        leaves = read_leaves(files, path)
         self.values = {leaf.keys: leaf.value for leaf in leaves}
         self.folders: dict[Keys, str] = {}
         self.checkouts: dict[Keys, str] = {}
@@ -68,6 +75,7 @@ class _Workflow:
         return is_checkout and "github." not in repository and (*step, "with", "path") not in self.values
 
     def steps(self) -> Iterator[tuple[Step, str, Origin]]:
+        first: dict[tuple[str, str], list[str]] = {}
         for keys, script in self.scripts.items():
             scopes = self._scopes(keys)
             folder, variables = self._folder(scopes), self._variables(scopes)
@@ -85,7 +93,10 @@ class _Workflow:
             for step in written_steps("\n".join(text for text, _, _ in lines)):
                 _, line, is_own = lines[step.line]
                 if is_own:
-                    yield _with_variables(step, variables), join(folder, step.folder), Origin("ci", self.path, line)
+                    cwd = join(folder, step.folder)
+                    # Later jobs often run the same script on other machines, set up in ways that can't be read.
+                    read = first.setdefault((cwd, step.text), list(self._read_by_script(step, cwd, scopes)))
+                    yield _with_variables(step, [*read, *variables]), cwd, Origin("ci", self.path, line)
 
     def _scopes(self, keys: Keys) -> list[Keys]:
         """From the workflow's to the step's, with GitLab's `default` and what a job `extends`."""
@@ -103,16 +114,31 @@ class _Workflow:
         return posixpath.relpath(folder, root)
 
     def _variables(self, scopes: list[Keys]) -> list[str] | None:
-        """A step's own variables, and those of its job that tools read. None if the step is given a credential."""
+        """A step's own variables, and those of its job that tools read. None if the step needs what only CI has."""
         found: dict[str, str] = {}
         for scope in scopes:
             is_step = any(key.isdigit() for key in scope) or "steps" not in scopes[-1]
             for name, value in self.variables.get(scope, {}).items():
-                if is_step and scope and "secrets." in value and not _is_listed(name, "incidental"):
+                if is_step and scope and _is_of_ci(value) and not _is_listed(name, "incidental"):
                     return None
                 if (is_step and scope) or _is_listed(name, "read_by_tools"):
                     found[name] = value
         return [f"{name}={value}" for name, value in found.items()]
+
+    def _read_by_script(self, step: Step, cwd: str, scopes: list[Keys]) -> Iterator[str]:
+        """The variables that the step's shell script reads with no default. A matrix gives its first value."""
+        script = join(cwd, next((word for word in step.words[:2] if word.endswith(".sh")), ""))
+        text = self.files.source(script) if script in self.files.tree.file_set else ""
+        for scope in scopes if text else ():
+            for name, value in self.variables.get(scope, {}).items():
+                if re.search(rf"\$\{{?{re.escape(name)}(?![\w:=+-])", text):
+                    axis = value.removeprefix("${{").strip(" }").split(".")
+                    yield f"{name}={self.values.get((*scopes[-1][:2], 'strategy', *axis, '0'), value)}"
+
+
+def _is_of_ci(value: str) -> bool:
+    """A credential, or the address of a server that an earlier step starts."""
+    return "secrets." in value or value.startswith(("http://localhost", "http://127.0.0.1"))
 
 
 def _script_keys(leaf: Leaf) -> Keys:
