@@ -11,6 +11,7 @@ from typing import Literal
 
 from stnl import __version__
 from stnl.digest import digest
+from stnl.repo.filenames import from_system
 from stnl.text.markers import MARKER_COMMENT
 from stnl.workspace import checksum, disk, merges
 from stnl.workspace.checksum import Text
@@ -29,7 +30,7 @@ class Record:
     """`builds` holds one line of checksums, or after a merge one from each side."""
 
     def __init__(self, inventory: Inventory) -> None:
-        self.root, self.content = inventory.root, inventory.read(PATH)
+        self._inventory, self.root, self.content = inventory, inventory.root, inventory.read(PATH)
         text = plain_text(self.content or b"")
         self.is_ours = not text.strip() or MARKER_COMMENT in text
         self.builds = _builds(text)
@@ -63,14 +64,15 @@ class Record:
             return "ours"
         if len(self.builds) < 2:
             return "edited"
-        versions = {side for side in map(parse, merges.earlier_versions(self.root, text.path)) if side}
+        path = from_system(self.root, self._inventory.location(text.path))  # Of a link, git has only where it leads.
+        versions = {side for side in map(parse, merges.earlier_versions(self.root, path)) if side}
         lines, *sides = (
             set(merges.without_conflict_markers(each.header + each.body).split("\n"))
             for each in (text, *filter(self.checksum_of, versions))
         )
         if len(sides) > 1 and set.intersection(*sides) <= lines <= set.union(*sides):
             return "ours"
-        is_as_merged = len(sides) < len(self.builds) and parse(merges.as_of(self.root, text.path, PATH)) == text
+        is_as_merged = len(sides) < len(self.builds) and parse(merges.as_of(self.root, path, PATH)) == text
         return "unsure" if is_as_merged else "edited"
 
     @cached_property
