@@ -576,3 +576,14 @@ def test_a_list_of_tools_prescribes_no_command(tmp_path):
     files = {**NODE, "package.json": package(dev="eslint", scripts={"lint": "eslint src && stylelint src"})}
     files["CONTRIBUTING.md"] = "# Contributing\n\nHave you run `eslint` and `stylelint`?\n"
     assert look(tmp_path, files).runs("lint") == ["npm run lint"]
+
+
+@pytest.mark.parametrize(("usage", "offered"), [("pytest [--lf] -x", []), ("pytest [-v] <file>", ["pytest <file>"])])
+def test_an_option_in_brackets_is_no_blank(tmp_path, usage, offered):
+    assert look(tmp_path, {**PYTHON, "AGENTS.md": guide(usage)}).runs("test", examples=True) == offered
+
+
+@pytest.mark.parametrize(("doc", "offered"), [(guide("make check"), ["make check"]), ("", [])])
+def test_automake_s_tests_where_a_doc_gives_them(tmp_path, doc, offered):
+    files = {"configure.ac": "", "Makefile.am": "", "a.c": "", "tests/a.c": "", "CONTRIBUTING.md": doc}
+    assert look(tmp_path, files).runs("test") == offered

@@ -83,7 +83,7 @@ class Vetter:
             return refusal
         run = step.text if label else launched(step, call, self._launchers(call), in_ci=origin.source == "ci")
         if is_example:
-            run = " ".join(word for word in run.split(" ") if word not in words(WORDS, "flag.stale"))
+            run = " ".join(word for word in run.split(" ") if not _is_spare(word))
         if once := call.effect["once"]:
             run = with_flag(run, once, step, call)
         suitability = suitability_of(call, kind, step)
@@ -209,7 +209,9 @@ def _shows_one_test(step: Step, call: Call, origin: Origin) -> bool:
         return False
     selectors = words(WORDS, "flag.narrows") | words(WORDS, "flag.package") | words(WORDS, "flag.selects")
     blanks = [
-        (before, blank[0]) for before, word in pairwise(step.words) if (blank := re.search(_PLACEHOLDER, f" {word}"))
+        (before, blank[0])
+        for before, word in pairwise(step.words)
+        if not _is_spare(word) and (blank := re.search(_PLACEHOLDER, f" {word}"))
     ]
     if not blanks:
         return "::" in step.text or (origin.for_one_test and (is_narrow(call) or picks_one_file(call)))
@@ -217,6 +219,11 @@ def _shows_one_test(step: Step, call: Call, origin: Origin) -> bool:
         (before[:1] != "-" or before in selectors) and words(WORDS, "doc.any_arguments").isdisjoint(name_words(blank))
         for before, blank in blanks
     )
+
+
+def _is_spare(word: str) -> bool:
+    """An option that would test an old build, or that a usage line shows as optional."""
+    return word in words(WORDS, "flag.stale") or (word.startswith("[-") and word.endswith("]"))
 
 
 def only_checks(run: str) -> bool:

@@ -20,6 +20,9 @@ def scan(files: FileIndex, folders: list[str]) -> Iterator[Recipe]:
     for folder in folders:
         if path := files.has(folder, "GNUmakefile", "makefile", "Makefile"):
             yield from _Makefile(files, folder, path).recipes()
+        elif (path := files.has(folder, "Makefile.am")) and files.has(folder, "configure.ac"):
+            # Automake's target exists only after `configure`, so it is offered only where a doc or CI gives it.
+            yield Recipe("make", folder, "check", "", ["test-driver"], path, 1, folder)
 
 
 class _Makefile:
