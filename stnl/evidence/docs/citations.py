@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypedDict
 from urllib.parse import unquote
 
 from stnl.evidence.docs.blocks import Block
+from stnl.text.clues import Clues
 from stnl.text.phrases import phrases
 from stnl.text.secrets import redact
 from stnl.text.sentences import sentences
@@ -147,7 +148,7 @@ def _named_in(text: str, plain: str) -> Iterator[tuple[tuple[int, int], _Named]]
         path = _as_path(cited.removeprefix("@") if is_file and not re.fullmatch(_SCOPED_PACKAGE, cited) else cited)
         if path and not re.fullmatch(r"\w+/\w+", path):  # As in "and/or".
             yield word.span(), _Named("path", path, is_file or bool(re.fullmatch(".+/.+/", cited)))
-    names = [*_frameworks().finditer(plain)] if _may_name_framework(plain) else []
+    names = [*_frameworks().finditer(plain)] if _framework_clues().places(plain) else []
     for name in names:
         is_choice = plain.endswith(("/", " or "), 0, name.start()) or plain.startswith(("/", " or "), name.end())
         yield name.span(), _Named("framework", name[0], not is_choice and not (names[1:] and ", or " in plain))
@@ -259,9 +260,9 @@ def _may_run() -> re.Pattern[str]:
     return re.compile(rf"(?:{'|'.join(words(WORDS, 'runners'))}) |\.(?:sh|py|[cm]?js|rb)\b")
 
 
-def _may_name_framework(text: str) -> bool:
-    """Ten times as quick as the pattern, which most builds then need not compile."""
-    return any(map(text.__contains__, load(WORDS)["frameworks"]))
+@cache
+def _framework_clues() -> Clues:
+    return Clues(load(WORDS)["frameworks"])
 
 
 @cache

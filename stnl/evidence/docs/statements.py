@@ -10,12 +10,13 @@ from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.evidence.records import QUOTED, ClaimClass, Statement
 
 _SPECIAL: tuple[ClaimClass, ...] = ("documented_exception", "open_tbd", "manual_check", "project_example")
-_SPECIAL_CLUE = re.compile(r"\AExce[pçt]|exempt|` (?:for an exa|as an? |is a good|como )")
+_EXAMPLE_CLUE = re.compile(r"` (?:for an exa|as an? |is a good|como )")
 
 
 def is_special(passage: Passage) -> bool:
     """An exception, a question, a manual check or an example to follow is no rule, and the model doesn't judge it."""
-    return declared_class(passage) is not None or bool(_SPECIAL_CLUE.search(passage.prose))
+    is_exception = passage.prose.startswith(("Excep", "Exceç", "Excet")) or "exempt" in passage.prose
+    return is_exception or declared_class(passage) is not None or bool(_EXAMPLE_CLUE.search(passage.prose))
 
 
 def declared_class(passage: Passage) -> ClaimClass | None:

@@ -78,7 +78,7 @@ def sample_languages(path: str, blocks: list[Block]) -> Callable[[Passage], str]
     if source_of(path).genre == "rules" and not re.search("(?i)cod(?:e|ing)", path) and _is_on_prose(blocks):
         return lambda passage: ON_PROSE
     under: dict[tuple[str, ...], list[str]] = {}
-    for block in blocks:
+    for block in (block for block in blocks if block.language):
         for language in tagged("language:", tags := vocabulary("subjects").tags([block.language])) or tags & {"markup"}:
             for end in range(len(block.headings) + 1):
                 under.setdefault(block.headings[:end], []).append(language)

@@ -6,8 +6,7 @@ Some need no place to give them away (`shapes`).
 
 from functools import cache
 
-from ahocorasick_rs import BytesAhoCorasick
-
+from stnl.text.clues import Clues
 from stnl.text.secrets import places, shapes
 
 REDACTED = "[redacted]"
@@ -35,15 +34,10 @@ def redact(text: str) -> str:
 
 def _spans(text: str) -> list[tuple[int, int]]:
     lower = text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
-    clues, searcher = _searcher()
-    found: shapes.Clues = {}
-    for number, start, end in searcher.find_matches_as_indexes(lower.encode("ascii", "replace"), overlapping=True):
-        found.setdefault(clues[number], []).append((start, end))
+    found = _clues().places(lower)
     return [*shapes.evident_secrets(text, found), *places.named_secrets(text, lower, found)]
 
 
 @cache
-def _searcher() -> tuple[list[str], BytesAhoCorasick]:
-    """A pattern is tried only where its clue is. One pass finds them all, which matters: every doc comes here."""
-    clues = sorted({*shapes.clues(), *places.clues()})
-    return clues, BytesAhoCorasick([clue.encode("ascii") for clue in clues])
+def _clues() -> Clues:
+    return Clues([*shapes.clues(), *places.clues()])

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from stnl.text.secrets.shapes import Clues, Span, is_public
+from stnl.text.clues import Places, Span
+from stnl.text.secrets.shapes import is_public
 from stnl.text.secrets.values import WORDS, Grade, grade, is_hex, name_words
 from stnl.text.wordlists import words
 
@@ -75,7 +76,7 @@ def clues() -> list[str]:
     return [*(clue for clue, _ in _UNNAMED + _KEY_SLOTS), _OPTION, *_names(), *words(WORDS, "name.nearby")]
 
 
-def named_secrets(text: str, lower: str, found: Clues) -> Iterator[Span]:
+def named_secrets(text: str, lower: str, found: Places) -> Iterator[Span]:
     yield from _unnamed(text, found)
     shape = text.encode("ascii", "replace").translate(_SHAPES)
     for start, end in _clued_words(lower, found):
@@ -96,11 +97,11 @@ def _is_plain_around(shape: bytes, start: int, end: int) -> bool:
     return b"0" not in around and b"x" * 11 not in around
 
 
-def _places(found: Clues, wanted: frozenset[str]) -> list[Span]:
+def _places(found: Places, wanted: frozenset[str]) -> list[Span]:
     return [span for clue in wanted.intersection(found) for span in found[clue]]
 
 
-def _unnamed(text: str, found: Clues) -> Iterator[Span]:
+def _unnamed(text: str, found: Places) -> Iterator[Span]:
     for clue, pattern in _UNNAMED:
         for match in re.finditer(pattern, text) if clue in found else ():
             start, end = _value_span(match)
@@ -116,7 +117,7 @@ def _unnamed(text: str, found: Clues) -> Iterator[Span]:
             yield start, end
 
 
-def _clued_words(lower: str, found: Clues) -> list[Span]:
+def _clued_words(lower: str, found: Places) -> list[Span]:
     """The identifiers in which a credential's word stands."""
     spans = set()
     for start, end in _places(found, _names()):

@@ -5,12 +5,9 @@ import string
 from collections.abc import Iterator
 from functools import cache
 
+from stnl.text.clues import Places, Span
 from stnl.text.secrets.values import WORDS, is_hex, is_random
 from stnl.text.wordlists import entries, load
-
-Span = tuple[int, int]
-# Where each clue stands in a text, in lower case.
-Clues = dict[str, list[Span]]
 
 _MIN_LENGTH, _ENOUGH, _LONGEST_CERTIFICATE = 20, 400, 8000
 _TOKEN_BYTES = (string.ascii_letters + string.digits + "+/_-").encode()
@@ -26,7 +23,7 @@ def clues() -> list[str]:
     return list(load(WORDS)["shapes"]["by_clue"])
 
 
-def evident_secrets(text: str, found: Clues) -> Iterator[Span]:
+def evident_secrets(text: str, found: Places) -> Iterator[Span]:
     for start, end in _long_runs(text):
         known = _known_tokens().search(text, start, end)
         if known and len(set(known[0][-12:])) > 2:  # Not `ghp_xxxxxxxxxxxxxxxx`.
