@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> Result:
     options = options_from(args)
-    build = api.analyse(options)
+    build = api.analyse(options, with_history=True)
     account = Account(build, todays_policy(options, build))
     if args.html or not args.subject:
         account.whole["guard"] = guard_record(account.policy, build)

@@ -30,7 +30,7 @@ class Account:
         address(written, {agent: spec["role"] for agent, spec in build.specs.items()}, self.facts)
         facts = self.facts.model_dump(include={"surfaces", "units", "commands"})
         self.whole = result(
-            build.roster["findings"],
+            build.warnings,
             repository=os.path.basename(build.root),
             base=self.facts.base,
             project_type=self.facts.project_type,

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from stnl import targets
 from stnl.graph.setup import Setup
 from stnl.graph.stage import Files, Stage
-from stnl.graph.stages import briefings, docs, facts, sources
+from stnl.graph.stages import briefings, docs, facts, history, sources
 from stnl.team.models import model_for
 from stnl.team.records import Roster
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
     from stnl.facts.model import FactModel
+    from stnl.result import Finding
 
 
 class _Snapshot(Files):
@@ -30,14 +31,16 @@ class _Snapshot(Files):
 class Analysis:
     """`evidence_read` holds the repository's files that each stage read."""
 
-    def __init__(self, setup: Setup, evidence_read: dict[str, list[str]]) -> None:
+    def __init__(self, setup: Setup, evidence_read: dict[str, list[str]], with_history: bool) -> None:
         self.root, self.settings, self.catalog = setup.root, setup.settings, setup.catalog
         self.evidence_read = evidence_read
         names = [*facts.STAGE.reads, *facts.STAGE.details, *facts.STAGE.writes, sources.DOCS]
+        names += history.STAGE.writes if with_history else []
         self.files = _Snapshot(self.root, [*names, *briefings.outputs(self.catalog)])
         self.tree = self.files.tree
         self.clients = [targets.target(name) for name in self.settings.targets]
         self.roster: Roster = self.files.load(facts.ROSTER)
+        self.warnings: list[Finding] = self.files.load(history.WARNINGS) if with_history else self.roster["findings"]
         self.decisions = self.roster["decisions"]
         self.specs = briefings.load_specs(self.files)
 

@@ -38,12 +38,12 @@ class Run(TaskLoader2):  # type: ignore[misc]
         return list(self.graph.tasks())
 
     @contextlib.contextmanager
-    def until(self, goal: str) -> Iterator[None]:
-        """Run the goal, and keep the lock for the block."""
+    def until(self, *goals: str) -> Iterator[None]:
+        """Run the goals, and keep the lock for the block."""
         try:
             with contextlib.suppress(Halt):
-                if DoitMain(self, config_filenames=(), extra_config=_BACKEND).run(["run", goal]):
-                    raise RuntimeError(f"a task before `{goal}` failed")
+                if DoitMain(self, config_filenames=(), extra_config=_BACKEND).run(["run", *goals]):
+                    raise RuntimeError(f"a task before `{goals[-1]}` failed")
             yield
         finally:
             self.graph.release()
@@ -61,13 +61,13 @@ def gate(options: Options) -> Result:
     return Run(options).outcome_of("gate")
 
 
-def analyse(options: Options) -> Analysis:
+def analyse(options: Options, with_history: bool = False) -> Analysis:
     """The team and its facts, with nothing rendered. It needs no choice of model. Raises Stop if it is blocked."""
     run = Run(options)
-    with run.until("briefings"):
+    with run.until("briefings", *(["history"] if with_history else [])):
         if run.outcomes or not run.graph.setup:
             raise Stop(run.outcomes[-1])
-        return Analysis(run.graph.setup, run.graph.evidence_read)
+        return Analysis(run.graph.setup, run.graph.evidence_read, with_history)
 
 
 def clean(options: Options) -> Result:

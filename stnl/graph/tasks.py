@@ -26,7 +26,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 LOCK = "lock"
 # These stand in for the graph when the config or the bundle is too broken to give it a shape.
-_STAND_INS = ("project", "facts", "rules", "briefings", "check", "publish", "cleanup", "gate")
+_STAND_INS = ("project", "facts", "rules", "briefings", "history", "check", "publish", "cleanup", "gate")
 _GROUPS = {
     "docs": "Extract rules and commands from the docs.",
     "frames": "Run the templates for each target.",

@@ -66,6 +66,7 @@ def test_a_line_that_is_older_than_a_rename_is_stale_however_it_is_worded(tmp_pa
     assert (
         found(tmp_path)
         == found(tmp_path, "specialize")
+        == found(tmp_path, "explain")
         == [
             (3, "check-settings.json", "options.json"),
             (4, "test/e2e/index.test.js", "test/browser/index.test.js"),
