@@ -107,6 +107,13 @@ def test_a_file_that_was_moved_without_git_is_found_with_its_near_name(tmp_path)
     assert found(tmp_path) == [(3, "check-settings.json", "check-settings-v2.json")]
 
 
+def test_history_proves_more_of_one_doc_than_its_wording_may_report(tmp_path):
+    paths = [f"src/money/{name}.js" for name in ("tax", "vat", "fee", "tip", "duty")]
+    start(tmp_path, {"AGENTS.md": "".join(f"- Read `{path}`.\n" for path in paths), **dict.fromkeys(paths, "")})
+    commit(tmp_path, dict.fromkeys(paths))
+    assert [name for _, name, _ in found(tmp_path)] == paths
+
+
 def test_a_sample_of_a_private_file_is_no_private_file(tmp_path):
     start(tmp_path, {"AGENTS.md": "Copy .env.example to .env\n", ".env.example": "A=1\n"})
     git(tmp_path, "mv", ".env.example", "env.ini")

@@ -115,12 +115,16 @@ FINE = [
     "```\nPASS src/moneys/round.ts\n```",
     '```json\n"quick": "jest -o"\n```\n\nThen run `npm run quick`.',
     "Prefer plain state instead of Redux. Vue inspired it.",
+    "### Planned\n\n- [Taxes](src/money/taxes.js)",
+    "Carts are in `libs/ui/src`.",
+    "Subjects could be:\n\n- `make tidy`",
+    "Run something like this:\n\n```sh\n./t100-split.sh -r\n```",
     "```sh\n# Wrong\nnpm run gone\n```",
     "```js\nimport x from 'src/gone.js'\n```",
 ]
 
 
-@pytest.mark.parametrize("gone", [GONE[::2], GONE[1::2]])
+@pytest.mark.parametrize("gone", [GONE[start::4] for start in range(4)])
 def test_what_is_gone_is_named_with_its_line_and_likely_name(tmp_path, gone):
     text = "# Rules\n\n" + "".join(f"- Mind this.\n  {line}\n" for line, *_ in gone)
     found = stale(tmp_path, {"AGENTS.md": text})
@@ -136,6 +140,7 @@ def test_what_exists_or_need_not_is_no_finding(tmp_path):
     nested = "# Web\n\n- You must read `../.agents/skills/effects/SKILL.md`.\n- Follow React/Next.js guidance.\n"
     others = {
         "docs/site/page.md": "See [a](../shop/order.list/), [b](../shop/order.js/), [c](../shop/order.get).\n",
+        "docs/design/cache.md": "Change [the store](../../src/store.js).\n",
         "web/AGENTS.md": nested + "- Go [back](../script/).\n",
         "libs/ui/AGENTS.md": "Import `ui/forms/button`.\n",
     }
@@ -153,6 +158,15 @@ def test_a_dead_order_is_withheld_and_a_ban_or_an_aside_is_delivered(tmp_path):
     text = "# Contributing\n\n## Rules\n\n" + "".join(f"- {rule}\n" for rule in rules)
     assert len(stale(tmp_path, {"CONTRIBUTING.md": text})) == 4
     assert [rule[:32] in delivered(tmp_path) for rule in rules] == [False, True, True, False, True]
+
+
+def test_one_doc_cannot_flood_the_report(tmp_path):
+    def rules(lines):
+        return [each["rule"] for each in stale(tmp_path, {"AGENTS.md": "".join(f"- {line}\n" for line in lines)})]
+
+    links = [f"[Step](docs/step{number}.md)" for number in range(12)]
+    assert rules([*links, "`npm run verify`"]) == ["dead-path"] * 3 + ["dead-command"]
+    assert rules(f"`npm run step{number}`" for number in range(12)) == ["dead-command"] * 10
 
 
 def test_a_readme_counts_only_where_it_speaks_to_contributors(tmp_path):
@@ -187,10 +201,10 @@ def test_what_follows_a_clone_of_another_repository_is_its_own(tmp_path):
     assert [(each["path"], each["message"].split("`")[1]) for each in found] == [("CONTRIBUTING.md", "make parcels")]
 
 
-def test_a_page_is_held_to_a_path_or_task_only_if_a_new_name_shows(tmp_path):
+def test_a_page_is_held_to_no_path_and_to_a_task_only_if_a_new_name_shows(tmp_path):
     text = "# Testing\n\nTaxes: `src/money/tax.js`, `src/moneys/round.ts`.\n\n```sh\nmake vet\n(host)$ yarn lint\n```\n"
     found = stale(tmp_path, {"docs/money.md": text})
-    assert [each["message"].split("`")[1] for each in found] == ["src/moneys/round.ts", "yarn lint"]
+    assert [each["message"].split("`")[1] for each in found] == ["yarn lint"]
 
 
 def test_a_recipe_is_checked_where_it_takes_a_file_to_exist(tmp_path):

@@ -210,8 +210,9 @@ def _as_path(code: str) -> str:
 
 
 def _citation(block: Block, named: _Named, needed: bool) -> Citation:
-    is_recipe = not named.is_presumed and named.kind != "task" and _is_under(block.headings, "doubt.recipes")
-    firm = named.firm and (named.kind == "link" or not (is_recipe or _is_under(block.headings, "doubt.headings")))
+    may_be_new = not named.is_presumed and named.kind not in ("task", "link")
+    is_recipe = may_be_new and _is_under(block.headings, "doubt.recipes")
+    firm = named.firm and not is_recipe and not _is_under(block.headings, "doubt.headings")
     return Citation(
         kind=named.kind,
         text=named.text,

@@ -12,7 +12,7 @@ from stnl.evidence.docs.document import Doc
 from stnl.evidence.project.records import Project
 from stnl.evidence.records import QUOTED
 from stnl.facts.stale.context import Context
-from stnl.facts.stale.findings import MAX_FINDINGS_OF_DOC, dead_finding
+from stnl.facts.stale.findings import dead_finding
 from stnl.facts.stale.names import GUIDE, WORDS, is_current
 from stnl.facts.stale.paths import Paths
 from stnl.facts.stale.tasks import Tasks
@@ -23,6 +23,8 @@ from stnl.repo.tree import Tree
 from stnl.result import Finding
 from stnl.text.quoting import quotable
 from stnl.text.wordlists import entries, load, words
+
+_MAX_OF_DOC, _MAX_WITHOUT_NEW_NAME = 10, 3
 
 
 class Dead(NamedTuple):
@@ -62,9 +64,9 @@ class Stale:
             elif kind == "framework":
                 if citation["firm"] and not self._has_framework(text):
                     yield Dead(citation, text, "")
-            else:
+            elif _is_binding(doc, citation):
                 likely = self._paths.gone(citation, doc["path"])
-                if likely or (likely == "" and _is_binding(doc, citation) and not (kind == "path" and is_foreign())):
+                if likely or (likely == "" and not (kind == "path" and is_foreign())):
                     yield Dead(citation, text, likely)
 
     def _is_here(self, dead: Dead, doc: Doc) -> bool:
@@ -95,9 +97,12 @@ class Stale:
         return self._frameworks[name]
 
     def _findings(self, path: str, dead: list[Dead]) -> Iterator[Finding]:
-        first = {each.name: each for each in reversed(dead)}
+        """Many alarms from one doc are more often one misreading than many faults. History may prove the others."""
+        first = [*{each.name: each for each in reversed(dead)}.values()][::-1]
+        doubtful = [name for citation, name, likely in first if citation["kind"] in ("path", "link") and not likely]
+        shown = [each for each in first if each.name not in doubtful[_MAX_WITHOUT_NEW_NAME:]][:_MAX_OF_DOC]
         lines = self._tree.text(path).split("\n") if dead else []
-        for citation, name, likely in list(reversed(first.values()))[:MAX_FINDINGS_OF_DOC]:
+        for citation, name, likely in shown:
             span = range(citation["line"], min(citation["end_line"], len(lines)) + 1)
             line = next((number for number in span if name in unquote(lines[number - 1])), citation["line"])
             yield dead_finding(path, line, citation["kind"], name, likely)
@@ -113,7 +118,7 @@ def _speaks_of_this_repository(doc: Doc, citation: Citation) -> bool:
 
 
 def _is_binding(doc: Doc, citation: Citation) -> bool:
-    """A guide, a link and a quoted rule are held to their word, even where no new name shows."""
+    """A guide, a link and a quoted rule are held to their word. Other pages make up too many paths."""
     if doc["kit"] or doc["rank"] <= GUIDE or citation["kind"] == "link":
         return True
     quoted = (each for each in doc["statements"] if each["score"] >= QUOTED)

@@ -101,8 +101,10 @@ class Paths:
         tail = tail_of(citation["text"])
         if "/" not in tail:
             return citation["kind"] == "script" and suffix(tail) == ".sh"
+        if self._is_shortened(tail):
+            return False
         if suffix(tail) in self._suffixes or citation["kind"] == "script":
-            return (bool(rooted) or self._has_start(tail)) and not self._is_shortened(tail)
+            return bool(rooted) or self._has_start(tail)
         is_folder = citation["text"].endswith("/") or citation["text"].startswith(("./", "/"))
         return bool(rooted and (is_folder or (not suffix(tail) and self._index.moved(tail))))
 
