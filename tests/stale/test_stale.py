@@ -141,6 +141,7 @@ def test_what_exists_or_need_not_is_no_finding(tmp_path):
     others = {
         "docs/site/page.md": "See [a](../shop/order.list/), [b](../shop/order.js/), [c](../shop/order.get).\n",
         "docs/design/cache.md": "Change [the store](../../src/store.js).\n",
+        "eng/common/guidance.md": "See [the pipeline](../../azure-pipelines.yml).\n",
         "web/AGENTS.md": nested + "- Go [back](../script/).\n",
         "libs/ui/AGENTS.md": "Import `ui/forms/button`.\n",
     }
