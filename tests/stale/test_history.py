@@ -114,6 +114,13 @@ def test_history_proves_more_of_one_doc_than_its_wording_may_report(tmp_path):
     assert [name for _, name, _ in found(tmp_path)] == paths
 
 
+def test_a_page_is_held_to_a_lone_name_only_in_a_link(tmp_path):
+    page = "Read [taxes](tax.md#rates) and [fees](./fee.md), or `tip.md`.\n"
+    others = {f"docs/{name}.md": f"# {name}\n" for name in ("tax", "fee", "tip")}
+    commit(start(tmp_path, {"docs/money.md": page, **others}), dict.fromkeys(others))
+    assert found(tmp_path) == [(1, "./fee.md", ""), (1, "tax.md", "")]
+
+
 def test_a_sample_of_a_private_file_is_no_private_file(tmp_path):
     start(tmp_path, {"AGENTS.md": "Copy .env.example to .env\n", ".env.example": "A=1\n"})
     git(tmp_path, "mv", ".env.example", "env.ini")

@@ -116,6 +116,7 @@ FINE = [
     '```json\n"quick": "jest -o"\n```\n\nThen run `npm run quick`.',
     "Prefer plain state instead of Redux. Vue inspired it.",
     "### Planned\n\n- [Taxes](src/money/taxes.js)",
+    "Migrations are `src/money/YYYYMMDD-subject.js`.",
     "Carts are in `libs/ui/src`.",
     "Subjects could be:\n\n- `make tidy`",
     "Run something like this:\n\n```sh\n./t100-split.sh -r\n```",
@@ -139,9 +140,10 @@ def test_what_exists_or_need_not_is_no_finding(tmp_path):
     text = "# Rules\n\n" + "".join(f"## Mind\n\n{line}\n\n" for line in FINE)
     nested = "# Web\n\n- You must read `../.agents/skills/effects/SKILL.md`.\n- Follow React/Next.js guidance.\n"
     others = {
-        "docs/site/page.md": "See [a](../shop/order.list/), [b](../shop/order.js/), [c](../shop/order.get).\n",
-        "docs/design/cache.md": "Change [the store](../../src/store.js).\n",
-        "eng/common/guidance.md": "See [the pipeline](../../azure-pipelines.yml).\n",
+        "docs/site/README.md": "See [a](../shop/order.list/), [b](../shop/order.js/), [c](../shop/order.get).\n",
+        "docs/money.md": "Read [the reference](reference/index.md).\n",
+        "docs/design/README.md": "Change [the store](../../src/store.js).\n",
+        "eng/common/README.md": "See [the pipeline](../../azure-pipelines.yml).\n",
         "web/AGENTS.md": nested + "- Go [back](../script/).\n",
         "libs/ui/AGENTS.md": "Import `ui/forms/button`.\n",
     }
@@ -218,10 +220,14 @@ def test_a_renamed_file_is_told_by_how_its_name_starts(tmp_path):
     assert finding["remedy"] == "Did you mean `src/order_service.js`?"
 
 
-def test_an_agent_file_that_is_linked_elsewhere_need_be_right_in_one_place(tmp_path):
-    (tmp_path / "AGENTS.md").symlink_to("web/AGENTS.md")
-    found = stale(tmp_path, {"web/AGENTS.md": "Read [the app](./src/App.jsx) and [its store](./src/store.js).\n"})
-    assert [(each["path"], each["message"].split("`")[1]) for each in found] == [("web/AGENTS.md", "./src/store.js")]
+@pytest.mark.parametrize(
+    ("link", "real", "shown"),
+    [("AGENTS.md", "web/AGENTS.md", "web/AGENTS.md"), ("CONTRIBUTING.md", "web/notes.txt", "CONTRIBUTING.md")],
+)
+def test_a_guide_that_is_linked_elsewhere_need_be_right_in_one_place(tmp_path, link, real, shown):
+    (tmp_path / link).symlink_to(real)
+    found = stale(tmp_path, {real: "Read [the app](./src/App.jsx) and [its store](./src/store.js).\n"})
+    assert [(each["path"], each["message"].split("`")[1]) for each in found] == [(shown, "./src/store.js")]
 
 
 def test_a_rule_file_whose_folder_is_gone(tmp_path):

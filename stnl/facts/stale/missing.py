@@ -1,6 +1,7 @@
 """What the docs cite and the listing lacks, judged without history, so that every clone withholds the same rules."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from stnl.facts.stale.names import GUIDE, WORDS, is_current
 from stnl.facts.stale.paths import Paths
 from stnl.facts.stale.tasks import Tasks
 from stnl.facts.surfaces import Layout
-from stnl.repo.filenames import to_system
+from stnl.repo.filenames import from_system, to_system
 from stnl.repo.paths import join, parent
 from stnl.repo.tree import Tree
 from stnl.result import Finding
@@ -79,14 +80,17 @@ class Stale:
         return dead.citation["kind"] == "link" or not self._context.is_abroad(*where, doc["rank"] <= GUIDE)
 
     def _clear_twins(self, docs: list[Doc]) -> None:
-        """An agent file is often linked to. It is reported once, for what is wrong from each of its places."""
-        twins: dict[str, list[str]] = {}
-        for path in (doc["path"] for doc in docs if doc["authored"]):
-            twins.setdefault(os.path.realpath(to_system(self._tree.root, path)), []).append(path)
-        for paths in twins.values():
+        """A guide is often linked to. It is reported once, for what is wrong from each of its places."""
+        root, twins = self._tree.root, defaultdict[str, list[Doc]](list)
+        for doc in (doc for doc in docs if doc["authored"] or self._dead[doc["path"]]):
+            twins[from_system(root, os.path.realpath(to_system(root, doc["path"])))].append(doc)
+        for real, same in twins.items():
+            paths = [doc["path"] for doc in same]
             dead = set.intersection(*({each.name for each in self._dead[path]} for path in paths))
-            real = min(paths, key=lambda path: os.path.islink(to_system(self._tree.root, path)))
-            self._dead |= {path: [] for path in paths} | {real: [e for e in self._dead[real] if e.name in dead]}
+            if real not in paths and real in self._tree.file_set:
+                dead &= {each.name for each in self._dead_in({**same[0], "path": real})}
+            shown = real if real in paths else paths[0]
+            self._dead |= {path: [] for path in paths} | {shown: [e for e in self._dead[shown] if e.name in dead]}
 
     def _has_framework(self, name: str) -> bool:
         """Without any manifest there is no telling."""
@@ -118,8 +122,8 @@ def _speaks_of_this_repository(doc: Doc, citation: Citation) -> bool:
 
 
 def _is_binding(doc: Doc, citation: Citation) -> bool:
-    """A guide, a link and a quoted rule are held to their word. Other pages make up too many paths."""
-    if doc["kit"] or doc["rank"] <= GUIDE or citation["kind"] == "link":
+    """Other pages make up paths, and link to what a docs site generates or takes from elsewhere."""
+    if doc["kit"] or doc["rank"] <= GUIDE or (citation["kind"] == "link" and doc["genre"] == "readme"):
         return True
     quoted = (each for each in doc["statements"] if each["score"] >= QUOTED)
     return any(each["line"] <= citation["line"] <= each["end_line"] for each in quoted)

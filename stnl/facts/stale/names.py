@@ -10,7 +10,7 @@ WORDS = "facts/stale/words"
 
 GUIDE, _LAST_CURRENT = 1, 3  # By Doc.rank.
 _MAX_COMPARED = 500
-_MADE_UP = r"my(?!sql|py|st)[a-z]+"
+_MADE_UP = r"my(?!sql|py|st)[a-z]+|yyyy\w*"
 
 
 def successor(name: str, names: Iterable[str]) -> str:

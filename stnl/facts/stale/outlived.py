@@ -56,8 +56,12 @@ class Outlived:
         for word in re.findall(_PATH, text) if "/" in text or "`" in text or "." in text[:-1] else ():
             cited = word.rstrip(".").removeprefix("@")
             is_file = "." in cited and not cited.rpartition(".")[2].isdigit()
-            is_lone_path = is_guide and (is_file or f"`{cited}`" in text or f"]({cited})" in text)
-            if ("/" in cited or is_lone_path) and (gone := self._path(cited, doc_path, is_guide)):
+            is_linked = f"]({cited})" in text or f"]({cited}#" in text
+            if is_guide:
+                is_path = "/" in cited or is_file or is_linked or f"`{cited}`" in text
+            else:
+                is_path = (is_file and is_linked) or ("/" in cited and "/" in tail_of(cited))
+            if is_path and (gone := self._path(cited, doc_path, is_guide)):
                 yield "path", cited, *gone
         for call in self._calls.finditer(text):
             if gone := self._task(call, number, doc_path):
@@ -67,7 +71,7 @@ class Outlived:
         """A path that starts at the doc or a folder above is plain. A shorter name may mean other things too."""
         tail, index, history = tail_of(cited), self._index, self._history
         places = [join(folder, cited.lstrip("/")) for folder in upwards(parent(doc_path))]
-        if not tail or ("/" not in tail and not is_guide) or any(map(index.exists, places)) or is_local(tail):
+        if not tail or any(map(index.exists, places)) or is_local(tail):
             return None
         removed = history.ending_in(tail, only_folders=cited.endswith("/"))
         plain = [place for place in places if place in removed]
