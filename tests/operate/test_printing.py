@@ -34,7 +34,7 @@ def test_a_first_build_lists_no_rules_and_a_later_one_does(printed, tmp_path):
 
 
 def test_a_build_shows_a_few_warnings_and_the_gate_all(printed, repo):
-    write(repo, {"CONTRIBUTING.md": "".join(f"Read [the guide](docs/gone-{name}.md).\n\n" for name in "abcdefgh")})
+    write(repo, {f"{name}/README.md": f"# Part\n\nRead [the guide](../docs/gone-{name}.md).\n" for name in "abcdefgh"})
     assert "more warnings" in printed(repo, "specialize")
     assert printed(repo, "gate").count("[dead-path]") == 8
 

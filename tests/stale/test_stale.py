@@ -230,6 +230,13 @@ def test_a_guide_that_is_linked_elsewhere_need_be_right_in_one_place(tmp_path, l
     assert [(each["path"], each["message"].split("`")[1]) for each in found] == [(shown, "./src/store.js")]
 
 
+def test_a_dead_order_is_not_quoted_through_a_link(tmp_path):
+    (tmp_path / "CONTRIBUTING.md").symlink_to("docs/CONTRIBUTING.md")
+    text = "# Contributing\n\n## Rules\n\n- You must always run `npm run verify` before you commit.\n"
+    assert len(stale(tmp_path, {"docs/CONTRIBUTING.md": text})) == 1
+    assert "You must always run" not in delivered(tmp_path)
+
+
 def test_a_rule_file_whose_folder_is_gone(tmp_path):
     rule = "---\ndescription: Money\nglobs: src/cash/**/*.js, src/money/**, **/*.ts\n---\nUse cents.\n"
     (finding,) = stale(tmp_path, {".cursor/rules/money.mdc": rule})

@@ -42,8 +42,8 @@ class Stale:
         self._frameworks: dict[str, bool] = {}
         docs = [] if layout.base == "declared" else docs  # The code has yet to be written.
         self._dead = {doc["path"]: [each for each in self._dead_in(doc) if self._is_here(each, doc)] for doc in docs}
-        self._clear_twins(docs)
-        self.findings = [finding for path, dead in self._dead.items() for finding in self._findings(path, dead)]
+        shown = self._join_twins(docs)
+        self.findings = [finding for path in shown for finding in self._findings(path, self._dead[path])]
 
     def why_dead(self, doc_path: str, line: int, end_line: int) -> str:
         """Why the order in these lines cannot be followed, or ""."""
@@ -79,8 +79,8 @@ class Stale:
         where = doc["path"], dead.citation["line"], dead.citation["end_line"]
         return dead.citation["kind"] == "link" or not self._context.is_abroad(*where, doc["rank"] <= GUIDE)
 
-    def _clear_twins(self, docs: list[Doc]) -> None:
-        """A guide is often linked to. It is reported once, for what is wrong from each of its places."""
+    def _join_twins(self, docs: list[Doc]) -> list[str]:
+        """A linked guide keeps only what is wrong from each of its places. Gives one path for each doc."""
         root, twins = self._tree.root, defaultdict[str, list[Doc]](list)
         for doc in (doc for doc in docs if doc["authored"] or self._dead[doc["path"]]):
             twins[from_system(root, os.path.realpath(to_system(root, doc["path"])))].append(doc)
@@ -89,8 +89,8 @@ class Stale:
             dead = set.intersection(*({each.name for each in self._dead[path]} for path in paths))
             if real not in paths and real in self._tree.file_set:
                 dead &= {each.name for each in self._dead_in({**same[0], "path": real})}
-            shown = real if real in paths else paths[0]
-            self._dead |= {path: [] for path in paths} | {shown: [e for e in self._dead[shown] if e.name in dead]}
+            self._dead |= {path: [each for each in self._dead[path] if each.name in dead] for path in paths}
+        return [real if real in self._dead else same[0]["path"] for real, same in twins.items()]
 
     def _has_framework(self, name: str) -> bool:
         """Without any manifest there is no telling."""
