@@ -2,6 +2,7 @@
 
 import pytest
 
+from stnl.evidence.programs.task_names import name_words
 from tests.project.support import GO, NODE, PYTHON, guide, look, package, several, workflow
 
 CI = ".github/workflows/ci.yml"
@@ -44,6 +45,11 @@ def test_a_flag_that_npm_would_swallow_goes_to_the_inner_script(tmp_path):
     assert look(tmp_path, node(test="npm run test:unit", test_unit="vitest")).runs("test") == [
         "npm run test:unit -- --run"
     ]
+
+
+@pytest.mark.parametrize(("name", "words"), [("HTTPServer", "http server"), ("testE2eCi", "test e2e ci")])
+def test_a_name_is_cut_at_its_capitals(name, words):
+    assert " ".join(name_words(name)) == words
 
 
 def test_a_hook_script_counts(tmp_path):

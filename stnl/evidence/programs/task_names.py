@@ -16,7 +16,7 @@ _PRECEDENCE = ("typecheck", "format", "lint", "build", "test", "check")
 @lru_cache(maxsize=4096)
 def name_words(name: str) -> tuple[str, ...]:
     """`test:e2e-CI` and `testE2eCi` both give test, e2e, ci."""
-    return tuple(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])[A-Z\d]*|[^\W_][^\WA-Z_]*", name))
+    return tuple(word.lower() for word in re.findall(r"[A-Z][A-Z\d]*(?![a-z\d])|[^\W_][^\WA-Z_]*", name))
 
 
 @lru_cache(maxsize=4096)
