@@ -9,6 +9,7 @@ from stnl.explain.account import Account, Record
 from stnl.explain.blocks import blocks_left, reasons
 from stnl.facts.globs import applies
 from stnl.facts.owners import is_doc
+from stnl.facts.rules.standing import without_closed_folders
 from stnl.graph.analysis import Analysis
 from stnl.guard.decisions import file_rule
 from stnl.repo.filenames import from_system
@@ -57,7 +58,7 @@ def _doc(account: Account, path: str, claims: list[Record], gives_commands: bool
     build = account.build
     is_indexed = any(quotable(path) == pointer["path"] for each in account.whole["rules"] for pointer in each["index"])
     is_used = gives_commands or is_indexed or any(not claim["notes"] for claim in claims)
-    doc = next((doc for doc in build.docs() if doc["path"] == path), None)
+    doc = next((doc for doc in without_closed_folders(build.docs()) if doc["path"] == path), None)
     if doc and "skipped" not in doc and all(path != file.path for file in account.facts.agent_files):
         claims = [*claims, *map(account.record, blocks_left(path, account.facts, build.tree))]
         why = {} if doc["authored"] or doc["kit"] else reasons(path, build.tree)

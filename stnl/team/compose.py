@@ -6,6 +6,7 @@ from stnl.facts.commands import resolve_commands
 from stnl.facts.model import FactModel
 from stnl.facts.rules.claims import Wishes, build_rules
 from stnl.facts.rules.selectors import Controls, Selectors
+from stnl.facts.rules.standing import without_closed_folders
 from stnl.facts.signals import doc_signals
 from stnl.facts.stale.missing import Stale
 from stnl.facts.surfaces import resolve_layout
@@ -36,6 +37,7 @@ def build_facts(
         message = "There are no docs to build from: git tracks no README, CONTRIBUTING, agent file or docs folder."
         remedy = "Write a README.md that says how the project is tested and what its rules are."
         raise Blocked(_INSUFFICIENT, error("no-evidence", "README.md", message, remedy))
+    docs = without_closed_folders(docs)
     layout = resolve_layout(project, docs, corrections.surfaces, tree)
     with_team = "agents" in corrections.outputs
     if with_team and not any(layout.surfaces[name].present for name in PRODUCT):

@@ -86,7 +86,7 @@ def test_a_folder_without_quotes_gets_no_file_for_its_line_of_the_index(tmp_path
     long = bullets(f"{ORDERS[0]} " * 30) * 4
     specialize(tmp_path, {"backend/CONTRIBUTING.md": long, "backend/app/README.md": long})
     assert list(rule_files(tmp_path)) == ["general.md"] and "`backend/CONTRIBUTING.md#" in loaded(tmp_path)
-    assert "README.md" not in loaded(tmp_path)
+    assert "`backend/app/README.md#" in loaded(tmp_path)
     specialize(tmp_path, {"backend/CONTRIBUTING.md": bullets(ORDERS[1])})
     assert "`backend/app/README.md#" in rule_files(tmp_path)["for-backend.md"]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from stnl.evidence.docs.agent_files import agent_home
@@ -34,6 +35,9 @@ _SITE_CONFIG = (
 )
 _PROMPT = r"\.\w+/(?:(?:agents?|skills|commands|prompts)/|workflows/(?!README|AGENTS|CLAUDE))"
 _DATED = r"20\d\d-?[01]\d-?[0-3]\d|\bv\d+\.\d+"
+_LICENCES = ("/LICENSE", "/LICENSE.md", "/LICENSE.txt", "/COPYING", "/COPYRIGHT")
+_PUBLISHED_BY = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "composer.json", "pubspec.yaml")
+_RELEASE = r".*[-_](?:v?\d+\.\d[\w.]*|(?=[a-f]*\d)[\da-f]{7,})"
 _OTHER_FORMAT = (
     r"(?im)^(?:\.github/|docs?/)?(?:contributing|hacking|development|style-?guide|readme)"
     r"\.(?:org|pod|rdoc|textile|texi|mediawiki|pdf|docx?|odt)$"
@@ -128,6 +132,8 @@ class Selector:
             return "It is not Markdown, reStructuredText or AsciiDoc."
         if (reason := self._why_never(path)) or self._included(path):
             return reason
+        if self._is_vendored(path):
+            return "It belongs to a copy of another project's library."
         if agent_home(path) is not None:
             return _why_not_folder(path.rpartition("/")[0], "foreign")
         if reason := _why_not_by_name(path):
@@ -141,7 +147,7 @@ class Selector:
 
     def may_follow(self, path: str, from_guide: bool) -> bool:
         """A README also links to what users need, so its links into a docs site are not followed."""
-        if self._why_never(path) or _why_not_by_name(path, linked=True):
+        if self._why_never(path) or _why_not_by_name(path, linked=True) or self._is_vendored(path):
             return False
         return source_of(path).genre != "manual" and (from_guide or not self._is_published(path))
 
@@ -152,12 +158,31 @@ class Selector:
             return "It defines an agent, a skill or a command."
         return ""
 
+    def _is_vendored(self, path: str) -> bool:
+        """Among libraries, a folder is a copy if it is named after a release or has a licence of its own.
+
+        In `lib`, a package of the project's own has one too, to be published with.
+        """
+        folders = path.split("/")[:-1]
+        for at, (above, name) in enumerate(pairwise(folders), 2):
+            if kinds := _tags(above) & {"libraries", "dependencies"}:
+                folder = "/".join(folders[:at])
+                is_own = "libraries" in kinds and any(f"{folder}/{each}" in self._file_set for each in _PUBLISHED_BY)
+                is_licensed = any(folder + each in self._file_set for each in _LICENCES)
+                if (is_licensed and not is_own) or re.fullmatch(_RELEASE, name):
+                    return True
+        return False
+
     def is_on_a_site(self, path: str) -> bool:
         return path.startswith(self._sites) and in_doc_folder(path) and not has_kit_path(path)
 
     def _is_published(self, path: str) -> bool:
         # On a docs site, "Testing" or "Rules" is about the product. Only the plainest names count.
         return self.is_on_a_site(path) and not is_for_insiders(path)
+
+    @cached_property
+    def _file_set(self) -> set[str]:
+        return set(self._files)
 
     @cached_property
     def _sites(self) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from stnl.text import wordlists
 _LEAST_SAMPLES = 3
 # The subject of a style guide that seems to be on writing, and whose name doesn't say so.
 ON_PROSE = "prose"
+DOCSTRINGS = "docstrings"
 _LEAST_ON_PROSE, _MOST_ON_CODE = 5, 3
 _DIMENSIONS = ("area:", "kind:", "language:")
 _CITED = r"`(?:\./)?([\w.@-]+(?:/[\w.@*\[\]-]*)+)`"
@@ -56,6 +57,9 @@ def subject_of(
         is_on_tests = "kind:tests" in said or "kind:" in nearest | _subjects_of_place(path, title, ())
         if "change" in said or not is_on_tests:
             del subjects["kind:"]
+    is_on_docs = subjects.get("kind:") == ["docs"] or path.lower().startswith(("docs/readme", "doc/readme"))
+    if is_on_docs and "docstrings" in said | _tags(" ".join(headings)):
+        subjects["kind:"] = [DOCSTRINGS]
     is_unplaced = language == ON_PROSE and not subjects
     if language not in ("", ON_PROSE) and "no-code" not in said | _tags(" ".join(headings)):
         # Under "Python extensions", a rule with a Rust sample is for both.

@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title, turns_around
+from stnl.evidence.docs.links import linked_path
 from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import QUOTED, SURE, ClaimClass, Statement
 from stnl.facts.globs import may_meet
@@ -53,11 +54,14 @@ def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes,
     rest = [doc for doc in docs if doc["path"] not in whole]
     scoper = Scoper(layout, docs, tree)
     standings = Standings(docs, {unit.path for unit in layout.units}, scoper, tree, wishes.include)
-    drafts = select([doc for doc in rest if not doc["authored"]], written, scoper, standings, selectors, why_dead)
-    index = build_index(rest, drafts, scoper, standings, selectors)
+    for_people = [doc for doc in rest if not doc["authored"]]
+    drafts, room = select(for_people, written, scoper, standings, selectors, why_dead)
+    index = build_index(rest, drafts, scoper, standings, selectors, room.for_the_index)
     quoted: dict[Scope, list[Draft]] = {}
     claims, crowded_out = [], 0
     for draft in drafts:
+        if not draft.why_not:
+            draft.statement = _without_dead_links(draft.statement, draft.doc, tree)
         crowded_out += draft.why_not == NO_ROOM
         is_for_agents = wishes.agents and (draft.doc["kit"] or not wishes.rule_files)
         in_file = not (draft.why_not or draft.is_for_a_role or is_for_agents)
@@ -67,6 +71,16 @@ def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes,
             claims.append(claim_of(draft, layout.surfaces, draft.scope.name * in_file))
     scopes = sorted(quoted.keys() | index.keys())
     return Rules(claims, [_rule_set(s, quoted.get(s, []), index.get(s, Index([], []))) for s in scopes], written)
+
+
+def _without_dead_links(statement: Statement, doc: "Doc", tree: Tree) -> Statement:
+    """A link that leads nowhere keeps its label, and loses the path that was put after it."""
+    text, lead = statement["text"], statement["lead"]
+    for each in doc["citations"] if " (`" in text + lead else ():
+        path = linked_path(each["text"], doc["path"]) if each["kind"] == "link" else ""
+        if path and path not in tree.file_set and path.rstrip("/") not in tree.folders:
+            text, lead = (part.replace(f" ({code_span(quotable(path))})", "") for part in (text, lead))
+    return {**statement, "text": text, "lead": lead}
 
 
 def claim_of(draft: Draft, surfaces: Surfaces, rule_file: str) -> Claim:

@@ -5,11 +5,11 @@ from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.docs.headings import plain_title
-from stnl.evidence.docs.sources import name_of
+from stnl.evidence.docs.sources import is_for_insiders, name_of
 from stnl.evidence.records import MINOR_RANK, NOTED, QUOTED, NearMiss, Statement
 from stnl.facts.globs import below
 from stnl.facts.model import Pointer
-from stnl.facts.rules.room import FOLDER_INDEX_ROOM, GENERAL_INDEX_ROOM
+from stnl.facts.rules.room import FOLDER_INDEX_ROOM
 from stnl.facts.rules.scoping import EVERYWHERE, Scope, Scoper
 from stnl.facts.rules.selection import NO_ROOM, Draft
 from stnl.facts.rules.selectors import Selectors
@@ -49,8 +49,9 @@ class Index(NamedTuple):
 
 
 def build_index(
-    docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, standings: Standings, selectors: Selectors
+    docs: "list[Doc]", drafts: list[Draft], scoper: Scoper, standings: Standings, selectors: Selectors, room: int
 ) -> dict[Scope, Index]:
+    """`room` is that of the whole repository's index."""
     said = {id(draft.statement) for draft in drafts if not (draft.doc["kit"] or draft.is_left_to_the_index)}
     crowded_out = Counter(draft.doc["path"] for draft in drafts if draft.why_not == NO_ROOM)
     with_quotes = {draft.scope for draft in drafts if not draft.why_not} | {EVERYWHERE}
@@ -64,21 +65,26 @@ def build_index(
             if not (scope in with_quotes or doc["authored"] or globs):  # A line alone is not worth a file.
                 folders = upwards(scope.folders[0]) if len(scope.folders) == 1 else ()
                 scope = next((by_folder[each] for each in folders if each in by_folder), EVERYWHERE)
-                # Whoever works deep in a folder finds its README without being told.
+                # Whoever works deep in a folder may find its README untold, so it gets only the room that is left.
                 if doc["genre"] == "readme" and relative(doc["path"], scope.folders[0]).count("/") > 1:
-                    continue
+                    if standings.is_a_packages_readme(doc) or not _has_a_likely_rule(doc):
+                        continue
+                    worth -= _ALWAYS
             if globs or doc["authored"] or not standings.is_for_users(doc):
                 entries.setdefault(scope, []).append((worth, pointer))
-    return {
-        scope: _fitted(found, FOLDER_INDEX_ROOM if scope.globs else GENERAL_INDEX_ROOM)
-        for scope, found in entries.items()
-    }
+    return {scope: _fitted(found, FOLDER_INDEX_ROOM if scope.globs else room) for scope, found in entries.items()}
 
 
 def _may_be_listed(doc: "Doc") -> bool:
     """Of thousands of minor docs, few have blocks that count. A decision record is known by its title alone."""
     has_blocks = doc["statements"] or doc["near_misses"]
-    return bool(has_blocks) or doc["rank"] < MINOR_RANK or doc["genre"] == "decision"
+    is_a_stub = not has_blocks and doc["path"].endswith("/_index.md")  # It only heads a section of a Hugo site.
+    return bool(has_blocks) or (doc["rank"] < MINOR_RANK and not is_a_stub) or doc["genre"] == "decision"
+
+
+def _has_a_likely_rule(doc: "Doc") -> bool:
+    blocks: list[Statement | NearMiss] = [*doc["statements"], *doc["near_misses"]]
+    return any(each["score"] >= QUOTED - 1 for each in blocks)
 
 
 def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple[int, Pointer]:
@@ -107,6 +113,7 @@ def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple
     anchors = [anchor for anchor, _ in sorted(sections.items(), key=lambda item: (-item[1], item[0])) if anchor]
     anchors = anchors[:1] + [anchor for anchor in anchors[1:_MAX_ANCHORS] if len(anchor) <= _MAX_ANCHOR]
     pointer = Pointer(path=path, when=when, anchors=sorted(anchors), more=more * (more >= _LEAST_COUNTED))
+    worth += _LEAST_WORTH * (doc["genre"] == "manual" and is_for_insiders(doc["path"], by_name=False))
     return worth + _WORTH_OF_GENRE.get(doc["genre"], 0) + _WORTH_OF_NAME * is_general, pointer
 
 
@@ -118,7 +125,7 @@ def _fitted(entries: list[tuple[int, Pointer]], room: int) -> Index:
             room -= len(pointer.path) + len(pointer.when) + sum(len(anchor) + 5 for anchor in pointer.anchors) + 7
         if room >= 0:
             kept.append(pointer)
-        elif folder := "/".join(posixpath.dirname(pointer.path).split("/")[:2]):
+        elif worth > 0 and (folder := "/".join(posixpath.dirname(pointer.path).split("/")[:2])):
             left[folder] += 1
     return Index(
         sorted(kept, key=lambda each: each.path), sorted(folder for folder, _ in left.most_common(_MAX_ELSEWHERE))

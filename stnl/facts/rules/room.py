@@ -7,10 +7,10 @@ from stnl.facts.rules.scoping import Scope
 from stnl.repo.paths import upwards
 
 # Characters for one path, and the part of them that only the rules for the whole repository may take.
-ROOM = 8900
+ROOM = 9300
 _KEPT_FOR_GENERAL = 2000
-# Beside that, the index of the whole repository has room of its own. That of a folder takes from the folder's.
-GENERAL_INDEX_ROOM, FOLDER_INDEX_ROOM = 1900, 400
+# The index of the whole repository has room of its own, and more where quotes leave it. A folder's takes from theirs.
+_KEPT_FOR_INDEX, GENERAL_INDEX_ROOM, FOLDER_INDEX_ROOM = 1200, 1900, 400
 # The headers of the copies of agent files, and their rows in an agent's table.
 _KEPT_FOR_COPIES = 1000
 _HEADER = 230
@@ -47,6 +47,10 @@ class Room:
             return self._general + self._fullest + cost <= self._size
         fullest = max(self._spent[lane] for lane in self._lanes[scope]) + self._opening(scope)
         return max(self._general, _KEPT_FOR_GENERAL) + fullest + cost <= self._size
+
+    @property
+    def for_the_index(self) -> int:
+        return min(GENERAL_INDEX_ROOM, _KEPT_FOR_INDEX + self._size - self._general - self._fullest)
 
     def take(self, scope: Scope, cost: int) -> None:
         if not scope.globs:

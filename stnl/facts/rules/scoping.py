@@ -5,7 +5,8 @@ from collections.abc import Container, Sequence, Set
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from stnl.evidence.docs.sources import name_words, shelf_of, source_of
+from stnl.evidence.docs.sources import in_doc_folder, name_words, shelf_of, source_of
+from stnl.evidence.docs.subjects import DOCSTRINGS
 from stnl.evidence.docs.vocabulary import tagged
 from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import Statement, SurfaceName
@@ -125,6 +126,7 @@ class Scoper:
             return self._cited_by(path) if source.genre in ("internal", "page", "decision") else _ROOT
         shelf = shelf_of(path)
         is_on_a_site = not words(_NAMES, "sites").isdisjoint(home.split("/")[:2])
+        is_for_all |= home in words(_NAMES, "no_part")
         if is_on_a_site or (is_for_all and shelf != home and "/" not in home):
             return _ROOT
         beside = (each for each in self._kinds.files_in(home) if shelf == home or not within(each, shelf))
@@ -140,6 +142,8 @@ class Scoper:
         folders, tags = self._home(path), {*subjects}
         for named in (self._of_surfaces({*tagged("area:", tags)}), self._of_title(basename(path).rpartition(".")[0])):
             folders = _inside(named, folders) or folders
+        if f"kind:{DOCSTRINGS}" in tags:
+            return _ROOT if in_doc_folder(path) else folders, tuple(sorted(self._kinds.main_languages)), False
         if kinds := [kind for kind in tagged("kind:", tags) if kind != "migrations" or self._has_database]:
             return folders, tuple(kinds), True
         sampled = [each for each in tagged("sample:", tags) if self._is_telling(each, path)]

@@ -27,7 +27,7 @@ _ENOUGH_INSTRUCTIONS = 1500
 _ENOUGH_QUOTES = 25
 _LEAST_IN_A_GUIDE = 0
 # Guides and READMEs are largely on process and use. In these docs, a block that scores less than SURE is mostly a rule.
-_ON_THE_CODE, _FAIR = ("rules", "internal", "page"), 20
+_ON_THE_CODE, _FAIR = ("rules", "internal", "page"), 10
 _MAX_COMPANIONS = 12
 _MARKUP = 8
 
@@ -68,8 +68,8 @@ def select(
     standings: Standings,
     selectors: Selectors,
     why_dead: Staleness,
-) -> list[Draft]:
-    """Each statement that was in the running, best first. Where it stands in its doc changes nothing."""
+) -> tuple[list[Draft], Room]:
+    """Each statement that was in the running, best first, and the room that is left. Order in a doc changes nothing."""
     drafts: list[Draft] = []
     companions: list[Draft] = []
     for doc in docs:
@@ -98,7 +98,7 @@ def select(
     for draft in _accompanying(drafts, companions):
         draft.why_not = draft.why_not or selection.why_not(draft, needs_room=False)
         drafts.append(draft)
-    return drafts
+    return drafts, room
 
 
 def _order(draft: Draft) -> tuple[bool, bool, int, str, str]:

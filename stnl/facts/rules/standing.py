@@ -31,6 +31,11 @@ if TYPE_CHECKING:
 
 _LEAST_CITED = 2
 _FEW, _MANY = 12, 40
+_CLOSING_TITLE = (
+    r"(?i)\W*(?:please )?(?:do not|don['’]t|never) (?:touch|edit|modify|change)"
+    r"(?:\W*$| (?:(?:anything|(?:the )?files) in )?this (?:folder|directory)\W*$)"
+)
+_CLOSED = "The README of its folder says not to change what is in it."
 
 
 class Standing(NamedTuple):
@@ -75,12 +80,15 @@ class Standings:
     def is_unplaced(self, doc: "Doc") -> bool:
         return self._of_doc(doc["path"]) is _UNPLACED
 
+    def is_a_packages_readme(self, doc: "Doc") -> bool:
+        return self._of_doc(doc["path"]) is _FOR_USERS_TOO
+
     def is_for_users(self, doc: "Doc") -> bool:
-        """It is one of a great many pages on single parts, and nothing ties it to contributors."""
+        """It is one of a great many pages on single parts, or content, and nothing ties it to contributors."""
         path = doc["path"]
         is_one_of_many = doc["genre"] in ("page", "manual", "rules") and self._pages[shelf_of(path)] > _MANY
         is_on_a_part = is_one_of_many and name_of(path) == "part" and "rules" not in _tags("paths", doc["title"])
-        return is_on_a_part and not self._is_ours(doc)
+        return (is_on_a_part or self._is_content(path)) and not self._is_ours(doc)
 
     def _is_vouched_for(self, doc: "Doc", statement: Statement, standing: Standing) -> bool:
         """Its own section may say more than its doc does: "Rules" anywhere, or "Development" in a README."""
@@ -118,7 +126,8 @@ class Standings:
         path = doc["path"]
         # A manual has its "Architecture" and its "Plugin development" too.
         by_name = name_of(basename(path)) == "general" and not re.search("(?i)ar(?:ch|qu)itec?t", basename(path))
-        if is_for_insiders(path, by_name) or path in self._linked or self._is_included(path):
+        is_named = is_for_insiders(path, by_name) and not self._is_content(path)
+        if is_named or path in self._linked or self._is_included(path):
             return True
         cited = {each["text"] for each in doc["citations"] if "/" in each["text"] and not is_doc(each["text"])}
         return len(cited & self._tree.file_set) >= _LEAST_CITED
@@ -126,12 +135,18 @@ class Standings:
     def _is_elsewhere(self, doc: "Doc") -> bool:
         """It stands where contributors' docs seldom do: deep and by no code, in a manual, or outside docs folders."""
         path, genre = doc["path"], doc["genre"]
-        is_by_no_code = "/" in source_of(path).home and not self._scoper.of_doc(path).globs
-        if is_by_no_code or genre in ("manual", "record") or is_a_tools(path):
+        if self._is_by_no_code(path) or genre in ("manual", "record") or is_a_tools(path):
             return True
         if in_doc_folder(path):
             return shelf_of(path) in self._manuals or self._is_on_a_site(path)
         return genre not in FOR_CONTRIBUTORS and name_of(path) == "part"
+
+    def _is_by_no_code(self, path: str) -> bool:
+        return "/" in source_of(path).home and not self._scoper.of_doc(path).globs
+
+    def _is_content(self, path: str) -> bool:
+        """As with lessons or articles, whose paths name what they teach and not who reads them."""
+        return not in_doc_folder(path) and name_of(path) == "part" and self._is_by_no_code(path)
 
     @cached_property
     def _linked(self) -> set[str]:
@@ -158,6 +173,19 @@ class Standings:
     def _readmes(self) -> Counter[str]:
         """Many side by side are a catalogue of plugins."""
         return Counter(parent(parent(path)) for path, doc in self._docs.items() if doc["genre"] == "readme")
+
+
+def without_closed_folders(docs: "list[Doc]") -> "list[Doc]":
+    """A folder whose README says not to touch it is kept up elsewhere. Only its agent files and bans count."""
+    readmes = (doc for doc in docs if doc["genre"] == "readme" and "/" in doc["path"])
+    warnings = (doc for doc in readmes if "do" in (title := doc["title"].lower()) or "never" in title)
+    closed = tuple(f"{parent(doc['path'])}/" for doc in warnings if re.match(_CLOSING_TITLE, doc["title"]))
+    return [
+        {**doc, "statements": [], "near_misses": [], "mentions": [], "citations": [], "skipped": _CLOSED}
+        if doc["path"].startswith(closed) and not doc["authored"]
+        else doc
+        for doc in docs
+    ]
 
 
 def _readers(statement: Statement) -> set[str]:

@@ -42,6 +42,7 @@ class Stale:
         self._frameworks: dict[str, bool] = {}
         docs = [] if layout.base == "declared" else docs  # The code has yet to be written.
         self._dead = {doc["path"]: [each for each in self._dead_in(doc) if self._is_here(each, doc)] for doc in docs}
+        self._cited = {doc["path"]: doc["citations"] for doc in docs if not doc["kit"]}
         shown = self._join_twins(docs)
         self.findings = [finding for path in shown for finding in self._findings(path, self._dead[path])]
 
@@ -50,6 +51,9 @@ class Stale:
         for citation, name, _ in self._dead.get(doc_path, ()):
             if citation["needed"] and citation["line"] <= end_line and line <= citation["end_line"]:
                 return f"It cites `{quotable(name)}`, which does not exist."
+        for citation in self._cited.get(doc_path, ()):
+            if line <= citation["line"] <= end_line and self._paths.is_nowhere(citation):
+                return f"It cites `{quotable(citation['text'])}`, which does not exist."
         return ""
 
     def _dead_in(self, doc: Doc) -> Iterator[Dead]:

@@ -63,6 +63,14 @@ class Paths:
             return None
         return (index.moved(tail) or renamed or index.related(places[0])) if is_sure else renamed
 
+    def is_nowhere(self, citation: Citation) -> bool:
+        """A doc of which neither the name nor the folder is found. That is too little to warn of, or to quote."""
+        tail = tail_of(citation["text"])
+        if citation["kind"] != "path" or "/" not in tail or suffix(tail) not in SUFFIXES:
+            return False
+        is_known = self._index.ending_in(basename(tail)) or self.has_folder(parent(tail))
+        return not (is_known or self._need_not_exist(tail) or self._index.may_be_there(tail))
+
     def _may_mean_another(self, citation: Citation, rooted: list[str]) -> bool:
         """Unlike a link, a path in text may start at any folder, or be an import. A lone name may be anything."""
         cited, tail = citation["text"].lstrip("/"), tail_of(citation["text"])

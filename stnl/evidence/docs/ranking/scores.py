@@ -27,6 +27,8 @@ _DANGLING = re.compile(
     r"\(|\$ |(?:They|It|Eles?|Elas?) (?!is |'s )|(?!Keep|Make)\w+ (?:it|them) |(?:While|Although) this "
     r"|Th(?:is|ese|at|ose) (?!project|repo|codebase|code base)|In th(?:is|at) case|For (?:example|instance)"
     r"|See |(?:Please r|R)efer to |At this point|Once th|Here (?:is|are) |Finally|The (?:two|other) |\d+\. "
+    r"|Step \d|(?:All |Any )?[Ss]uch |All (?:of )?th[eo]se "
+    r"|(?!string)[a-z]{2,}ing (?!(?:\S+ ){0,3}(?:must|should|is|are) )"
 )
 _ANNOUNCES = r"(?:lists?|steps|table|guidelines|rules) below"
 _NAMES_SOMETHING = r'[`"\d]|\w[_/.]\w|[a-z,] [A-Z]'
@@ -52,7 +54,7 @@ def scores(path: str, passages: list[Passage]) -> list[int]:
         declared.update(_under_orders(passages))
     for at in declared:
         points[at] = max(points[at] + _DECLARED, SURE - 1)
-    return [_as_declared(passage, points[at], lift, at in declared) for at, passage in enumerate(passages)]
+    return [_as_declared(each, points[at], lift, at in declared, genre == "rules") for at, each in enumerate(passages)]
 
 
 def _under_orders(passages: list[Passage]) -> Iterator[int]:
@@ -106,8 +108,8 @@ def _is_doubtful(passage: Passage) -> bool:
 
 
 def _is_a_specific_order(passage: Passage) -> bool:
-    """It tells what to do, names something, and is no step or row that needs the others."""
-    if passage.shape in ("step", "row") or not re.search(_NAMES_SOMETHING, passage.text):
+    """It tells what to do, and names something."""
+    if not re.search(_NAMES_SOMETHING, passage.text):
         return False
     clauses = f";{passage.lead};{passage.prose[:400]}".replace(". ", ";").replace("\n", ";")
     return "order" in vocabulary("doubts").tags(words_of(clauses))
@@ -118,7 +120,7 @@ def _is_a_plain_order(passage: Passage) -> bool:
     return bool(is_plain) and not any(map(is_aside, passage.headings))
 
 
-def _as_declared(passage: Passage, points: int, lift: int | None, is_declared: bool) -> int:
+def _as_declared(passage: Passage, points: int, lift: int | None, is_declared: bool, in_style_guide: bool) -> int:
     """Authors need a way in that they can foresee: a list under "Rules", or a plain order in a short doc."""
     tags = heading_tags(passage)
     if is_off_topic(passage.headings):
@@ -134,6 +136,8 @@ def _as_declared(passage: Passage, points: int, lift: int | None, is_declared: b
         points, is_declared = max(points, min(points + _PLAIN, lift)), True
     if points >= QUOTED and (_is_fragment(passage) or _is_doubtful(passage)):
         return min(points - _STRAY, QUOTED - 1)
-    if QUOTED <= points < _BEYOND_DOUBT and not is_declared and not _is_a_specific_order(passage):
-        return QUOTED - 1
+    # A style guide numbers its rules, and states some as facts.
+    if QUOTED <= points < (SURE if in_style_guide else _BEYOND_DOUBT) and not is_declared:
+        needs_others = passage.shape == "row" or (passage.shape == "step" and not in_style_guide)
+        return QUOTED - 1 if needs_others or not _is_a_specific_order(passage) else points
     return points
