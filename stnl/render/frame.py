@@ -1,7 +1,7 @@
 """Renders an agent's file from the bundle, with a slot for its project facts. It does not use the briefing."""
 
 from stnl.render.agent import FACTS_SLOT
-from stnl.render.templates import render
+from stnl.render.templates import Templates
 from stnl.render.values import OWN_PROMPT, agent_values, round_values, team_values, with_prefix
 from stnl.targets.base import Target
 from stnl.team.records import AgentSpec
@@ -14,9 +14,10 @@ _LEGACY_CONSISTENCY = "Consistency without legacy propagation:"
 def render_frames(specs: dict[str, AgentSpec], target: Target, sources: dict[str, str]) -> dict[str, str]:
     """For the members of one team."""
     sources, first = sources | {OWN_PROMPT: "{{ prompt }}"}, next(iter(specs.values()))
+    render = Templates(sources).render
     common = team_values(target, first["team"]) | round_values(first["round"], first["team"])
     return {
-        agent: _frame(spec, target, render(_FRAME, common | agent_values(spec, target, sources), sources))
+        agent: _frame(spec, target, render(_FRAME, common | agent_values(spec, target, sources)))
         for agent, spec in specs.items()
     }
 

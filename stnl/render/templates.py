@@ -23,26 +23,30 @@ _SANDBOX = ImmutableSandboxedEnvironment(
     trim_blocks=True,
     lstrip_blocks=True,
     keep_trailing_newline=True,
-    cache_size=0,
     optimized=False,  # A template runs a few times, which doesn't repay the optimiser.
 )
 # Random text would break the promise of the same bytes for the same input.
 del _SANDBOX.globals["lipsum"], _SANDBOX.filters["random"]
 
 
-def render(path: str, values: Mapping[str, Any], sources: Mapping[str, str]) -> str:
-    """The template's text, with at most one blank line in a row and none at either end."""
-    try:
-        text = _SANDBOX.overlay(loader=_Loader(sources)).get_template(path).render(values)
-    except TemplateNotFound as failure:
-        raise missing(str(failure.name)) from None
-    except TemplateSyntaxError as failure:
-        raise _broken(failure.name or path, failure.lineno, str(failure.message)) from None
-    except Exception as failure:  # A user's template can raise whatever Python can.
-        frames = [frame for frame in traceback.extract_tb(failure.__traceback__) if frame.filename in sources]
-        place = (frames[-1].filename, frames[-1].lineno) if frames else (path, None)
-        raise _broken(*place, str(failure) or type(failure).__name__) from None
-    return re.sub(r"\n\n\n+", "\n\n", text.replace(" \n", "\n")).strip()
+class Templates:
+    def __init__(self, sources: Mapping[str, str]) -> None:
+        self._sources = sources
+        self._environment = _SANDBOX.overlay(loader=_Loader(sources), cache_size=-1)
+
+    def render(self, path: str, values: Mapping[str, Any]) -> str:
+        """The template's text, with at most one blank line in a row and none at either end."""
+        try:
+            text = self._environment.get_template(path).render(values)
+        except TemplateNotFound as failure:
+            raise missing(str(failure.name)) from None
+        except TemplateSyntaxError as failure:
+            raise _broken(failure.name or path, failure.lineno, str(failure.message)) from None
+        except Exception as failure:  # A user's template can raise whatever Python can.
+            frames = [frame for frame in traceback.extract_tb(failure.__traceback__) if frame.filename in self._sources]
+            place = (frames[-1].filename, frames[-1].lineno) if frames else (path, None)
+            raise _broken(*place, str(failure) or type(failure).__name__) from None
+        return re.sub(r"\n\n\n+", "\n\n", text.replace(" \n", "\n")).strip()
 
 
 def _broken(path: str, line: int | None, cause: str) -> Blocked:

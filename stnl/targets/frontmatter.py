@@ -1,5 +1,6 @@
 """Markdown with a YAML header, written so that YAML 1.1 and 1.2 readers agree on every value."""
 
+import contextlib
 import io
 import json
 import re
@@ -39,6 +40,10 @@ class _Loader(CParser, SafeConstructor, Resolver):  # type: ignore[misc]
         self._parser = self._composer = self
         SafeConstructor.__init__(self, loader=self)
         Resolver.__init__(self, loadumper=self)
+
+    def close(self) -> None:
+        """It refers to itself, and a build collects no garbage, so its buffers would stay."""
+        self.__dict__.clear()
 
 
 class _Dumper(CEmitter, _Representer, Resolver):  # type: ignore[misc]
@@ -92,4 +97,5 @@ def load(text: str) -> Parsed:
 
 @lru_cache(maxsize=256)  # The checksum and the gate both read each header.
 def _values(header: str) -> Any:
-    return _Loader(header).get_single_data()
+    with contextlib.closing(_Loader(header)) as loader:
+        return loader.get_single_data()

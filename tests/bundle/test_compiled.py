@@ -21,11 +21,11 @@ def compiled(tmp_path, monkeypatch):
 def test_one_is_used_only_for_the_very_same_source(compiled):
     for module in compiled.glob("*.py"):
         module.write_text(module.read_text().replace("Two", "Compiled"))
-    assert templates.render("a.md", {"name": "x"}, SOURCES) == "One\nCompiled\nx"
-    assert templates.render("a.md", {"name": "x"}, SOURCES | {"b.md": "Two"}) == "One\nTwo"
+    assert templates.Templates(SOURCES).render("a.md", {"name": "x"}) == "One\nCompiled\nx"
+    assert templates.Templates(SOURCES | {"b.md": "Two"}).render("a.md", {"name": "x"}) == "One\nTwo"
 
 
 def test_a_fault_in_one_names_its_template(compiled):
     with pytest.raises(Blocked) as blocked:
-        templates.render("a.md", {}, SOURCES)
+        templates.Templates(SOURCES).render("a.md", {})
     assert [(found["path"], found["line"]) for found in blocked.value.result["findings"]] == [("b.md", 2)]
