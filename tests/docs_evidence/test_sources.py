@@ -1,7 +1,7 @@
 import pytest
 
 from stnl.evidence.docs.links import entry_docs, linked_docs
-from stnl.evidence.docs.sources import Selector, select_docs
+from stnl.evidence.docs.sources import Selector, select_docs, source_of
 from tests.support import tree_of
 
 READ = [
@@ -87,3 +87,8 @@ def test_links_lead_to_the_docs_that_contributors_are_sent_to(tmp_path, entry, t
     tree = tree_of(tmp_path, {**files, entry: text})
     selected = select_docs(tree.files, [], [])
     assert linked_docs(tree, entry_docs(selected), set(selected), ["secret.md"]) == found
+
+
+@pytest.mark.parametrize("path", ["manual/statements/README.md", "faq/README.md"])
+def test_a_readme_in_a_manual_is_no_folders_own(path):
+    assert (source_of(path).genre, source_of(path).home) == ("manual", "")

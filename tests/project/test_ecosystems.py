@@ -100,6 +100,7 @@ CASES = {
         None,
     ),
     "php scripts": ({"composer.json": "{}", "api/pay.php": "$_POST['a']", "sql/a.sql": ""}, "server persistence", None),
+    "flask under mod_wsgi": ({"pyproject.toml": pyproject("flask"), "a.py": "", "web/a.wsgi": ""}, "server", None),
     "published flask app": (
         {"pyproject.toml": pyproject("flask", "peewee", more="classifiers = []\nscripts = {}"), "a.py": "a = Flask()"},
         "server persistence",

@@ -194,7 +194,9 @@ def test_an_ios_app_whose_project_is_generated(tmp_path, target, is_app):
     assert seen.runs("build") == ["xcodegen generate && xcodebuild build -project Shop.xcodeproj -scheme Shop"] * is_app
 
 
-@pytest.mark.parametrize("folder", ["TestApp", "dev-packages/test-applications/a", "integration/apps/a"])
+@pytest.mark.parametrize(
+    "folder", ["TestApp", "dev-packages/test-applications/a", "integration/apps/a", "test-server", "a/_integration"]
+)
 def test_an_app_kept_for_the_tests_is_no_surface(folder):
     ios = {"project.yml": spec("{templates: [App]}"), "A.swift": ""}
     mobile = {"rn/package.json": package("react-native"), "rn/App.tsx": ""}

@@ -8,7 +8,7 @@ from stnl.evidence.project.detection import Recipe, ScannedPart, line_of, parts_
 from stnl.evidence.project.ecosystems.python_commands import Environment, implied_commands
 from stnl.evidence.project.ecosystems.python_requirements import requirement_files, requirement_name
 from stnl.evidence.project.file_index import FileIndex, strings, table
-from stnl.repo.paths import parent, relative
+from stnl.repo.paths import parent, relative, within
 
 _FEW_TESTS = 20
 
@@ -51,7 +51,8 @@ def _detect_surfaces(part: ScannedPart, is_published: bool) -> None:
     framework = part.uses("server")
     is_site = part.files.has(part.folder, "manage.py") and any(path.endswith("sgi.py") for path in part.code.sources)
     is_service = not is_published or is_site or part.is_deployed() or (part.standalone and part.uses("persistence"))
-    if framework and is_service and (part.uses("server_process") or part.find_in_code("server")):
+    is_hosted = part.uses("server_process") or any(within(path, part.folder) for path in part.files.ending(".wsgi"))
+    if framework and is_service and (is_hosted or part.find_in_code("server")):
         part.add_surface_for("server", framework)
     if not is_published:
         part.add_surface_for("web_ui", part.uses("web"))
