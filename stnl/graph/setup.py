@@ -13,6 +13,7 @@ from stnl.config.own_agents import with_own_agents
 from stnl.config.settings import Settings, check_agent_ids, resolve
 from stnl.digest import digest
 from stnl.graph.cache import Cache
+from stnl.graph.plugins import without_plugins
 from stnl.result import Stop
 from stnl.team.bundle import CATALOG, read_bundle
 from stnl.team.records import Catalog
@@ -55,12 +56,14 @@ def in_bundle(reference: str | None) -> Iterator[None]:
         raise
 
 
+@without_plugins()
 def _parse_config(text: bytes) -> dict[str, Any]:
     from stnl.config.load import parse_config
 
     return parse_config(text)
 
 
+@without_plugins()
 def _parse_catalog(bundle: dict[str, str]) -> Catalog:
     from stnl.team.catalog import parse_catalog
 

@@ -3,11 +3,12 @@
 import os
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
+from functools import cache
 from typing import NamedTuple, NotRequired, TypedDict
 
 from stnl.repo.filenames import from_system, to_system
 from stnl.repo.git import Git, git_at
-from stnl.repo.paths import basename, parent, upwards, within
+from stnl.repo.paths import basename, join, parent, upwards, within
 from stnl.repo.walk import GIT_EXCLUDE, NEVER_WALKED, file_text, walk_files
 from stnl.result import Blocked, error
 
@@ -92,7 +93,15 @@ def not_checked_out(path: str) -> Blocked:
 def ignoring(root: str, listing: Listing, paths: Iterable[str]) -> dict[str, Ignore]:
     """The line that keeps each path out of commits, where one does. Git is not asked about a path that is listed."""
     real_root, listed = os.path.realpath(root), {*listing["files"], *listing["untracked"]}
-    real = {path: from_system(real_root, os.path.realpath(to_system(root, path))) for path in set(paths) - listed}
+
+    @cache
+    def resolved(path: str) -> str:
+        return from_system(real_root, os.path.realpath(to_system(root, path)))
+
+    real = {
+        path: resolved(path) if os.path.islink(to_system(root, path)) else join(resolved(parent(path)), basename(path))
+        for path in set(paths) - listed
+    }
     elsewhere = ["..", *listing["submodules"]]
     asked = {path for path in real.values() if path not in listed and not any(within(path, e) for e in elsewhere)}
     git = git_at(root) if asked and listing["in_git"] else None

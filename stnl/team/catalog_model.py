@@ -1,10 +1,10 @@
 """The shape of a bundle's catalog.toml. A role may be narrower than its class, never wider."""
 
 import os
-import tomllib
 from functools import cache
 from typing import Annotated, get_args
 
+import rtoml
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from stnl.evidence.records import SurfaceName
@@ -61,8 +61,8 @@ class GuardrailEntry(Table):
 
 @cache
 def _standard_round() -> dict[str, list[str]]:
-    with open(os.path.join(REFERENCE, CATALOG), "rb") as file:
-        steps: dict[str, list[str]] = tomllib.load(file)["round"]
+    with open(os.path.join(REFERENCE, CATALOG), encoding="utf-8") as file:
+        steps: dict[str, list[str]] = rtoml.load(file)["round"]
     return steps
 
 

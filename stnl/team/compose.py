@@ -1,15 +1,17 @@
 """From evidence to a team: the fact model with its roster."""
 
+from collections.abc import Callable
+from typing import Any
+
 from stnl.evidence.docs.document import Doc
 from stnl.evidence.project.records import PRODUCT, Project
-from stnl.facts.commands import resolve_commands
 from stnl.facts.model import FactModel
 from stnl.facts.rules.claims import Wishes, build_rules
 from stnl.facts.rules.selectors import Controls, Selectors
 from stnl.facts.rules.standing import without_closed_folders
 from stnl.facts.signals import doc_signals
 from stnl.facts.stale.missing import Stale
-from stnl.facts.surfaces import resolve_layout
+from stnl.facts.surfaces import Layout, resolve_layout
 from stnl.repo.tree import Tree
 from stnl.result import Blocked, Finding, error, errors_in
 from stnl.team import roster, signals
@@ -17,6 +19,9 @@ from stnl.team.audience import address
 from stnl.team.corrections import Corrections
 from stnl.team.own_paths import unmatched_paths
 from stnl.team.records import Catalog, Roster
+
+# Gives the value that was computed for this key before, or else computes it.
+Remember = Callable[[object, Callable[[], Any]], Any]
 
 _INSUFFICIENT = "BLOCKED_INSUFFICIENT_EVIDENCE"
 
@@ -29,6 +34,7 @@ def build_facts(
     corrections: Corrections,
     include: list[str],
     exclude: list[str],
+    remember: Remember,
 ) -> tuple[FactModel, Roster]:
     findings: list[Finding] = [finding for doc in docs for finding in doc["findings"]] + project["findings"]
     if errors := errors_in(findings):
@@ -48,9 +54,7 @@ def build_facts(
     decisions = roster.choose(
         catalog, signals.signals(layout, documented), corrections.team_include, corrections.team_exclude
     )
-    commands, command_findings = resolve_commands(
-        project, docs, layout, tree, corrections.commands, corrections.folder_commands
-    )
+    commands, command_findings = _commands(project, docs, layout, tree, corrections, remember)
     roles = roster.included(catalog, decisions)
     selectors = Selectors(Controls(corrections.pin, corrections.drop, corrections.scope), tree)
     wishes = Wishes(selectors, include, exclude, with_team, "rules" in corrections.outputs)
@@ -75,3 +79,19 @@ def build_facts(
         "has_skills": signals.has_skills(tree.files),
         "findings": [*findings, *layout.findings, *command_findings, *stale.findings, *unmatched_paths(roles, tree)],
     }
+
+
+def _commands(
+    project: Project, docs: list[Doc], layout: Layout, tree: Tree, corrections: Corrections, remember: Remember
+) -> tuple[list[Any], list[Finding]]:
+    """As plain values. Most edits of a doc change none of its commands."""
+
+    def resolve() -> object:
+        from stnl.facts.commands import resolve_commands
+
+        found = resolve_commands(project, docs, layout, tree, corrections.commands, corrections.folder_commands)
+        return [command.model_dump() for command in found[0]], found[1]
+
+    mentions = [(doc["path"], doc["rank"], doc["mentions"]) for doc in docs if doc["mentions"]]
+    commands, findings = remember((mentions, repr(layout)), resolve)
+    return commands, findings

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.build.sample import BACKEND, BACKEND_RULE, BACKEND_RULES, CONFIG, FILES, FRONTEND
-from tests.support import append, changed, edit, shell, snapshot, stnl, write
+from tests.support import CHECKOUT, append, changed, edit, shell, snapshot, stnl, write
 
 
 def stamps(repo):
@@ -181,3 +181,18 @@ def test_any_sequence_of_changes_gives_what_an_empty_cache_would(repo, tmp_path,
         assert incremental["exit"] == 0
         assert {**incremental, "rendered": None} == {**clean, "rendered": None}
         assert snapshot(repo) == snapshot(fresh)
+
+
+def test_an_installed_pydantic_plugin_is_not_loaded_and_the_environment_is_kept(repo, tmp_path):
+    site = write(
+        tmp_path / "site",
+        {
+            "spy.py": "raise SystemExit(9)\n",
+            "spy-1.dist-info/METADATA": "Name: spy\nVersion: 1\n",
+            "spy-1.dist-info/entry_points.txt": "[pydantic]\nspy = spy:plugin\n",
+        },
+    )
+    assert shell(repo, "stnl", "specialize", PYTHONPATH=f"{site}{os.pathsep}{CHECKOUT}").returncode == 0
+    before = dict(os.environ)
+    append(repo / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
+    assert (stnl(repo, "specialize")["exit"], dict(os.environ)) == (0, before)

@@ -1,6 +1,5 @@
 """The user's `[rules]`: which blocks are pinned, dropped or given a scope. A selector is `path#heading:first words`."""
 
-import difflib
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -102,6 +101,8 @@ def _check(selector: _Selector, doc: Doc) -> None:
 
 
 def _suggestion(written: str, choices: list[str]) -> str:
+    import difflib
+
     close = difflib.get_close_matches(written, choices, n=1)
     return f"Did you mean `{quotable(close[0])}`?" if close else "`stnl explain PATH` shows a doc's blocks."
 

@@ -1,7 +1,7 @@
 """The briefings stage: each agent's share of the facts, in a file of its own."""
 
 from stnl.graph.stage import Files, Stage
-from stnl.graph.stages.facts import FACTS, ROSTER
+from stnl.graph.stages.facts import FACTS, ROSTER, load_model
 from stnl.graph.stages.rules import TABLES
 from stnl.graph.stages.settings import CATALOG, PREFIX
 from stnl.team.records import AgentSpec, Catalog
@@ -35,12 +35,11 @@ def load_specs(files: Files) -> dict[str, AgentSpec]:
 
 
 def _write(files: Files) -> None:
-    from stnl.facts.model import FactModel
     from stnl.team.specs import build_specs
 
     catalog = files.load(CATALOG)
     specs = build_specs(
-        FactModel.model_validate_json(files.read(FACTS)),
+        load_model(files),
         files.load(ROSTER),
         catalog,
         files.load(PREFIX),

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from stnl.digest import digest
 from stnl.graph.evidence_tree import LISTING
+from stnl.graph.plugins import without_plugins
 from stnl.graph.stage import Files, Stage
 from stnl.graph.stages import docs
 from stnl.graph.stages.project import PROJECT
@@ -24,14 +28,32 @@ _LINES = {"__all__": {"evidence_refs": {"__all__": {"line", "end_line"}}}}
 _WITHOUT_LINES: Any = {"claims": _LINES, "commands": _LINES, "surfaces": _LINES}
 
 
+def load_model(files: Files) -> FactModel:
+    return _validated(files.read(FACTS))
+
+
+@lru_cache(maxsize=1)  # Two stages read it, one after the other.
+@without_plugins()
+def _validated(stored: bytes) -> FactModel:
+    from stnl.facts.model import FactModel
+
+    return FactModel.model_validate_json(stored)
+
+
+@without_plugins()
 def merge(files: Files) -> tuple[FactModel, Roster]:
     from stnl.team.compose import build_facts
 
-    loaded, patterns = docs.load_docs(files), files.load(PATTERNS)
+    loaded, (include, exclude) = docs.load_docs(files), files.load(PATTERNS)
     corrections, left_out = Corrections(*files.load(CORRECTIONS)), files.load(LEFT_OUT)
+    basis = [digest(files.read(name)) for name in (PROJECT, LISTING, CORRECTIONS)]
+
+    def remember(key: object, compute: Callable[[], Any]) -> Any:
+        return files.cache.remember("commands", (basis, key), compute)
+
     try:
         model, roster = build_facts(
-            loaded, files.load(PROJECT), files.tree, files.load(CATALOG), corrections, *patterns
+            loaded, files.load(PROJECT), files.tree, files.load(CATALOG), corrections, include, exclude, remember
         )
     except Blocked as blocked:
         if left_out and blocked.result["blocked_reason"] == "BLOCKED_INSUFFICIENT_EVIDENCE":

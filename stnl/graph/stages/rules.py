@@ -2,7 +2,7 @@
 
 from stnl.graph.setup import Setup
 from stnl.graph.stage import Files, Stage
-from stnl.graph.stages.facts import FACTS
+from stnl.graph.stages.facts import FACTS, load_model
 from stnl.graph.stages.settings import CLIENTS
 
 TABLES = "rule-tables.json"
@@ -18,10 +18,9 @@ def stage(setup: Setup) -> Stage:
 
 
 def _decide(files: Files) -> None:
-    from stnl.facts.model import FactModel
     from stnl.render.rules import deliveries
 
-    found = deliveries(FactModel.model_validate_json(files.read(FACTS)), *files.load(CLIENTS))
+    found = deliveries(load_model(files), *files.load(CLIENTS))
     files.store(TABLES, {client: delivery.table for client, delivery in found.items()})
     for client, delivery in found.items():
         files.store(files_of(client), delivery.artifacts)
