@@ -1,6 +1,7 @@
 """One run's view of the repository: the files that may be evidence, each read at most once."""
 
 import os
+from bisect import bisect_left
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -55,6 +56,15 @@ class Tree:
                 folder = folder.rpartition("/")[0]
         return frozenset(found)
 
+    def has(self, path: str) -> bool:
+        """Whether it is a listed file, a folder of one, or the root."""
+        return path == "." or path in self.file_set or path in self.folders
+
+    def under(self, folder: str) -> list[str]:
+        """The files below a folder. In their order, `0` comes right after `/`."""
+        files = self.files
+        return files if folder == "." else files[bisect_left(files, f"{folder}/") : bisect_left(files, f"{folder}0")]
+
     def read(self, path: str) -> bytes:
         """A listed file's bytes, cut one byte past MAX_BYTES; empty if it is gone or links to an unlisted file."""
         if path not in self.contents:
@@ -81,7 +91,7 @@ class Tree:
             folder = from_system(self.root, os.path.realpath(location))
         else:
             return {}
-        inside = () if within(link, folder) else (path for path in self.files if path.startswith(f"{folder}/"))
+        inside = () if within(link, folder) else self.under(folder)
         return {link + path[len(folder) :]: path for path in inside}
 
     def ignores(self, path: str) -> bool:

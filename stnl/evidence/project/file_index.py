@@ -2,7 +2,6 @@
 
 import json
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -42,7 +41,7 @@ class FileIndex:
     """Folders in `admitted` count as product whatever their names."""
 
     def __init__(self, tree: Tree, admitted: Iterable[str] = ()) -> None:
-        self.tree = tree
+        self.tree, self.under = tree, tree.under
         self.findings: list[Finding] = []
         self.claimed: set[str] = set()
         self.native_shells: set[str] = set()
@@ -90,10 +89,6 @@ class FileIndex:
     def _own(self, paths: Iterable[str]) -> list[str]:
         shells = self.native_shells
         return sorted(path for path in paths if not shells or shells.isdisjoint(upwards(parent(path))))
-
-    def under(self, folder: str) -> list[str]:
-        files = self.tree.files
-        return files if folder == "." else files[bisect_left(files, folder + "/") : bisect_left(files, folder + "0")]
 
     def has(self, folder: str, *names: str) -> str:
         """The path of the first of these files or folders that is there, or ""."""

@@ -159,7 +159,7 @@ def _implied(parts: list[ScannedPart], of_tasks: list[Candidate]) -> Iterator[tu
 
 def _candidates(vetter: Vetter, found: Iterable[tuple[Step, str, Origin]]) -> list[Candidate]:
     unique = {(step.text, cwd, origin.source): (step, cwd, origin) for step, cwd, origin in reversed(list(found))}
-    vetted = (vetter.vet(*each) for each in reversed(unique.values()) if vetter.interpreter.exists(each[1]))
+    vetted = (vetter.vet(*each) for each in reversed(unique.values()) if vetter.interpreter.tree.has(each[1]))
     return [each for each in vetted if isinstance(each, dict)]
 
 

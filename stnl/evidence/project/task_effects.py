@@ -71,7 +71,7 @@ class TaskReader(Interpreter):
     def _folder(self, recipe: Recipe, step: Step) -> str:
         """A script often changes to a folder that only running it would show."""
         folder = join(recipe.cwd, step.folder)
-        return folder if self.exists(folder) else recipe.cwd
+        return folder if self.tree.has(folder) else recipe.cwd
 
 
 def _task(recipe: Recipe) -> Task:

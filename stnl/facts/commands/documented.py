@@ -97,7 +97,7 @@ class Documented:
             names = given.split("/")[-8:]
             tried = [join(home, given), *(join(".", "/".join(names[start:])) for start in range(len(names)))]
             tried += ["."] * (len(names) == 1)
-            found = next((folder for folder in tried if self.interpreter.exists(folder)), None)
+            found = next((folder for folder in tried if self.interpreter.tree.has(folder)), None)
             if self.layout.base == "declared":
                 yield [tried[1]]
             elif found and not given.startswith(("/", "~")):

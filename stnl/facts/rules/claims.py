@@ -61,7 +61,7 @@ def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes,
     claims, crowded_out = [], 0
     for draft in drafts:
         if not draft.why_not:
-            draft.statement = _without_dead_links(draft.statement, draft.doc, tree)
+            draft.statement = _without_dead_links(draft.statement, draft.doc, scoper)
         crowded_out += draft.why_not == NO_ROOM
         is_for_agents = wishes.agents and (draft.doc["kit"] or not wishes.rule_files)
         in_file = not (draft.why_not or draft.is_for_a_role or is_for_agents)
@@ -73,12 +73,12 @@ def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes,
     return Rules(claims, [_rule_set(s, quoted.get(s, []), index.get(s, Index([], []))) for s in scopes], written)
 
 
-def _without_dead_links(statement: Statement, doc: "Doc", tree: Tree) -> Statement:
+def _without_dead_links(statement: Statement, doc: "Doc", scoper: Scoper) -> Statement:
     """A link that leads nowhere keeps its label, and loses the path that was put after it."""
     text, lead = statement["text"], statement["lead"]
     for each in doc["citations"] if " (`" in text + lead else ():
         path = linked_path(each["text"], doc["path"]) if each["kind"] == "link" else ""
-        if path and path not in tree.file_set and path.rstrip("/") not in tree.folders:
+        if path and not scoper.exists(path):
             text, lead = (part.replace(f" ({code_span(quotable(path))})", "") for part in (text, lead))
     return {**statement, "text": text, "lead": lead}
 

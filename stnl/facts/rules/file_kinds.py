@@ -1,12 +1,12 @@
 """Which globs of a kind of file, such as tests or Python, a folder has any use for."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
 
 from stnl.facts.globs import below
+from stnl.repo.tree import Tree
 from stnl.text.wordlists import entries
 
 _SUBJECTS = "facts/rules/subjects"
@@ -14,17 +14,13 @@ _MAIN_SHARE = 0.1
 
 
 class FileKinds:
-    def __init__(self, files: list[str]) -> None:
-        self._files = files
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
         self._lines = cache(self._listed)
-
-    def files_in(self, folder: str) -> list[str]:
-        files, start = self._files, "" if folder == "." else f"{folder}/"
-        return files[bisect_left(files, start) : bisect_left(files, f"{start}\U0010ffff")]
 
     @cached_property
     def main_languages(self) -> set[str]:
-        suffixes = Counter([path.rpartition(".")[2] for path in self._files])
+        suffixes = Counter([path.rpartition(".")[2] for path in self._tree.files])
         counts = {
             language: sum(suffixes[glob.rpartition(".")[2]] for glob in entries(_SUBJECTS, language))
             for language in entries(_SUBJECTS, "languages")
@@ -44,7 +40,7 @@ class FileKinds:
 
     def _listed(self, folder: str) -> str:
         """One text is searched many times as fast as a list. Each line is a path from the folder, after a slash."""
-        lines = "\n".join(["", *self.files_in(folder), ""])
+        lines = "\n".join(["", *self._tree.under(folder), ""])
         return lines.replace("\n" if folder == "." else f"\n{folder}/", "\n/")
 
 

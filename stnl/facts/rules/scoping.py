@@ -48,7 +48,7 @@ EVERYWHERE = Scope("general", ())
 
 class Scoper:
     def __init__(self, layout: "Layout", docs: "list[Doc]", tree: Tree) -> None:
-        self._tree, self._kinds = tree, FileKinds(tree.files)
+        self._tree, self._kinds = tree, FileKinds(tree)
         self._surfaces = {name: tuple(layout.surfaces[name].paths) for name in PRODUCT if layout.surfaces[name].present}
         self._scattered = {name for name in PRODUCT if layout.surfaces[name].patterns}
         self._has_database = layout.surfaces["persistence"].present
@@ -129,12 +129,12 @@ class Scoper:
         is_for_all |= home in words(_NAMES, "no_part")
         if is_on_a_site or (is_for_all and shelf != home and "/" not in home):
             return _ROOT
-        beside = (each for each in self._kinds.files_in(home) if shelf == home or not within(each, shelf))
+        beside = (each for each in self._tree.under(home) if shelf == home or not within(each, shelf))
         return (home,) if any(map(_is_code, beside)) else _ROOT
 
     def _cited_by(self, path: str) -> Folders:
         """A doc on one subject that cites the code of one surface alone speaks for that surface."""
-        cited = [each for each in self._cited[path] if "/" in each[:-1] and self._exists(each) and not is_doc(each)]
+        cited = [each for each in self._cited[path] if "/" in each[:-1] and self.exists(each) and not is_doc(each)]
         return self._of_cited(cited, [], _ROOT) if len(cited) >= _LEAST_CITED else _ROOT
 
     def _by_subjects(self, path: str, *subjects: str) -> tuple[Folders, tuple[str, ...], bool]:
@@ -201,11 +201,12 @@ class Scoper:
             for ending in (".py", "/__init__.py")
         )
 
-    def _exists(self, path: str) -> bool:
+    def exists(self, path: str) -> bool:
+        """As a doc cites it, so a folder may end in a slash."""
         return path in self._tree.file_set or path.rstrip("/") in self._tree.folders
 
     def _surface_of(self, path: str) -> SurfaceName | None:
-        if not self._exists(path):
+        if not self.exists(path):
             return None
         return next((n for n, paths in self._surfaces.items() for p in paths if p != "." and within(path, p)), None)
 

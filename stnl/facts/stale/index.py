@@ -20,11 +20,9 @@ class Index:
     def __init__(self, tree: Tree, untracked: Sequence[str] = ()) -> None:
         self._tracked = tree
         self._tree = Tree(tree.root, sorted([*tree.files, *untracked])) if untracked else tree
+        self.exists = self._tree.has
         self.ending_in, self.children = cache(self._ending_in), cache(self._children)
         self._by_kind = cache(self._stems_by_ending)
-
-    def exists(self, path: str) -> bool:
-        return path == "." or path in self._tree.file_set or path in self._tree.folders
 
     def _ending_in(self, tail: str) -> list[str]:
         end = f"/{tail}"

@@ -45,9 +45,6 @@ class Interpreter:
     def effect_of(self, task: Task) -> Effect:
         return task["effect"]
 
-    def exists(self, path: str) -> bool:
-        return path == "." or path in self.tree.file_set or path in self.tree.folders
-
     def call(self, command: list[str], folder: str, depth: int = 0) -> Call:
         """What the words of one simple command do when run in `folder`."""
         word, args = command[0], command[1:]
@@ -59,7 +56,7 @@ class Interpreter:
         call = self._known(program, args, folder, depth)
         call = call._replace(effect=run_by(command, call.effect, call.contained))
         is_ours = "/" in word or word in words(WORDS, "programs_in_repository")
-        if is_ours and not _is_installed(word) and not self.exists(join(folder, word)):
+        if is_ours and not _is_installed(word) and not self.tree.has(join(folder, word)):
             return call._replace(missing=f"there is no `{word}`")
         return call
 

@@ -146,7 +146,9 @@ class Vetter:
             if origin.source == "ci" or set(options).isdisjoint(call.args):
                 return "it needs a build folder that an earlier command sets up"
         has_no_input = call.program == "tsc" and set(call.args) <= {"--noEmit"}
-        if has_no_input and not any(self.interpreter.exists(join(up, "tsconfig.json")) for up in upwards(call.folder)):
+        if has_no_input and not any(
+            self.interpreter.tree.has(join(up, "tsconfig.json")) for up in upwards(call.folder)
+        ):
             return "there is no `tsconfig.json`"
         given = paths_given(call) if kind != "build" else []
         if is_example:
@@ -155,7 +157,7 @@ class Vetter:
         paths = [join(call.folder, path) for path in given]
         pairs = zip(call.args, call.args[1:], strict=False)
         paths += [join(call.folder, path) for option, path in pairs if option in words(WORDS, "flag.paths")]
-        if absent := next((path for path in paths if not self.interpreter.exists(path)), ""):
+        if absent := next((path for path in paths if not self.interpreter.tree.has(path)), ""):
             return f"there is no `{absent}`"
         places = [call.folder, *(join(call.folder, arg) for arg in call.args if arg[:1] != "/")]
         for _, ecosystem in call.effect["works_on"]:
