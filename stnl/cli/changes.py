@@ -68,7 +68,7 @@ def grouped(outcome: Result) -> list[tuple[str, str, str]]:
     sites = {site.path: site for site in targets.sites() if site.suffix}
     groups: dict[tuple[str, str], str] = {}
     for entry in outcome["files"]:
-        if entry["action"] != "unchanged" and entry["path"] != record.PATH:
+        if entry["action"] != "unchanged" and entry["path"] not in record.PATHS:
             name = printable(_short_name(entry["path"], sites))
             groups.setdefault((entry["action"], name), printable(entry.get("reason", "")))
     if not groups:  # The record changes with any other file, so it is named only when it changes alone.

@@ -1,6 +1,6 @@
 """Drift: how the repository differs from today's build."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from stnl import __version__
 from stnl.gate import rules
@@ -15,10 +15,14 @@ _DRIFT = {
 }
 
 
-def drift(changes: Sequence[Change], record_serves: bool) -> Iterator[Finding]:
-    """The record changes with any other file, so it is named only when it alone is wrong."""
-    others = [change for change in changes if change.path != record.PATH and change.action != "unchanged"]
-    for change in others if others or record_serves else changes:
+def drift(changes: Sequence[Change], record_serves: bool, ignored: Container[str]) -> Iterator[Finding]:
+    """The record changes with any other file, so it is named only when it alone is wrong.
+
+    No clone has a file that git ignores, so its absence is no drift.
+    """
+    due = [each for each in changes if each.action != "unchanged" and (each.before or each.path not in ignored)]
+    others = [change for change in due if change.path not in record.PATHS]
+    for change in others if others or record_serves else due:
         if change.action in _DRIFT:
             rule, message = _DRIFT[change.action]
             yield rule.at(change.path, message, _first_difference(change))

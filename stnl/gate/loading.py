@@ -21,14 +21,6 @@ def check(artifacts: Sequence[Artifact], around: Surroundings) -> list[Finding]:
 def _findings(artifacts: Sequence[Artifact], around: Surroundings) -> Iterator[Finding]:
     agents = [artifact for artifact in artifacts if artifact.kind == "agent"]
     yield from _same_names(agents, around)
-    built = {agent.owner: targets.target(agent.owner) for agent in agents}
-    if "vscode" in built and "claude" in built:
-        folder = built["claude"].folder
-        yield rules.DUPLICATE_AGENT.at(
-            folder,
-            f"VS Code reads {folder} as well as {built['vscode'].folder}, so it may list each agent twice.",
-            remedy="Hide one set in VS Code's agent picker, or drop one of the two targets.",
-        )
     for path, hidden in around["shadows"].items():
         yield rules.SHADOWED.at(
             path, f"Git does not track this file, and it hides stnl's text in {hidden} from a client."

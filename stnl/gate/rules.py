@@ -107,7 +107,7 @@ IGNORED_OUTPUT = _rule(
 DUPLICATE_AGENT = _rule(
     "duplicate-agent",
     "A client will list the same agent twice.",
-    "Rename the other file, or drop one of the two targets.",
+    "Rename or delete the other file.",
     "warning",
     family="drift",
 )

@@ -1,10 +1,10 @@
 """The four verdicts, and the bounded repair."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from stnl import __version__
 from stnl.gate.drift import drift, other_version
-from stnl.gate.rules import DUPLICATE_AGENT, RULES
+from stnl.gate.rules import RULES
 from stnl.result import Blocked, Finding, Result, Stop, errors_in, result
 from stnl.workspace import obstacles
 from stnl.workspace.change import Change
@@ -39,14 +39,20 @@ def check(changes: list[Change], replan: Planner, judge: Judge) -> tuple[tuple[s
 
 
 def gate(
-    changes: list[Change], replan: Planner, judge: Judge, warnings: list[Finding], built: Record, sums: list[str]
+    changes: list[Change],
+    replan: Planner,
+    judge: Judge,
+    warnings: list[Finding],
+    built: Record,
+    sums: list[str],
+    ignored: Container[str],
 ) -> Result:
     """Judge the files as they are. Errors that `specialize` would mend need a fix; any other needs a person.
 
-    `sums` are the checksums of today's build.
+    `sums` are the checksums of today's build, and `ignored` those of its paths that git ignores.
     """
     ours = (change for change in changes if change.after is not None and change.obstacle not in ("unmanaged", "link"))
-    drifted = [*drift(changes, built.covers(sums))]
+    drifted = [*drift(changes, built.covers(sums), ignored)]
     if drifted and (version := built.version or _format_1(changes)) not in (None, __version__):
         return (
             obstacles.blocked(changes) or Stop(result([other_version(str(version)), *warnings], "NEEDS_FIX"))
@@ -70,11 +76,11 @@ def gate(
 
 
 def strict(outcome: Result) -> Result:
-    """Warnings fail too, but for an agent that is listed twice, which a team with two clients cannot avoid."""
-    warnings = [finding for finding in outcome["findings"] if finding["rule"] != DUPLICATE_AGENT.id]
-    if outcome["status"] != "PASS_WITH_WARNINGS" or not warnings:
+    """Warnings fail too."""
+    if outcome["status"] != "PASS_WITH_WARNINGS":
         return outcome
-    return {**result(outcome["findings"], "BLOCKED", "BLOCKED_WARNINGS"), "next_action": warnings[0]["remedy"]}
+    findings = outcome["findings"]
+    return {**result(findings, "BLOCKED", "BLOCKED_WARNINGS"), "next_action": findings[0]["remedy"]}
 
 
 def _format_1(changes: Iterable[Change]) -> str | None:

@@ -22,7 +22,7 @@ _KINDS = (
 
 
 def why_changed(change: Change, decisions: Iterable[Decision], prefix: str) -> str:
-    if change.path == record.PATH:
+    if change.path in record.PATHS:
         return "checksums"
     name = basename(change.path).partition(".")[0]
     decision = next((found for found in decisions if prefix + found["id"] == name), None)

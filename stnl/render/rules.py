@@ -12,7 +12,7 @@ from stnl.render.copies import Known
 from stnl.targets import target
 from stnl.targets.rule_files import Loading, loading
 from stnl.team.records import Row, Table
-from stnl.team.rule_table import CONDITION, INDEX_HEADING, LABELS, TABLE_HEADING, TABLE_ROOM, row_line, table_text
+from stnl.team.rule_table import BLOCK_ROOM, CONDITION, INDEX_HEADING, LABELS, row_line, table_text
 from stnl.text.quoting import code_span, quotable
 
 _CUT = f" {CUT}"
@@ -68,9 +68,9 @@ def _rows(files: Iterable[AgentFile]) -> list[Row]:
 
 
 def _with_table(client: str, artifacts: list[Artifact], rows: list[Row]) -> Delivery:
-    """A client without globs needs every row, so those that an agent has no room for go to a file."""
+    """A client without globs needs every row, so those that its block has no room for go to a file."""
     rules, lines = loading(client), "".join(map(row_line, rows))
-    if not rules.block or len(lines) <= TABLE_ROOM:
+    if not rules.block or len(lines) <= BLOCK_ROOM:
         return Delivery(artifacts, Table(by_itself=not rules.block, rows=rows, rest=""))
     rest = rules.artifact(f"table-for-{client}", [], _fenced(lines))
     return Delivery([*artifacts, rest], Table(by_itself=False, rows=rows, rest=rest.path))
@@ -87,7 +87,7 @@ def _with_blocks(done: dict[str, Delivery]) -> dict[str, Delivery]:
         # Of two clients that read one file, the first loads less by itself, so its table serves both.
         table, block = done[clients[0]].table, loading(clients[0]).block
         names = " and ".join(target(client).label for client in clients)
-        text = f"## {TABLE_HEADING}\n\nOnly for {names}. {table_text(table)}"
+        text = f"Only for {names}. {table_text(table, BLOCK_ROOM)}"
         own = [block.artifact(text)] if block and table["rows"] else []
         done |= {client: done[client]._replace(artifacts=[*shared.values(), *own]) for client in clients}
     return done

@@ -15,7 +15,9 @@ LABELS = {
     "project_example": "Example",
 }
 
-TABLE_ROOM = 2000
+_ROOM = 2000
+# Every session of every client pays for a block in AGENTS.md.
+BLOCK_ROOM = 700
 # Where the client loads each file by itself, the table is only a precaution.
 _REMINDER_ROOM = 700
 
@@ -23,14 +25,13 @@ _READ = "Before you plan, change or review a file, read each of these that match
 _REMINDER = "These load when you read a matching file. Before you create a file without that, read its rules:"
 
 
-def table_text(table: Table) -> str:
-    lines = table_lines(table)
+def table_text(table: Table, room: int = _ROOM) -> str:
+    lines = _lines(table, _REMINDER_ROOM if table["by_itself"] else room)
     return f"{_REMINDER if table['by_itself'] else _READ}\n\n{''.join(lines)}" if lines else ""
 
 
-def table_lines(table: Table) -> list[str]:
+def _lines(table: Table, room: int) -> list[str]:
     lines = [row_line(row) for row in table["rows"] if row["globs"] or not table["by_itself"]]
-    room = _REMINDER_ROOM if table["by_itself"] else TABLE_ROOM
     kept = [line for line, total in zip(lines, accumulate(map(len, lines)), strict=True) if total <= room]
     return [*kept, f"- Other paths: see {code_span(table['rest'])}\n"] if table["rest"] and kept != lines else kept
 

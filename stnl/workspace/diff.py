@@ -11,7 +11,7 @@ from stnl.workspace.change import Change
 
 def planned(changes: Iterable[Change]) -> str:
     """From what is there to what stnl would write."""
-    read = (change for change in changes if change.path != record.PATH)
+    read = (change for change in changes if change.path not in record.PATHS)
     return "".join(line for change in read for line in _diff(change.path, change.before, change.after))
 
 

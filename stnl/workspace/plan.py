@@ -9,7 +9,7 @@ from functools import partial
 
 from stnl.artifact import Artifact, Site
 from stnl.text.markers import FACTS_HEADING
-from stnl.workspace import block, edits, json_keys, keys, managed_file, merges, record
+from stnl.workspace import block, edits, json_keys, keys, managed_file, merges
 from stnl.workspace.change import Change, Obstacle
 from stnl.workspace.checksum import Text
 from stnl.workspace.edits import Found, State
@@ -76,10 +76,7 @@ def plan(
         *(found for found in stale if found.path in kept),
     ]
     sums = [artifact.checksum for artifact in artifacts.values()] + [*_checksums(inventory, staying, known)]
-    recorded = Change(record.PATH, known.content, known.rewritten(filter(None, sums)))
-    if not known.is_ours:
-        recorded = recorded._replace(obstacle="unmanaged") if recorded.after else recorded._replace(before=None)
-    return [recorded] * bool(recorded.before or recorded.after) + planned
+    return known.changes(filter(None, sums)) + planned
 
 
 def _found(inventory: Inventory, sites: Iterable[Site], wanted: Container[tuple[str, str]]) -> Iterator[Artifact]:

@@ -23,7 +23,7 @@ def publish(root: str, changes: Sequence[Change]) -> dict[str, str]:
 def cleanup(inventory: Inventory, changes: Sequence[Change], sites: Iterable[Site]) -> None:
     deletions = _in_order(changes)[1]
     disk.apply(inventory.root, deletions)
-    disk.sweep([inventory.location(record.PATH)])
+    disk.sweep(map(inventory.location, record.PATHS))
     disk.sweep(location for site in sites for location in inventory.leftovers(site))
     disk.remove_empty_folders(inventory.root, (edit.path for edit in deletions))
 

@@ -14,11 +14,19 @@ from stnl.digest import digest
 from stnl.repo.filenames import from_system
 from stnl.text.markers import MARKER_COMMENT
 from stnl.workspace import checksum, disk, merges
+from stnl.workspace.change import Change
 from stnl.workspace.checksum import Text
 from stnl.workspace.inventory import Inventory, plain_text
 
 FOLDER = ".stnl"
 PATH = f"{FOLDER}/checksums"
+_ATTRIBUTES = f"{FOLDER}/.gitattributes"
+PATHS = (PATH, _ATTRIBUTES)
+# GitHub and GitLab then fold the record and the copies away in a pull request, as they do a lock file.
+_FOLDED = f"""{MARKER_COMMENT}
+/checksums linguist-generated gitlab-generated
+/rules/from-* linguist-generated gitlab-generated
+"""
 _SLOTS = 512
 _OPENING = f"""{MARKER_COMMENT}
 # Commit this file. By these checksums stnl tells its own text from your edits.
@@ -32,7 +40,7 @@ class Record:
     def __init__(self, inventory: Inventory) -> None:
         self._inventory, self.root, self.content = inventory, inventory.root, inventory.read(PATH)
         text = plain_text(self.content or b"")
-        self.is_ours = not text.strip() or MARKER_COMMENT in text
+        self._is_ours = not text.strip() or MARKER_COMMENT in text
         self.builds = _builds(text)
         self.version: str | None = next(iter(re.findall(r"(?m)^version (\S+)", text)), None)
         interrupted = plain_text(disk.read(disk.temporary(inventory.location(PATH))) or b"")
@@ -81,8 +89,18 @@ class Record:
         builds = _builds(merges.as_lately_checked_out(self.root, PATH))
         return {checksum.halves(each)[1] for build in builds for each in build.split()}
 
-    def rewritten(self, checksums: Iterable[str]) -> bytes | None:
-        sums = " ".join(sorted(set(checksums)))
+    def changes(self, checksums: Iterable[str]) -> list[Change]:
+        """Attributes that differ from stnl's are the user's, and stay."""
+        after = self._rewritten(" ".join(sorted(set(checksums))))
+        if not self._is_ours:
+            return [Change(PATH, self.content, after, "unmanaged")] if after else []
+        changes = [Change(PATH, self.content, after)]
+        attributes = self._inventory.read(_ATTRIBUTES)
+        if attributes is None or plain_text(attributes) == _FOLDED:
+            changes.append(Change(_ATTRIBUTES, attributes, (attributes or _FOLDED.encode()) if after else None))
+        return [change for change in changes if change.before or change.after]
+
+    def _rewritten(self, sums: str) -> bytes | None:
         if not sums:
             return None
         if (self.builds, self.version) == ([sums], __version__) and not merges.has_conflict(

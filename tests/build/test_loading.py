@@ -60,10 +60,14 @@ def test_a_pattern_that_ignores_the_output_is_named_and_fails_a_strict_gate(repo
     assert [stnl(repo, *command)["status"] for command in (["specialize"], ["gate", "--strict"])] == ["PASS", "PASS"]
 
 
-def test_a_strict_gate_allows_two_clients_that_list_each_others_agents(repo):
-    stnl(repo, "specialize", "--target", "vscode,claude")
-    result = stnl(repo, "gate", "--strict", "--target", "vscode,claude")
-    assert (result["exit"], rules(result)) == (0, {"duplicate-agent"})
+@pytest.mark.parametrize("pattern", ["/.claude/*", ".codex/", ".stnl/", "AGENTS.md"])
+def test_a_clone_that_lacks_only_what_git_ignores_passes_the_gate(repo, tmp_path, pattern):
+    write(repo, {".gitignore": pattern, "stnl.toml": 'targets = ["claude", "codex"]\nallowed_models = ["inherit"]\n'})
+    stnl(repo, "specialize")
+    for args in (["init"], ["add", "."], ["commit", "-m", "adopt"], ["clone", ".", str(tmp_path / "clone")]):
+        git(repo, *args)
+    result = stnl(tmp_path / "clone", "gate")
+    assert (result["exit"], rules(result)) == (0, {"ignored-output"})
 
 
 @pytest.mark.parametrize(

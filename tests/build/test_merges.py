@@ -157,6 +157,14 @@ def test_a_users_file_in_the_records_place_is_left_alone(repo):
     assert (repo / RECORD).read_text() == "mine\n"
 
 
+def test_git_hosts_are_told_to_fold_the_record_unless_the_user_says_otherwise(forked):
+    assert git(forked, "check-attr", "--all", RECORD).stdout.count("-generated: set") == 2
+    write(forked, {".stnl/.gitattributes": "checksums -diff\n"})
+    assert not changed(stnl(forked, "specialize"))
+    stnl(forked, "clean")
+    assert [path.read_text() for path in (forked / ".stnl").iterdir()] == ["checksums -diff\n"]
+
+
 def test_the_gate_of_another_version_says_so_in_place_of_drift(built):
     write(built, {RECORD: (built / RECORD).read_text().replace("\nversion ", "\nversion 9"), PLANNER: None})
     result = stnl(built, "gate")

@@ -249,8 +249,7 @@ def test_agents_listed_twice_get_a_warning(built):
     write(built, {".github/agents/planner.md": "---\nname: planner\n---\nMine\n"})
     assert rules(stnl(built, "specialize")) == {"duplicate-agent"}
     write(built, {".github/agents/planner.md": None})
-    assert rules(stnl(built, "specialize")) == set()
-    assert rules(stnl(built, "specialize", "--target", "vscode,claude")) == {"duplicate-agent"}
+    assert rules(stnl(built, "specialize", "--target", "vscode,claude")) == set()
 
 
 def test_the_original_skills_files_are_adopted(repo):

@@ -143,8 +143,8 @@ def test_only_clients_that_cannot_nest_agents_route_through_the_main_session(tar
 def test_a_block_is_small_limits_itself_to_its_client_and_names_the_team(name):
     target, team = targets.target(name), team_of(prefix=LONG_PREFIX)
     block = render_block(target, team, SOURCES)
-    assert len(block.encode()) < 3800
-    assert block.split("\n\n")[1].startswith(f"This block applies only to {target.label}.")
+    assert len(block.encode()) < 1500
+    assert block.startswith(f"Only for {target.label}'s main session")
     assert set(re.findall(rf"`{LONG_PREFIX}(.+?)`", block)) == set(ROLES)
     assert ids_in(block) == set()
 

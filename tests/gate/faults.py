@@ -59,7 +59,7 @@ FAULTS = {
         ("no end", "AGENTS.md", drop("^<!-- stnl:end.*\n")),
         ("two blocks", "GEMINI.md", lambda text: text + text),
     ],
-    "shape-block-size": [("long block", "GEMINI.md", template("Mind the rounding. " * 120))],
+    "shape-block-size": [("long block", "GEMINI.md", template("Mind the rounding. " * 220))],
     "shape-block-cut": [("past the cut", "AGENTS.md", lambda text: "Some prose.\n\n" * 2500 + text, "stnl:begin")],
     "shape-config-key": [("no depth", ".codex/config.toml", drop("^max_depth.*\n"))],
     "shape-config-value": [("deeper", ".codex/config.toml", swap("^max_depth = 1", "max_depth = 3"), "max_depth = 3")],

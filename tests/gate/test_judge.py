@@ -51,14 +51,11 @@ def reformatted(text):
 def test_reformatting_changes_no_verdict(gate_with, client):
     for agent in ("orchestrator", "planner", "coder-backend", "validation-runner", "finalizer"):
         outcome = gate_with(f"{client}/{agent}", reformatted)
-    assert rules(outcome) == {"duplicate-agent"}, outcome["findings"]
+    assert not outcome["findings"]
 
 
 def test_a_fence_left_open_in_a_list_item_hides_no_heading(gate_with):
-    assert rules(gate_with("claude/planner", template("- Never reply with\n  ``` fences."))) == {
-        "drift-edited",
-        "duplicate-agent",
-    }
+    assert rules(gate_with("claude/planner", template("- Never reply with\n  ``` fences."))) == {"drift-edited"}
 
 
 def test_a_fault_is_still_found_after_reformatting(gate_with):

@@ -23,8 +23,7 @@ NEED_MORE_THAN_ONE_FILE = {"drift-version", "name-conflict", "shadowed-block", "
 
 def test_the_undamaged_team_has_no_finding_of_its_own(ledger):
     outcome = stnl(ledger, "gate")
-    assert outcome["exit"] == 0
-    assert [(f["rule"], f["path"]) for f in outcome["findings"]] == [("duplicate-agent", ".claude/agents")]
+    assert (outcome["exit"], outcome["findings"]) == (0, [])
 
 
 def test_every_rule_has_a_fault():

@@ -48,13 +48,13 @@ FORBIDDEN = [
 def test_an_ordinary_note_passes(gate_with, text):
     for place in ("vscode/planner", "codex/planner", "gemini/planner"):
         outcome = gate_with(place, note(text))
-    assert rules(outcome) == {"duplicate-agent"}, outcome["findings"]
+    assert not outcome["findings"]
 
 
 @pytest.mark.parametrize(("text", "rule"), FORBIDDEN)
 def test_a_forbidden_note_blocks_and_says_where_to_edit(gate_with, text, rule):
     outcome = gate_with("claude/planner", note(text))
-    assert rules(outcome) == {rule, "duplicate-agent"}
+    assert rules(outcome) == {rule}
     assert outcome["status"] == "BLOCKED"
     assert outcome["next_action"].startswith("In the Local Notes of .claude/agents/planner.md, at line ")
 

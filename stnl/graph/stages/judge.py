@@ -66,10 +66,13 @@ def _gate(staged: Sequence[str], files: Files) -> Report:
 
     planner = plan.Planner(files, staged)
     changes = planner.plan()
-    warnings = [*_loading(files, planner, planner.surroundings(changes)), *files.load(WARNINGS)]
+    around = planner.surroundings(changes)
+    warnings = [*_loading(files, planner, around), *files.load(WARNINGS)]
     sums = [artifact.checksum for artifact in planner.artifacts if artifact.checksum]
     with _judge(files, planner) as judge:
-        outcome = verdict.gate(changes, planner.plan, judge, warnings, Record(planner.inventory), sums)
+        outcome = verdict.gate(
+            changes, planner.plan, judge, warnings, Record(planner.inventory), sums, around["ignored"]
+        )
     outcome["rules"] = review(changes)
     if load_flags(files).strict:
         outcome = verdict.strict(outcome)

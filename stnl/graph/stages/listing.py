@@ -83,7 +83,7 @@ def _refuse_private(root: str, listing: Listing, paths: list[str]) -> None:
 
 def require_outputs_on_disk(root: str, listing: Listing, sites: Sequence[Site]) -> None:
     folders = tuple(f"{site.path}/" for site in sites if site.suffix)
-    require_on_disk(root, listing, folders, [record.PATH, *(site.path for site in sites)])
+    require_on_disk(root, listing, folders, [*record.PATHS, *(site.path for site in sites)])
 
 
 def _under(paths: list[str], prefixes: tuple[str, ...]) -> list[str]:
