@@ -26,10 +26,9 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 LOCK = "lock"
 # These stand in for the graph when the config or the bundle is too broken to give it a shape.
-_STAND_INS = ("project", "facts", "rules", "briefings", "history", "check", "publish", "cleanup", "gate")
+_STAND_INS = ("project", "facts", "rules", "briefings", "frames", "history", "check", "publish", "cleanup", "gate")
 _GROUPS = {
     "docs": "Extract rules and commands from the docs.",
-    "frames": "Run the templates for each target.",
     "render": "Render each artifact for each target.",
 }
 
@@ -113,7 +112,7 @@ class Graph:
         """What `file_dep` cannot see: damaged targets, and the repository's files that the stage found it needed."""
         self._progress.step(stage.name)
         task.value_savers.append(partial(self._has_run, task, stage))
-        if stage.always or freshness.hash_targets(task.targets) != values.get("targets"):
+        if stage.always or not values or freshness.hash_targets(task.targets) != values["targets"]:
             return False
         self.evidence_read[stage.name] = list(values["evidence"])
         with contextlib.suppress(Stop, OSError, ValueError):  # The stage meets the same fault, and reports it.

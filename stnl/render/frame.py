@@ -1,5 +1,6 @@
 """Renders an agent's file from the bundle, with a slot for its project facts. It does not use the briefing."""
 
+from stnl.artifact import Artifact
 from stnl.render.agent import FACTS_SLOT
 from stnl.render.templates import Templates
 from stnl.render.values import OWN_PROMPT, agent_values, round_values, team_values, with_prefix
@@ -11,15 +12,18 @@ _CONSISTENCY = "## Consistency without legacy propagation"
 _LEGACY_CONSISTENCY = "Consistency without legacy propagation:"
 
 
-def render_frames(specs: dict[str, AgentSpec], target: Target, sources: dict[str, str]) -> dict[str, str]:
+def render_frames(
+    specs: dict[str, AgentSpec], clients: list[Target], sources: dict[str, str]
+) -> dict[str, list[Artifact]]:
     """For the members of one team."""
     sources, first = sources | {OWN_PROMPT: "{{ prompt }}"}, next(iter(specs.values()))
-    render = Templates(sources).render
-    common = team_values(target, first["team"]) | round_values(first["round"], first["team"])
-    return {
-        agent: _frame(spec, target, render(_FRAME, common | agent_values(spec, target, sources)))
-        for agent, spec in specs.items()
-    }
+    render, frames = Templates(sources).render, {agent: list[Artifact]() for agent in specs}
+    for target in clients:
+        common = team_values(target, first["team"]) | round_values(first["round"], first["team"])
+        for agent, spec in specs.items():
+            text = _frame(spec, target, render(_FRAME, common | agent_values(spec, target, sources)))
+            frames[agent].append(target.agent_site.artifact(text, spec["name"], agent))
+    return frames
 
 
 def _frame(spec: AgentSpec, target: Target, text: str) -> str:

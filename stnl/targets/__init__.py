@@ -24,6 +24,7 @@ NAMES = (
 ALIASES = {"copilot": "vscode"}
 
 
+@cache
 def target(name: str) -> Target:
     """The client called `name`, one of NAMES. Its module is imported on first use."""
     client: Target = import_module(f"{__name__}.{name}.target").TARGET

@@ -71,9 +71,9 @@ def _tokens(script: str) -> list[str]:
 
 
 def _load_toml(header: str) -> Any:
-    import tomllib
+    import rtoml
 
-    return tomllib.loads(header)
+    return rtoml.loads(header)
 
 
 def _load_yaml(header: str) -> Any:

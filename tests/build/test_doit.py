@@ -52,7 +52,7 @@ def test_list_and_info_work_before_any_build(repo):
     assert (listed.returncode, listed.stderr) == (0, "")
     assert all(name in listed.stdout for name in ("specialize", "gate", "watch", "docs:00", "render:codex.planner"))
     info = shell(repo, "doit", "info", "render:vscode.planner")
-    assert "frame.vscode.planner" in info.stdout
+    assert "frames.planner" in info.stdout
     assert "staged.vscode.planner" in info.stdout
 
 

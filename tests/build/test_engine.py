@@ -95,7 +95,7 @@ def test_info_says_why_a_task_would_run(built):
     write(built, {"stnl.toml": (built / "stnl.toml").read_text().replace("inherit", "big")})
     shell(built, "doit", "frames")
     info = shell(built, "doit", "info", "render:vscode.planner").stdout
-    assert "frame.vscode.planner" in info.partition("have changed")[2].partition("file_dep")[0]
+    assert "frames.planner" in info.partition("have changed")[2].partition("file_dep")[0]
 
 
 def test_a_doc_saved_between_its_hash_and_its_shard_and_then_restored(built, monkeypatch):

@@ -48,4 +48,4 @@ def spec_of(id, team=None, **changes):
 
 def rendered(id, target="vscode", team=None, sources=SOURCES, **changes):
     spec, client = spec_of(id, team, **changes), targets.target(target)
-    return with_facts(render_frames({id: spec}, client, sources)[id], client, spec["briefing"])
+    return with_facts(render_frames({id: spec}, [client], sources)[id][0].content, client, spec["briefing"])

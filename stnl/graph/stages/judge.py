@@ -96,7 +96,7 @@ def _judge(files: Files, planner: plan.Planner) -> Iterator[Judge]:
     basis: Basis = {
         "targets": list(models),
         "artifacts": planner.artifacts,
-        "specs": with_models(files, briefings.load_specs(files), models) if models else {},
+        "specs": with_models(files, briefings.load_specs(files)) if models else {},
         "catalog": files.load(CATALOG),
         "facts": files.load(FACTS),
         "allowed_models": {name: allowed for name, (allowed, _) in models.items()},

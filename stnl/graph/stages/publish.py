@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from stnl import targets
 from stnl.digest import digest
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages import plan
@@ -11,7 +10,7 @@ from stnl.graph.stages.briefings import SPECS
 from stnl.graph.stages.facts import ROSTER
 from stnl.graph.stages.history import WARNINGS
 from stnl.graph.stages.judge import CHECK_REPORT
-from stnl.graph.stages.settings import FLAGS, PREFIX, TARGETS, load_flags
+from stnl.graph.stages.settings import FLAGS, PREFIX, TARGETS, load_flags, load_targets
 from stnl.result import Blocked, result
 from stnl.team.records import Roster
 from stnl.workspace import publish
@@ -86,7 +85,7 @@ def _review(changes: Sequence[Change]) -> object:
 def _start_hints(files: Files, changes: Sequence[Change]) -> dict[str, str]:
     """How to start the team, on each client for which this run created an agent."""
     written = {change.path.rpartition("/")[0] for change in changes if change.action == "created"}
-    clients = [client for client in map(targets.target, files.load(TARGETS)[0]) if client.folder in written]
+    clients = [client for client in load_targets(files) if client.folder in written]
     specs = files.load(SPECS).values() if clients else ()
     routers = [spec["name"] for spec in specs if spec["role"]["role_class"] == "router"]
     return {client.name: client.start_hint(name) for client in clients for name in routers}

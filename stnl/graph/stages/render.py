@@ -11,21 +11,19 @@ from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages.briefings import SPECS, briefing_file
 from stnl.graph.stages.listing import INSTRUCTIONS
 from stnl.graph.stages.rules import files_of
-from stnl.graph.stages.settings import MODELS, TEMPLATES
+from stnl.graph.stages.settings import MODELS, TARGETS, TEMPLATES, load_targets
 from stnl.team.models import ModelChoice, model_for
 from stnl.team.records import AgentSpec
 
 
 def stages(setup: Setup) -> Iterator[Stage]:
     """One for every role of the catalog and every target, since the team is not known until the graph runs."""
+    frames = {agent: f"frames.{agent}.json" for agent in setup.catalog["roles"]}
+    reads = [SPECS, MODELS, TEMPLATES, TARGETS]
+    yield Stage("frames", partial(_frames, frames), "Run the templates.", reads, [*frames.values()])
     for target in setup.settings.targets:
-        frames = {agent: f"frame.{target}.{agent}.json" for agent in setup.catalog["roles"]}
-        yield Stage(
-            f"frames:{target}", partial(_frames, target, frames), "", [SPECS, MODELS, TEMPLATES], [*frames.values()]
-        )
-        for agent, frame in frames.items():
-            action = partial(_agent, target, agent, frame)
-            yield render_stage(target, agent, action, [frame, briefing_file(agent)])
+        for agent, name in frames.items():
+            yield render_stage(target, agent, partial(_agent, target, agent, name), [name, briefing_file(agent)])
         yield render_stage(target, "_session", partial(_session, target), [SPECS, TEMPLATES])
 
 
@@ -50,8 +48,8 @@ def _artifacts_in(staged: bytes) -> list[Artifact]:
     return [Artifact(*fields) for fields in json.loads(staged)]
 
 
-def with_models(files: Files, specs: dict[str, AgentSpec], names: Iterable[str]) -> dict[str, AgentSpec]:
-    choices = {name: ModelChoice(*choice) for name, choice in files.load(MODELS).items() if name in names}
+def with_models(files: Files, specs: dict[str, AgentSpec]) -> dict[str, AgentSpec]:
+    choices = {name: ModelChoice(*choice) for name, choice in files.load(MODELS).items()}
     return {
         agent: {**spec, "models": {name: model_for(spec["role"], choice, name) for name, choice in choices.items()}}
         for agent, spec in specs.items()
@@ -70,27 +68,24 @@ def _stage(target: str, render: Callable[[Files], Iterable[Artifact]], staged: s
     return {"rendered": [f"{target}/{artifact.role}" for artifact in new if artifact.role]}
 
 
-def _frames(target: str, frames: dict[str, str], files: Files) -> None:
+def _frames(frames: dict[str, str], files: Files) -> None:
     """A frame is an agent with a slot for its facts. A doc edit leaves it as it was, and so needs no Jinja."""
     from stnl.render.frame import render_frames
 
-    client, (reference, sources) = targets.target(target), files.load(TEMPLATES)
-    specs = with_models(files, files.load(SPECS), [target])
+    reference, sources = files.load(TEMPLATES)
     with in_bundle(reference):
-        texts = render_frames(specs, client, sources)
+        rendered = render_frames(with_models(files, files.load(SPECS)), load_targets(files), sources)
     for agent, name in frames.items():
-        spec = specs.get(agent)
-        files.store(name, spec and client.agent_site.artifact(texts[agent], spec["name"], agent))
+        files.store(name, rendered.get(agent, []))
 
 
-def _agent(target: str, agent: str, frame_file: str, files: Files) -> Iterator[Artifact]:
-    if fields := files.load(frame_file):
-        from stnl.render.agent import with_facts
+def _agent(target: str, agent: str, frames_file: str, files: Files) -> Iterator[Artifact]:
+    from stnl.render.agent import with_facts
 
-        frame = Artifact(*fields)
-        yield frame._replace(
-            content=with_facts(frame.content, targets.target(target), files.load(briefing_file(agent)))
-        )
+    for frame in load_artifacts(files, [frames_file]):
+        if frame.owner == target:
+            briefing = files.load(briefing_file(agent))
+            yield frame._replace(content=with_facts(frame.content, targets.target(target), briefing))
 
 
 def _session(target: str, files: Files) -> Iterator[Artifact]:

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from stnl import targets
 from stnl.config.options import Options
 from stnl.graph.cache import code_version
 from stnl.graph.setup import Setup
 from stnl.graph.stage import Files, Stage
 from stnl.repo.filenames import from_system
+from stnl.targets.base import Target
 
 VERSION = "version.json"
 FLAGS = "flags.json"
@@ -48,6 +50,10 @@ def stage(setup: Setup, flags: Callable[[], Options]) -> Stage:
 def _write(values: dict[str, object], flags: Callable[[], Options], files: Files) -> None:
     for name, value in {**values, FLAGS: flags()}.items():
         files.store(name, value)
+
+
+def load_targets(files: Files) -> list[Target]:
+    return [*map(targets.target, files.load(TARGETS)[0])]
 
 
 def load_flags(files: Files) -> Options:

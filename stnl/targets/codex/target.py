@@ -43,21 +43,19 @@ class Codex(Target):
         return base.effort_or_default(spec)
 
     def write(self, spec: AgentSpec, body: str) -> str:
-        import tomlkit
-
-        keys = tomlkit.dumps({key: value for key, value in self.header(spec).items() if value is not None})
+        keys = "".join(f'{key} = "{_escaped(text, False)}"\n' for key, text in self.header(spec).items() if text)
         return "\n".join([MARKER_COMMENT, f'{keys}{_BODY_KEY} = """', self.quote(body.removesuffix("\n")), '"""\n'])
 
     def quote(self, text: str) -> str:
         return "\n".join(map(_escaped, text.split("\n")))
 
     def parse(self, text: str) -> Parsed:
-        import tomllib
+        import rtoml  # The parser that Codex itself uses.
 
         try:
-            header = tomllib.loads(text)
-        except (ValueError, RecursionError) as problem:
-            place = re.search(r"\(at line (\d+), column \d+\)$", str(problem))
+            header = rtoml.loads(text)
+        except ValueError as problem:
+            place = re.search(r"at line (\d+) column \d+$", str(problem))
             message = "the file is not valid TOML (inside a string, write a backslash as `\\\\`)"
             raise ParseError(message, int(place[1]) if place else 1) from None
         body = header.pop(_BODY_KEY, None)
@@ -82,13 +80,14 @@ class Codex(Target):
         )
 
 
-def _escaped(line: str) -> str:
-    """tomlkit escapes a character at a time, so it is given only the lines that may need it."""
-    if line.isprintable() and "\\" not in line and '"""' not in line:
+def _escaped(line: str, multiline: bool = True) -> str:
+    """tomlkit is slow to load, and escapes a character at a time, so it is given only the lines that may need it."""
+    quotes = '"""' if multiline else '"'
+    if line.isprintable() and "\\" not in line and quotes not in line:
         return line
     import tomlkit
 
-    return tomlkit.string(line, multiline=True).as_string()[3:-3]
+    return tomlkit.string(line, multiline=multiline).as_string()[len(quotes) : -len(quotes)]
 
 
 TARGET = Codex()
