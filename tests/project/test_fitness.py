@@ -1,7 +1,9 @@
 """Commands and surfaces that exist but would mislead an agent, and those that are easy to miss."""
 
+import pytest
+
 from tests.docs_evidence.helpers import build
-from tests.project.support import PYTHON, guide, look, package, several, workflow
+from tests.project.support import GO, PYTHON, guide, look, package, several, workflow
 
 NODE = {"package.json": package(scripts={"build": "tsc", "test": "jest"}), "src/a.ts": "", "src/a.test.ts": ""}
 API = {"api/pyproject.toml": '[project]\nname = "api"\ndependencies = ["flask"]\n', **several("api/app/m#.py")}
@@ -17,6 +19,19 @@ def test_flutter_builds_only_a_named_target(tmp_path):
     app = {"pubspec.yaml": "name: a\ndependencies:\n  flutter:\n    sdk: flutter\n", "lib/main.dart": ""}
     seen = look(tmp_path, {**app, "CONTRIBUTING.md": guide("flutter build", "flutter build web")})
     assert seen.runs("build") == ["flutter build web"]
+
+
+@pytest.mark.parametrize(("task", "others"), [("//a:test", ["go test ./... @ b"]), ("//...:test", [])])
+def test_a_mise_task_covers_only_the_folders_that_it_names(tmp_path, task, others):
+    files = {f"{folder}/{path}": text for folder in "ab" for path, text in (GO | several("m#.go")).items()}
+    files |= {f"{folder}/mise.toml": 'tasks.test = "go test"' for folder in ("a" if others else "ab")}
+    found = look(tmp_path, {**files, "AGENTS.md": guide(f"mise run {task}")}).commands
+    shown = [
+        each.run + f" @ {each.cwd}" * (each.cwd != ".")
+        for each in found
+        if each.kind == "test" and each.scope in ("folder", "packages", "package")
+    ]
+    assert shown[0] == f"mise run {task}" and ("go test ./... @ b" in shown) == bool(others)
 
 
 def test_just_takes_a_folder_before_the_recipe(tmp_path):

@@ -49,5 +49,8 @@ def parse_invocation(program: str, args: list[str]) -> Invocation:
                 break
     if listed(program, "nested") and len(found.names) == 1 and "/" in found.names[0]:
         found.folder, _, found.names[0] = found.names[0].rpartition("/")
+    if found.names and found.names[0].startswith(("//", ":")):  # mise's `//web:test`, `//...:test` and `:test`
+        folder, _, found.names[0] = found.names[0].lstrip("/").partition(":")
+        found.folder, found.everywhere = (".", True) if folder == "..." else (folder or ".", False)
     found.args += [arg for arg in rest if arg != "--"]
     return found

@@ -35,7 +35,7 @@ class Tasks:
         """None unless the task is gone; else the command up to it, and the same with its likely new name or ""."""
         steps = written_steps(citation["text"])
         program, *args = steps[0].words if steps else [""]
-        if not listed(program, "runner") or matching(program, args):
+        if not listed(program, "runner") or matching(program, args) or program in words(WORDS, "unjudged"):
             return None
         runner, call = listed(program, "runner")[0][0], parse_invocation(program, args)
         tables, name = self._names.get(runner, {}), "".join(call.names[:1])
