@@ -28,6 +28,9 @@ PROJECT = {
     "libs/ui/lib/deep/src/cart.js": "",
     "libs/ui/package.json": '{"name": "ui", "scripts": {"test": "jest"}}',
     "check-settings.json": "{}",
+    "mise.toml": 'tasks.up = "node ."',
+    "web/vendor/semver.js": "",
+    "web/tools/pack-all.sh": "",
     "web/src/theme/light/colors.css": "",
     "packages/ui/package.json": '{"scripts": {"build": "tsc"}}',
     "examples/demo/package.json": '{"scripts": {"demo": "node ."}}',
@@ -94,6 +97,8 @@ FINE = [
     "旧 `src/old/` 形式は廃止",
     "Serve `/config/health` from `/src/app.js` in the image, and see `/packages/ui`.",
     "Run `npm run dev`.",
+    "```sh\nnpx create-parcels my-app\nnpm run claim\n```",
+    "Run `mise run mine`.",
     "Answer `src/list` and `src/money/Ledger`. Put the rule at `src/money/rule.js`.",
     'Run `ssh box "true && make vet"`.',
     "The cart is `src/cart.js`, a writer goes in `src/writer_mytype.js`, and notes in `Inbox/`.",
@@ -136,6 +141,11 @@ def test_what_is_gone_is_named_with_its_line_and_likely_name(tmp_path, gone):
     assert [each for each in stnl(tmp_path, "gate")["findings"] if each["rule"].startswith("dead-")] == found
 
 
+def test_no_vendored_namesake_is_suggested_nor_one_in_a_folder_that_the_doc_cannot_mean(tmp_path):
+    found = stale(tmp_path, {"AGENTS.md": "- Parse with `src/money/semver.js`.\n- Run `./tools/pack.sh`.\n"})
+    assert [each["remedy"] for each in found] == ["Correct the doc, or remove the line."] * 2
+
+
 def test_what_exists_or_need_not_is_no_finding(tmp_path):
     text = "# Rules\n\n" + "".join(f"## Mind\n\n{line}\n\n" for line in FINE)
     nested = "# Web\n\n- You must read `../.agents/skills/effects/SKILL.md`.\n- Follow React/Next.js guidance.\n"
@@ -145,6 +155,8 @@ def test_what_exists_or_need_not_is_no_finding(tmp_path):
         "docs/design/README.md": "Change [the store](../../src/store.js).\n",
         "eng/common/README.md": "See [the pipeline](../../azure-pipelines.yml).\n",
         "web/AGENTS.md": nested + "- Go [back](../script/).\n",
+        "web/rest/README.md": "See [the API](docs/Api.md).\n",
+        "web/rest/.openapi-generator-ignore": "",
         "libs/ui/AGENTS.md": "Import `ui/forms/button`.\n",
     }
     assert stale(tmp_path, {"AGENTS.md": text, **others}) == []

@@ -13,6 +13,7 @@ _MAX_SECTION, _README_TOP = 40, 1000
 _REPOSITORY = (
     r"(?i)git clone .*?/([\w.-]+?)(?:\.git)?(?=[`\s]|$)(?! *\S*/)"
     r"|\b(?:in|of|from|to|clone) (?:the )?[`\[]{0,2}([\w/.-]+)`? repo(?:sitory)?\b|\bcheck out ([\w-]+) and\b"
+    r"|\b(?:npx|bunx|dlx|create|new|init) (?:\S+ )?(my-[\w-]+)"
 )
 
 

@@ -70,7 +70,7 @@ class Index:
         """The one path that ends most like this one. Folders far apart often share a name, so that is not enough."""
         parts = tail.split("/")
         found = next(filter(None, (self.ending_in("/".join(parts[start:])) for start in range(len(parts)))), [])
-        if len(found) != 1 or found[0].startswith("vendor/"):
+        if len(found) != 1 or "/vendor/" in f"/{found[0]}":
             return ""
         is_near = found[0].endswith("/".join(parts[-2:])) or within(found[0], parent(tail))
         return found[0] if suffix(tail) or is_near else ""

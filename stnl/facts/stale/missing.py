@@ -77,8 +77,8 @@ class Stale:
     def _is_here(self, dead: Dead, doc: Doc) -> bool:
         """A guide comes back to this repository with its next section. Another page may not."""
         folder = parent(doc["path"])
-        licences = (join(folder, name) for name in words(WORDS, "licences"))
-        if doc["genre"] == "readme" and folder != "." and not self._tree.file_set.isdisjoint(licences):
+        signs = (join(folder, name) for name in words(WORDS, "of_another_project"))
+        if doc["genre"] == "readme" and folder != "." and not self._tree.file_set.isdisjoint(signs):
             return bool(dead.likely)
         where = doc["path"], dead.citation["line"], dead.citation["end_line"]
         return dead.citation["kind"] == "link" or not self._context.is_abroad(*where, doc["rank"] <= GUIDE)

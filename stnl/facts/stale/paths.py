@@ -49,7 +49,7 @@ class Paths:
         source, places = places[0] if is_link else tail, rooted or places
         may_be_made = not words(WORDS, "made").isdisjoint(tail.split("/"))
         is_firm = citation["firm"] and (not may_be_made or any(index.exists(parent(each)) for each in rooted))
-        if is_firm and not is_link:
+        if is_firm and not is_link and not cited.startswith("./"):
             places += [join(folder, basename(tail)) for folder in index.ending_in(parent(tail))[:_MAX_PLACES]]
         renamed = next(filter(None, map(index.renamed, places)), "")
         is_ours = self._is_linked_path(cited, doc_path) if is_link else self._looks_ours(citation, rooted)
