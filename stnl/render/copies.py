@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from stnl.facts.globs import wider
+from stnl.facts.globs import wider, without_braces
 from stnl.facts.model import AgentFile
 from stnl.facts.rules.wording import wording
 
@@ -22,15 +22,14 @@ class Known:
             self.add(file)
 
     def add(self, file: AgentFile) -> None:
-        for glob in file.globs or ["**"]:
+        for glob in without_braces(file.globs) or ["**"]:
             self._lines.setdefault(glob, set()).update(_keys(file.text))
 
     def rest_of(self, file: AgentFile) -> str:
         """Its text without the sections and whole list items that the client has at all of the file's paths."""
         keys = set(_keys(file.text))
-        at_each = (
-            [self._lines[each] & keys for each in wider(glob) if each in self._lines] for glob in file.globs or ["**"]
-        )
+        globs = without_braces(file.globs) or ["**"]
+        at_each = ([self._lines[each] & keys for each in wider(glob) if each in self._lines] for glob in globs)
         known = set.intersection(*(set[str]().union(*found) for found in at_each))
         lines = [line for section in _sections(file.text) for line in _rest_of_section(section, known)]
         says_more = any(wording(line) and line[0] != "#" and not re.search(_ONLY_POINTS, line) for line in lines)

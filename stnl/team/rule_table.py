@@ -23,17 +23,19 @@ _REMINDER_ROOM = 700
 
 _READ = "Before you plan, change or review a file, read each of these that matches it, once:"
 _REMINDER = "These load when you read a matching file. Before you create a file without that, read its rules:"
+_NO_ROOM = "A folder's rules load when you read a file in it. Before you create a file, read one beside it.\n"
 
 
 def table_text(table: Table, room: int = _ROOM) -> str:
-    lines = _lines(table, _REMINDER_ROOM if table["by_itself"] else room)
-    return f"{_REMINDER if table['by_itself'] else _READ}\n\n{''.join(lines)}" if lines else ""
-
-
-def _lines(table: Table, room: int) -> list[str]:
-    lines = [row_line(row) for row in table["rows"] if row["globs"] or not table["by_itself"]]
-    kept = [line for line, total in zip(lines, accumulate(map(len, lines)), strict=True) if total <= room]
-    return [*kept, f"- Other paths: see {code_span(table['rest'])}\n"] if table["rest"] and kept != lines else kept
+    """Some of the rows by path would read as if they were all, so it shows all of them or none."""
+    lines = "".join(row_line(row) for row in table["rows"] if row["globs"] or not table["by_itself"])
+    if table["by_itself"]:
+        return lines and (f"{_REMINDER}\n\n{lines}" if len(lines) <= _REMINDER_ROOM else _NO_ROOM)
+    if len(lines) > room:
+        shown = [row_line(row) for row in table["rows"] if not (row["globs"] and table["rest"])]
+        lines = "".join(line for line, total in zip(shown, accumulate(map(len, shown)), strict=True) if total <= room)
+        lines += f"- Any path: also those that {code_span(table['rest'])} lists for it\n" * bool(table["rest"])
+    return lines and f"{_READ}\n\n{lines}"
 
 
 def row_line(row: Row) -> str:

@@ -119,6 +119,19 @@ def test_copies_count_once_and_a_near_copy_gives_only_what_is_new(tmp_path):
     assert not [words for words in (RULE, "for a year", "Read AGENTS.md") if words in text]
 
 
+def test_a_twin_whose_globs_are_spelled_otherwise_is_not_copied(tmp_path):
+    claude, cursor = 'paths: ["web/*.{ts,tsx}"]', "globs: web/*.ts,web/*.tsx"
+    files = {".claude/rules/a.md": f"---\n{claude}\n---\n{RULE}", ".cursor/rules/a.mdc": f"---\n{cursor}\n---\n{RULE}"}
+    specialize(tmp_path, files, ["claude", "cursor"])
+    assert RULE not in str([rule_files(tmp_path, folder) for folder in FOLDERS.values()])
+
+
+def test_a_reminder_with_no_room_for_all_rows_shows_none(tmp_path):
+    specialize(tmp_path, {f"backend/app/part{n:02}/GEMINI.md": RULE for n in range(20)})
+    agent = (tmp_path / ".claude/agents/coder-backend.md").read_text()
+    assert "part0" not in agent and "read one beside it" in agent
+
+
 def test_a_text_is_repeated_where_the_first_does_not_reach(tmp_path):
     specialize(tmp_path, {"backend/GEMINI.md": RULE, "frontend/GEMINI.md": RULE})
     assert loaded(tmp_path).count(RULE) == loaded(tmp_path, "frontend/index.html").count(RULE) == 1
@@ -142,7 +155,7 @@ def test_clients_that_share_the_folder_can_be_built_alone(tmp_path):
 def test_a_long_table_goes_on_in_a_file(tmp_path):
     specialize(tmp_path, {f"backend/app/part{n:02}/CLAUDE.md": RULE for n in range(40)}, ["codex"])
     block = (tmp_path / "AGENTS.md").read_text()
-    assert "part39" not in block and "`.stnl/rules/table-for-codex.md`" in block
+    assert "part0" not in block and "`.stnl/rules/table-for-codex.md`" in block
     assert "`backend/app/part39/**`" in rule_files(tmp_path, ".stnl/rules")["table-for-codex.md"]
 
 
