@@ -6,6 +6,13 @@ ClaimClass = Literal[
     "confirmed_fact", "scoped_pattern", "project_example", "open_tbd", "documented_exception", "manual_check"
 ]
 RULES: tuple[ClaimClass, ...] = ("confirmed_fact", "scoped_pattern")
+# By the topic that speaks of each.
+RISK_TRACKS = {
+    "security": "security",
+    "performance": "performance",
+    "data": "migration/schema",
+    "observability": "observability/release safety",
+}
 CommandKind = Literal["test", "lint", "build", "typecheck", "format", "setup"]
 # `code` is product code that is neither a server, a web UI nor a native iOS app: a CLI, a library, an Android app.
 SurfaceName = Literal["server", "web_ui", "ios", "code", "persistence", "tests"]

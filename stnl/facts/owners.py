@@ -20,7 +20,9 @@ def owner_among(path: str, owners: dict[str, str]) -> str | None:
     subject = path.replace(".test.", ".").replace(".spec.", ".")  # A test goes with the module beside it.
     nearest = next((each for each in _holders(path if path in owners else subject) if each in owners), None)
     is_setting = ("/" not in path or path.startswith(".")) and path.endswith(_SETTINGS)
-    is_shared = (nearest == "." and is_setting) or path.endswith(_TRANSLATIONS) or "config/locales/" in path
+    is_shared = (
+        (is_setting and (nearest or "").startswith(".")) or path.endswith(_TRANSLATIONS) or "config/locales/" in path
+    )
     if nearest is None or is_doc(path) or (is_shared and len(set(owners.values())) > 1):
         return None
     return owners[nearest]

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from stnl.evidence.records import RISK_TRACKS
 from stnl.repo.paths import parent, upwards
 from stnl.targets.base import Target
 from stnl.team.assignment import fitting
@@ -15,8 +16,6 @@ OWN_PROMPT = "stnl.toml"
 
 # An executor's folders are a hint for routing; its own file lists them all.
 _PATH_CHARACTERS = 60
-# To call them all likely says nothing.
-_RISK_TRACKS = 4
 _ACTIONS = {"edit": "edit files", "execute": "run commands", "agent": "start the agents named here"}
 _SURFACE_LABELS = {"web_ui": "web UI", "ios": "iOS", "code": "other product code"}
 _PLACES = {
@@ -61,7 +60,8 @@ def agent_values(spec: AgentSpec, target: Target, sources: dict[str, str]) -> di
         "other_executors": _executors(mates),
         "guardrail_names": ", ".join(rail["id"] for rail in guardrails),
         "checklists": "\n\n".join(f"`{rail['id']}`\n\n{sources[rail['checklist']].strip()}" for rail in guardrails),
-        "risk_note": f"Likely in this project: {', '.join(risks)}." if 0 < len(risks) < _RISK_TRACKS else "",
+        # To call them all likely says nothing.
+        "risk_note": f"Likely in this project: {', '.join(risks)}." if 0 < len(risks) < len(RISK_TRACKS) else "",
     }
 
 
@@ -114,7 +114,6 @@ def _executor(id: str, member: Member) -> str:
     surfaces = ", ".join(_SURFACE_LABELS.get(surface, surface) for surface in member["owns"])
     owned = set(member["paths"])
     outermost = [path for path in member["paths"] if path == "." or owned.isdisjoint(upwards(parent(path)))]
-    outermost.sort(key=lambda path: "." in path)  # Folders say more than stray files and dot-folders.
     shown = fitting(outermost, [len(path) + len("`/`, ") for path in outermost], _PATH_CHARACTERS)
     paths = _paths(shown) + (" and more" if shown and shown != outermost else "")
     about = " in ".join(filter(None, (surfaces, paths)))

@@ -53,10 +53,11 @@ def _home(command: Mapping[str, Any]) -> str:
 
 
 def paths_of(role: Role, facts: "FactModel") -> list[str]:
-    """All of a role's paths, for `Member`. One inside another counts, since another coder's may lie between."""
+    """All of a role's paths, the product's first. One inside another counts, since another coder's may lie between."""
     names = [name for name in role["owns"] if name in PRODUCT] or role["owns"]
     surfaces = [facts.surfaces[name] for name in names]
-    return sorted({path for each in surfaces for path in (*each.paths, *each.patterns, *each.other_paths)})
+    product = {path for each in surfaces for path in (*each.paths, *each.patterns)}
+    return [*sorted(product), *sorted({path for each in surfaces for path in each.other_paths} - product)]
 
 
 def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:

@@ -122,6 +122,29 @@ def team_of(files):
             {"java/new/pom.xml": "code"},
         ),
         (API | several("src/m#.js") | under("web", WEB), {"src/receipt.html": "server", "src/m1.js": "server"}),
+        (
+            under("api", API | {"package.json": package("express client")})
+            | under("cli", GO | several("a#.go"))
+            | {"sdks/js/package.json": package(name="client", files=[]), **several("sdks/js/a#.js")}
+            | {"sdks/py/requirements.txt": "flask", "sdks/py/app.py": "app = Flask(__name__)"},
+            {"sdks/js/a1.js": "code", "sdks/py/app.py": "code", "api/app.js": "server"},
+        ),
+        (
+            under("web", WEB | {"package.json": package("react react-dom core")})
+            | {"core/package.json": package(name="core", files=[]), **several("core/a#.js")}
+            | {"cli/package.json": package("core", bin="a0.js"), **several("cli/a#.js", 20)},
+            {"core/a1.js": "code", "web/src/App.tsx": "web_ui"},
+        ),
+        (
+            {"src/Panel/Panel.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web">', **several("src/Panel/A#.cs")}
+            | {"src/Kit/Kit.csproj": '<IsPackable>true <Reference Include="Aspire.Hosting">'}
+            | {**several("src/Kit/A#.cs", 20), "src/Util/Util.csproj": "", **several("src/Util/A#.cs")},
+            {"src/Panel/A1.cs": "server", "src/Kit/A1.cs": "code", "src/Util/A1.cs": "code"},
+        ),
+        (
+            under("web", WEB) | under("api", API) | {".github/label.sh": ""},
+            {".github/label.sh": "server", ".github/workflows/web.yml": None},
+        ),
         (under("cli", GO), {"scripts/a.sh": "code", "go.work": "code", "docs/a.md": None}),
     ],
 )

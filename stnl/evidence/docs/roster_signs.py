@@ -4,16 +4,13 @@ from collections.abc import Iterator
 
 from stnl.evidence.docs.blocks import Block
 from stnl.evidence.docs.vocabulary import words_of
-from stnl.evidence.records import QUOTED, Statement
+from stnl.evidence.records import QUOTED, RISK_TRACKS, Statement
 
 _SIGN_OF_TOPIC = {
     "boundary": "boundaries",
     "contract": "boundaries",
     "design-system": "design_system",
-    "security": "risk:security",
-    "performance": "risk:performance",
-    "data": "risk:migration/schema",
-    "observability": "risk:observability/release safety",
+    **{topic: f"risk:{track}" for topic, track in RISK_TRACKS.items()},
 }
 _UI = frozenset({"ui", "interface", "frontend", "front", "screens", "telas"})
 

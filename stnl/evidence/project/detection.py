@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.programs.task_names import name_words
 from stnl.evidence.project.file_index import ECOSYSTEMS, LAYOUT, Code, FileIndex, languages
@@ -12,6 +12,9 @@ from stnl.evidence.project.records import SurfaceEvidence
 from stnl.evidence.records import SurfaceName
 from stnl.repo.paths import basename, depth, join, parent, relative, upwards
 from stnl.text.wordlists import entries, fits, words
+
+if TYPE_CHECKING:
+    from stnl.evidence.project.ecosystems.python_commands import Environment
 
 _MAX_ENTRY_FILES = 40
 _MIN_PAGES, _MIN_ENGINE_PAGES = 3, 30
@@ -66,6 +69,7 @@ class ScannedPart:
     design_system: str = ""
     launchers: dict[str, str] = field(default_factory=dict)
     implied_by: str = ""
+    environment: "Environment | None" = None
 
     def listed(self, section: str) -> list[str]:
         return entries(f"{ECOSYSTEMS}/{self.ecosystem}", section)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from stnl.evidence.programs.task_names import name_words
 from stnl.evidence.project.detection import ScannedPart
 from stnl.evidence.project.file_index import LAYOUT
 from stnl.evidence.project.records import APPS, Part
@@ -45,6 +46,7 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
             part.add_surface("tests", f"{part.code.tests[0]} is a test", part.code.tests[0], folders)
     _drop_tooling(parts)
     _merge_minor_code(parts, apps)
+    _gather_libraries(parts)
     _drop_integrations(parts)
     in_folder = Counter(part.folder for part in parts)
     ordered = sorted(parts, key=lambda part: (depth(part.folder), part.folder))
@@ -84,7 +86,8 @@ def _has_lesser_apps(parts: list[ScannedPart]) -> bool:
     """Where published libraries and programs far outweigh the apps, the rest is not there to serve those."""
     apps = [part for part in parts if _apps_of(part)]
     rest = _size(part for part in parts if part.standalone and not _apps_of(part))
-    return all(app.standalone for app in apps) and rest > 2 * _size(apps)
+    # A Node package often only forgets to call itself private.
+    return all(app.standalone or app.ecosystem != "node" for app in apps) and rest > 2 * _size(apps)
 
 
 def _share_with_dependencies(parts: list[ScannedPart], apps: list[ScannedPart]) -> None:
@@ -119,10 +122,13 @@ def _main_first(app: ScannedPart) -> tuple[SurfaceName, ...]:
 def _preferences(library: ScannedPart, serves_server: bool) -> tuple[SurfaceName, ...]:
     """What a library itself holds decides, and else whether something that is mainly a server uses it."""
     is_for_server = "persistence" in library.surfaces or library.uses("server")
+    return APPS if is_for_server or (serves_server and not _is_for_web(library)) else ("web_ui", "ios", "server")
+
+
+def _is_for_web(library: ScannedPart) -> bool:
     components = len(library.sources_ending("components"))
     has_components = components and (library.uses("web") or 2 * components > len(library.code.sources))
-    is_for_web = has_components or library.uses("browser_only") or (library.folder != "." and _has_styles(library))
-    return APPS if is_for_server or (serves_server and not is_for_web) else ("web_ui", "ios", "server")
+    return bool(has_components or library.uses("browser_only") or (library.folder != "." and _has_styles(library)))
 
 
 def _has_styles(part: ScannedPart) -> bool:
@@ -166,6 +172,21 @@ def _merge_minor_code(parts: list[ScannedPart], apps: _Apps) -> None:
     for part in minor if _MINOR_RATIO * _size(minor) <= size else ():
         del part.surfaces["code"]
         _join_kin(part, apps)
+
+
+def _gather_libraries(parts: list[ScannedPart]) -> None:
+    """Where other code has a coder anyway, so have the SDKs, and the published libraries that this code is built on."""
+    code = [part for part in parts if "code" in part.surfaces]
+    needed = {name for part in code if not part.mobile for name in part.needs}
+    sdks = {part for part in parts if not words(LAYOUT, "sdks").isdisjoint(name_words(part.folder))}
+    hosted = {surface for part in parts if part not in sdks and not part.is_shared for surface in _apps_of(part)}
+    for part in parts if code else ():
+        is_library = part in sdks or (part.is_shared and part.standalone and part.name in needed)
+        is_plain = is_library and "persistence" not in part.surfaces and not _is_for_web(part)
+        for surface in hosted.intersection(_apps_of(part)) if is_plain else ():
+            del part.surfaces[surface]
+            part.add_surface("code", f"{part.manifest} is a library for others to use", part.manifest)
+            part.is_shared = False
 
 
 def _drop_tooling(parts: list[ScannedPart]) -> None:

@@ -104,7 +104,7 @@ def _packages(parts: list[ScannedPart]) -> dict[str, str]:
 
 
 def _installations(parts: list[ScannedPart], in_ci: list[tuple[Step, str, Origin]]) -> list[Installation]:
-    if not (in_python := [part for part in parts if part.ecosystem == "python"]):
+    if not (in_python := [part.environment for part in parts if part.environment]):
         return []
     from stnl.evidence.project.commands.installations import installations
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from stnl.evidence.programs.known import ENVIRONMENTS, packages_by_program
 from stnl.evidence.programs.task_names import name_words
-from stnl.evidence.project.detection import ScannedPart
 from stnl.evidence.project.ecosystems.python_commands import Environment
 from stnl.evidence.project.ecosystems.python_requirements import Place, plain_requirements, preference, tools_in
 from stnl.evidence.project.records import Installation, Supply
@@ -17,14 +16,11 @@ _MAX_PROJECTS = 30
 _MAX_LENGTH = 120
 
 
-def installations(parts: list[ScannedPart], ci: Iterable[tuple[Step, str]]) -> list[Installation]:
+def installations(environments: list[Environment], ci: Iterable[tuple[Step, str]]) -> list[Installation]:
     """For the largest of these Python projects. CI often names what nothing else declares."""
-    projects = sorted(parts, key=lambda part: -len(part.code.sources))
+    projects = sorted(environments, key=lambda each: -len(each.part.code.sources))
     in_ci = [(folder, listed) for step, folder in ci if (listed := _installed_by(step))]
-    return [
-        _installation(part, [Place("listed", "", listed) for folder, listed in in_ci if folder in (".", part.folder)])
-        for part in projects[:_MAX_PROJECTS]
-    ]
+    return [_installation(each, in_ci) for each in projects[:_MAX_PROJECTS]]
 
 
 def _installed_by(step: Step) -> list[str]:
@@ -33,9 +29,10 @@ def _installed_by(step: Step) -> list[str]:
     return [each for each in plain_requirements(named) if each not in ("pip", "wheel")]
 
 
-def _installation(part: ScannedPart, in_ci: list[Place]) -> Installation:
-    environment = Environment(part, part.files.toml(part.manifest) if part.manifest.endswith(".toml") else {})
-    places = sorted(filter(_is_showable, [*environment.places, *in_ci]), key=preference)
+def _installation(environment: Environment, in_ci: list[tuple[str, list[str]]]) -> Installation:
+    part = environment.part
+    of_ci = [Place("listed", "", listed) for folder, listed in in_ci if folder in (".", part.folder)]
+    places = sorted(filter(_is_showable, [*environment.places, *of_ci]), key=preference)
     base = [each for each in places if each.form == "default" or each[:2] == ("file", "requirements.txt")]
     # An app with a requirements file is seldom fit to be installed itself.
     if environment.is_installable or ("project" in environment.config and base[-1].form != "file"):

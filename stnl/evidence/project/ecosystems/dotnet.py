@@ -17,12 +17,12 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         part.needs = [basename(name.replace("\\", "/")).removesuffix(".csproj") for name in included]
         part.name = basename(part.manifest).rpartition(".")[0]
         part.stack = [".NET"]
-        is_program = "Exe</OutputType>" in text
-        part.standalone = is_program or "<IsPackable>true" in text
+        is_program, is_published = "Exe</OutputType>" in text, "<IsPackable>true" in text
+        part.standalone = is_program or is_published
         part.mobile = "<UseMaui>true" in text and is_program
         if part.uses("tests"):
             part.code.tests += part.code.sources
-        if part.uses("tests") or part.uses("tooling"):
+        if part.uses("tests") or (part.uses("tooling") and not is_published):
             part.code.sources = []
         if part.code.sources:
             _detect_surfaces(part)

@@ -32,7 +32,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
             part.code.tests = [path for path in part.code.tests if re.search("def test|assert", files.source(path))]
         if part.code.sources:
             _detect_surfaces(part, is_published="classifiers" in files.text(part.manifest))
-        environment = Environment(part, config)
+        part.environment = environment = Environment(part, config)
         part.stack += environment.runner.split()[:1]
         part.implied = implied_commands(environment, {*part.needs, *development}, set(table(config, "tool")))
         part.launchers = environment.launchers()
