@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from stnl import targets
 from stnl.artifact import Artifact
 from stnl.gate import rules
-from stnl.repo.paths import basename
+from stnl.repo.paths import basename, parent
 from stnl.result import Blocked, Finding, errors_in
 from stnl.workspace.surroundings import Surroundings
 
@@ -31,12 +31,15 @@ def _findings(artifacts: Sequence[Artifact], around: Surroundings) -> Iterator[F
     for (pattern, source, line), paths in by_pattern.items():
         others = f" and {len(paths) - 1} more of stnl's files" if len(paths) > 1 else ""
         message = f"`{pattern}` makes git ignore {paths[0]}{others}, so no clone will have that."
-        remedy = f"Narrow `{pattern}` in {source}, or commit those files with `git add --force`."
-        if settings := [
-            artifact.path for artifact in artifacts if artifact.owning == "keys" and artifact.path in paths
-        ]:
-            remedy += f" First make sure that {settings[0]} holds nothing private."
+        remedy = (
+            f"Narrow `{pattern}` in {source}, or run `git add --force {_places(paths)}` if nothing there is private."
+        )
         yield rules.IGNORED_OUTPUT.at(source, message, line, remedy)
+
+
+def _places(paths: list[str]) -> str:
+    folders = {site.path for site in targets.sites() if site.suffix}
+    return " ".join(dict.fromkeys(parent(path) if parent(path) in folders else path for path in paths))
 
 
 def _same_names(agents: Sequence[Artifact], around: Surroundings) -> Iterator[Finding]:

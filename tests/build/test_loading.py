@@ -56,7 +56,7 @@ def test_a_pattern_that_ignores_the_output_is_named_and_fails_a_strict_gate(repo
     (finding,) = stnl(repo, "specialize")["findings"]
     assert (finding["rule"], finding["path"], finding["line"]) == ("ignored-output", ".gitignore", 2)
     assert [stnl(repo, "gate", *flags)["exit"] for flags in ([], ["--strict"])] == [0, 3]
-    git(repo, "add", "--force", ".codex")
+    git(repo, *finding["remedy"].split("`")[3].split()[1:])
     assert [stnl(repo, *command)["status"] for command in (["specialize"], ["gate", "--strict"])] == ["PASS", "PASS"]
 
 

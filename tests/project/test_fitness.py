@@ -34,6 +34,15 @@ def test_a_mise_task_covers_only_the_folders_that_it_names(tmp_path, task, other
     assert shown[0] == f"mise run {task}" and ("go test ./... @ b" in shown) == bool(others)
 
 
+def test_a_guides_command_for_one_package_does_not_go_before_the_workspaces(tmp_path):
+    files = {"package.json": package(scripts={"test": "pnpm -r test"}), "pnpm-lock.yaml": "", "py/pyproject.toml": ""}
+    for name, needs, count in (("api", "express log", 30), ("log", "", 2), ("web", "vue", 3)):
+        files[f"{name}/package.json"] = package(needs, scripts={"test": "jest"}, name=name)
+        files |= {**several(f"{name}/m#.js", count), f"{name}/a.test.js": ""}
+    files["AGENTS.md"] = guide("pnpm --filter log test")
+    assert look(tmp_path, files | {"web/index.html": ""}).runs("test")[0] == "pnpm test"
+
+
 def test_just_takes_a_folder_before_the_recipe(tmp_path):
     files = {**API, "api/justfile": "lint:\n    ruff check .\n", "CONTRIBUTING.md": guide("just api/lint")}
     seen = look(tmp_path, files)

@@ -145,6 +145,7 @@ def team_of(files):
             under("web", WEB) | under("api", API) | {".github/label.sh": ""},
             {".github/label.sh": "server", ".github/workflows/web.yml": None},
         ),
+        (API | {"public/index.html": "", "mail.js": ""}, {"mail.js": "server", "public/cart.js": "web_ui"}),
         (under("cli", GO), {"scripts/a.sh": "code", "go.work": "code", "docs/a.md": None}),
     ],
 )

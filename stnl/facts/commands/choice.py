@@ -137,10 +137,16 @@ def _chosen(from_kit: list[list[Candidate]], rest: list[list[Candidate]], covera
 
 
 def _main_code_first(picked: list[list[Candidate]], coverage: Coverage) -> list[list[Candidate]]:
-    """Unless it is prescribed, the check of a server's few scripts doesn't go before that of the server."""
-    if not picked or picked[0][0]["source"] == "guide" or not (first := coverage.of(picked[0][0])):
+    """Unless it is prescribed, the check of a server's few scripts doesn't go before that of the server.
+
+    Even then, that of one package doesn't go before that of the workspace.
+    """
+    if not picked or not (first := coverage.of(picked[0][0])):
         return picked
-    rivals = [picked[0], *(group for group in picked if first.isdisjoint(coverage.of(group[0])))]
+    is_prescribed, is_of_one = picked[0][0]["source"] == "guide", picked[0][0]["folder"] != picked[0][0]["cwd"]
+    rivals = [picked[0]]
+    rivals += [group for group in picked if not is_prescribed and first.isdisjoint(coverage.of(group[0]))]
+    rivals += [group for group in picked if is_of_one and first < coverage.of(group[0])]
     main = max(rivals, key=lambda group: coverage.size(group[0]))
     return sorted(picked, key=lambda group: group is not main)
 

@@ -37,12 +37,20 @@ def detect_surfaces(part: ScannedPart, package: dict[str, Any], is_library: bool
     server, client = part.surfaces.get("server"), part.surfaces.get("web_ui")
     if server and client and _has_only_routes(part):
         del part.surfaces["web_ui"]
+    elif server and client and (pages := _static_pages(part)):
+        client["folders"] = [pages]
     elif server and client and part.folder in client["folders"]:
         server["folders"] = server_paths(part)
     # A library's development dependencies are what it is tested against.
     needs = runtime if is_library and not server else part.needs
     part.add_surface_for("persistence", part.uses("persistence_driver", needs))
     part.detect_storage(needs, is_library)
+
+
+def _static_pages(part: ScannedPart) -> str:
+    """Pages that no framework or bundler builds are all of the client."""
+    is_built = part.uses("web") or part.uses("web_app") or part.uses("bundlers")
+    return "" if is_built or not (page := part.files.has(part.folder, "public/index.html")) else parent(page)
 
 
 def _has_members(part: ScannedPart, package: dict[str, Any]) -> bool:
