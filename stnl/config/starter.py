@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 
 import tomlkit
 
@@ -10,12 +11,14 @@ from stnl.config import installed
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.config.settings import DEFAULT_TARGETS
 from stnl.repo.filenames import from_system
+from stnl.repo.paths import basename
 from stnl.result import Finding, Result, UsageError, error, result, warning
 from stnl.team.bundle import read_bundle
 from stnl.team.models import INHERIT
 from stnl.text.decoding import decode
 from stnl.workspace import block, disk
 from stnl.workspace.inventory import Inventory, exact_bytes, exact_text
+from stnl.workspace.surroundings import other_agents
 
 DODO_IMPORT = "from stnl.dodo import DOIT_CONFIG, task_stnl"
 
@@ -47,10 +50,11 @@ allowed_models = {models}
 # [commands]
 # test = "make check"
 
-# [team]
-# exclude = ["designer"]
-# prefix = "stnl-"
-"""
+{team}"""
+_TEAM = '# [team]\n# exclude = ["designer"]\n# prefix = "stnl-"\n'
+_PREFIXED = (
+    '[team]\n# exclude = ["designer"]\nprefix = "stnl-"  # One of your own agents has the name of one of stnl\'s.\n'
+)
 
 
 def init(options: Options, dodo: bool, reference: str | None) -> Result:
@@ -64,7 +68,7 @@ def init(options: Options, dodo: bool, reference: str | None) -> Result:
     chosen = options.targets or found or DEFAULT_TARGETS
     built = {} if options.models else installed.models(installed.telling_files(Inventory(root)))
     models = {name: list(options.models) or built.get(name) or [INHERIT] for name in chosen}
-    files[CONFIG_FILE] = _config(models, reference).encode()
+    files[CONFIG_FILE] = _config(models, reference, _is_a_name_taken(root, chosen)).encode()
     if dodo:
         files["dodo.py"] = _DODO.encode()
     actions = dict.fromkeys(files, "kept") | dict.fromkeys(disk.create_missing(root, files), "created")
@@ -122,13 +126,22 @@ def _clients_in_use(root: str) -> list[str]:
     return [c.name for c in clients if any(os.path.exists(os.path.join(root, sign)) for sign in c.signs)]
 
 
-def _config(models: dict[str, list[str]], reference: str | None) -> str:
+def _is_a_name_taken(root: str, chosen: Sequence[str]) -> bool:
+    inventory, taken = Inventory(root), set[str]()
+    for client in map(targets.target, chosen):
+        for path, name in other_agents(inventory, client, inventory.managed(client.agent_site)):
+            taken |= {f"{name}.md", f"{basename(path).partition('.')[0]}.md"}
+    return not taken.isdisjoint(os.listdir(os.path.join(shipped.REFERENCE, "agents")))
+
+
+def _config(models: dict[str, list[str]], reference: str | None, needs_prefix: bool) -> str:
     """`models` gives each target's. Where they differ, each gets a table."""
     first, *others = models.values()
     shared = first if all(other == first for other in others) else [INHERIT]
     more = f"\n# Your own copy of the agent templates.\nreference = {_toml(reference)}\n" if reference else ""
     more += "".join(f"\n[target.{n}]\nallowed_models = {_toml(own)}\n" for n, own in models.items() if own != shared)
-    return _CONFIG.format(known=", ".join(targets.NAMES), targets=_toml(list(models)), models=_toml(shared), more=more)
+    known, team = ", ".join(targets.NAMES), _PREFIXED if needs_prefix else _TEAM
+    return _CONFIG.format(known=known, targets=_toml(list(models)), models=_toml(shared), more=more, team=team)
 
 
 def _toml(value: str | list[str]) -> str:

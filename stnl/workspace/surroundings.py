@@ -35,7 +35,7 @@ def look(
     written = {artifact.path for artifact in artifacts}
     return {
         "agents": {
-            client.name: dict(_other_agents(inventory, client, planned))
+            client.name: dict(other_agents(inventory, client, planned))
             for client in clients
             if client.name in with_agents
         },
@@ -49,7 +49,8 @@ def look(
     }
 
 
-def _other_agents(inventory: Inventory, client: Target, planned: Collection[str]) -> Iterator[tuple[str, str]]:
+def other_agents(inventory: Inventory, client: Target, planned: Collection[str]) -> Iterator[tuple[str, str]]:
+    """The path and name of each agent that the client loads, besides those in `planned`."""
     for top in (client.folder, *client.other_folders):
         for path in _below(inventory, top, client.nests_agents, planned):
             if path.endswith(os.path.splitext(client.path("name"))[1]) and inventory.is_file(path):

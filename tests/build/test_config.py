@@ -134,6 +134,16 @@ def test_init_detects_clients_and_never_overwrites(repo):
     assert stnl(repo, "specialize")["status"] == "PASS"
 
 
+@pytest.mark.parametrize(("path", "name"), [("reviewer.md", "mine"), ("team/a.md", "planner"), ("a.md", "mine")])
+def test_init_sets_a_prefix_where_an_agent_of_the_users_has_a_roles_name(repo, path, name):
+    write(repo, {"stnl.toml": None})
+    stnl(repo, "specialize", "--target", "claude", "--model", "inherit")
+    write(repo, {f".claude/agents/{path}": f"---\nname: {name}\n---\nMine.\n"})
+    stnl(repo, "init")
+    assert stnl(repo, "specialize")["status"] == "PASS"
+    assert (repo / ".claude/agents/stnl-planner.md").exists() == (path != "a.md")
+
+
 def test_init_copies_the_bundle_inside_the_repository_only(repo):
     write(repo, {"stnl.toml": None})
     assert stnl(repo, "init", "--reference", "../out")["exit"] == 3
