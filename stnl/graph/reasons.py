@@ -16,7 +16,8 @@ _MOST_CAUSES = 3
 _KINDS = (
     (r"- (?:test|lint|build|typecheck|format|setup): ", "commands"),
     (r"model\w* ?[:=]", "model"),
-    (r"- .*/rules/|- .*/instructions/", "rule files"),
+    (r"- .*/rules/|- .*/instructions/|.*Before you ", "rule files"),
+    (r"[<=>]{7}", "a merge conflict"),
     (r"\d[\d,]* more ", "docs that it doesn't quote"),
 )
 
@@ -27,8 +28,9 @@ def why_changed(change: Change, decisions: Iterable[Decision], prefix: str) -> s
     name = basename(change.path).partition(".")[0]
     decision = next((found for found in decisions if prefix + found["id"] == name), None)
     if (kind := targets.kind_of(change.path)) in ("rules", "guard") and change.action != "deleted":
-        return _listed(sources_changed(change)) if kind == "rules" else "the guard"
-    if change.action == "created":
+        return (_listed(sources_changed(change)) or "docs to read") if kind == "rules" else "the guard"
+    is_first = kind in ("routing", "config") and b"stnl" not in (change.before or b"")
+    if change.action == "created" or is_first:
         return decision["reason"] if decision else "for the main session"
     if change.action == "deleted":
         return decision["reason"] if decision and not decision["included"] else "no longer built"

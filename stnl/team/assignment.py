@@ -111,7 +111,8 @@ def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> 
         kind = "example" if command.scope == "one" else command.kind
         # The others are few already, or the maintainers listed them.
         limit = most if kind == "example" else _MAX_PER_KIND if command.scope == "package" else len(given)
-        if seen[kind, command.cwd] < most and seen[kind, ""] < limit:
+        is_repeat = kind == "example" and any(command.run == entry[2]["run"] for entry in wanted)
+        if seen[kind, command.cwd] < most and seen[kind, ""] < limit and not is_repeat:
             rank = (seen[kind, ""] > 0, seen[kind, command.cwd], seen[kind, ""])
             briefed = BriefedCommand(kind=command.kind, run=command.run, cwd=command.cwd, writes=command.writes)
             wanted.append((rank, index, briefed))

@@ -196,3 +196,9 @@ def test_an_installed_pydantic_plugin_is_not_loaded_and_the_environment_is_kept(
     before = dict(os.environ)
     append(repo / "api/CONTRIBUTING.md", "- Handlers must never commit a transaction.\n")
     assert (stnl(repo, "specialize")["exit"], dict(os.environ)) == (0, before)
+
+
+def test_a_first_build_says_why_it_changes_the_users_files(repo):
+    write(repo, {"AGENTS.md": "# Mine\n", ".codex/config.toml": "# Mine\n"})
+    updated = {each["reason"] for each in stnl(repo, "specialize")["files"] if each["action"] == "updated"}
+    assert updated == {"for the main session"}

@@ -1,7 +1,7 @@
 import pytest
 
 from stnl.team.assignment import commands_for, owner_of
-from tests.project.support import package
+from tests.project.support import GO, package, several
 from tests.support import stnl, write
 
 TEAM = {
@@ -40,3 +40,12 @@ def test_a_coder_is_told_of_a_user_s_coder_inside_its_folder(tmp_path):
     write(tmp_path, {**files, "api/index.js": "x", "api/pay/card.js": "x", "stnl.toml": config})
     assert stnl(tmp_path, "specialize")["status"] == "PASS"
     assert "### Other coders' paths\n\n- `api/pay`\n" in (tmp_path / ".claude/agents/coder-backend.md").read_text()
+
+
+def test_an_example_that_several_packages_share_is_shown_once(tmp_path):
+    files = {"stnl.toml": 'targets = ["claude"]\nallowed_models = ["inherit"]\n', "README.md": "# Shop\n"}
+    for name in "ab":
+        files |= {f"{name}/{path}": text for path, text in (GO | several("m#.go")).items()}
+        files[f"{name}/AGENTS.md"] = "Run a single test with `go test -run <name>`.\n"
+    stnl(write(tmp_path, files), "specialize")
+    assert (tmp_path / ".claude/agents/coder.md").read_text().count("go test -run <name>") == 1

@@ -43,6 +43,11 @@ def test_a_guides_command_for_one_package_does_not_go_before_the_workspaces(tmp_
     assert look(tmp_path, files | {"web/index.html": ""}).runs("test")[0] == "pnpm test"
 
 
+def test_a_run_of_a_models_evals_is_no_test(tmp_path):
+    files = {"AGENTS.md": "Run a single test with `pytest tests/evals -k <name>`.", "Makefile": "test-evals:\n\tpytest"}
+    assert "evals" not in str([each.run for each in look(tmp_path, PYTHON | files).commands])
+
+
 def test_just_takes_a_folder_before_the_recipe(tmp_path):
     files = {**API, "api/justfile": "lint:\n    ruff check .\n", "CONTRIBUTING.md": guide("just api/lint")}
     seen = look(tmp_path, files)

@@ -79,11 +79,15 @@ def is_suite(call: Call) -> bool:
     return by_tool or not words(WORDS, "name.suite").isdisjoint(given)
 
 
+def measures(call: Call) -> bool:
+    return any(words(WORDS, "measuring").intersection(name_words(arg)) for arg in call.args if arg[:1] != "-")
+
+
 def is_narrow(call: Call) -> bool:
     """Whether the call picks out some files, tests or packages."""
     if any(arg.partition("=")[0] in words(WORDS, "flag.narrows") for arg in call.args):
         return True
-    if any(words(WORDS, "measuring").intersection(name_words(arg)) for arg in call.args if arg[:1] != "-"):
+    if measures(call):
         return True
     if call.names:
         return any(arg[:1] != "-" and arg not in words(WORDS, "flag.once") for arg in call.args)

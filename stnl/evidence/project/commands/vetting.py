@@ -15,6 +15,7 @@ from stnl.evidence.project.commands.suitability import (
     is_suite,
     is_variant,
     kind_of,
+    measures,
     paths_given,
     picks_one_file,
     suitability_of,
@@ -206,7 +207,7 @@ def _has_blanks(text: str) -> bool:
 
 def _shows_one_test(step: Step, call: Call, origin: Origin) -> bool:
     """Whether it is the way to run one test or one package, with a blank or an example in place of the name."""
-    is_unfit = is_variant(step) or any(mark in step.text for mark in ("$", "`", " //"))
+    is_unfit = is_variant(step) or measures(call) or any(mark in step.text for mark in ("$", "`", " //"))
     if origin.source not in ("guide", "doc", "implied") or is_unfit:
         return False
     selectors = words(WORDS, "flag.narrows") | words(WORDS, "flag.package") | words(WORDS, "flag.selects")
