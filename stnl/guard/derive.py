@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from stnl.guard import globs
 from stnl.guard.policy import CommandRule, FileRule
 from stnl.repo.paths import basename, join, parent, within
+from stnl.text.wordlists import words
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.prohibitions import Prohibition
 
 CONFIG_SOURCE = "stnl.toml#guard"
 _GENERATED = r"(?m)^[ \t]*([^\s#\"!{][^\s{]*)[ \t](?:.*[ \t])?([-!]?)(?:linguist|gitlab)-generated(?:=(\w+))?(?!\S)"
+_LAYOUT = "evidence/project/layout"
 _REACHES = ("any", "direct", "exact")
 
 
@@ -63,7 +65,8 @@ def _attribute_rules(files: Iterable[str], read: Callable[[str], str]) -> list[F
     """A later line, and a deeper file, can take the attribute back. Git gives braces no meaning."""
     rules: list[FileRule] = []
     for path in sorted((path for path in files if path.endswith(".gitattributes")), key=lambda path: path.count("/")):
-        for line in re.finditer(_GENERATED, read(path) if basename(path) == ".gitattributes" else ""):
+        is_ours = basename(path) == ".gitattributes" and words(_LAYOUT, "foreign").isdisjoint(path.split("/"))
+        for line in re.finditer(_GENERATED, read(path) if is_ours else ""):
             pattern = globs.from_root(line[1], parent(path))
             if not line[2] and line[3] in (None, "true"):
                 rules.append(FileRule(pattern=pattern, rule=" ".join(line[0].split()), source=path, generated=True))

@@ -130,6 +130,7 @@ FILES = {
     "api/README.md": "# API\n\nNever run `make serve`.\n",
     ".gitattributes": "*.min.js -diff linguist-generated=true\n*.min.css linguist-generated\n"
     "# *.py linguist-generated\n*.c linguist-vendored\n",
+    "api/third_party/.gitattributes": "*.go linguist-generated\n",
     "web/.gitattributes": "own.min.js -linguist-generated\n",
     **dict.fromkeys(("api/client/a.py", "api/src/schema.graphql", "web/index.ts", "web/src/index.ts"), "x\n"),
     "api/src/shipped/a.txt": "x\n",
@@ -148,6 +149,10 @@ deny_edits = { "api/vendor/" = "Send patches upstream." }
 def ruled(tmp_path_factory):
     free = {"api/free_pb2.py": "# Generated. DO NOT EDIT!\n"}
     return build(tmp_path_factory.mktemp("ruled"), FILES | free, CONFIG)
+
+
+def test_a_vendored_projects_attributes_add_no_rule(ruled):
+    assert "third_party" not in (ruled / ".stnl/guard.toml").read_text()
 
 
 @pytest.mark.parametrize(

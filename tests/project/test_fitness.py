@@ -48,6 +48,17 @@ def test_a_run_of_a_models_evals_is_no_test(tmp_path):
     assert "evals" not in str([each.run for each in look(tmp_path, PYTHON | files).commands])
 
 
+def test_a_formatter_with_no_files_is_not_offered(tmp_path):
+    assert "gofmt -w" not in look(tmp_path, {**GO, "AGENTS.md": guide("gofmt -w")}).runs("format")
+
+
+def test_a_bare_tsc_does_not_stand_for_a_workspace_whose_packages_each_run_it(tmp_path):
+    files = {"package.json": package(scripts={"typecheck": "pnpm -r typecheck"}), "pnpm-lock.yaml": ""}
+    files |= {"tsconfig.json": "{}", "AGENTS.md": guide("tsc --noEmit"), **several("a/m#.ts"), **several("b/m#.ts")}
+    files |= {f"{name}/package.json": package(scripts={"typecheck": "tsc --noEmit"}) for name in "ab"}
+    assert look(tmp_path, files).runs("typecheck")[0] == "pnpm typecheck"
+
+
 def test_just_takes_a_folder_before_the_recipe(tmp_path):
     files = {**API, "api/justfile": "lint:\n    ruff check .\n", "CONTRIBUTING.md": guide("just api/lint")}
     seen = look(tmp_path, files)

@@ -146,6 +146,15 @@ def team_of(files):
             {".github/label.sh": "server", ".github/workflows/web.yml": None},
         ),
         (API | {"public/index.html": "", "mail.js": ""}, {"mail.js": "server", "public/cart.js": "web_ui"}),
+        (
+            under("web", NEXT | several("app/api/r#/route.ts", 6)) | under("api", RAILS),
+            {"web/app/api/r1/route.ts": "web_ui", "api/app/models/a.rb": "server"},
+        ),
+        (
+            under("chat", WEB | {"package.json": package("react react-dom core")})
+            | {"core/package.json": package(name="core", files=[]), **several("core/a#.js", 30)},
+            {"core/a1.js": "code", "chat/src/App.tsx": "web_ui"},
+        ),
         (under("cli", GO), {"scripts/a.sh": "code", "go.work": "code", "docs/a.md": None}),
     ],
 )

@@ -13,7 +13,7 @@ from stnl.text.wordlists import words
 
 # Beside an app, a few files with a manifest, or more without one, are taken for its tooling.
 _MIN_FILES, _MIN_LOOSE_FILES = 5, 20
-_MINOR_RATIO, _INTEGRATION_RATIO = 3, 10
+_MINOR_RATIO, _INTEGRATION_RATIO, _DEMO_RATIO = 3, 10, 10
 
 
 def set_aside(parts: list[ScannedPart]) -> list[str]:
@@ -72,13 +72,13 @@ def _apps_of(part: ScannedPart) -> list[SurfaceName]:
 
 
 def _keep_with_client(parts: list[ScannedPart]) -> None:
-    """Beside a real server, a web app's few routes and its middleware are the app's own."""
+    """Beside a real server, a web app's routes and middleware are its own, if they are few or in another language."""
     apps = {part: _main_first(part) for part in parts if "server" in part.surfaces}
-    if any(surfaces[0] == "server" for surfaces in apps.values()):
+    if real := {part.ecosystem for part, surfaces in apps.items() if surfaces[0] == "server"}:
         for part in (part for part, surfaces in apps.items() if surfaces[0] == "web_ui"):
             own = set(part.surfaces["server"]["folders"])
             count = sum(not own.isdisjoint(upwards(path)) for path in part.code.sources)
-            if count < _MIN_FILES and not part.uses("persistence_driver"):
+            if (count < _MIN_FILES or part.ecosystem not in real) and not part.uses("persistence_driver"):
                 del part.surfaces["server"]
 
 
@@ -86,8 +86,9 @@ def _has_lesser_apps(parts: list[ScannedPart]) -> bool:
     """Where published libraries and programs far outweigh the apps, the rest is not there to serve those."""
     apps = [part for part in parts if _apps_of(part)]
     rest = _size(part for part in parts if part.standalone and not _apps_of(part))
-    # A Node package often only forgets to call itself private.
-    return all(app.standalone or app.ecosystem != "node" for app in apps) and rest > 2 * _size(apps)
+    # A Node package often only forgets to call itself private, so there each app must be as small as a demo.
+    is_sure = all(app.standalone or app.ecosystem != "node" for app in apps)
+    return rest > 2 * _size(apps) if is_sure else all(rest > _DEMO_RATIO * _size([app]) for app in apps)
 
 
 def _share_with_dependencies(parts: list[ScannedPart], apps: list[ScannedPart]) -> None:

@@ -21,7 +21,7 @@ from stnl.evidence.project.commands.suitability import (
     suitability_of,
 )
 from stnl.evidence.project.file_index import sources_of
-from stnl.evidence.project.records import Candidate, Part, Project
+from stnl.evidence.project.records import Candidate, Effect, Part, Project
 from stnl.evidence.records import CommandKind
 from stnl.repo.paths import join, upwards, within
 from stnl.shell.steps import Step
@@ -151,6 +151,9 @@ class Vetter:
             self.interpreter.tree.has(join(up, "tsconfig.json")) for up in upwards(call.folder)
         ):
             return "there is no `tsconfig.json`"
+        scripts = self.interpreter.tables.get("package", {}).get(call.folder, {})
+        if has_no_input and any(_runs_below(task["effect"], "tsc", call.folder) for task in scripts.values()):
+            return "each package is checked by itself"
         given = paths_given(call) if kind != "build" else []
         if is_example:
             # An example's file may be made up, but its top folder shows where it runs.
@@ -164,10 +167,14 @@ class Vetter:
         for _, ecosystem in call.effect["works_on"]:
             if not any(self.part_at(place, ecosystem) for place in places) and not self._has_loose(ecosystem):
                 return f"there is no project for `{call.program}` there"
-        shadowed = self.interpreter.tables.get("package", {}).get(call.folder, {}).get("".join(call.args[:1]))
+        shadowed = scripts.get("".join(call.args[:1]))
         if shadowed and listed(call.program, "runner") and call.program not in shadowed["effect"]["tools"]:
             return f"it is not the `{shadowed['name']}` script, which `{shadowed['run']}` runs"
         return ""
+
+
+def _runs_below(effect: Effect, tool: str, folder: str) -> bool:
+    return effect["tools"] == [tool] and all(each != folder for each, _ in effect["works_on"])
 
 
 def _is_showable(folder: str) -> bool:
