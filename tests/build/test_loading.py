@@ -67,7 +67,7 @@ def test_a_clone_that_lacks_only_what_git_ignores_passes_the_gate(repo, tmp_path
     for args in (["init"], ["add", "."], ["commit", "-m", "adopt"], ["clone", ".", str(tmp_path / "clone")]):
         git(repo, *args)
     result = stnl(tmp_path / "clone", "gate")
-    assert (result["exit"], rules(result)) == (0, {"ignored-output"})
+    assert (result["exit"], rules(result), result["rules"]["gained"]) == (0, {"ignored-output"}, [])
 
 
 @pytest.mark.parametrize(

@@ -243,6 +243,7 @@ def test_workspace_commands_are_checked_against_the_package(tmp_path, command):
         ({"mise.toml": '[tasks]\nup = "git push"\ntest.run = [{task = "up"}, "go test"]'}, "go test ./..."),
         ({"mise.toml": "", "mise-tasks/test/unit.sh": "#!/bin/sh\ngo test ./..."}, "mise run test:unit"),
         ({".mise.toml": 'task_config.includes = ["t.toml"]', "t.toml": 'test = "go test ./..."'}, "mise run test"),
+        ({"AGENTS.md": "Run `mage coverage:pr`."}, "go test ./..."),
         ({"script/test": "#!/bin/sh\ngo test ./...\n", "AGENTS.md": "Run `script/test`."}, "script/test"),
         ({"test.sh": "go test ./...\ngit push\n", "AGENTS.md": "Run `./test.sh`."}, "go test ./..."),
         ({"test.sh": 'if [ "$1" ]; then\n  air\nfi\ngo test\n', "AGENTS.md": "Run `./test.sh`."}, "./test.sh"),

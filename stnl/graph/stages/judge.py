@@ -73,7 +73,7 @@ def _gate(staged: Sequence[str], files: Files) -> Report:
         outcome = verdict.gate(
             changes, planner.plan, judge, warnings, Record(planner.inventory), sums, around["ignored"]
         )
-    outcome["rules"] = review(changes)
+    outcome["rules"] = review([each for each in changes if each.before or each.path not in around["ignored"]])
     if load_flags(files).strict:
         outcome = verdict.strict(outcome)
     files.store(GATE_REPORT, outcome)

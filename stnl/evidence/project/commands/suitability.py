@@ -21,7 +21,7 @@ def kind_of(call: Call) -> CommandKind | None:
     if not call.names:
         return done[0] if done else None
     named = name_kind(name)
-    if name_has(name, "chore"):
+    if name_has(name, "chore") or (not call.effect["tools"] and _is_about_coverage(name)):
         return None
     if named is None:
         is_default = name in ("", "all")
@@ -123,6 +123,12 @@ def _main_name(call: Call) -> str:
     """Of several tasks called at once, the one whose kind comes first."""
     order = [*KINDS, "check", None]
     return min(call.names, key=lambda name: order.index(name_kind(name)), default="")
+
+
+def _is_about_coverage(name: str) -> bool:
+    """`check-coverage` and `coverage:pr` judge the report of an earlier run."""
+    found = set(task_words(name))
+    return len(found) > 1 and found & words(WORDS, "name.test") == {"coverage"}
 
 
 def _is_usual(name: str) -> bool:
