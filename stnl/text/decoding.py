@@ -17,7 +17,9 @@ _NOT_WESTERN = rf"[ÂÃ]{_SIGN}|[Ä-ß](?![’\xa0]){_SIGN}\w|[à-ð](?![…”�
 def decode(data: bytes) -> str | None:
     """The text, with `\\n` line ends. None unless it is wholly in one of UTF-8, UTF-16, UTF-32 and Windows-1252."""
     as_utf8 = data.decode("utf-8", "ignore")
-    text = as_utf8 if b"\0" not in data and as_utf8.encode() == data else _decode_other(data)
+    # Markdown reads a stray NUL as U+FFFD. In UTF-16 they come close together.
+    is_utf8 = as_utf8.encode() == data and (b"\0" not in data or not re.search(rb"(?s)\0.?\0", data))
+    text = as_utf8.replace("\0", "\ufffd") if is_utf8 else _decode_other(data)
     return text and text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

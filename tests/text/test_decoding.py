@@ -26,6 +26,7 @@ def test_a_file_reads_as_its_utf8_twin(text, encoding, line_end):
         "- 金額には浮動小数点を使わないでください。\n".encode("shift_jis"),
         b"- Don\x92t round.\n" + (RULES * 30 + PORTUGUESE).encode(),
         "- Never use floats.\r\n".encode("utf-16-le"),
+        "- No.\r\n".encode("utf-16-le") + RULES.encode() * 30,
     ],
 )
 def test_what_is_ambiguous_is_an_error_with_its_line(tail):
@@ -48,6 +49,10 @@ def test_what_is_ambiguous_is_an_error_with_its_line(tail):
 def test_a_merge_conflict_is_an_error_and_a_sample_of_one_is_not(text, line):
     read = read_text("a.md", text.encode("utf-16"))
     assert (read["rule"], read["line"]) == ("doc-conflict", line) if line else read == text
+
+
+def test_a_stray_nul_reads_as_it_does_on_the_page():
+    assert decode(b'Call `join("\0")`, then `split("\0")`.\n') == 'Call `join("\ufffd")`, then `split("\ufffd")`.\n'
 
 
 def test_a_pointer_is_not_taken_for_the_doc():
