@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
-from stnl.targets import NAMES, target
+from stnl.targets import NAMES, frontmatter, target
 from stnl.targets.base import ParseError
 from stnl.team.classes import CLASSES
 from tests.targets.specs import BODY, header, spec
@@ -73,11 +73,25 @@ def test_an_older_yaml_reader_sees_the_same_strings_on_one_line(client, word):
     assert word in front
 
 
+YAML_PIECES = [*"ab -?:#,[]{}&*!|>'\"%@`~.=<_/\\01é😀\t\n\x85\ufeff", "yes", "null", ".inf", "---", ": ", " #"]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(word=st.lists(st.sampled_from(YAML_PIECES), max_size=4).map("".join))
+def test_another_yaml_reader_sees_what_was_written(word):
+    values = {"text": word, "list": [word], "table": {word: {"key": word}}, "none": [], "flag": True, "number": 1}
+    written = frontmatter.dump(values, "")
+    assert (
+        frontmatter.load(written).header == YAML(typ="safe", pure=True).load(written.removesuffix("---\n\n")) == values
+    )
+
+
 @every_client
 @pytest.mark.parametrize(
     "text",
     ["", "plain", "---\n", "---\n---\n", "---\n- a\n---\n", "---\na: 1\na: 2\n---\n", "---\na: b: c\n---\n",
-     "---\na: 2027-13-45\n---\n", "---\na: !!bool maybe\n---\n", "---\na: \0\n---\n", "# x\n---\nname: a\n---\n"],
+     "---\na: 2027-13-45\n---\n", "---\na: !!bool maybe\n---\n", "---\na: \0\n---\n",
+     "---\na: !x b\n---\n", "---\na:\n  b: x\n  b: x\n---\n", "# x\n---\nname: a\n---\n"],
 )  # fmt: skip
 def test_a_broken_file_is_a_parse_error_and_the_next_file_still_parses(client, text):
     with pytest.raises(ParseError):
@@ -94,4 +108,4 @@ def test_loading_the_clients_imports_no_writer_or_parser():
     code = "import sys; from stnl.targets import *; [target(n) for n in NAMES]; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "stnl.targets.cursor.target" in loaded
-    assert not {"ruamel.yaml", "tomlkit", "tomllib"} & set(loaded)
+    assert not {"ruamel.yaml", "yaml12", "tomlkit", "tomllib"} & set(loaded)
