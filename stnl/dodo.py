@@ -16,6 +16,7 @@ from stnl.cli import formats, report
 from stnl.config.options import Options, find_root, split_names, target_names
 from stnl.graph.tasks import Graph, Halt, doit_config, our_task
 from stnl.graph.workers import workers
+from stnl.repo.listing import list_ahead
 from stnl.result import EXIT_CODES, Result, Stop, UsageError, error
 
 __all__ = ["DOIT_CONFIG", "task_stnl"]
@@ -76,14 +77,18 @@ def _finish(outcome: Result) -> None:
         raise Halt(outcome)
 
 
+def _named() -> set[str]:
+    """The tasks and commands on the command line, and any short flag."""
+    return {word for word in sys.argv[1:] if "=" not in word and not word.startswith("--")}
+
+
 def _config() -> dict[str, Any]:
     try:
         root = _options().root
     except Stop as stop:
         _finish(stop.result)
     # The user's own tasks may not be fit to run side by side.
-    is_only_ours = all(word in _FLAGS or "=" in word or word.startswith("--") for word in sys.argv[1:])
-    in_parallel = {"num_process": workers(root)} if is_only_ours else {}
+    in_parallel = {"num_process": workers(root)} if _named() <= _FLAGS.keys() else {}
     return {**doit_config(root), **in_parallel, "default_tasks": ["specialize"], "reporter": Reporter}
 
 
@@ -92,6 +97,9 @@ class _Commands:
 
     def __init__(self) -> None:
         self.options = _options()
+        # A task of the user's own might add files before ours list them.
+        if _named() and _named() <= {*map(_free, _FLAGS)}:
+            list_ahead(self.options.root)
         self.graph = Graph(self.options, self._report, self._flags)
         self.tasks = {task.name: task for task in self.graph.tasks(_free, halts=not _reports_json())}
         doc = "Build what changed, gate it, publish it and delete what is stale."
@@ -180,7 +188,13 @@ def _free(name: str) -> str:
 
 def task_stnl() -> Iterator[Task]:
     """stnl's tasks."""
-    yield from _Commands().tasks.values()
+    was_collecting = gc.isenabled()
+    gc.disable()  # Reading a new config imports pydantic.
+    try:
+        yield from _Commands().tasks.values()
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 DOIT_CONFIG = _config()

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 
 from stnl.cli import changes
 from stnl.cli.options import add_force_and_dry_run, options_from
-from stnl.graph import api
 from stnl.result import Result
 
 
@@ -19,6 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> Result:
+    from stnl.graph import api
+
     return api.clean(options_from(args))
 
 

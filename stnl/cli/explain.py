@@ -13,10 +13,6 @@ import os
 from collections.abc import Iterator
 
 from stnl.cli.options import options_from
-from stnl.explain import subjects, text
-from stnl.explain.account import Account
-from stnl.explain.guard import guard_record, todays_policy
-from stnl.graph import api
 from stnl.result import Blocked, Result, error
 from stnl.workspace import disk
 
@@ -27,6 +23,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> Result:
+    from stnl.explain import subjects
+    from stnl.explain.account import Account
+    from stnl.explain.guard import guard_record, todays_policy
+    from stnl.graph import api
+
     options = options_from(args)
     build = api.analyse(options, with_history=True)
     account = Account(build, todays_policy(options, build))
@@ -39,6 +40,8 @@ def execute(args: argparse.Namespace) -> Result:
 
 
 def describe(outcome: Result) -> Iterator[str]:
+    from stnl.explain import text
+
     if outcome["files"]:
         yield f"Wrote {outcome['files'][0]['path']}."
     elif "agents" in outcome:

@@ -14,6 +14,8 @@ from typing import NoReturn
 
 from stnl import __version__
 from stnl.cli import options, report
+from stnl.repo.git import drop_begun
+from stnl.repo.listing import list_ahead
 from stnl.result import EXIT_CODES, Stop, UsageError, did_you_mean, error
 
 COMMANDS = {
@@ -37,6 +39,8 @@ _EPILOG = """examples:
 
 exit codes: 0 pass, 1 `specialize` would mend it, 2 wrong usage or config, 3 a person must act"""
 _WRITERS = ("init", "specialize", "clean")
+# These load the graph only in `execute`, while git lists the files.
+_LISTERS = ("specialize", "gate", "explain", "clean", "audit")
 _INTERRUPTED = 130
 
 
@@ -79,9 +83,12 @@ def main(argv: Sequence[str]) -> int:
         is_for_a_person = not args.json and getattr(args, "format", "text") == "text"
         if args.repo is None and args.command in _WRITERS and is_for_a_person:
             report.say_where(root)
+        if args.command in _LISTERS:
+            list_ahead(root)
         outcome = report.outcome_of(lambda: module.execute(args), root)
     except Stop as stop:
         outcome = stop.result
+    drop_begun()
     if hasattr(module, "show"):
         module.show(outcome, args)
     else:

@@ -10,7 +10,6 @@ import argparse
 
 from stnl.cli import formats
 from stnl.cli.options import add_force_and_dry_run, options_from
-from stnl.graph import api
 from stnl.result import Result
 
 
@@ -20,6 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> Result:
+    from stnl.graph import api
+
     return api.specialize(options_from(args))
 
 

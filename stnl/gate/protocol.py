@@ -1,7 +1,7 @@
 """Protocol: the fixed markers are in the template, and nothing asks for state outside the chat and `docs/**`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from stnl.gate import markers, rules
 from stnl.gate.subjects import Agent, Instructions
@@ -74,13 +74,20 @@ def _routing(subject: Instructions, required: tuple[str, ...]) -> Iterator[Findi
     return _missing(subject, rules.ROUTING, (*required, *markers.BY_CLIENT.get(subject.target.name, ())))
 
 
-def _missing(subject: Instructions, rule: rules.Rule, required: Iterable[str]) -> Iterator[Finding]:
+def _missing(subject: Instructions, rule: rules.Rule, required: tuple[str, ...]) -> Iterator[Finding]:
     """Only the template counts: neither a quoted claim nor a note can stand in for a marker."""
-    exact = " ".join([plain(section.text) for section in subject.template])
-    lower = " ".join([folded(section.text) for section in subject.template])
-    for marker in required:
-        if not (_has_word(exact, plain(marker)) if marker.isupper() else _has_word(lower, folded(marker))):
-            yield subject.finding(rule, f"The marker `{marker}` is missing.")
+    for marker in _absent(tuple([section.text for section in subject.template]), required):
+        yield subject.finding(rule, f"The marker `{marker}` is missing.")
+
+
+@per_text
+def _absent(texts: tuple[str, ...], required: tuple[str, ...]) -> list[str]:
+    exact, lower = " ".join(map(plain, texts)), " ".join(map(folded, texts))
+    return [
+        marker
+        for marker in required
+        if not (_has_word(exact, plain(marker)) if marker.isupper() else _has_word(lower, folded(marker)))
+    ]
 
 
 def _has_word(text: str, word: str) -> bool:

@@ -75,7 +75,9 @@ def _size(agent: Agent) -> Iterator[Finding]:
         message = f"The instructions are {len(agent.body):,} characters; {agent.target.label} takes {limit:,}."
         notes_to_blame = len(agent.body) - notes <= limit
         yield agent.finding(rules.SIZE_LIMIT, message, agent.notes[0].line if notes_to_blame else None)
-    generated = len("\n".join(agent.text.split("\n")[: agent.notes[0].line])) if agent.notes else len(agent.text)
+    generated = len(agent.text)
+    if generated > AGENT_BUDGET and agent.notes:
+        generated = len("\n".join(agent.text.split("\n")[: agent.notes[0].line]))
     if generated > AGENT_BUDGET:
         message = f"The agent is {generated:,} characters before its notes; the budget is {AGENT_BUDGET:,}."
         yield agent.finding(rules.SIZE_BUDGET, message)

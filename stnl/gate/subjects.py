@@ -123,10 +123,10 @@ class Agent(Instructions):
 
     def outside_body(self) -> Iterator[Section]:
         """The header as written and as decoded, and whatever follows the body."""
-        lines = self.text.split("\n")
-        after = self.line + self.body.count("\n")
-        yield Section(0, "", "\n".join(lines[: self.line - 1]), 1)
-        yield Section(0, "", "\n".join(lines[after - 1 :]) if not self.text.endswith(self.body) else "", after)
+        yield Section(0, "", "\n".join(self.text.split("\n", self.line)[: self.line - 1]), 1)
+        if not self.text.endswith(self.body):
+            after = self.line + self.body.count("\n")
+            yield Section(0, "", "\n".join(self.text.split("\n")[after - 1 :]), after)
         for key, value in self.typed_header.items():
             if isinstance(value, str) and value not in self.text:
                 yield Section(0, "", value.replace("\n", " "), self.key_line(key))

@@ -36,8 +36,13 @@ class Paragraph(NamedTuple):
 
 def sections(body: str, line: int) -> list[Section]:
     """`body`, which starts on `line`, cut at each heading outside a code fence."""
-    found: list[Section] = []
-    level, title, start, fence, in_list = 0, "", 0, "", False
+    return [Section(level, title, text, line + offset) for level, title, text, offset in _sections(body)]
+
+
+@per_text
+def _sections(body: str) -> list[tuple[int, str, str, int]]:
+    found = []
+    level, title, start, line, fence, in_list = 0, "", 0, 0, "", False
     for mark in _LANDMARK.finditer(f"\n{body}"):
         hashes, words, ticks, rest, underline = mark.groups()
         if in_list and mark[0][1] == "#":
@@ -52,9 +57,9 @@ def sections(body: str, line: int) -> list[Section]:
             words, hashes = body[at : mark.start()].strip(), "#" if underline[0] == "=" else "##"
             if not words[:1].isalpha() or at < start:
                 continue
-        found.append(Section(level, title, body[start:at], line))
+        found.append((level, title, body[start:at], line))
         level, title, start, line = len(hashes), plain(words.rstrip("# \t")), at, line + body.count("\n", start, at)
-    return [*found, Section(level, title, body[start:], line)]
+    return [*found, (level, title, body[start:], line)]
 
 
 def _next_fence(fence: str, ticks: str | None, rest: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from stnl import shipped
 from stnl.digest import digest, digest_of
+from stnl.repo.reading import read_bytes
 from stnl.result import Blocked, error
 
 CACHE_FOLDER = ".stnl-cache"
@@ -29,15 +30,13 @@ class Cache:
             message = f"{CACHE_FOLDER} is not a real folder, and stnl writes its cache nowhere else."
             raise Blocked("BLOCKED_IO", error("io", CACHE_FOLDER, message, f"Remove {CACHE_FOLDER}."))
         os.makedirs(self.folder, exist_ok=True)
-        with open(shipped.CACHE_GITIGNORE, "rb") as file:
-            self.write(".gitignore", file.read())
+        self.write(".gitignore", read_bytes(shipped.CACHE_GITIGNORE))
         # Prettier reads no nested .gitignore. It skips a file that lacks the pragma, unless it parses it as JSON.
         self.write(".prettierrc", b'{ "requirePragma": true, "parser": "markdown" }\n')
 
     def read(self, name: str) -> bytes | None:
         try:
-            with open(self.path(name), "rb", buffering=0) as file:
-                return file.read()
+            return read_bytes(self.path(name))
         except OSError:
             return None
 
@@ -82,8 +81,7 @@ def _seal(key: object, payload: bytes) -> bytes:
 def code_version() -> str:
     """Changes whenever stnl's own files do, also between two commits with one version number."""
     try:
-        with open(shipped.INSTALLED_HASHES, "rb") as file:
-            return digest(file.read())
+        return digest(read_bytes(shipped.INSTALLED_HASHES))
     except FileNotFoundError:  # A checkout.
         return digest_of(sorted(_stamps(shipped.PACKAGE)))
 

@@ -8,6 +8,7 @@ from doit.dependency import FileChangedChecker
 from stnl.digest import digest
 from stnl.graph.cache import Cache
 from stnl.graph.evidence_tree import LISTING, tree_of
+from stnl.repo.reading import read_bytes
 from stnl.workspace.inventory import Inventory, Seen
 
 # The targets of our tasks. Each is hashed when its task is checked and when it has run: before any task needs it.
@@ -53,5 +54,4 @@ def evidence_is_unchanged(root: str, read: Mapping[str, str]) -> bool:
 
 
 def _hash(path: str) -> str:
-    with open(path, "rb", buffering=0) as file:
-        return digest(file.read())
+    return digest(read_bytes(path))

@@ -1,21 +1,22 @@
 """The config and the bundle. They give the graph its shape, so they are read before any task runs."""
 
 import contextlib
+import json
 import os
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from stnl import shipped
-from stnl.config import installed
 from stnl.config.options import CONFIG_FILE, Options
 from stnl.config.own_agents import with_own_agents
 from stnl.config.settings import Settings, check_agent_ids, resolve
 from stnl.digest import digest
 from stnl.graph.cache import Cache
 from stnl.graph.plugins import without_plugins
+from stnl.repo.reading import read_bytes
 from stnl.result import Stop
-from stnl.team.bundle import CATALOG, read_bundle
+from stnl.team.bundle import CATALOG, compiled_catalog, read_bundle
 from stnl.team.records import Catalog
 from stnl.workspace import disk
 from stnl.workspace.inventory import Inventory, exact_text
@@ -65,11 +66,15 @@ def _parse_config(text: bytes) -> dict[str, Any]:
 
 @without_plugins()
 def _parse_catalog(bundle: dict[str, str]) -> Catalog:
+    with contextlib.suppress(FileNotFoundError):
+        return cast(Catalog, json.loads(read_bytes(compiled_catalog(shipped.COMPILED, bundle))))
     from stnl.team.catalog import parse_catalog
 
     return parse_catalog(bundle)
 
 
 def _installed_models(root: str, store: Cache) -> dict[str, list[str]]:
+    from stnl.config import installed
+
     files = installed.telling_files(Inventory(root))
     return store.remember("models", files, lambda: installed.models(files))

@@ -1,13 +1,14 @@
 """A stage: a function from the files that it declares to the files that it declares."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypedDict
 
-from stnl.digest import digest
+from stnl.digest import digest, packed
 from stnl.graph.cache import Cache
 from stnl.graph.evidence_tree import LISTING, EvidenceTree, tree_of
+from stnl.repo.reading import read_bytes
 from stnl.result import Result
 from stnl.workspace.inventory import Seen
 
@@ -47,8 +48,7 @@ class Files:
 
     def read(self, name: str) -> bytes:
         assert name in self.stage.reads or name in self.stage.details, f"{self.stage.name} does not declare {name}"
-        with open(self.cache.path(name), "rb", buffering=0) as file:
-            return file.read()
+        return read_bytes(self.cache.path(name))
 
     def load(self, name: str) -> Any:
         return json.loads(self.read(name))
@@ -59,6 +59,9 @@ class Files:
 
     def store(self, name: str, value: object) -> None:
         self.write(name, json.dumps(value, separators=(",", ":")).encode())
+
+    def pack(self, name: str, records: Iterable[NamedTuple]) -> None:
+        self.write(name, packed([*map(tuple, records)]))
 
     @cached_property
     def tree(self) -> EvidenceTree:

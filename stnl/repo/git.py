@@ -4,6 +4,7 @@ import os
 import subprocess
 import weakref
 
+from stnl.repo.reading import read_bytes
 from stnl.result import Blocked, error
 
 # The file monitor is off because a repository's config can name any program as one.
@@ -16,6 +17,8 @@ _STEERING = (
 )  # fmt: skip
 # With no protocol allowed, a partial clone cannot fetch behind our back.
 _FIXED = {"GIT_ALLOW_PROTOCOL": "none", "GIT_DISCOVERY_ACROSS_FILESYSTEM": "1", "LC_ALL": "C"}
+# Git at work on a question that is still to be asked. A worker process cannot take over its parent's.
+_begun: dict[tuple[int, str, tuple[str, ...]], subprocess.Popen[bytes]] = {}
 
 
 class Git:
@@ -26,9 +29,14 @@ class Git:
         self._environment = {k: v for k, v in os.environ.items() if k not in _STEERING} | _FIXED | variables
         self._reader: subprocess.Popen[bytes] | None = None
 
+    def begin(self, *args: str) -> None:
+        """Set git to work now. The next `ask` of the same takes the answer, unless `drop_begun` comes first."""
+        drop_begun()
+        _begun[os.getpid(), self.root, args] = self._start(*args)
+
     def ask(self, *args: str, given: str = "", allowed: tuple[int, ...] = (0,)) -> str:
         """What git prints. An exit code that is not `allowed` blocks, because any guess could let a private file in."""
-        process = self._start(*args)
+        process = _begun.pop((os.getpid(), self.root, args), None) or self._start(*args)
         printed, complaint = process.communicate(given.encode("utf-8", "surrogateescape"))
         if process.returncode not in allowed:
             raise _failure(complaint.decode("utf-8", "replace"))
@@ -52,14 +60,22 @@ class Git:
 
     def head_mark(self) -> list[str]:
         """Differs once HEAD moves or the clone is deepened. Every run asks, so git is not started for it."""
-        own = self._environment.get("GIT_DIR") or os.path.join(self.top, ".git")
-        own = os.path.join(self.top, _content(own).removeprefix("gitdir: ") or own)
+        own = self._own_folder()
         shared, head = os.path.join(own, _content(own, "commondir")), _content(own, "HEAD")
         lists = (f"{shared}/shallow", f"{shared}/packed-refs", f"{shared}/reftable", f"{own}/reftable")
         stamps = (str(os.stat(path).st_mtime_ns) for path in lists if os.path.exists(path))
         return [head, _content(shared, head.removeprefix("ref: ")), *stamps]
 
-    def _start(self, *args: str) -> "subprocess.Popen[bytes]":
+    def count_roughly(self, *endings: bytes) -> int:
+        """How many of the work tree's files end so, without starting git: in its index, a NUL ends each path."""
+        index = _bytes(self._own_folder(), "index")
+        return sum(index.count(ending + b"\0") for ending in endings)
+
+    def _own_folder(self) -> str:
+        own = self._environment.get("GIT_DIR") or os.path.join(self.top, ".git")
+        return os.path.join(self.top, _content(own).removeprefix("gitdir: ") or own)
+
+    def _start(self, *args: str) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE
         try:
             return subprocess.Popen(
@@ -67,6 +83,11 @@ class Git:
             )
         except OSError as failure:
             raise _blocked(f"Git cannot be started ({failure.strerror})", "Install git, or put it on PATH.") from None
+
+
+def drop_begun() -> None:
+    while _begun:
+        _stop(_begun.popitem()[1])
 
 
 def git_at(root: str) -> Git | None:
@@ -96,14 +117,17 @@ def _named_by_variables(root: str) -> Git | None:
 
 
 def _content(*path: str) -> str:
+    return os.fsdecode(_bytes(*path).strip())
+
+
+def _bytes(*path: str) -> bytes:
     try:
-        with open(os.path.join(*path), "rb", buffering=0) as file:
-            return os.fsdecode(file.read().strip())
+        return read_bytes(os.path.join(*path))
     except OSError:
-        return ""
+        return b""
 
 
-def _stop(process: "subprocess.Popen[bytes]") -> None:
+def _stop(process: subprocess.Popen[bytes]) -> None:
     with process:
         process.kill()
 

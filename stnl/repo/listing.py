@@ -1,5 +1,6 @@
 """Which files the repository has: those that git tracks, so that one commit gives one answer on every machine."""
 
+import contextlib
 import os
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
@@ -44,6 +45,13 @@ class Ignore(NamedTuple):
     pattern: str
     source: str
     line: int
+
+
+def list_ahead(root: str) -> None:
+    """Git searches a large tree for untracked files in about the time that our libraries take to load."""
+    with contextlib.suppress(Blocked, OSError):  # The listing meets the same fault, and reports it.
+        if git := git_at(root):
+            git.begin(*_LIST)
 
 
 def list_repository(root: str) -> Listing:

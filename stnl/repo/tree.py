@@ -9,16 +9,15 @@ from stnl.repo.filenames import from_system, to_system
 from stnl.repo.git import Git, git_at
 from stnl.repo.listing import Listing, not_checked_out
 from stnl.repo.paths import join, parent, within
+from stnl.repo.reading import read_bytes
 from stnl.result import Blocked
 from stnl.text.decoding import MAX_BYTES, decode, read_text
 
 if TYPE_CHECKING:
     from stnl.repo.patterns import IgnoreFiles
 
-_FIRST_READ = 65_536
 _LINK_MODE = "120000"
 _NO_LINKS = getattr(os, "O_NOFOLLOW", 0)
-_READ_ONLY = os.O_RDONLY | _NO_LINKS | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 class Tree:
@@ -138,7 +137,7 @@ class Tree:
         location = to_system(self.root, path)
         try:
             if _NO_LINKS or not os.path.islink(location):
-                return _head(location)
+                return read_bytes(location, _NO_LINKS, MAX_BYTES + 1)
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             return b""
         except OSError:
@@ -146,16 +145,3 @@ class Tree:
                 raise
         target = from_system(self.root, os.path.realpath(location))
         return self.read(target) if os.path.isfile(location) or target in self._stored else b""
-
-
-def _head(location: str) -> bytes:
-    """Three system calls for a small file. `open` and a check for links take seven, which doubles a large no-op."""
-    descriptor = os.open(location, _READ_ONLY)
-    try:
-        data = os.read(descriptor, _FIRST_READ)
-        if len(data) < _FIRST_READ:
-            return data
-        with open(descriptor, "rb", closefd=False) as rest:
-            return data + rest.read(MAX_BYTES + 1 - _FIRST_READ)
-    finally:
-        os.close(descriptor)

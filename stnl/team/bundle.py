@@ -2,6 +2,7 @@
 
 import os
 
+from stnl.digest import digest_of
 from stnl.result import Blocked, error
 from stnl.shipped import REFERENCE
 
@@ -17,6 +18,11 @@ def read_bundle(folder: str) -> dict[str, str]:
         for path in _markdown_in(folder, entry) if entry.endswith("/") else [entry]:
             sources[path] = _read(folder, path)
     return sources
+
+
+def compiled_catalog(folder: str, sources: dict[str, str]) -> str:
+    """Where a wheel keeps this bundle's catalog, checked and filled in."""
+    return os.path.join(folder, f"{digest_of(list(sources), sources.get(CATALOG))}.json")
 
 
 def missing(path: str) -> Blocked:

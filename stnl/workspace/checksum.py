@@ -11,7 +11,7 @@ _HALF = 8
 _SPACING = b" \t\r\n\\\"'"
 _PUNCTUATION = b"*_[],"
 # No formatter touches these: a mark inside a word or number, and the star of `*.csv`.
-_INNER_MARK = rb"[,*_](?<=[A-Za-z0-9].)[A-Za-z0-9]|\*\.(?<= ..)"
+_INNER_MARK = rb"[,*_](?:(?<=[A-Za-z0-9].)[A-Za-z0-9]|(?<= \*)\.)"
 _BULLET = rb"\n[ \t]*[-+] "
 
 

@@ -1,6 +1,5 @@
 """What is in the places that stnl writes to, read once per run."""
 
-import marshal
 import os
 from collections import defaultdict
 from collections.abc import Callable
@@ -8,7 +7,7 @@ from functools import cache, wraps
 from typing import Any, TypeVar
 
 from stnl.artifact import Artifact, Site
-from stnl.digest import digest
+from stnl.digest import digest, packed
 from stnl.repo.paths import basename, upwards
 from stnl.result import Blocked, error
 from stnl.workspace import disk, managed_file
@@ -62,7 +61,7 @@ class Inventory:
 
     def _digest(self, asked: dict[str, list[str]]) -> str:
         answers = [[*map(getattr(self, name), paths)] for name, paths in asked.items()]
-        return digest(marshal.dumps(answers, 2))  # Later versions write equal values in more than one way.
+        return digest(packed(answers))
 
     @_asked_once
     def location(self, path: str) -> str:

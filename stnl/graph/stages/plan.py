@@ -59,11 +59,6 @@ def load_sites(files: Files) -> list[Site]:
     return targets.sites([*built, *retired])
 
 
-def store_plan(files: Files, name: str, changes: Sequence[Change]) -> None:
-    """JSON cannot hold bytes."""
-    files.write(name, marshal.dumps([*map(tuple, changes)]))
-
-
 def load_plan(files: Files, name: str = PLAN) -> list[Change]:
     return [Change(*fields) for fields in marshal.loads(files.read(name))]
 
@@ -71,7 +66,7 @@ def load_plan(files: Files, name: str = PLAN) -> list[Change]:
 def _write(staged: Sequence[str], files: Files) -> Report:
     planner = Planner(files, staged)
     changes = planner.plan()
-    store_plan(files, PLAN, changes)
+    files.pack(PLAN, changes)
     kept = [
         (change.path, change.obstacle, digest(change.after or b""))
         for change in changes

@@ -1,11 +1,12 @@
 """The render stages. Each stages a list of artifacts in the cache."""
 
-import json
+import marshal
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 
 from stnl import targets
 from stnl.artifact import Artifact
+from stnl.digest import packed
 from stnl.graph.setup import Setup, in_bundle
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages.briefings import SPECS, briefing_file
@@ -18,7 +19,7 @@ from stnl.team.records import AgentSpec
 
 def stages(setup: Setup) -> Iterator[Stage]:
     """One for every role of the catalog and every target, since the team is not known until the graph runs."""
-    frames = {agent: f"frames.{agent}.json" for agent in setup.catalog["roles"]}
+    frames = {agent: f"frames.{agent}.marshal" for agent in setup.catalog["roles"]}
     reads = [SPECS, MODELS, TEMPLATES, TARGETS]
     yield Stage("frames", partial(_frames, frames), "Run the templates.", reads, [*frames.values()])
     for target in setup.settings.targets:
@@ -34,7 +35,7 @@ def rule_stages(setup: Setup) -> Iterator[Stage]:
 
 
 def render_stage(target: str, part: str, render: Callable[[Files], Iterable[Artifact]], reads: list[str]) -> Stage:
-    staged = f"staged.{target}.{part}.json"
+    staged = f"staged.{target}.{part}.marshal"
     reads = [*reads, INSTRUCTIONS] if targets.target(target).shadowed_by else reads
     return Stage(f"render:{target}.{part}", partial(_stage, target, render, staged), reads=reads, writes=[staged])
 
@@ -45,7 +46,7 @@ def load_artifacts(files: Files, staged: Iterable[str]) -> list[Artifact]:
 
 @lru_cache(maxsize=256)  # The plan and the gate both need them all, and under watch most stay the same.
 def _artifacts_in(staged: bytes) -> list[Artifact]:
-    return [Artifact(*fields) for fields in json.loads(staged)]
+    return [*map(Artifact._make, marshal.loads(staged))]
 
 
 def with_models(files: Files, specs: dict[str, AgentSpec]) -> dict[str, AgentSpec]:
@@ -62,9 +63,9 @@ def _stage(target: str, render: Callable[[Files], Iterable[Artifact]], staged: s
     moved = {path: to for path, to in targets.target(target).shadowed_by.items() if to in files.load(INSTRUCTIONS)}
     artifacts = [sealed(each._replace(path=moved.get(each.path, each.path))) for each in render(files)]
     # One stage holds all of a client's rule files, whose names are not known when the graph is made.
-    before = (files.cache.read(staged) or b"").decode("ascii", "replace")
-    files.store(staged, artifacts)
-    new = [each for each in artifacts if each.kind != "rules" or json.dumps(each.content) not in before]
+    before = any(each.kind == "rules" for each in artifacts) and files.cache.read(staged)
+    files.pack(staged, artifacts)
+    new = [each for each in artifacts if not before or packed(each.content) not in before]
     return {"rendered": [f"{target}/{artifact.role}" for artifact in new if artifact.role]}
 
 
@@ -76,7 +77,7 @@ def _frames(frames: dict[str, str], files: Files) -> None:
     with in_bundle(reference):
         rendered = render_frames(with_models(files, files.load(SPECS)), load_targets(files), sources)
     for agent, name in frames.items():
-        files.store(name, rendered.get(agent, []))
+        files.pack(name, rendered.get(agent, []))
 
 
 def _agent(target: str, agent: str, frames_file: str, files: Files) -> Iterator[Artifact]:

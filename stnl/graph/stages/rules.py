@@ -9,7 +9,7 @@ TABLES = "rule-tables.json"
 
 
 def files_of(target: str) -> str:
-    return f"rules.{target}.json"
+    return f"rules.{target}.marshal"
 
 
 def stage(setup: Setup) -> Stage:
@@ -23,4 +23,4 @@ def _decide(files: Files) -> None:
     found = deliveries(load_model(files), *files.load(CLIENTS))
     files.store(TABLES, {client: delivery.table for client, delivery in found.items()})
     for client, delivery in found.items():
-        files.store(files_of(client), delivery.artifacts)
+        files.pack(files_of(client), delivery.artifacts)
