@@ -59,6 +59,18 @@ def test_a_bare_tsc_does_not_stand_for_a_workspace_whose_packages_each_run_it(tm
     assert look(tmp_path, files).runs("typecheck")[0] == "pnpm typecheck"
 
 
+@pytest.mark.parametrize("run", [".bin/tsc --noEmit", "./tools/build-failure-summary.js"])
+def test_neither_half_a_path_nor_a_script_about_a_check_is_a_check(tmp_path, run):
+    files = {"src/a.ts": "", "package.json": "{}", "tsconfig.json": "{}", "tools/build-failure-summary.js": ""}
+    assert look(tmp_path, {**files, "AGENTS.md": guide(run)}).commands == []
+
+
+def test_hatch_runs_in_each_project_and_not_above_them(tmp_path):
+    files = {f"{name}/{path}": text for name in "ab" for path, text in (PYTHON | several("kiln/m#.py")).items()}
+    seen = look(tmp_path, files | {"AGENTS.md": guide("hatch run unit-tests")})
+    assert seen.runs("test")[:2] == ["hatch run unit-tests @ a", "hatch run unit-tests @ b"]
+
+
 def test_just_takes_a_folder_before_the_recipe(tmp_path):
     files = {**API, "api/justfile": "lint:\n    ruff check .\n", "CONTRIBUTING.md": guide("just api/lint")}
     seen = look(tmp_path, files)

@@ -75,7 +75,10 @@ class Documented:
                 is_guess = origin.source != "kit" and (len(found) > 1 or found[0]["cwd"] not in self.homes)
                 # What a package's doc runs at the root is seldom meant for the whole repository.
                 is_guess |= origin.source == "doc" and home != found[0]["folder"] == "." and not found[0]["is_example"]
-                self.candidates += [{**each, "source": "passing"} if is_guess else each for each in found]
+                # A guide's command that no manifest could tell of, and that fits several packages, is each one's.
+                is_for_each = origin.source == "guide" and len(found) > 1 and not found[0]["tools"]
+                source = "doc" if is_for_each else "passing" if is_guess else origin.source
+                self.candidates += [{**each, "source": source} for each in found]
                 return
             refusals = [each for each in results if each is not None and not isinstance(each, dict)]
             if results and not refusals:

@@ -34,6 +34,8 @@ def kind_of(call: Call) -> CommandKind | None:
         return "test"
     strange = _strange_words(name, named)
     is_odd_script = call.program == "script" and len(strange) > 1
+    if is_odd_script and not call.effect["tools"]:
+        return None
     is_clear = not is_odd_script if named == "test" else not (strange or name_has(name, "ambiguous"))
     is_believed = call.effect["opaque"] and is_clear
     if named in done or is_believed or (named != "test" and _is_usual(name)):

@@ -141,6 +141,8 @@ class Vetter:
 
     def _lacking(self, call: Call, kind: CommandKind, origin: Origin, is_example: bool) -> str:
         """What a tool that is called directly needs: its ecosystem's manifest, and the paths that it is given."""
+        if listed(call.program, "needs_project") and not self.part_at(call.folder, ecosystem_of(call.program)):
+            return f"there is no project for `{call.program}` there"
         if call.names or call.contained:
             return ""
         for options in listed(call.program, "needs_setup") if origin.source != "implied" else ():
