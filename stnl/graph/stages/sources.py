@@ -11,7 +11,7 @@ from stnl.graph.stages.settings import PATTERNS
 from stnl.result import Blocked, error
 from stnl.workspace.inventory import exact_bytes
 
-SHARDS = 16
+SHARDS = 8
 MAX_DOCS = 100_000
 SELECTED = "selected.json"
 DOCS = "docs.json"

@@ -48,5 +48,7 @@ def all_but(kept: Collection[str]) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def _matches(text: str, pattern: str) -> bool:
-    """Most patterns need a letter that the text lacks, and are then never compiled."""
-    return {*pattern} <= {*text, "*", "?"} and fnmatchcase(text, pattern.replace("[", "[[]"))
+    """Most patterns are too long or too short for the text, or need a letter that it lacks, and are never compiled."""
+    spare = len(text) - len(pattern.replace("*", ""))
+    may_fit = (spare >= 0 if "*" in pattern else spare == 0) and {*pattern} <= {*text, "*", "?"}
+    return text == pattern or (may_fit and fnmatchcase(text, pattern.replace("[", "[[]")))

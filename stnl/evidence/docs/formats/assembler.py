@@ -28,15 +28,15 @@ class Assembler:
         self._headings += (text,)
         self.divide()
 
-    def text(self, text: str, line: int, end_line: int, **more: Any) -> None:
+    def text(self, text: str, line: int, end_line: int, bold: str, links: tuple[tuple[str, str], ...]) -> None:
         """An item's first text is the item; any later text in it is a paragraph under it."""
         if not text:
             return
         if self._items and self._items[-1] < 0:
-            self._add("item", text, line, end_line, self._lists[-1][1], marker=self.marker, **more)
+            self._add("item", text, line, end_line, self._lists[-1][1], marker=self.marker, bold=bold, links=links)
             self._items[-1] = len(self.blocks) - 1
         else:
-            self._add("paragraph", text, line, end_line, self._items[-1] if self._items else -1, **more)
+            self._add("paragraph", text, line, end_line, self._items[-1] if self._items else -1, bold=bold, links=links)
         self._previous = len(self.blocks) - 1
 
     def code(self, code: str, line: int, language: str) -> None:

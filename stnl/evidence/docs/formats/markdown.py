@@ -181,8 +181,8 @@ class _Reader:
 
     def flush(self) -> None:
         if self.parts:
-            lines = self.line_at(self.start), self.line_at(self.end - 1)
-            self.out.text(self.take(), *lines, bold=self.bold, links=tuple(self.links))
+            first, last = self.line_at(self.start), self.line_at(self.end - 1)
+            self.out.text(self.take(), first, last, self.bold, tuple(self.links))
             self.reset()
 
     def take(self) -> str:
@@ -193,7 +193,9 @@ class _Reader:
         self.has_marks = False
         if self.has_html:
             text, self.has_html = _without_styling(" ".join(text.split())), False
-        return " ".join((visible(text) if self.entities else text).split())
+        text = visible(text) if self.entities else text
+        is_tidy = "  " not in text and "\t" not in text and "\n" not in text and "\r" not in text
+        return text.strip() if is_tidy else " ".join(text.split())
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_ends, offset) + 1
