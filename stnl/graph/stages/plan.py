@@ -59,6 +59,11 @@ def load_sites(files: Files) -> list[Site]:
     return targets.sites([*built, *retired])
 
 
+def store_plan(files: Files, name: str, changes: Sequence[Change]) -> None:
+    """Unlike `pack`, this holds an unchanged file's bytes only once."""
+    files.write(name, marshal.dumps([*map(tuple, changes)]))
+
+
 def load_plan(files: Files, name: str = PLAN) -> list[Change]:
     return [Change(*fields) for fields in marshal.loads(files.read(name))]
 
@@ -66,7 +71,7 @@ def load_plan(files: Files, name: str = PLAN) -> list[Change]:
 def _write(staged: Sequence[str], files: Files) -> Report:
     planner = Planner(files, staged)
     changes = planner.plan()
-    files.pack(PLAN, changes)
+    store_plan(files, PLAN, changes)
     kept = [
         (change.path, change.obstacle, digest(change.after or b""))
         for change in changes

@@ -43,7 +43,7 @@ def _publish(staged: Sequence[str], files: Files) -> None:
     changes = plan.Planner(files, staged).plan(rebuilt) if rebuilt else plan.load_plan(files)
     if flags.hold_deletions and any(change.action == "deleted" for change in changes):
         raise Blocked(DELETIONS_HELD)
-    files.pack(_REPAIRED, changes if rebuilt else [])
+    plan.store_plan(files, _REPAIRED, changes if rebuilt else [])
     files.store(_COPIES, {} if flags.dry_run else publish.publish(files.root, changes))
 
 
