@@ -25,14 +25,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> Result:
     from stnl.explain import subjects
     from stnl.explain.account import Account
-    from stnl.explain.guard import guard_record, todays_policy
+    from stnl.explain.guard import guard_record
     from stnl.graph import api
 
-    options = options_from(args)
-    build = api.analyse(options, with_history=True)
-    account = Account(build, todays_policy(options, build))
+    build = api.analyse(options_from(args), in_full=True)
+    account = Account(build)
     if args.html or not args.subject:
-        account.whole["guard"] = guard_record(account.policy, build)
+        account.whole["guard"] = guard_record(build)
     outcome = subjects.about(account, args.subject, os.getcwd()) if args.subject else account.whole
     if args.html:
         outcome["files"] = [{"path": args.html, "action": _write_page(account.whole, args.html)}]

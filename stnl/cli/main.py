@@ -14,8 +14,7 @@ from typing import NoReturn
 
 from stnl import __version__
 from stnl.cli import options, report
-from stnl.repo.git import drop_begun
-from stnl.repo.listing import list_ahead
+from stnl.repo.listing import forget_ahead, list_ahead
 from stnl.result import EXIT_CODES, Stop, UsageError, did_you_mean, error
 
 COMMANDS = {
@@ -40,7 +39,7 @@ _EPILOG = """examples:
 exit codes: 0 pass, 1 `specialize` would mend it, 2 wrong usage or config, 3 a person must act"""
 _WRITERS = ("init", "specialize", "clean")
 # These load the graph only in `execute`, while git lists the files.
-_LISTERS = ("specialize", "gate", "explain", "clean", "audit")
+_LISTERS = ("specialize", "gate", "explain", "clean", "audit", "route")
 _INTERRUPTED = 130
 
 
@@ -88,7 +87,7 @@ def main(argv: Sequence[str]) -> int:
         outcome = report.outcome_of(lambda: module.execute(args), root)
     except Stop as stop:
         outcome = stop.result
-    drop_begun()
+    forget_ahead()
     if hasattr(module, "show"):
         module.show(outcome, args)
     else:

@@ -6,7 +6,6 @@ from typing import Any
 from stnl.explain.blocks import agent_file_claims
 from stnl.facts.model import Claim
 from stnl.graph.analysis import Analysis
-from stnl.guard.policy import Policy
 from stnl.result import Blocked, result
 from stnl.targets.base import Target, effort_or_default
 from stnl.team.audience import address
@@ -20,8 +19,8 @@ Record = dict[str, Any]
 class Account:
     """`whole` lacks the guard, whose list takes a look into every file."""
 
-    def __init__(self, build: Analysis, policy: Policy | None) -> None:
-        self.build, self.policy, self.facts = build, policy, build.whole_facts()
+    def __init__(self, build: Analysis) -> None:
+        self.build, self.policy, self.facts = build, build.policy, build.whole_facts()
         self._shown_in: dict[tuple[str, str], list[str]] = {}
         for agent, spec in build.specs.items():
             for briefed in spec["briefing"]["claims"]:

@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING
 from stnl import targets
 from stnl.graph.setup import Setup
 from stnl.graph.stage import Files, Stage
-from stnl.graph.stages import briefings, docs, facts, history, sources
+from stnl.graph.stages import briefings, docs, facts, sources
+from stnl.graph.stages.guard import POLICY
+from stnl.graph.stages.history import WARNINGS
 from stnl.team.models import model_for
 from stnl.team.records import Roster
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
     from stnl.facts.model import FactModel
+    from stnl.guard.policy import Policy
     from stnl.result import Finding
 
 
@@ -29,18 +32,21 @@ class _Snapshot(Files):
 
 
 class Analysis:
-    """`evidence_read` holds the repository's files that each stage read."""
+    """`evidence_read` holds the repository's files that each stage read. `more` are further files of the cache.
 
-    def __init__(self, setup: Setup, evidence_read: dict[str, list[str]], with_history: bool) -> None:
+    `policy` is the one that a build would install, if it is among them.
+    """
+
+    def __init__(self, setup: Setup, evidence_read: dict[str, list[str]], more: list[str]) -> None:
         self.root, self.settings, self.catalog = setup.root, setup.settings, setup.catalog
         self.evidence_read = evidence_read
-        names = [*facts.STAGE.reads, *facts.STAGE.details, *facts.STAGE.writes, sources.DOCS]
-        names += history.STAGE.writes if with_history else []
+        names = [*facts.STAGE.reads, *facts.STAGE.details, *facts.STAGE.writes, sources.DOCS, *more]
         self.files = _Snapshot(self.root, [*names, *briefings.outputs(self.catalog)])
         self.tree = self.files.tree
         self.clients = [targets.target(name) for name in self.settings.targets]
         self.roster: Roster = self.files.load(facts.ROSTER)
-        self.warnings: list[Finding] = self.files.load(history.WARNINGS) if with_history else self.roster["findings"]
+        self.warnings: list[Finding] = self.files.load(WARNINGS) if WARNINGS in more else self.roster["findings"]
+        self.policy: Policy | None = self.files.load(POLICY)[0] if POLICY in more else None
         self.decisions = self.roster["decisions"]
         self.specs = briefings.load_specs(self.files)
 

@@ -61,13 +61,17 @@ def gate(options: Options) -> Result:
     return Run(options).outcome_of("gate")
 
 
-def analyse(options: Options, with_history: bool = False) -> Analysis:
-    """The team and its facts, with nothing rendered. It needs no choice of model. Raises Stop if it is blocked."""
+def analyse(options: Options, in_full: bool = False) -> Analysis:
+    """The team and its facts, with nothing rendered. It needs no choice of model. Raises Stop if it is blocked.
+
+    `in_full` adds what git's history shows, and the guard's policy.
+    """
     run = Run(options)
-    with run.until("briefings", *(["history"] if with_history else [])):
+    more = [stage for stage in run.graph.stages if in_full and stage.name in ("history", "policy")]
+    with run.until("briefings", *(stage.name for stage in more)):
         if run.outcomes or not run.graph.setup:
             raise Stop(run.outcomes[-1])
-        return Analysis(run.graph.setup, run.graph.evidence_read, with_history)
+        return Analysis(run.graph.setup, run.graph.evidence_read, [name for stage in more for name in stage.writes])
 
 
 def clean(options: Options) -> Result:

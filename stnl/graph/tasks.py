@@ -60,12 +60,12 @@ class Graph:
         try:
             Cache(self.root).prepare()
             self.setup = read_setup(options)
-            self._stages = list(stages.all_of(self.setup, flags))
+            self.stages = list(stages.all_of(self.setup, flags))
         except (Stop, OSError) as problem:
             # It waits for the lock task, so that it stops none of the user's own.
             self._failure = _explain(problem, self.root)
-            self._stages = []
-        self._progress = Progress(len(self._stages))
+            self.stages = []
+        self._progress = Progress(len(self.stages))
 
     def tasks(self, free: Callable[[str], str] = str, halts: bool = True) -> Iterator[Task]:
         """`free` gives the name that a task goes by. Unless a bad result `halts` the run, it fails its task."""
@@ -74,9 +74,9 @@ class Graph:
         yield our_task(first[0], failing, "Wait for any other build of this repository.", uptodate=[self._lock])
         if self._failure:
             yield from (our_task(free(goal), None, task_dep=first) for goal in _STAND_INS)
-        writers = {name: free(stage.name) for stage in self._stages for name in stage.writes}
+        writers = {name: free(stage.name) for stage in self.stages for name in stage.writes}
         path = Cache(self.root).path
-        for stage in self._stages:
+        for stage in self.stages:
             reads = [*stage.reads, *([] if stage.always else [VERSION])]
             group, is_member, _ = stage.name.partition(":")
             yield our_task(
@@ -91,7 +91,7 @@ class Graph:
                 subtask_of=free(group) if is_member else None,
             )
         for group, doc in _GROUPS.items():
-            members = [free(stage.name) for stage in self._stages if stage.name.startswith(f"{group}:")]
+            members = [free(stage.name) for stage in self.stages if stage.name.startswith(f"{group}:")]
             yield our_task(free(group), None, doc, task_dep=members or first, has_subtask=True)
 
     def release(self) -> None:

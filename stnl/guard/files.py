@@ -5,6 +5,7 @@ import re
 
 from stnl.guard.policy import PATH, Policy
 from stnl.repo.paths import relative, upwards
+from stnl.repo.reading import read_bytes
 from stnl.text.markers import FILE_MARKER
 
 _OPENING = 2048
@@ -30,8 +31,7 @@ def opening(root: str, path: str, size: int = _OPENING) -> str:
     location = os.path.join(root, path)
     if not (os.path.isfile(location) and os.access(location, os.R_OK)):
         return ""
-    with open(location, "rb") as file:
-        return file.read(size).decode(errors="replace").removeprefix("\ufeff").replace("\r\n", "\n")
+    return read_bytes(location, limit=size).decode(errors="replace").removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 def is_marked(root: str, path: str) -> bool:

@@ -3,6 +3,8 @@
 import os
 import subprocess
 import weakref
+from collections.abc import Callable
+from functools import partial
 
 from stnl.repo.reading import read_bytes
 from stnl.result import Blocked, error
@@ -17,8 +19,6 @@ _STEERING = (
 )  # fmt: skip
 # With no protocol allowed, a partial clone cannot fetch behind our back.
 _FIXED = {"GIT_ALLOW_PROTOCOL": "none", "GIT_DISCOVERY_ACROSS_FILESYSTEM": "1", "LC_ALL": "C"}
-# Git at work on a question that is still to be asked. A worker process cannot take over its parent's.
-_begun: dict[tuple[int, str, tuple[str, ...]], subprocess.Popen[bytes]] = {}
 
 
 class Git:
@@ -29,18 +29,16 @@ class Git:
         self._environment = {k: v for k, v in os.environ.items() if k not in _STEERING} | _FIXED | variables
         self._reader: subprocess.Popen[bytes] | None = None
 
-    def begin(self, *args: str) -> None:
-        """Set git to work now. The next `ask` of the same takes the answer, unless `drop_begun` comes first."""
-        drop_begun()
-        _begun[os.getpid(), self.root, args] = self._start(*args)
-
     def ask(self, *args: str, given: str = "", allowed: tuple[int, ...] = (0,)) -> str:
         """What git prints. An exit code that is not `allowed` blocks, because any guess could let a private file in."""
-        process = _begun.pop((os.getpid(), self.root, args), None) or self._start(*args)
-        printed, complaint = process.communicate(given.encode("utf-8", "surrogateescape"))
-        if process.returncode not in allowed:
-            raise _failure(complaint.decode("utf-8", "replace"))
-        return printed.decode("utf-8", "surrogateescape")
+        return _answer(self._start(*args), given, allowed)
+
+    def begin(self, *args: str) -> Callable[[], str]:
+        """Set git to work now. The result waits for the answer, and dropping it stops git."""
+        process = self._start(*args)
+        answer = partial(_answer, process, "", (0,))
+        weakref.finalize(answer, _stop, process)
+        return answer
 
     def blob(self, name: str) -> bytes | None:
         """An object's content, or None if this clone lacks it. One process serves all calls."""
@@ -85,11 +83,6 @@ class Git:
             raise _blocked(f"Git cannot be started ({failure.strerror})", "Install git, or put it on PATH.") from None
 
 
-def drop_begun() -> None:
-    while _begun:
-        _stop(_begun.popitem()[1])
-
-
 def git_at(root: str) -> Git | None:
     """None outside a work tree. The variables count only for one that has no `.git` to be found."""
     real = folder = os.path.realpath(root)
@@ -125,6 +118,13 @@ def _bytes(*path: str) -> bytes:
         return read_bytes(os.path.join(*path))
     except OSError:
         return b""
+
+
+def _answer(process: subprocess.Popen[bytes], given: str, allowed: tuple[int, ...]) -> str:
+    printed, complaint = process.communicate(given.encode("utf-8", "surrogateescape"))
+    if process.returncode not in allowed:
+        raise _failure(complaint.decode("utf-8", "replace"))
+    return printed.decode("utf-8", "surrogateescape")
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

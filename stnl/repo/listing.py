@@ -3,7 +3,7 @@
 import contextlib
 import os
 from bisect import bisect_left
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import NamedTuple, NotRequired, TypedDict
 
@@ -15,6 +15,7 @@ from stnl.result import Blocked, error
 
 _LIST = ("ls-files", "-z", "-v", "--stage", "-cdo", "--exclude-standard", *(f"-x{name}/" for name in NEVER_WALKED))
 _SUBMODULE, _LINK = "160000", "120000"
+_ORDINARY = "H 100"
 
 
 class Listing(TypedDict):
@@ -47,24 +48,44 @@ class Ignore(NamedTuple):
     line: int
 
 
+# By process, since a worker cannot take over its parent's call of git; and by root.
+_ahead: dict[tuple[int, str], Callable[[], Listing]] = {}
+
+
 def list_ahead(root: str) -> None:
-    """Git searches a large tree for untracked files in about the time that our libraries take to load."""
+    """Git searches a large tree for untracked files in about the time that our libraries take to load.
+
+    Until `forget_ahead`, this one listing answers all who ask.
+    """
     with contextlib.suppress(Blocked, OSError):  # The listing meets the same fault, and reports it.
         if git := git_at(root):
-            git.begin(*_LIST)
+            answer = git.begin(*_LIST)
+            _ahead[os.getpid(), root] = lambda: _without_twins(_list(root, git, answer()))
+
+
+def forget_ahead() -> None:
+    _ahead.clear()
 
 
 def list_repository(root: str) -> Listing:
     """One call of git, unless nothing is tracked."""
-    listing = _list(root)
-    # macOS keeps a file's attributes in a binary twin, such as `._README.md`, and these get committed.
+    if ahead := _ahead.pop((os.getpid(), root), None):
+        listing = ahead()
+        _ahead[os.getpid(), root] = lambda: listing
+        return listing
+    git = git_at(root)
+    return _without_twins(_list(root, git, git.ask(*_LIST) if git else ""))
+
+
+def _without_twins(listing: Listing) -> Listing:
+    """macOS keeps a file's attributes in a binary twin, such as `._README.md`, and these get committed."""
     twins = {path for path in listing["files"] + listing["untracked"] if "._" in path and basename(path)[:2] == "._"}
     return without(listing, (), twins) if twins else listing
 
 
-def _list(root: str) -> Listing:
-    if git := git_at(root):
-        listing = _parse(git)
+def _list(root: str, git: Git | None, printed: str) -> Listing:
+    if git:
+        listing = _parse(git, printed)
         if listing["files"] or listing["submodules"]:
             return listing
         _refuse_lost_index(git)
@@ -125,11 +146,14 @@ def git_state_files(root: str) -> list[str]:
     return [os.path.realpath(os.path.join(root, path)) for path in paths]
 
 
-def _parse(git: Git) -> Listing:
+def _parse(git: Git, printed: str) -> Listing:
     """An entry is `? path`, or `tag mode object stage<tab>path`. A deleted or conflicted file has several."""
     files: dict[str, None] = {}
     untracked, submodules, stored, flat_links = [], set(), {}, {}
-    for entry in git.ask(*_LIST).split("\0")[:-1]:
+    for entry in printed.split("\0")[:-1]:
+        if entry.startswith(_ORDINARY):
+            files[entry.partition("\t")[2]] = None
+            continue
         tag = entry[0]
         if tag == "?":
             if entry[-1] != "/":  # Another repository.

@@ -9,7 +9,7 @@ _READ_ONLY = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY"
 def read_bytes(location: str, flags: int = 0, limit: int | None = None) -> bytes:
     descriptor = os.open(location, _READ_ONLY | flags)
     try:
-        data = os.read(descriptor, _FIRST_READ)
+        data = os.read(descriptor, min(limit or _FIRST_READ, _FIRST_READ))
         if len(data) < _FIRST_READ:
             return data
         with open(descriptor, "rb", closefd=False) as rest:

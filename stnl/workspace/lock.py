@@ -6,7 +6,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 
-from stnl.repo.git import drop_begun
+from stnl.repo.listing import forget_ahead
 
 _POLL_SECONDS = 0.01
 # A lock belongs to its process.
@@ -22,7 +22,7 @@ def acquire(path: str) -> None:
         pass
     holder = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
     while not _try_lock(holder):
-        drop_begun()  # Its answer would be older than the build that we wait for.
+        forget_ahead()  # That listing would be older than the build that we wait for.
         time.sleep(_POLL_SECONDS)
     _held[path] = holder
 

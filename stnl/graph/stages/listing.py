@@ -1,6 +1,7 @@
 """Asks git which files there are, and sets stnl's own output and setup files apart from the evidence."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from stnl import targets
@@ -87,7 +88,9 @@ def require_outputs_on_disk(root: str, listing: Listing, sites: Sequence[Site]) 
 
 
 def _under(paths: list[str], prefixes: tuple[str, ...]) -> list[str]:
-    return [path for path in paths if path.startswith(prefixes)]
+    """Of sorted paths."""
+    runs = (paths[bisect_left(paths, prefix) : bisect_left(paths, f"{prefix}\U0010ffff")] for prefix in prefixes)
+    return sorted({path for run in runs for path in run})
 
 
 STAGE = Stage(

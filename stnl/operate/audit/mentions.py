@@ -31,11 +31,15 @@ def mentions(path: str, text: str, use: Use, agents: Collection[str]) -> list[Me
     """In the order of the text, which has LF line ends. `agents` are the repository's own, in lower case."""
     header = (_TOML_HEADER if path.endswith(".toml") else _HEADER).match(text) if use in ("agent", "prompt") else None
     found = list(_in_header(header[0], use)) if header else []
-    if re.search(load(WORDS)["spawns"]["clue"], text) or re.search(load(WORDS)["models"]["id"], text):
+    if _may_hold("spawns", text) or _may_hold("models", text):
         for paragraph in _PARAGRAPH.finditer(text, header.end() if header else 0):
             inner = _in_paragraph(paragraph[0], use, agents)
             found += [mention._replace(offset=paragraph.start() + mention.offset) for mention in inner]
     return sorted(found)
+
+
+def _may_hold(table: str, text: str) -> bool:
+    return any(map(text.lower().__contains__, load(WORDS)[table]["clues"]))
 
 
 def _in_header(header: str, use: Use) -> Iterator[Mention]:
@@ -52,7 +56,7 @@ def _in_header(header: str, use: Use) -> Iterator[Mention]:
 def _in_paragraph(text: str, use: Use, agents: Collection[str]) -> Iterator[Mention]:
     known, models = load(WORDS)["spawns"], load(WORDS)["models"]
     spawns: list[Mention] = []
-    if re.search(known["clue"], text):
+    if _may_hold("spawns", text):
         spawns += _spawns(known["keys"], text, True) if re.search(known["tool"], text) else ()
         spawns += (spawn for pattern in known["sentences"] for spawn in _spawns(pattern, text, False))
         if not re.search(known["typed"], text):
@@ -62,7 +66,7 @@ def _in_paragraph(text: str, use: Use, agents: Collection[str]) -> Iterator[Ment
             spawns += (Mention(match.start(), "untyped-spawn", "", is_call) for match, is_call in calls[:1])
         yield from (Mention(match.start(), "fork", match[1], True) for match in _affirmed(known["forks"], text))
     yield from (spawn._replace(kind="fork") if spawn.name == "fork" else spawn for spawn in spawns)
-    for match in _affirmed(models["id"], text):
+    for match in _affirmed(models["id"], text) if _may_hold("models", text) else ():
         if use == "bundle" or re.search(models["chosen"], text[max(match.start() - 80, 0) : match.start()]):
             is_for_a_spawn = any(abs(spawn.offset - match.start()) < _NEAR for spawn in spawns)
             yield Mention(match.start(), "model", match[0], is_for_a_spawn or use in ("settings", "bundle"))
