@@ -57,7 +57,7 @@ def plan(
         if artifact.owning in ("block", "keys"):
             # Links may make one file of two, such as AGENTS.md and GEMINI.md; their edits then add up.
             content = inventory.read(path)
-            so_far = changes.get(location, Change(path, content, content, has_user_text=True))
+            so_far = changes.get(location, Change(path, content, content, has_user_text=content is not None))
             if artifact.owning == "block":
                 change = _block(so_far, artifact, known, path in rebuild)
             else:
