@@ -2,7 +2,7 @@
 
 import marshal
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 
 from stnl import targets
 from stnl.artifact import Artifact
@@ -41,12 +41,7 @@ def render_stage(target: str, part: str, render: Callable[[Files], Iterable[Arti
 
 
 def load_artifacts(files: Files, staged: Iterable[str]) -> list[Artifact]:
-    return [artifact for name in staged for artifact in _artifacts_in(files.read(name))]
-
-
-@lru_cache(maxsize=256)  # The plan and the gate both need them all, and under watch most stay the same.
-def _artifacts_in(staged: bytes) -> list[Artifact]:
-    return [*map(Artifact._make, marshal.loads(staged))]
+    return [Artifact._make(fields) for name in staged for fields in marshal.loads(files.read(name))]
 
 
 def with_models(files: Files, specs: dict[str, AgentSpec]) -> dict[str, AgentSpec]:
