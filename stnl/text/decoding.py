@@ -8,6 +8,7 @@ from stnl.text.conflicts import conflict_line
 MAX_BYTES = 5_000_000
 
 _ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_UNKNOWN = "\ufffd".encode()
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
 _SIGN = r"[^\0-\x7fÀ-ÿ]"
 # Nearly any bytes are valid Windows-1252. Read so, UTF-8 gives `Ã©` and `â€™`, and another alphabet gives `Çàêàç`.
@@ -16,11 +17,11 @@ _NOT_WESTERN = rf"[ÂÃ]{_SIGN}|[Ä-ß](?![’\xa0]){_SIGN}\w|[à-ð](?![…”�
 
 def decode(data: bytes) -> str | None:
     """The text, with `\\n` line ends. None unless it is wholly in one of UTF-8, UTF-16, UTF-32 and Windows-1252."""
-    as_utf8 = data.decode("utf-8", "ignore")
-    # Markdown reads a stray NUL as U+FFFD. In UTF-16 they come close together.
-    is_utf8 = as_utf8.encode() == data and (b"\0" not in data or not re.search(rb"(?s)\0.?\0", data))
-    text = as_utf8.replace("\0", "\ufffd") if is_utf8 else _decode_other(data)
-    return text and text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _decode_utf8(data)
+    text = _decode_other(data) if text is None else text
+    if text and "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text and text.removeprefix("\ufeff")
 
 
 def read_text(path: str, data: bytes, kind: str = "doc") -> str | Finding:
@@ -48,6 +49,14 @@ def _problem(rule: str, path: str, message: str, remedy: str, line: int | None =
     shown = quotable(path)
     way_out = ", or list it in `exclude` under [evidence] in stnl.toml." if rule.startswith("doc") else "."
     return error(rule, shown, message, remedy.format(shown) + way_out, line)
+
+
+def _decode_utf8(data: bytes) -> str | None:
+    """Markdown reads a stray NUL as U+FFFD. In UTF-16 they come close together."""
+    try:
+        return None if b"\0" in data and re.search(rb"(?s)\0.?\0", data) else data.replace(b"\0", _UNKNOWN).decode()
+    except UnicodeDecodeError:
+        return None
 
 
 def _decode_other(data: bytes) -> str | None:

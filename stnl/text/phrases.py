@@ -55,7 +55,7 @@ class Phrases:
         return (index for index, word in enumerate(words) if word in self._by_first and self.length_at(words, index))
 
     def found_in(self, words: Sequence[str]) -> bool:
-        return next(self.positions(words), None) is not None
+        return not self._by_first.keys().isdisjoint(words) and next(self.positions(words), None) is not None
 
     def affirmed(self, words: Sequence[str]) -> Iterator[int]:
         """The positions that have no negation in the three words before them."""

@@ -113,7 +113,8 @@ def _in_prose(block: Block) -> Iterator[Citation]:
 def _is_doubted(named: _Named, before: str, after: str) -> bool:
     """Docs make up names of files all the time, but hardly ever a command."""
     # The word lists cannot tell a ban from an order in another script.
-    is_foreign = any(char > _LAST_LATIN and char.isalpha() for char in before + re.sub(_AFTER_LABEL, "", after))
+    around = before + re.sub(_AFTER_LABEL, "", after)
+    is_foreign = not around.isascii() and any(char > _LAST_LATIN and char.isalpha() for char in around)
     if is_foreign or _says("doubt.elsewhere", before):
         return True
     if named.kind in _COMMANDS:
@@ -251,7 +252,7 @@ def _says(key: str, text: str, first: int | None = None, last: int = 0) -> bool:
     return phrases(WORDS, key).found_in(_words_of(text)[:first][-last:])
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)
 def _words_of(text: str) -> list[str]:
     return re.findall(r"[\w'-]+(?:\.[a-z]\b)?|[❌🚫]", re.sub(_HERE, "", text.lower().replace("’", "'")))
 
