@@ -58,8 +58,8 @@ class Analysis:
         return docs.load_docs(self.files, 0)
 
     def whole_facts(self) -> FactModel:
-        """With line numbers."""
-        return facts.merge(self.files)[0]
+        """With line numbers, and the claims that are withheld."""
+        return facts.merge(self.files, withheld=True)[0]
 
     def model(self, agent: str, target: str) -> str | None:
         if target not in self.settings.models:

@@ -32,10 +32,11 @@ def build_facts(
     tree: Tree,
     catalog: Catalog,
     corrections: Corrections,
-    include: list[str],
-    exclude: list[str],
+    patterns: tuple[list[str], list[str]],
     remember: Remember,
+    withheld: bool,
 ) -> tuple[FactModel, Roster]:
+    """`patterns` include docs and exclude them. `withheld` keeps the claims that no file shows."""
     findings: list[Finding] = [finding for doc in docs for finding in doc["findings"]] + project["findings"]
     if errors := errors_in(findings):
         raise Blocked("BLOCKED_UNREADABLE_EVIDENCE", *errors)
@@ -57,7 +58,7 @@ def build_facts(
     commands, command_findings = _commands(project, docs, layout, tree, corrections, remember)
     roles = roster.included(catalog, decisions)
     selectors = Selectors(Controls(corrections.pin, corrections.drop, corrections.scope), tree)
-    wishes = Wishes(selectors, include, exclude, with_team, "rules" in corrections.outputs)
+    wishes = Wishes(selectors, *patterns, with_team, "rules" in corrections.outputs, withheld)
     findings = [*findings, *selectors.findings]
     stale = Stale(docs, project, layout, tree)
     rules = build_rules(docs, layout, tree, wishes, stale.why_dead)

@@ -51,6 +51,13 @@ def test_a_rule_edit_renders_only_the_files_that_hold_it(built):
     assert {entry["path"]: entry.get("reason") for entry in result["files"]}[BACKEND_RULES] == "api/CONTRIBUTING.md"
 
 
+def test_a_withheld_claim_is_explained_but_stops_at_the_facts(built):
+    append(built / "stnl.toml", '[rules]\ndrop = ["api/CONTRIBUTING.md"]\n')
+    append(built / "api/CONTRIBUTING.md", "- Handlers must never commit a zebra.\n")
+    assert "zebra" in json.dumps(stnl(built, "explain")["claims"])
+    assert "zebra" not in (built / ".stnl-cache/facts.json").read_text()
+
+
 def test_a_template_edit_renders_that_agent_alone(built):
     stnl(built, "init", "--reference", "bundle")
     assert not [name for name in stnl(built, "specialize")["rendered"] if "planner" in name]

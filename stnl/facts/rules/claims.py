@@ -36,13 +36,17 @@ class Rules(NamedTuple):
 
 
 class Wishes(NamedTuple):
-    """What the config says. `agents` and `rule_files` are whether each is written."""
+    """What the config says. `agents` and `rule_files` are whether each is written.
+
+    Only `explain` wants the claims that are `withheld`, which are most.
+    """
 
     selectors: Selectors
     include: list[str]
     exclude: list[str]
     agents: bool
     rule_files: bool
+    withheld: bool
 
 
 def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes, why_dead: Staleness) -> Rules:
@@ -67,7 +71,7 @@ def build_rules(docs: "list[Doc]", layout: "Layout", tree: Tree, wishes: Wishes,
         in_file = not (draft.why_not or draft.is_for_a_role or is_for_agents)
         if in_file:
             quoted.setdefault(draft.scope, []).append(draft)
-        if draft.why_not != NO_ROOM or crowded_out <= _MAX_CROWDED_OUT:
+        if not draft.why_not or (wishes.withheld and (draft.why_not != NO_ROOM or crowded_out <= _MAX_CROWDED_OUT)):
             claims.append(claim_of(draft, layout.surfaces, draft.scope.name * in_file))
     scopes = sorted(quoted.keys() | index.keys())
     return Rules(claims, [_rule_set(s, quoted.get(s, []), index.get(s, Index([], []))) for s in scopes], written)

@@ -41,10 +41,10 @@ def _validated(stored: bytes) -> FactModel:
 
 
 @without_plugins()
-def merge(files: Files) -> tuple[FactModel, Roster]:
+def merge(files: Files, withheld: bool = False) -> tuple[FactModel, Roster]:
     from stnl.team.compose import build_facts
 
-    loaded, (include, exclude) = docs.load_docs(files), files.load(PATTERNS)
+    loaded, patterns = docs.load_docs(files), files.load(PATTERNS)
     corrections, left_out = Corrections(*files.load(CORRECTIONS)), files.load(LEFT_OUT)
     basis = [digest(files.read(name)) for name in (PROJECT, LISTING, CORRECTIONS)]
 
@@ -53,7 +53,7 @@ def merge(files: Files) -> tuple[FactModel, Roster]:
 
     try:
         model, roster = build_facts(
-            loaded, files.load(PROJECT), files.tree, files.load(CATALOG), corrections, include, exclude, remember
+            loaded, files.load(PROJECT), files.tree, files.load(CATALOG), corrections, patterns, remember, withheld
         )
     except Blocked as blocked:
         if left_out and blocked.result["blocked_reason"] == "BLOCKED_INSUFFICIENT_EVIDENCE":
