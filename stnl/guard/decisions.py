@@ -11,6 +11,7 @@ from stnl.guard.refusals import Refusal
 from stnl.repo.paths import basename
 
 _PLAIN_PAGES = ("README", "CHANGELOG", "CHANGES", "HISTORY", "NEWS")
+_MODULES = (".ts", ".js", ".mts", ".mjs", ".cjs")
 
 
 def bound_agent(policy: Policy, root: str, call: Call) -> Agent | None:
@@ -57,7 +58,15 @@ class Judge:
         if self.agent["role_class"] != "executor":
             return None if _is_page(path) else refusals.docs_only(self.name, path)
         owner = owner_among(path, self.policy["owners"])
-        return None if owner in (None, self.name) else refusals.not_owner(self.name, path, str(owner))
+        is_open = owner in (None, self.name) or self._is_common(path)
+        return None if is_open else refusals.not_owner(self.name, path, str(owner))
+
+    def _is_common(self, path: str) -> bool:
+        """Where coders share a Node package, a module that has only the package's owner may be either's type or test."""
+        owners, home = self.policy["owners"], path.endswith(_MODULES) and files.package_of(self.root, path)
+        if not home or owner_among(path, {**owners, home: self.name}) != self.name:
+            return False
+        return any(files.package_of(self.root, each) == home for each, owner in owners.items() if owner == self.name)
 
     def prohibited(self, path: str, by_hand: bool = True) -> Refusal | None:
         rule = file_rule(self.policy, self.root, path)

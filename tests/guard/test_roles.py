@@ -177,3 +177,12 @@ def test_agents_are_known_by_their_installed_names(tmp_path):
     root = build(tmp_path, config='[team]\nprefix = "x-"\n')
     assert "`x-coder-frontend`" in edit_refused(root, "x-coder-backend", "web/a.ts")
     assert not edit_refused(root, "planner", "web/a.ts")
+
+
+def test_coders_who_share_a_package_share_its_plain_modules(tmp_path):
+    app = {"shop/package.json": '{"dependencies": {"next": "15", "pg": "8"}}', "shop/app/page.tsx": ""}
+    root = build(tmp_path, {**app, "shop/app/api/route.ts": "", "shop/lib/db.ts": 'import pg from "pg"'})
+    for path in ("shop/lib/payments.ts", "shop/tests/api/orders.test.ts"):
+        assert edit_refused(root, BACKEND, path) == edit_refused(root, FRONTEND, path) == ""
+    assert edit_refused(root, BACKEND, "shop/app/page.tsx") and edit_refused(root, BACKEND, "web/src/new.ts")
+    assert edit_refused(root, FRONTEND, "shop/lib/db.ts") and edit_refused(root, FRONTEND, "shop/app/api/new.ts")

@@ -151,3 +151,44 @@ def test_cargo_keeps_the_features_that_ci_tests_with_under_any_profile(tmp_path)
 def test_a_task_named_analyze_is_the_linter_only_if_it_runs_one(tmp_path):
     assert look(tmp_path, {**PYTHON, "Makefile": "analyze:\n\tkiln analyze --limit 1\n"}).runs("lint") == []
     assert look(tmp_path, {**PYTHON, "Makefile": "analyze:\n\truff check .\n"}).runs("lint") == ["make analyze"]
+
+
+@pytest.mark.parametrize(
+    ("given", "offered"),
+    [
+        ("uvx ruff check --fix --unsafe-fixes .", "uvx ruff check ."),
+        ("npm run lint -- --fix", "npm run lint"),
+        ("pre-commit run -a", "pre-commit run -a"),
+    ],
+)
+def test_a_linter_is_offered_without_its_option_to_fix(tmp_path, given, offered):
+    files = {**PYTHON, **NODE, "package.json": package(scripts={"lint": "eslint ."}), "AGENTS.md": guide(given)}
+    assert offered in look(tmp_path, files).runs("lint")
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        "git ls-files | xargs flake8",
+        "flake8 or one file",
+        "flake8 --config=foo.cfg",
+        "black --check",
+        "py -m pytest -q",
+        r"pytest -q tests\unit",
+        "./test.ps1",
+        "A=1 B=2 C=3 D=4 E=5 pytest -q",
+        "make build-in-docker",
+        "make linting",
+        "./bump-tool.sh test",
+    ],
+)
+def test_a_command_that_would_not_check_this_checkout_is_left_out(tmp_path, run):
+    tasks = "build-in-docker:\n\tpython -m build\nlinting:\n\tpytest -m style\n"
+    files = {**PYTHON, "Makefile": tasks, "test.ps1": "", "bump-tool.sh": "", "AGENTS.md": guide(run)}
+    assert [each.run for each in look(tmp_path, files).commands if each.evidence_refs[0].path == "AGENTS.md"] == []
+
+
+def test_a_projects_own_runner_is_judged_by_its_verb(tmp_path):
+    said = "Run `./bin/kiln tests --online`, then `./bin/kiln typecheck`. Never mind `./bin/kiln install`."
+    seen = look(tmp_path, {**PYTHON, "bin/kiln": "#!/bin/sh\n", "AGENTS.md": said})
+    assert (seen.runs("test")[0], seen.runs("typecheck")) == ("./bin/kiln tests --online", ["./bin/kiln typecheck"])

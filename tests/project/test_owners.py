@@ -350,3 +350,16 @@ def test_a_module_called_setup_is_no_manifest():
 def test_a_helper_s_manifest_does_not_outweigh_a_small_c_library():
     files = {**several("a#.c", 3), "data/Project.toml": "", "data/generate.jl": ""}
     assert layout_of(files).surfaces["code"].paths == ["."]
+
+
+def test_code_at_the_root_takes_no_folder_for_a_few_stray_files():
+    root = {"requirements.txt": "", "export.py": "", **several("checks/m#.py"), "web/i18n/pull.py": ""}
+    api = {"api/requirements.txt": "flask", "api/app.py": "app = Flask()"}
+    team = team_of(root | api | under("web", WEB))
+    assert [owner_of(path, team) for path in ("web/src/App.tsx", "checks/m1.py")] == ["web_ui", "server"]
+
+
+def test_a_few_components_among_a_large_librarys_files_are_no_web_ui():
+    samples = several("kiln/report/part#.tsx", 3)
+    assert list(team_of(PYTHON | samples | several("kiln/m#.py", 80))) == ["code"]
+    assert "web_ui" in team_of(PYTHON | samples)

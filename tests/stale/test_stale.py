@@ -79,6 +79,9 @@ GONE = [
 
 FINE = [
     "Always use React.",
+    "Always follow Angular commit conventions, and [my notes](~/notes/node.md).",
+    "```mermaid\nU --> W[Client / packages/ui]\n```",
+    "Run one with `pytest test/e2e/indexs.test.js::adds`.",
     "The suite is in `./test/e2e`, the app in `src/App.jsx`, and rounding in `src/money/round.js`.",
     "Import `money/round`, call `api/v1` and `net/http`, and branch as `fix/login`.",
     "Do not bring back `src/globals.js`, `src/state.js` or `npm run legacy`.",
@@ -280,3 +283,15 @@ def test_any_text_gives_citations_within_its_lines(pieces):
     text = "".join(pieces)
     for citation in find_citations(blocks_of("AGENTS.md", text)):
         assert citation["text"] and 1 <= citation["line"] <= citation["end_line"] <= text.count("\n") + 1
+
+
+def test_a_suggested_script_gets_the_verb_that_npm_needs(tmp_path):
+    files = {"package.json": '{"scripts": {"test:unit": "jest"}}', "libs/ui/package.json": "{}"}
+    (found,) = stale(tmp_path, {**files, "AGENTS.md": "Always run `npm test`."})
+    assert found["remedy"] == "Did you mean `npm run test:unit`?"
+
+
+def test_a_doc_that_was_copied_in_is_not_judged(tmp_path):
+    readme = "# Json\n\nRead [the guide](doc/guide.md).\n"
+    found = stale(tmp_path, {"libs/externals/README.md": readme, "libs/ui/README.md": readme})
+    assert [each["path"] for each in found] == ["libs/ui/README.md"]

@@ -28,7 +28,7 @@ _PATH = r"(?!\.\w+$|\w+\.(?:com|org|io)/)(?:/|(?:\.{1,2}/)*)[\w.\[(][\w.@+()\[\]
 # A line number, an anchor or a test's name; or the rest of a path from its first wildcard or blank.
 _AFTER_PATH = r"(?:::[\w:\[\]-]+|:[\d:,-]+|#[\w-]+|(?<=/)[\w.-]*(?:[*<{$…]|\.\.\.).*)$"
 # A link to another site, to a built page, to a page of the repository's host, or with a blank to fill in.
-_NO_FILE = r"^//|^www\.|\.html$|^(?:\.\./)+(?:tree|blob|raw|wiki|issues|pulls?|releases|actions)/|[:@{}<>$*]"
+_NO_FILE = r"^//|^~|^www\.|\.html$|^(?:\.\./)+(?:tree|blob|raw|wiki|issues|pulls?|releases|actions)/|[:@{}<>$*]"
 _SCOPED_PACKAGE = r"@[\w-]+/[\w-]+\.js"
 _PROMPT = r"^\S*\$ "
 _WORD_WITH_SLASH = r"""(?<![^\s("'=])[\w.@-]+/[^\s"'`,;)|]*"""
@@ -191,7 +191,7 @@ def _in_command(line: str, folder: str) -> Iterator[_Named]:
         elif rest and program in words(WORDS, "runners") and rest.count('"') % 2 == 0:  # Else it ends a quoted line.
             yield _Named("task", command, True, folder)
         for word in re.finditer(_WORD_WITH_SLASH, command) if program not in words(WORDS, "makers") else ():
-            if (path := _as_path(word[0])) not in ("", run):
+            if "::" not in word[0] and (path := _as_path(word[0])) not in ("", run):
                 yield _Named("path", path, False, folder)
         folder = rest if program == "cd" else folder
 
@@ -206,7 +206,7 @@ def _as_path(code: str) -> str:
     if len(code) > _CONTEXT or ("/" not in code and "." not in code):
         return ""
     path = re.sub(_AFTER_PATH, "", code)
-    is_whole = path.count("(") == path.count(")") and "..." not in path
+    is_whole = path.count("(") == path.count(")") and path.count("[") == path.count("]") and "..." not in path
     return path if is_whole and re.fullmatch(_PATH, path) and (path == code or "/" in path[:-1] or "*" in code) else ""
 
 
@@ -270,4 +270,4 @@ def _framework_clues() -> Clues:
 @cache
 def _frameworks() -> re.Pattern[str]:
     names = sorted(load(WORDS)["frameworks"], key=len, reverse=True)
-    return re.compile(rf"(?:{'|'.join(map(re.escape, names))})(?![\w-])")
+    return re.compile(rf"(?:{'|'.join(map(re.escape, names))})(?![\w-]|(?:'s)? (?i:commit|convention|preset))")

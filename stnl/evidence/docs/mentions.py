@@ -90,7 +90,7 @@ def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
             found["", None, True] = Mention(run="", cwd=None, kind=None, forbidden=True, line=block.line)
         if block.kind == "code" or "`" in block.text:
             for step, forbidden, said in _in_code(block) if block.kind == "code" else _in_prose(block):
-                if REDACTED in step.text or not _is_command(step.words[0]) or (not forbidden and _is_chore(step)):
+                if REDACTED in step.text or not _is_command(step.words) or (not forbidden and _is_chore(step)):
                     continue
                 line = block.line + step.line
                 cwd = step.folder or None
@@ -108,12 +108,12 @@ def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
     return list(found.values())
 
 
-def _is_command(word: str) -> bool:
-    program = program_of(word)
+def _is_command(command: list[str]) -> bool:
+    word, program = command[0], program_of(command[0])
     if is_known(program) and not listed(program, "inert"):
         return True
     is_script = word.endswith(".sh") or word.startswith("./") or (word.startswith(_SCRIPT_FOLDERS) and "." not in word)
-    return is_script and name_kind(word) is not None
+    return is_script and any(map(name_kind, command[:2]))
 
 
 def _is_chore(step: Step) -> bool:
@@ -172,7 +172,7 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
     for index in range(1, len(pieces) - 1, 2):
         before, code, after = pieces[index - 1], pieces[index].removeprefix("$ "), pieces[index + 1]
         first = code.partition(" ")[0]
-        if not (first in ("cd", "(cd") or "=" in first or _is_command(first)):
+        if not (first in ("cd", "(cd") or "=" in first or _is_command(code.split(" ", 2))):
             continue
         listed_under_ban = index == 1 and not before and block.lead_in.endswith(":") and _bans(block.lead_in)
         continues_ban = banned and _joins(before)

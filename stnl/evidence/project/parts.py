@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from stnl.evidence.programs.task_names import name_words
 from stnl.evidence.project.detection import ScannedPart
-from stnl.evidence.project.file_index import LAYOUT
+from stnl.evidence.project.file_index import LAYOUT, languages
 from stnl.evidence.project.records import APPS, Part
 from stnl.evidence.records import SurfaceName
 from stnl.repo.paths import basename, depth, join, parent, relative, upwards
@@ -229,12 +229,17 @@ def _is_only_scripts(part: ScannedPart) -> bool:
 
 
 def _top_folders(part: ScannedPart) -> list[str]:
-    """Beside an app, code at the root owns only its own top folders, and scripts not those of other languages."""
+    """Beside an app, code at the root owns the top folders that are mainly its own; scripts, those that are wholly."""
     if part.folder != ".":
         return [part.folder]
     if part.ecosystem == "node":
         return [*part.source_folders(1), *(path for path in part.code.sources if "/" not in path)]
-    return sorted({path.partition("/")[0] for path in part.code.sources})
+    endings, own = tuple(languages()), {*part.code.sources, *part.code.tests}
+
+    def is_own(top: str) -> bool:
+        return sum(1 if path in own else -1 for path in part.files.under(top) if path.endswith(endings)) >= 0
+
+    return sorted(filter(is_own, {path.partition("/")[0] for path in part.code.sources})) or part.source_folders(1)
 
 
 def _test_folder(part: ScannedPart, path: str) -> str:

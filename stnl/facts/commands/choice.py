@@ -22,7 +22,7 @@ from stnl.text.wordlists import words
 # How far each source is trusted. A command's suitability, at most 20, is added to that of its best source.
 _TRUST = {"kit": 1000, "guide": 30, "doc": 18, "ci": 16, "task": 10, "implied": 8, "passing": 2, "script": -6}
 _CONFIRMED, _AT_ROOT, _PER_SURFACE, _OFF_PRODUCT = 3, 8, 3, -12
-_LEAST_SUITABILITY, _FAIR_SUITABILITY, _WORTH_ADDING = -10, 4, 12
+_LEAST_SUITABILITY, _LEAST_OF_BUILD, _FAIR_SUITABILITY, _WORTH_ADDING = -10, 3, 4, 12
 _MAX_PER_KIND, _MAX_VARIANTS, _MAX_EXAMPLES, _MAX_REFS = 6, 2, 2, 3
 
 
@@ -107,7 +107,8 @@ def _is_usable(group: list[Candidate], coverage: Coverage) -> bool:
     if candidate["kind"] == "test":
         return coverage.has_tests(candidate)
     is_meant = any(each["source"] != "passing" for each in group)
-    return is_meant and candidate["suitability"] >= _LEAST_SUITABILITY and not coverage.is_off_product(candidate)
+    least = _LEAST_OF_BUILD if candidate["kind"] == "build" else _LEAST_SUITABILITY
+    return is_meant and candidate["suitability"] >= least and not coverage.is_off_product(candidate)
 
 
 def _ranked(groups: list[list[Candidate]], coverage: Coverage) -> list[list[Candidate]]:

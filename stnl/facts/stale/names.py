@@ -32,7 +32,7 @@ def is_local(path: str) -> bool:
 
 def is_current(doc_path: str, rank: int) -> bool:
     """Decisions, plans and reports speak of their own day, and a copy of its source."""
-    is_copy = doc_path.startswith(tuple(words(WORDS, "copied")))
+    is_copy = any(f"/{folder}/" in f"/{doc_path}" for folder in words(WORDS, "copied"))
     return rank <= _LAST_CURRENT and not is_copy and words(WORDS, "dated").isdisjoint(doc_path.lower().split("/"))
 
 

@@ -56,7 +56,8 @@ class Tasks:
         may_be_plugin = program in words(WORDS, "with_plugins") and not call.has_verb and name.isalpha()
         is_firm = citation["firm"] and (name in KINDS or not may_be_plugin)
         start = re.split(rf"(?<=\s){re.escape(name)}(?!\S)", citation["text"])[0]
-        return (start + name, likely and start + likely) if likely or is_firm else None
+        verb = "run " * bool(listed(program, "verbless") and not call.has_verb)
+        return (start + name, likely and start + verb + likely) if likely or is_firm else None
 
     def _home(self, call: Invocation, entered: str, doc_path: str, tables: dict[str, set[str]]) -> str | None:
         """The folder whose tasks the command means."""

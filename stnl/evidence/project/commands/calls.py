@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stnl.evidence.programs.invocation import Invocation, parse_invocation
 from stnl.evidence.programs.known import WORDS, Phrase, is_known, listed, matching, operands, program_of, valued_options
-from stnl.evidence.programs.task_names import name_hazard
+from stnl.evidence.programs.task_names import name_hazard, name_kind, task_words
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.effects import by_name, combined, nothing, of_tool, run_by, with_arguments
 from stnl.evidence.project.records import Effect, Task
@@ -120,6 +120,9 @@ class Interpreter:
             return Call(nothing(opaque=True), word, args, folder)
         effect = with_arguments(self.effect_of(task) if task else by_name(basename(path)), args)
         missing = "" if path in self.tree.file_set or _is_installed(word) else f"there is no `{word}`"
+        if args and args[0] in words(WORDS, "name.usual") and len(task_words(path)) < 2 and not name_kind(path):
+            verb, *args = args  # Of the project's own runner, as in `./x test`.
+            return Call(with_arguments(by_name(verb), args), "script", args, folder, (path, verb), missing=missing)
         return Call(effect, "script", args, folder, (path,), (task,) if task else (), missing)
 
     def _runner(self, program: str, args: list[str], folder: str, depth: int) -> Call:

@@ -40,7 +40,7 @@ def kind_of(call: Call) -> CommandKind | None:
     is_believed = call.effect["opaque"] and is_clear
     if named in done or is_believed or (named != "test" and _is_usual(name)):
         return as_kind(named)
-    return done[0] if done else None
+    return done[0] if done and (named != "lint" or done[0] not in ("test", "build")) else None
 
 
 def suitability_of(call: Call, kind: CommandKind, step: Step) -> int:
@@ -112,11 +112,11 @@ def picks_one_file(call: Call) -> bool:
 
 def paths_given(call: Call) -> list[str]:
     """The operands that are surely paths. One after a long option may be a file that is yet to be written."""
-    free = operands(call.program, call.args)
+    free, only_paths = operands(call.program, call.args), listed(call.program, "takes_paths")
     return [
         arg.removesuffix("...")
         for before, arg in zip(["", *call.args], call.args, strict=False)
-        if arg in free and "/" in arg and set(arg).isdisjoint("*{=:@,")
+        if arg in free and ("/" in arg or (only_paths and before[:1] != "-")) and set(arg).isdisjoint("*{=:@,")
         if not before.startswith("--") or before in words(WORDS, "flag.bare")
     ]
 

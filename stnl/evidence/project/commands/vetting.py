@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from stnl.evidence.programs.known import HAZARDS, WORDS, ecosystem_of, listed
 from stnl.evidence.programs.task_names import name_hazard, name_limit, name_words
+from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.calls import Call, Interpreter
 from stnl.evidence.project.commands.effects import with_arguments
 from stnl.evidence.project.commands.spelling import launched, with_flag
@@ -24,6 +25,7 @@ from stnl.evidence.project.file_index import sources_of
 from stnl.evidence.project.records import Candidate, Effect, Part, Project
 from stnl.evidence.records import CommandKind
 from stnl.repo.paths import join, upwards, within
+from stnl.shell.commands import TABLE
 from stnl.shell.steps import Step
 from stnl.shell.writes import is_dry_run
 from stnl.text.invisible import find_invisible
@@ -32,9 +34,12 @@ from stnl.text.secrets import REDACTED, find_secret
 from stnl.text.wordlists import words
 
 MAX_LENGTH = 240
+_MAX_SETTINGS = 4
 
 # What a reader is to fill in: `<file>`, `[name]`, `{module}`, `path/to/x`, `TASK_KEY`.
-_PLACEHOLDER = r"<[^<>]+>|(?<= )\[[^\[\]]+\]|(?<!\$)\{[^{},]+\}|path/to|(?<=[ :/])[A-Z]{2,}(?:_[A-Z]+)+(?![=\w])"
+_PLACEHOLDER = (
+    r"<[^<>]+>|(?<= )\[[^\[\]]+\]|(?<!\$)\{[^{},]+\}|path/to|\bfoo\b|(?<=[ :/])[A-Z]{2,}(?:_[A-Z]+)+(?![=\w])"
+)
 
 
 class Origin(NamedTuple):
@@ -72,10 +77,14 @@ class Vetter:
         call = self.interpreter.call(step.words, cwd)
         call = call._replace(effect=with_arguments(call.effect, step.settings))
         kind = label or kind_of(call)
+        if kind == "lint" and not label and (reporting := self._reporting(step, cwd, call)):
+            return self.vet(reporting, cwd, origin)
         is_example = not label and kind == "test" and _shows_one_test(step, call, origin)
-        is_partial = not label and (_has_blanks(step.text) or (picks_one_file(call) and origin.source != "implied"))
+        is_partial = not label and (_is_incomplete(step) or (picks_one_file(call) and origin.source != "implied"))
         is_idle = not label and kind in ("test", "build") and is_dry_run(step)
         if kind is None or is_idle or (is_partial and not is_example):
+            return None
+        if not label and _is_for_one_machine(step):
             return None
         refusal = self._refusal(step, cwd, call)
         if not refusal and (missing := call.missing or self._lacking(call, kind, origin, is_example)):
@@ -110,6 +119,15 @@ class Vetter:
             path=origin.path,
             line=origin.line,
         )
+
+    def _reporting(self, step: Step, cwd: str, call: Call) -> Step | None:
+        """A linter's command without the options that make it rewrite files, if it has any."""
+        if not call.effect["fixes"]:
+            return None
+        options = words(TABLE, "fix_flags") | words(WORDS, "flag.with_fixes")
+        text = " ".join(word for word in step.text.split(" ") if word not in options).removesuffix(" --")
+        plain = step._replace(text=text, words=written_steps(text)[-1].words)
+        return None if self.interpreter.call(plain.words, cwd).effect["fixes"] else plain
 
     def _has_loose(self, ecosystem: str) -> bool:
         """Whether the ecosystem has code but no manifest anywhere, as a folder of Python scripts does."""
@@ -204,6 +222,17 @@ def holds_secret(step: Step) -> bool:
     )
     text = step.text
     return named or by_option or REDACTED in text or find_secret(text) is not None or find_invisible(text) is not None
+
+
+def _is_incomplete(step: Step) -> bool:
+    return step.words[0] == "xargs" or _has_blanks(step.text)
+
+
+def _is_for_one_machine(step: Step) -> bool:
+    """Whether it is spelled for Windows, or set up for one cell of a CI matrix."""
+    is_for_windows = step.words[0] == "py" or step.words[0].endswith((".ps1", ".bat", ".cmd", ".exe"))
+    has_backslash = "\\" in step.text and re.search(r"(?:^| )[\w.-]+\\\w", step.text)
+    return bool(is_for_windows or has_backslash or len(step.settings) > _MAX_SETTINGS)
 
 
 @lru_cache(maxsize=4096)

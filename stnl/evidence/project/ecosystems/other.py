@@ -9,6 +9,8 @@ from stnl.evidence.project.parts import is_sizable
 from stnl.repo.paths import parent
 from stnl.text.wordlists import words
 
+# Browser code that is this many times smaller than what the manifests describe is a sample or a report.
+_STRAY_RATIO = 20
 # A small C project may have just one program for its tests.
 _TEST_PROGRAM = r"(?:(?<!la|at)(?<!con|pro)tests?|\bsmoke)\.c(?:c|pp)?$"
 _SWITCH = r"\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_)?TEST(?:S|ING)?"
@@ -49,7 +51,7 @@ def _detect_clients(part: ScannedPart) -> None:
             and files.claimed.isdisjoint(files.under(folder))
         ):
             part.add_surface("web_ui", f"{page} is a web page", page, [folder])
-    if len(for_web := part.sources_ending("web_sources")) > 2:
+    if len(for_web := part.sources_ending("web_sources")) > max(len(files.claimed) // _STRAY_RATIO, 2):
         part.add_surface("web_ui", f"{for_web[0]} is code for a browser", for_web[0], {parent(min(for_web, key=len))})
 
 
