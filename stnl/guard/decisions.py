@@ -62,7 +62,7 @@ class Judge:
         return None if is_open else refusals.not_owner(self.name, path, str(owner))
 
     def _is_common(self, path: str) -> bool:
-        """Where coders share a Node package, a module that has only the package's owner may be either's type or test."""
+        """Where coders share a Node package, a module that no nearer path claims may be either's type or test."""
         owners, home = self.policy["owners"], path.endswith(_MODULES) and files.package_of(self.root, path)
         if not home or owner_among(path, {**owners, home: self.name}) != self.name:
             return False

@@ -177,6 +177,8 @@ def test_a_linter_is_offered_without_its_option_to_fix(tmp_path, given, offered)
         r"pytest -q tests\unit",
         "./test.ps1",
         "A=1 B=2 C=3 D=4 E=5 pytest -q",
+        "PYTHONPATH=/opt/ci/lib pytest -q",
+        "pytest --scan",
         "make build-in-docker",
         "make linting",
         "./bump-tool.sh test",
@@ -192,3 +194,9 @@ def test_a_projects_own_runner_is_judged_by_its_verb(tmp_path):
     said = "Run `./bin/kiln tests --online`, then `./bin/kiln typecheck`. Never mind `./bin/kiln install`."
     seen = look(tmp_path, {**PYTHON, "bin/kiln": "#!/bin/sh\n", "AGENTS.md": said})
     assert (seen.runs("test")[0], seen.runs("typecheck")) == ("./bin/kiln tests --online", ["./bin/kiln typecheck"])
+
+
+@pytest.mark.parametrize(("licence", "runs"), [("COPYING", []), ("NOTES", ["npm test @ lib/zip-1.5.7"])])
+def test_another_projects_unpacked_release_has_no_commands(tmp_path, licence, runs):
+    copied = {f"lib/zip-1.5.7/{path}": text for path, text in (NODE | several("src/m#.ts") | {licence: ""}).items()}
+    assert look(tmp_path, several("src/m#.c", 30) | copied).runs("test") == runs

@@ -73,7 +73,8 @@ class Index:
         if len(found) != 1 or "/vendor/" in f"/{found[0]}":
             return ""
         is_near = found[0].endswith("/".join(parts[-2:])) or within(found[0], parent(tail))
-        return found[0] if suffix(tail) or is_near else ""
+        is_telling = suffix(tail) and _stem(parts[-1]).lower() not in words(WORDS, "common_names")
+        return found[0] if is_telling or is_near else ""
 
     def renamed(self, path: str) -> str:
         """The same path with a near name for its first missing part, if that leads to something."""

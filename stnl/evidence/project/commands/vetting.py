@@ -229,10 +229,10 @@ def _is_incomplete(step: Step) -> bool:
 
 
 def _is_for_one_machine(step: Step) -> bool:
-    """Whether it is spelled for Windows, or set up for one cell of a CI matrix."""
+    """Whether it is spelled for Windows, or set up for one runner's folders or one cell of a CI matrix."""
     is_for_windows = step.words[0] == "py" or step.words[0].endswith((".ps1", ".bat", ".cmd", ".exe"))
-    has_backslash = "\\" in step.text and re.search(r"(?:^| )[\w.-]+\\\w", step.text)
-    return bool(is_for_windows or has_backslash or len(step.settings) > _MAX_SETTINGS)
+    has_own_path = re.search(r"(?:^| )[\w.-]+\\\w|[ =]/(?:usr/lib|opt|home|Users)/", step.text)
+    return bool(is_for_windows or has_own_path or len(step.settings) > _MAX_SETTINGS)
 
 
 @lru_cache(maxsize=4096)
