@@ -74,7 +74,7 @@ GONE = [
     ("From the repo root, run `make vet`.", "dead-command", "make vet", None),
     ("Start from [the handlers](./src/routes/).", "dead-path", "./src/routes/", None),
     ("Themes are in `web/theme/light`.", "dead-path", "web/theme/light", "web/src/theme/light"),
-    ("Export it from `src/money/parts/index.js`.", "dead-path", "src/money/parts/index.js", None),
+    ("Cases are in `src/money/index.test.js`.", "dead-path", "src/money/index.test.js", None),
     ("Always keep state in Redux.", "dead-framework", "Redux", None),
 ]
 
