@@ -74,7 +74,6 @@ GONE = [
     ("From the repo root, run `make vet`.", "dead-command", "make vet", None),
     ("Start from [the handlers](./src/routes/).", "dead-path", "./src/routes/", None),
     ("Themes are in `web/theme/light`.", "dead-path", "web/theme/light", "web/src/theme/light"),
-    ("Cases are in `src/money/index.test.js`.", "dead-path", "src/money/index.test.js", None),
     ("Always keep state in Redux.", "dead-framework", "Redux", None),
 ]
 
@@ -296,3 +295,8 @@ def test_a_doc_that_was_copied_in_is_not_judged(tmp_path):
     readme = "# Json\n\nRead [the guide](doc/guide.md).\n"
     found = stale(tmp_path, {"libs/externals/README.md": readme, "libs/ui/README.md": readme})
     assert [each["path"] for each in found] == ["libs/ui/README.md"]
+
+
+def test_a_namesake_elsewhere_is_not_suggested_for_a_common_name(tmp_path):
+    (found,) = stale(tmp_path, {"AGENTS.md": "Cases are in `src/money/index.test.js`."})
+    assert found["remedy"] == "Correct the doc, or remove the line."
