@@ -10,13 +10,14 @@ import numpy
 from stnl.evidence.docs.ranking.features import STEM, Group
 
 # For each grade: the chance to aim for, and how much the example counts.
-GRADES = {"0": (0.0, 1.1), "1": (0.23, 1.0), "2": (0.8, 1.15), "3": (1.0, 2.0)}
+GRADES = {"0": (0.0, 1.4), "1": (0.1, 1.0), "2": (0.8, 1.0), "3": (1.0, 2.6)}
 # A word that fewer repositories use would only teach the model who they are.
 LEAST_REPOSITORIES = 4
-# Smaller weights are left out: they change little, and every build must load the rest.
-LEAST_WEIGHT = 12
-PENALTY = 3.0
-STEPS = 500
+# Every build loads the weights, so only those are kept that move the scores of all examples most.
+MOST_WEIGHTS = 11_000
+RARE = 20_000
+PENALTY = 6.0
+STEPS = 400
 # Where a word shares a weight with the others of its kind, and how much that weight counts.
 KIND_SHARES = {"": 0.7, "; ": 1.0, "heading:": 1.4, "lead:": 1.0, "path:": 1.4, "outline:": 1.0}
 
@@ -38,10 +39,12 @@ def fit(data: list[Example]) -> dict[str, int]:
         parts.setdefault(name, {}).update(shares)
     column = {part: at for at, part in enumerate(sorted({part for each in parts.values() for part in each}))}
     cells: list[tuple[int, int, float]] = []
+    use: Counter[str] = Counter()
     for row, each in enumerate(data):
         values: dict[int, float] = {}
         for share, names in each.around + each.own:
             for name in sorted(filter(parts.__contains__, names)):
+                use[name] += share**2
                 for part, times in parts[name].items():
                     values[column[part]] = values.get(column[part], 0) + share * times / 100
         cells += [(row, *cell) for cell in values.items()]
@@ -50,7 +53,9 @@ def fit(data: list[Example]) -> dict[str, int]:
         name: round(100 * sum(solved[column[part]] * times for part, times in each.items()))
         for name, each in parts.items()
     }
-    return {name: weight for name, weight in weights.items() if abs(weight) >= LEAST_WEIGHT}
+    # A word of a kind stays even if no example has it.
+    ranked = sorted(weights, key=lambda name: (-(weights[name] ** 2) * (use[name] + RARE * (name in kinds)), name))
+    return {name: weights[name] for name in ranked[:MOST_WEIGHTS] if weights[name]}
 
 
 def _kinds() -> dict[str, dict[str, float]]:

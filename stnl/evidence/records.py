@@ -29,8 +29,8 @@ MINOR_RANK = 4
 # Stands where long code or a list is left out of a quote.
 CUT = "[…]"
 # The score from which a statement is quoted, and that from which its section is worth pointing to.
-QUOTED = -30
-SURE = 65  # The one that counts where maintainers have told agents what matters.
+QUOTED = -40
+SURE = 105  # From here on it is quoted even where maintainers have told agents what matters.
 NOTED = -135
 
 

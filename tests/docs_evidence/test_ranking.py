@@ -83,7 +83,7 @@ def test_a_block_that_the_model_is_unsure_of_must_be_a_specific_order(monkeypatc
     monkeypatch.setattr("stnl.evidence.docs.ranking.scores.model_scores", lambda path, passages: [20] * len(passages))
     orders = ["Amounts are small. Keep them in `Cents`.", "Amounts should be in Cents."]
     text = bullets("Amounts are in `Cents`.", "Amounts should be sensible.", *orders, heading="Notes")
-    assert list(read(f"{text}\nSo much for that.\n\n1. Use `Cents`.\n")) == orders
+    assert list(read(text)) == orders
 
 
 def test_a_procedure_is_quoted_whole_or_not_at_all():

@@ -29,9 +29,9 @@ def quoted(repo):
         ("docs/development/logging.md", MANUAL, 12),
         ("docs/widget-conventions.md", {}, 12),
         ("docs/widgets.md", {}, 3),
-        ("docs/protocol/widgets.md", {}, 0),
+        ("docs/protocol/widgets.md", {}, 3),
         ("docs/adr/0001-widgets.md", MANUAL, 3),
-        ("docs/development/widgets.md", {}, 0),
+        ("docs/development/widgets.md", {}, 3),
         ("docs/rules/no-widgets.md", {f"docs/rules/no-part{'s' * at}.md": "# No\n" for at in range(12)}, 0),
         ("backend/plugins/kit/docs/style.md", {}, 0),
         ("templates/docs/rules.md", {}, 0),
@@ -63,6 +63,24 @@ def test_no_doubtful_doc_floods_a_file(tmp_path, path, others, count):
 )
 def test_a_docs_own_text_is_evidence(tmp_path, path, text, others, count):
     specialize(tmp_path, {path: text, **others}, settings='outputs = ["rules"]\n')
+    assert quoted(tmp_path) == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("docs/widgets.md", 2), ("docs/development/widgets.md", 1)])
+def test_a_doc_on_one_task_gives_only_its_surest_blocks(tmp_path, monkeypatch, path, count):
+    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages: [150, 149][: len(passages)])
+    specialize(tmp_path, {path: bullets(*ORDERS[:2], heading="Saving")})
+    assert quoted(tmp_path) == count
+
+
+@pytest.mark.parametrize(("copies", "count"), [(3, 3), (4, 0)])
+def test_what_many_readmes_repeat_is_not_quoted(tmp_path, copies, count):
+    files = {
+        f"backend/part{at}/{name}": text
+        for at in range(copies)
+        for name, text in [("README.md", bullets(ORDERS[0])), ("a.py", "")]
+    }
+    specialize(tmp_path, files)
     assert quoted(tmp_path) == count
 
 

@@ -9,6 +9,8 @@ from stnl.evidence.docs.vocabulary import vocabulary, words_of
 if TYPE_CHECKING:
     from stnl.evidence.docs.passages import Passage
 
+_ORDER = r"(?i)(?:don['’]t|do not|never|always|avoid|prefer|nunca|sempre|não|evite|prefira) |use `"
+
 
 def heading_tags(passage: "Passage") -> frozenset[str]:
     """What the nearest heading, or a short lead-in, declares."""
@@ -23,6 +25,12 @@ def permits(passage: "Passage") -> bool:
 def turns_around(heading: str) -> bool:
     """Whether it forbids or rules out what is listed under it."""
     return not _heading_tags(heading, "").isdisjoint({"ban", "non-goal"})
+
+
+@lru_cache(maxsize=64)
+def is_an_order(headings: tuple[str, ...]) -> bool:
+    """The nearest one is itself a rule, as "Don't use mocks" is."""
+    return bool(headings and re.match(_ORDER, plain_title(headings[-1])))
 
 
 def is_aside(heading: str) -> bool:

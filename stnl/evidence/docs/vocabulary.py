@@ -32,6 +32,11 @@ def words_of(text: str) -> list[str]:
     return [word if word.isascii() else _unaccented(word) for word in words]
 
 
+def clauses_of(text: str) -> list[str]:
+    """The same, with `;` before each sentence and line too."""
+    return words_of(f";{text}".replace(". ", ";").replace("\n", ";"))
+
+
 @lru_cache(maxsize=8192)
 def _unaccented(word: str) -> str:
     """Short words keep their accent, which is all that tells "é" from "e" and "só" from "so"."""

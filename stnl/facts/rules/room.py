@@ -7,7 +7,7 @@ from stnl.facts.rules.scoping import Scope
 from stnl.repo.paths import upwards
 
 # Characters for one path, and the part of them that only the rules for the whole repository may take.
-ROOM = 9300
+ROOM = 9500
 _KEPT_FOR_GENERAL = 2000
 # The index of the whole repository has room of its own, and more where quotes leave it. A folder's takes from theirs.
 _KEPT_FOR_INDEX, GENERAL_INDEX_ROOM, FOLDER_INDEX_ROOM = 1200, 1900, 400

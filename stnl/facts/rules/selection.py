@@ -14,7 +14,7 @@ from stnl.facts.owners import is_doc
 from stnl.facts.rules.room import Room
 from stnl.facts.rules.scoping import Scope, Scoper
 from stnl.facts.rules.selectors import Selectors
-from stnl.facts.rules.standing import Standings, is_declared
+from stnl.facts.rules.standing import Standings
 from stnl.facts.rules.wording import pieces
 from stnl.text.quoting import quotable
 
@@ -24,10 +24,12 @@ if TYPE_CHECKING:
 _COMPANIONS = ("documented_exception", "project_example")
 # Characters of agent files that apply to a scope.
 _ENOUGH_INSTRUCTIONS = 1500
-_ENOUGH_QUOTES = 25
-_LEAST_IN_A_GUIDE = 0
-# Guides and READMEs are largely on process and use. In these docs, a block that scores less than SURE is mostly a rule.
-_ON_THE_CODE, _FAIR = ("rules", "internal", "page"), 10
+# The score that a block needs. READMEs are largely on use, and decisions on their own day.
+_BAR_OF_GENRE, _BAR = {"rules": -10, "readme": 80, "decision": 80}, 0
+# It is higher beside agent files, and lower for each doubling of the sure blocks in the same doc.
+_BESIDE_INSTRUCTIONS, _IN_COMPANY, _MOST_COMPANY = 70, 12, 4
+# Where room is short, this many characters cost a block one point.
+_CHARACTERS_A_POINT = 4
 _MAX_COMPANIONS = 12
 _MARKUP = 8
 
@@ -104,7 +106,9 @@ def select(
 def _order(draft: Draft) -> tuple[bool, bool, int, str, str]:
     """No rule of a feature passes one of the core."""
     is_minor = draft.doc["rank"] >= MINOR_RANK and draft.doc["genre"] != "decision"
-    return not draft.pinned, is_minor, -draft.statement["score"], draft.doc["path"], draft.statement["text"]
+    text = draft.statement["text"]
+    worth = draft.statement["score"] - len(text) // _CHARACTERS_A_POINT
+    return not draft.pinned, is_minor, -worth, draft.doc["path"], text
 
 
 def _accompanying(drafts: list[Draft], companions: list[Draft]) -> Iterator[Draft]:
@@ -153,8 +157,8 @@ class _Selection:
         taken = self._taken[path]
         if needs_room and not draft.is_placed and (reason := self._standings.why_not(draft.doc, statement, taken)):
             return f"{reason} {_PIN}"
-        if needs_room and (reason := self._why_too_weak(draft)):
-            return f"{reason} a block with this score goes to the index. {_PIN}"
+        if needs_room and statement["score"] < SURE and statement["score"] < (bar := self._bar(draft)):
+            return f"In this doc and at these paths, a block that scores under {bar} goes to the index. {_PIN}"
         parts = {
             (scope.name, path): len(path + draft.doc["title"]) + _MARKUP,
             (scope.name, path, statement["anchor"]): len(" › ".join(statement["headings"][-3:])) + _MARKUP,
@@ -174,26 +178,14 @@ class _Selection:
         self._opened.update(parts)
         return ""
 
-    def _why_too_weak(self, draft: Draft) -> str:
+    def _bar(self, draft: Draft) -> int:
         """An unsure block needs company, and too little else to be said."""
-        statement, scope, genre = draft.statement, draft.scope, draft.doc["genre"]
-        points, is_in_company = statement["score"], (scope.name, statement["lead"]) in self._opened
-        is_in_company &= statement["listed"] > 1
-        if (
-            genre in ("guide", "template")
-            and points < _LEAST_IN_A_GUIDE
-            and not (is_in_company or is_declared(statement))
-        ):
-            return "A guide is largely on process, so"
-        if points >= (_FAIR if genre in _ON_THE_CODE else SURE):
-            return ""
-        if self._is_instructed(scope):
-            return "The agent files say enough here, so"
-        if self._taken.total() >= _ENOUGH_QUOTES:
-            return f"{_ENOUGH_QUOTES} better blocks are quoted, so"
-        if statement["listed"] > 1 and not is_in_company:
-            return "No item of its list is sure, so"
-        return "Nothing better is quoted of its doc, so" * (points < 0 and not self._taken[draft.doc["path"]])
+        statement = draft.statement
+        if statement["listed"] > 1 and (draft.scope.name, statement["lead"]) not in self._opened:
+            return SURE  # One unsure item of a list would stand for all of it.
+        company = min(sum(each["score"] >= SURE for each in draft.doc["statements"]).bit_length(), _MOST_COMPANY)
+        bar = _BAR_OF_GENRE.get(draft.doc["genre"], _BAR) - _IN_COMPANY * company
+        return min(bar + _BESIDE_INSTRUCTIONS * self._is_instructed(draft.scope), SURE)
 
     def _has_enough(self, scope: Scope) -> bool:
         around = set(wider(scope.globs[0] if scope.globs else "**"))

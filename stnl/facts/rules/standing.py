@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
 
 _LEAST_CITED = 2
+_MOST_COPIES = 3
 _FEW, _MANY = 12, 40
 _CLOSING_TITLE = (
     r"(?i)\W*(?:please )?(?:do not|don['’]t|never) (?:touch|edit|modify|change)"
@@ -53,7 +54,7 @@ _GUIDE = Standing(1_000_000, QUOTED, "")
 _ON_A_PRACTICE = Standing(12, QUOTED, "Its doc is on one subject, and 12 better blocks of it are quoted.")
 _ON_A_PART = Standing(3, QUOTED, "Its doc is on one part or task, and 3 better blocks of it are quoted.")
 _FOR_USERS_TOO = Standing(3, SURE, f"Its doc may be for users, so only 3 blocks from {SURE} up are quoted.")
-_FOR_ONE_TASK = Standing(0, SURE, "Its doc is on one part or task, and is to be read whole.")
+_FOR_ONE_TASK = Standing(3, 150, "Its doc is on one task, so only 3 blocks from 150 up are quoted.")
 _UNPLACED = Standing(0, SURE, "Nothing shows that its doc binds changes to this repository's code.")
 
 
@@ -70,6 +71,8 @@ class Standings:
         """`taken` blocks of the doc are quoted so far."""
         if ON_PROSE in statement["subjects"]:
             return "Its doc seems to be on writing, and doesn't say which files it is for."
+        if doc["genre"] == "readme" and self._copies[statement["text"]] > _MOST_COPIES:
+            return "Many READMEs hold the same words."
         standing = self._of_doc(doc["path"])
         if standing is _FOR_USERS_TOO and _readers(statement) == {"users"}:
             return "Its section is for users."
@@ -95,7 +98,7 @@ class Standings:
         if standing is _ON_A_PRACTICE or (standing is _UNPLACED and self._is_elsewhere(doc)):
             return False
         # Deeper down, they are the rules of one endpoint or step.
-        if statement["declared"] or (len(statement["headings"]) <= 1 and is_declared(statement)):
+        if statement["declared"] or (len(statement["headings"]) <= 1 and _is_declared(statement)):
             return True
         return doc["genre"] == "readme" and "contributors" in _readers(statement)
 
@@ -161,6 +164,11 @@ class Standings:
         }
 
     @cached_property
+    def _copies(self) -> Counter[str]:
+        readmes = (doc for doc in self._docs.values() if doc["genre"] == "readme")
+        return Counter(each["text"] for doc in readmes for each in doc["statements"])
+
+    @cached_property
     def _manuals(self) -> set[str]:
         counts = Counter(shelf_of(path) for path, doc in self._docs.items() if doc["genre"] == "manual")
         return {shelf for shelf, count in counts.items() if count * _FEW > self._pages[shelf]}
@@ -192,7 +200,7 @@ def _readers(statement: Statement) -> set[str]:
     return {tag for heading in statement["headings"] for tag in _tags("readers", heading)}
 
 
-def is_declared(statement: Statement) -> bool:
+def _is_declared(statement: Statement) -> bool:
     """Its heading or lead-in is just "Rules" or the like."""
     return any("sure" in _tags("headings", label) for label in [*statement["headings"][-1:], statement["lead"][:40]])
 

@@ -14,7 +14,7 @@ from stnl.evidence.docs.ranking.features import Group, of_doc, of_passage, of_pl
 # Each line is a weight and the features that have it, with tabs between them.
 WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "weights.txt")
 # Even a list of rules holds introductions and remarks, so what a place adds beyond this counts for a third.
-_GOOD_PLACE = -50
+_GOOD_PLACE = 0
 
 
 def model_scores(path: str, passages: list[Passage]) -> list[int]:
