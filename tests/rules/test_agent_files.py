@@ -28,6 +28,7 @@ FOLDERS = {
         ("backend/app/blog/AGENTS.md", "", {"claude", "vscode", "cursor", "opencode"}),
         ("CLAUDE.md", "", {"claude", "vscode"}),
         ("GEMINI.md", "", {"gemini", "vscode"}),
+        ("AGENT.md", "", set()),
         (".claude/rules/a.md", "", {"claude", "vscode"}),
         (".cursor/rules/a.mdc", "---\nalwaysApply: true\n---\n", {"cursor"}),
         (".github/instructions/a.instructions.md", "---\napplyTo: '**'\n---\n", {"vscode"}),

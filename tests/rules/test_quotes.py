@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from stnl.evidence.records import QUOTED, SURE
+from stnl.evidence.records import SURE
 from stnl.facts.rules.room import GENERAL_INDEX_ROOM, ROOM
 from stnl.team.rule_table import CONDITION
 from tests.docs_evidence.helpers import FULL_STACK, bullets, claims, loaded, rule_files, specialize
@@ -12,7 +12,6 @@ from tests.support import append, changed, edit, example, rules, stnl, write
 
 RULE = "Never call `retry()` from a handler."
 MANY = [f"Always check limit {number} of the `quota` table before saving a row." for number in range(400)]
-BORDERLINE = [f"Handlers should use `load()` rather than {what}." for what in ("the store", "`db`", "a query")]
 EVERY = [
     "backend/app/main.py",
     "backend/migrations/0001_start.py",
@@ -20,14 +19,6 @@ EVERY = [
     "frontend/src/App.tsx",
 ]
 BACKEND, (_, MIGRATION, TEST, FRONTEND) = EVERY[:3], EVERY
-
-
-@pytest.fixture
-def borderline(monkeypatch):
-    def scores(_, passages):
-        return [SURE - 1 if each.text in BORDERLINE else 150 for each in passages]
-
-    monkeypatch.setattr("stnl.evidence.docs.document.scores", scores)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +41,16 @@ def borderline(monkeypatch):
         ("CONTRIBUTING.md", bullets(RULE, heading="Testing"), [TEST]),
         ("CONTRIBUTING.md", "## Testing\n\n#" + bullets(RULE), EVERY),
         ("CONTRIBUTING.md", bullets("Never `retry()` a test in a pull request.", heading="Testing"), EVERY),
+        ("CONTRIBUTING.md", bullets("New routes must have a test that calls `retry()`.", heading="Testing"), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Test"), EVERY),
+        ("CONTRIBUTING.md", bullets(RULE, heading="Markdown"), []),
+        ("CONTRIBUTING.md", bullets("In Python code, never call `retry()`."), BACKEND),
+        ("README/STYLE.md", bullets(RULE), EVERY),
+        ("docs/README-style.md", bullets(RULE), EVERY),
+        ("docs/adr/README.md", bullets(RULE), []),
+        ("docs/coders/README.md", bullets(RULE), []),
+        ("docs/coders/README.md", f"See `{'`, `'.join(EVERY)}`.\n\n{bullets(RULE)}", EVERY),
+        ("backend/app/docs/README.md", f"See `{'`, `'.join(EVERY)}`.\n\n{bullets(RULE)}", BACKEND[:1]),
         ("CONTRIBUTING.md", bullets(RULE, heading="Mock services"), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Linting and testing"), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Rust"), []),
@@ -231,30 +231,46 @@ def test_a_list_that_is_quoted_in_part_says_so(tmp_path):
     assert f"  - {MANY[14]}\n  - […]\n" in loaded(tmp_path)
 
 
-def test_beside_many_better_rules_a_borderline_block_goes_to_the_index(tmp_path, borderline):
-    before = claims(tmp_path, {**FULL_STACK, "docs/development.md": bullets(*BORDERLINE, heading="Rules")})
-    after = claims(tmp_path, {"frontend/CONTRIBUTING.md": bullets(*MANY[:30])})
-    weak = [text for text, claim in before.items() if claim["priority"] < SURE]
-    assert weak and all(before[text]["shown_in"] and "index" in after[text]["notes"] for text in weak)
-
-
-@pytest.mark.parametrize(
-    ("scores", "listed", "count"), [((SURE, 10), 2, 2), ((40, 10), 2, 0), ((40, -10), 0, 2), ((-5, -10), 0, 0)]
-)
-def test_an_unsure_block_needs_company(tmp_path, monkeypatch, scores, listed, count):
-    text = "## Rules\n\n" + ("In a job:\n\n" if listed else "") + "".join(f"- {rule * 5}\n" for rule in MANY[:3])
+@pytest.mark.parametrize(("scores", "count"), [((SURE, 10), 2), ((SURE - 1, 10), 0)])
+def test_an_unsure_item_needs_a_sure_one_in_its_list(tmp_path, monkeypatch, scores, count):
+    text = "## Rules\n\nIn a job:\n\n" + "".join(f"- {rule * 5}\n" for rule in MANY[:3])
     monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages: [*scores, -300][: len(passages)])
     specialize(tmp_path, {"CONTRIBUTING.md": text})
     assert loaded(tmp_path).count("- Always check") == count
 
 
 @pytest.mark.parametrize(
-    ("path", "heading", "count"), [("HACKING.md", "Jobs", 1), ("HACKING.md", "Rules", 2), ("STYLE.md", "Jobs", 2)]
+    ("path", "sure", "instructions", "bar"),
+    [
+        ("HACKING.md", 0, 0, 0),
+        ("HACKING.md", 1, 0, -12),
+        ("HACKING.md", 3, 0, -24),
+        ("STYLE.md", 0, 0, -10),
+        ("backend/app/README.md", 0, 0, 80),
+        ("docs/adr/0001-limits.md", 0, 0, 80),
+        ("HACKING.md", 0, 50, 70),
+        ("HACKING.md", 20, 50, 22),
+        ("backend/app/README.md", 0, 50, SURE),
+    ],
 )
-def test_a_guide_needs_a_higher_score_than_a_doc_of_rules(tmp_path, monkeypatch, path, heading, count):
-    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages: [150, QUOTED][: len(passages)])
-    specialize(tmp_path, {path: bullets(*MANY[:2], heading=heading)})
-    assert loaded(tmp_path).count("- Always check") == count
+def test_the_score_that_a_block_needs(tmp_path, monkeypatch, path, sure, instructions, bar):
+    points = [bar, bar - 1, *[SURE] * sure]
+    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages: points[: len(passages)])
+    files = {
+        path: bullets(*MANY[: len(points)], heading="Jobs"),
+        "CLAUDE.md": "The shop sells parcels to all.\n" * instructions,
+    }
+    found = claims(tmp_path, {**FULL_STACK, **files})
+    assert found[MANY[0]]["shown_in"] and f"under {bar} goes to the index" in found[MANY[1]]["notes"]
+
+
+def test_where_room_is_short_a_long_block_must_be_the_better_one(tmp_path, monkeypatch):
+    long = [f"{rule} " * 16 for rule in MANY[:12]]
+    monkeypatch.setattr(
+        "stnl.evidence.docs.document.scores", lambda _, found: [300 if len(each.text) > 100 else 200 for each in found]
+    )
+    specialize(tmp_path, {"CONTRIBUTING.md": bullets(*long, *MANY[100:160])})
+    assert all(rule in loaded(tmp_path) for rule in MANY[100:160])
 
 
 def test_the_open_questions_of_a_stray_page_reach_no_planner(tmp_path):
@@ -263,14 +279,6 @@ def test_the_open_questions_of_a_stray_page_reach_no_planner(tmp_path):
     assert "Should stock" in (planner := tmp_path / ".claude/agents/planner.md").read_text()
     specialize(tmp_path, {"docs/installation.md": "# Installation\n"})
     assert "Should stock" not in planner.read_text()
-
-
-def test_beside_a_full_agent_file_a_borderline_block_goes_to_the_index(tmp_path, borderline):
-    doc = {"docs/development.md": bullets(*BORDERLINE, heading="Rules")}
-    before = claims(tmp_path, {**FULL_STACK, **doc})
-    after = claims(tmp_path, {"AGENTS.md": "The shop sells parcels to people.\n" * 50})
-    weak = [text for text, claim in before.items() if claim["priority"] < SURE]
-    assert weak and all(before[text]["shown_in"] and "index" in after[text]["notes"] for text in weak)
 
 
 def test_a_sign_or_a_longer_sentence_makes_another_rule(tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 
 from stnl.evidence.docs.sources import select_docs
-from stnl.evidence.records import QUOTED, SURE
+from stnl.evidence.records import QUOTED
 from tests.docs_evidence.helpers import bullets, loaded, read, rule_files, specialize
 from tests.support import stnl
 
@@ -15,6 +15,7 @@ RULE = "Never call `retry()` from a handler."
     [
         ("lib/zlib-1.3.1", [], False),
         ("lib/luajit-7152e154", [], False),
+        ("tests/files/filepath-1.5.4", [], False),
         ("lib/parser", ["LICENSE"], False),
         ("src/deps/parser", ["COPYING", "Cargo.toml"], False),
         ("lib/parser", [], True),
@@ -80,6 +81,30 @@ def test_a_rule_that_leans_on_a_doc_that_is_nowhere_is_left_out(tmp_path, is_the
 
 
 @pytest.mark.parametrize(
+    ("cited", "is_quoted"),
+    [
+        ("backend/app/jobs", False),
+        ("interfaces/", False),
+        ("migrations/", True),
+        ("backend/app/reports", True),
+        ("backend/dist/", True),
+        ("tools/call", True),
+    ],
+)
+def test_a_rule_that_sends_the_reader_to_a_missing_folder_is_left_out(tmp_path, cited, is_quoted):
+    rule = f"Handlers must always call the helpers of `{cited}` to save."
+    specialize(tmp_path, {"CONTRIBUTING.md": bullets(rule)})
+    assert (rule in loaded(tmp_path)) == is_quoted
+
+
+@pytest.mark.parametrize(
+    "path", ["docs/ReleaseNotes4.7.md", "docs/releasing.md", "docs/content/fr/contributing.md", "docs/ai-policy.md"]
+)
+def test_docs_that_bind_no_change_are_not_read(path):
+    assert select_docs([path], [], []) == []
+
+
+@pytest.mark.parametrize(
     ("path", "text", "points", "is_quoted"),
     [
         ("CONTRIBUTING.md", "All such changes must be listed in `NEWS`.", 200, False),
@@ -87,12 +112,19 @@ def test_a_rule_that_leans_on_a_doc_that_is_nowhere_is_left_out(tmp_path, is_the
         ("CONTRIBUTING.md", "- splitting the code into hooks, which should be small.", 200, False),
         ("CONTRIBUTING.md", "- logging must go through `log()`.", 200, True),
         ("CONTRIBUTING.md", 'The key words "MUST" and "MAY" have their usual sense.', 200, False),
-        ("CONTRIBUTING.md", "View models are plain classes.", SURE, False),
-        ("docs/conventions.md", "View models are plain classes.", SURE, True),
-        ("docs/conventions.md", "View models are plain classes.", SURE - 1, False),
-        ("docs/conventions.md", "1. Prefer `using` to `typedef`.", QUOTED, True),
-        ("CONTRIBUTING.md", "1. Prefer `using` to `typedef`.", QUOTED, False),
-        ("CONTRIBUTING.md", "Class names start with `shop-`.", QUOTED, True),
+        ("CONTRIBUTING.md", "- must point to a database for tests.", 200, False),
+        ("CONTRIBUTING.md", "We no longer use this pattern. Wrap `Error` instead.", 200, False),
+        ("CONTRIBUTING.md", "Declare variables first. Order them in the following way:", 200, False),
+        ("CONTRIBUTING.md", "Declare variables first. Keep to this:", 200, True),
+        ("CONTRIBUTING.md", "View models are plain classes.", 50, True),
+        ("CONTRIBUTING.md", "View models are plain classes.", 49, False),
+        ("CONTRIBUTING.md", "Prefer `using` to `typedef`.", QUOTED, True),
+        ("CONTRIBUTING.md", "| Kind | Rule |\n|---|---|\n| Alias | Prefer `using` |", QUOTED, False),
+        ("CONTRIBUTING.md", "Never guess a date.", -300, True),
+        ("CONTRIBUTING.md", "Never sent a patch before?", -300, False),
+        ("CONTRIBUTING.md", "Never share your token.", -300, False),
+        ("CONTRIBUTING.md", "A date must be exact.", -200, True),
+        ("CONTRIBUTING.md", "A date must be exact.", -300, False),
     ],
 )
 def test_a_block_must_stand_alone_as_a_rule(monkeypatch, path, text, points, is_quoted):

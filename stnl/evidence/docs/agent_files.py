@@ -7,7 +7,7 @@ from stnl.repo.paths import as_glob
 
 # Each is found below the folder that it speaks for.
 _ALWAYS = (
-    r"(?:\.(?:claude|agents|gemini|codex|github)/)?(?:AGENTS|CLAUDE|GEMINI)\.md|AGENTS\.override\.md"
+    r"(?:\.(?:claude|agents|gemini|codex|github)/)?(?:AGENTS?|CLAUDE|GEMINI)\.md|AGENTS\.override\.md"
     r"|\.(?:cursor|windsurf|cline)rules|\.github/copilot-instructions\.md|\.junie/guidelines\.md"
     r"|\.specify/memory/constitution\.md|openspec/project\.md|\.ruler/(?!agents/|skills/).+\.md"
     r"|\.(?:claude/rules|agents/rules|windsurf/rules|clinerules|rulesync/rules|kiro/steering)/.+\.md"

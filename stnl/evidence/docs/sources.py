@@ -91,7 +91,7 @@ def source_of(path: str) -> Source:
 
 def name_words(name: str) -> list[str]:
     """The words of a file or folder name, in any naming style."""
-    return words_of(re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name))
+    return words_of(re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[a-z]{4})(?=\d)", " ", name))
 
 
 @lru_cache(maxsize=1024)
@@ -258,7 +258,7 @@ def _why_not_folder(folder: str, test: Literal["foreign", "aside", "linked"]) ->
             return f"`{name}/` holds examples, news, build output or old docs."
         elif test == "aside" and name[0] == "." and name not in _OPEN_DOT_FOLDERS:
             return f"`{name}/` belongs to a tool."
-        elif _holds_docs(above) and _is_language(name):
+        elif (_holds_docs(above) or (among_docs and above == "content")) and _is_language(name):
             return "It is a translation."
     return ""
 

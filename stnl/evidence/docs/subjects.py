@@ -122,7 +122,7 @@ def _subjects_of_place(path: str, title: str, headings: tuple[str, ...]) -> dict
 
 def _opening_subjects(words: list[str]) -> dict[str, list[str]]:
     """As in "Backend tests use ..." and "All React components must ...", but not "Test your change"."""
-    opening = words[words[:1] in (["all"], ["every"], ["new"], ["the"], ["os"], ["as"]) :]
+    opening = words[words[:1] in (["all"], ["every"], ["new"], ["the"], ["in"], ["os"], ["as"]) :]
     first, second, third, *_ = [*opening[:3], "", "", ""]
     both = _subjects(f"{first} {third if second in ('do', 'da', 'de') else second}")
     is_named = both and (_subjects(first) or not (_subjects(second) or _subjects(third)))

@@ -116,8 +116,13 @@ class Scoper:
         source, folder, name = source_of(path), parent(path), basename(path)
         home = source.home or "."
         is_for_all = "contribut" in relative(path, home).lower()
-        if source.genre in ("readme", "page") and name.lower().startswith("readme"):
-            return (home if is_for_all or basename(folder).lower() in words(_NAMES, "for_any_change") else folder,)
+        if source.genre in ("readme", "page", "decision") and name.lower().startswith("readme."):
+            is_for_all |= basename(folder).lower() in words(_NAMES, "for_any_change")
+            # One among docs is about those docs, unless it keeps citing the code.
+            is_for_all |= (
+                folder != home and len(self._code_cited_by(path)) > _LEAST_CITED and not self._has_code(folder)
+            )
+            return (home if is_for_all else folder,)
         # What stands beside a site's manifest is about the site. In `docs`, only if the root has its twin.
         is_no_page = basename(folder) != "docs" or (name.partition(".")[0].isupper() and name in self._tree.file_set)
         if is_no_page and f"{folder}/package.json" in self._tree.file_set:
@@ -134,8 +139,14 @@ class Scoper:
 
     def _cited_by(self, path: str) -> Folders:
         """A doc on one subject that cites the code of one surface alone speaks for that surface."""
-        cited = [each for each in self._cited[path] if "/" in each[:-1] and self.exists(each) and not is_doc(each)]
+        cited = self._code_cited_by(path)
         return self._of_cited(cited, [], _ROOT) if len(cited) >= _LEAST_CITED else _ROOT
+
+    def _code_cited_by(self, path: str) -> list[str]:
+        return [each for each in self._cited[path] if "/" in each[:-1] and self.exists(each) and not is_doc(each)]
+
+    def _has_code(self, folder: str) -> bool:
+        return any(map(_is_code, self._tree.under(folder)))
 
     def _by_subjects(self, path: str, *subjects: str) -> tuple[Folders, tuple[str, ...], bool]:
         """The folders and the kinds or languages, and whether they are kinds."""

@@ -64,12 +64,17 @@ class Paths:
         return (index.moved(tail) or renamed or index.related(places[0])) if is_sure else renamed
 
     def is_nowhere(self, citation: Citation) -> bool:
-        """A doc of which neither the name nor the folder is found. That is too little to warn of, or to quote."""
-        tail = tail_of(citation["text"])
-        if citation["kind"] != "path" or "/" not in tail or suffix(tail) not in SUFFIXES:
+        """A doc, a folder or a path from a top folder that is not found. That is too little to warn of, or to quote."""
+        cited, index, tail = citation["text"], self._index, tail_of(citation["text"])
+        if citation["kind"] != "path" or "/" not in cited:
             return False
-        is_known = self._index.ending_in(basename(tail)) or self.has_folder(parent(tail))
-        return not (is_known or self._need_not_exist(tail) or self._index.may_be_there(tail))
+        if suffix(tail) in SUFFIXES:
+            is_lost = "/" in tail and not (index.ending_in(basename(tail)) or self.has_folder(parent(tail)))
+        else:
+            is_a_path = cited.endswith("/") or cited.partition("/")[0] in self._tree.folders
+            is_lost = citation["needed"] and is_a_path and not (self.has_folder(tail) or index.ending_in(tail))
+            is_lost = is_lost and (cited.endswith("/") or not index.compiled_from(tail))
+        return is_lost and not (self._need_not_exist(tail) or index.may_be_there(tail))
 
     def _may_mean_another(self, citation: Citation, rooted: list[str]) -> bool:
         """Unlike a link, a path in text may start at any folder, or be an import. A lone name may be anything."""
