@@ -55,7 +55,7 @@ def plain_title(heading: str) -> str:
     return re.sub(r"^[^\w`]*(?:\d+(?:\.\d+)*[.):]?\s+)?[^\w`]*|[^\w`)\]?]+$", "", heading[:200])
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _heading_tags(heading: str, lead: str) -> frozenset[str]:
     labels = [heading, lead] if len(lead) < 40 else [heading]
     return frozenset().union(*(vocabulary("headings").tags(words_of(plain_title(label))) for label in labels))

@@ -25,7 +25,7 @@ _MAX_CHOICES = 600
 _MAX_CODE = 360
 # An item of no more words than this is a fragment of its lead-in.
 _FRAGMENT = 5
-_OPENS_A_BLOCK = re.compile(r"\A(?:#+ |>|~~~+|`{3,}(?!.*```))[ >#]*")
+_OPENS_A_BLOCK = re.compile(r"(?:#+ |>|~~~+|`{3,}(?!.*```))[ >#]*")
 _SHAPES: dict[str, Shape] = {"bullet": "item", "number": "step", "unchecked": "task", "checked": "task"}
 
 # A block that stands in no list item, with those that stand in it.
@@ -75,7 +75,7 @@ def inert(text: str) -> str:
     """Text that can't open a comment, a heading or a fence."""
     if "<!--" in text:
         text = re.sub(r"(?s)(`+).+?\1|<!--", lambda match: "`<!--`" if match[0] == "<!--" else match[0], text)
-    return _OPENS_A_BLOCK.sub("", text)
+    return text[opening.end() :] if (opening := _OPENS_A_BLOCK.match(text)) else text
 
 
 def _nodes(blocks: list[Block]) -> list[_Node]:
@@ -203,7 +203,8 @@ def _says_something(blocks: list[Block]) -> bool:
 
 def _introduces(block: Block) -> bool:
     is_label = block.bold == block.text or (len(block.text) < 60 and block.text[-1] not in ".!?")
-    points_on = not words(_WORDS, "pointers").isdisjoint(re.findall(r"\w+", block.text.rpartition(". ")[2].lower()))
+    last, pointers = block.text.rpartition(". ")[2].lower(), words(_WORDS, "pointers")
+    points_on = any(map(last.__contains__, pointers)) and not pointers.isdisjoint(re.findall(r"\w+", last))
     return block.kind == "paragraph" and (block.text.endswith(":") or is_label or points_on)
 
 

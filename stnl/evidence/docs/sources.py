@@ -89,6 +89,7 @@ def source_of(path: str) -> Source:
     return Source(genre, _RANKS[genre], "/".join(folders[:end]))
 
 
+@lru_cache(maxsize=1024)
 def name_words(name: str) -> list[str]:
     """The words of a file or folder name, in any naming style."""
     return words_of(re.sub(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[a-z]{4})(?=\d)", " ", name))

@@ -63,7 +63,7 @@ def statement_of(path: str, title: str, passage: Passage, points: int, language:
 
 def _with_tags(prose: str) -> str:
     """A kit's provenance tags stand in code spans, whose words are otherwise passed over."""
-    return re.sub(r"`(TBD[\w-]*|[A-Z]+_[A-Z_]+)`", r"\1", prose)
+    return re.sub(r"`(TBD[\w-]*|[A-Z]+_[A-Z_]+)`", r"\1", prose) if "`" in prose else prose
 
 
 @lru_cache(maxsize=256)

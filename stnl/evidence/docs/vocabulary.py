@@ -18,6 +18,7 @@ _MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum() and chr(by
 _ASCII = bytes.maketrans(b",:()" + _MARKS, b";;;;" + b" " * len(_MARKS))
 
 
+@lru_cache(maxsize=256)  # Several lists are matched against one text.
 def words_of(text: str) -> list[str]:
     """Lower-case words without accents, as the lists are matched against them."""
     if "`" in text:
