@@ -24,13 +24,20 @@ _COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "p
 
 def owner_of(path: str, team: Mapping[str, Member]) -> str | None:
     """The id of the coder that owns a file or folder, or None for a doc or another file that is open to all."""
-    return owner_among(path, owners_by_path(team))
+    return owner_among(path, _all_owners(team))
 
 
-def owners_by_path(team: Mapping[str, Member]) -> dict[str, str]:
+def _all_owners(team: Mapping[str, Member]) -> dict[str, str]:
     """Each path that a coder owns, with that coder's id. Of two with the same path, the team's first has it."""
     coders = [(agent, member) for agent, member in team.items() if member["role_class"] == "executor"]
     return {path: agent for agent, member in reversed(coders) for path in member["paths"]}
+
+
+def owners_by_path(team: Mapping[str, Member]) -> dict[str, str]:
+    """Those that the guard enforces. No coder is told who has the scripts and fixtures outside all owned folders."""
+    owners = _all_owners(team)
+    unsaid = {path for member in team.values() for path in member.get("unsaid", ())} - {"."}
+    return {path: agent for path, agent in owners.items() if path not in unsaid or owner_among(parent(path), owners)}
 
 
 def commands_for(path: str, commands: Iterable[_C]) -> list[_C]:
@@ -63,7 +70,7 @@ def paths_of(role: Role, facts: "FactModel") -> list[str]:
 def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
     """The paths that a role is told of. If they are too many, their parents stand for them."""
     paths = set(role["paths"]) if role["role_class"] == "executor" else set()
-    paths = paths - _unsaid(facts) or paths
+    paths = paths - unsaid_paths(facts) or paths
     theirs = {path for name in PRODUCT for path in facts.surfaces[name].paths} - paths
     while True:
         holders = {
@@ -84,13 +91,13 @@ def excluded_paths(
 ) -> list[str]:
     """The paths inside `owned` that are another coder's, the outermost first."""
     own = set(owned)
-    theirs = set(owners_by_path(team)) - _unsaid(facts) - own - set(role["paths"])
+    theirs = set(_all_owners(team)) - unsaid_paths(facts) - own - set(role["paths"])
     holders = {path: next((each for each in _parents(path) if each in own or each in theirs), "") for path in theirs}
     paths = sorted((path for path in theirs if holders[path] in own), key=lambda path: (path.count("/"), path))
     return fitting(paths, [size(path_line(path)) for path in paths], room)
 
 
-def _unsaid(facts: "FactModel") -> set[str]:
+def unsaid_paths(facts: "FactModel") -> set[str]:
     """The paths of scripts, examples and settings, which have an owner but are not worth a line."""
     surfaces = [facts.surfaces[name] for name in PRODUCT]
     return {path for each in surfaces for path in set(each.other_paths).difference(each.paths)}

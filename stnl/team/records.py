@@ -105,6 +105,7 @@ class Member(TypedDict):
     role_class: str
     owns: list[SurfaceName]
     paths: list[str]
+    unsaid: NotRequired[list[str]]  # those of `paths` that no briefing lists
     description: NotRequired[str]
     external: NotRequired[bool]
 

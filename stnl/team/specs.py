@@ -3,7 +3,7 @@
 from stnl.evidence.records import SurfaceName
 from stnl.facts.model import FactModel
 from stnl.repo.paths import upwards
-from stnl.team.assignment import paths_of
+from stnl.team.assignment import paths_of, unsaid_paths
 from stnl.team.briefing import brief
 from stnl.team.records import AgentSpec, Catalog, Guardrail, Member, Role, Roster, Table, installed_name
 from stnl.team.roster import included
@@ -42,6 +42,8 @@ def _member(role: Role, roles: dict[str, Role], facts: FactModel, catalog: Catal
         "owns": role["owns"],
         "paths": role["paths"] or [path for path in paths_of(role, facts) if path not in assigned],
     }
+    if not role["paths"] and (unsaid := sorted(unsaid_paths(facts).intersection(member["paths"]))):
+        member["unsaid"] = unsaid
     if _is_specialist(role, roles, catalog):
         member["description"] = role["description"]
     if role["external"]:

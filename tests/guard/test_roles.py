@@ -186,3 +186,10 @@ def test_coders_who_share_a_package_share_its_plain_modules(tmp_path):
         assert edit_refused(root, BACKEND, path) == edit_refused(root, FRONTEND, path) == ""
     assert edit_refused(root, BACKEND, "shop/app/page.tsx") and edit_refused(root, BACKEND, "web/src/new.ts")
     assert edit_refused(root, FRONTEND, "shop/lib/db.ts") and edit_refused(root, FRONTEND, "shop/app/api/new.ts")
+
+
+def test_scripts_and_fixtures_outside_every_coders_folders_are_open(tmp_path):
+    root = build(tmp_path, {"fixtures/page/index.html": "", "scripts/seed.py": "", "db/schema.sql": ""})
+    assert edit_refused(root, BACKEND, "fixtures/page/index.html") == ""
+    assert edit_refused(root, FRONTEND, "scripts/seed.py") == ""
+    assert edit_refused(root, FRONTEND, "db/schema.sql")

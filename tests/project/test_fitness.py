@@ -200,3 +200,9 @@ def test_a_projects_own_runner_is_judged_by_its_verb(tmp_path):
 def test_another_projects_unpacked_release_has_no_commands(tmp_path, licence, runs):
     copied = {f"lib/zip-1.5.7/{path}": text for path, text in (NODE | several("src/m#.ts") | {licence: ""}).items()}
     assert look(tmp_path, several("src/m#.c", 30) | copied).runs("test") == runs
+
+
+@pytest.mark.parametrize(("options", "runs"), [("--dry-run", ["npm run build"]), ("--minify", [])])
+def test_a_build_may_rehearse_its_deployment(tmp_path, options, runs):
+    manifest = package(scripts={"build": f"wrangler deploy {options}"})
+    assert look(tmp_path, {**NODE, "package.json": manifest}).runs("build") == runs

@@ -46,7 +46,8 @@ def _of_tool(program: str, *given: str) -> Effect:
     args = list(given)
     found = matching(program, args)
     roles = [phrase.role for phrase in found]
-    effect = nothing(next((role for role in roles if role in HAZARDS), ""), opaque=not found)
+    hazards = (role for role in roles if role in HAZARDS and not (role == "deploys" and "--dry-run" in args))
+    effect = nothing(next(hazards, ""), opaque=not found)
     kinds = ["build" if role == "test" and "skips_tests" in roles else role for role in roles]
     if found and words(WORDS, "flag.idle").isdisjoint(args):
         effect["kinds"] = [as_kind(kind) for kind in KINDS if kind in kinds]
