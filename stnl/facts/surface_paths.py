@@ -39,7 +39,9 @@ def divide_paths(surfaces: Surfaces, project: Project) -> None:
         ):
             if _holder(path, owners) is None:
                 others.setdefault(path, present[0])
-    packages = {part["folder"] for part in project["parts"]} | {each["path"] for each in project["leftovers"]}
+    packages = {part["folder"] for part in project["parts"]}
+    if "." not in owners:  # Else the root's own code lies among them, and is not counted.
+        packages |= {each["path"] for each in project["leftovers"]}
     owners, patterns = _with_patterns(_widened(_shortened(owners, packages)))
     if len(present) == 1:
         is_everywhere = "." in owners or len(owners) > 2 * _MAX_SIBLINGS

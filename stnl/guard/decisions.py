@@ -8,10 +8,11 @@ from stnl.guard.calls import Call
 from stnl.guard.headers import header_rule
 from stnl.guard.policy import Agent, FileRule, Policy
 from stnl.guard.refusals import Refusal
-from stnl.repo.paths import basename
+from stnl.repo.paths import basename, upwards, within
 
 _PLAIN_PAGES = ("README", "CHANGELOG", "CHANGES", "HISTORY", "NEWS")
 _MODULES = (".ts", ".js", ".mts", ".mjs", ".cjs")
+_HELPERS = ("lib", "utils")
 
 
 def bound_agent(policy: Policy, root: str, call: Call) -> Agent | None:
@@ -62,11 +63,13 @@ class Judge:
         return None if is_open else refusals.not_owner(self.name, path, str(owner))
 
     def _is_common(self, path: str) -> bool:
-        """Where coders share a Node package, a module that no nearer path claims may be either's type or test."""
+        """Where coders share a Node package, its types, tests and helpers serve both, unless a nearer path has them."""
         owners, home = self.policy["owners"], path.endswith(_MODULES) and files.package_of(self.root, path)
-        if not home or owner_among(path, {**owners, home: self.name}) != self.name:
+        if not home:
             return False
-        return any(files.package_of(self.root, each) == home for each, owner in owners.items() if owner == self.name)
+        common = [home, *(each for each in upwards(path) if basename(each) in _HELPERS and within(each, home))]
+        own = (files.package_of(self.root, each) for each, owner in owners.items() if owner == self.name)
+        return owner_among(path, owners | dict.fromkeys(common, self.name)) == self.name and home in own
 
     def prohibited(self, path: str, by_hand: bool = True) -> Refusal | None:
         rule = file_rule(self.policy, self.root, path)

@@ -193,3 +193,12 @@ def test_scripts_and_fixtures_outside_every_coders_folders_are_open(tmp_path):
     assert edit_refused(root, BACKEND, "fixtures/page/index.html") == ""
     assert edit_refused(root, FRONTEND, "scripts/seed.py") == ""
     assert edit_refused(root, FRONTEND, "db/schema.sql")
+
+
+def test_a_folder_of_helpers_that_is_mainly_the_servers_is_open_to_the_client_beside_it(tmp_path):
+    app = {"shop/package.json": '{"dependencies": {"next": "15", "pg": "8"}}', "shop/app/page.tsx": ""}
+    stores = {f"shop/{folder}/{name}.ts": 'import pg from "pg"' for folder in ("lib", "jobs") for name in "ab"}
+    root = build(tmp_path, {**app, **stores, "shop/lib/format.ts": ""})
+    assert '"shop/lib" = "coder-backend"' in (root / ".stnl/guard.toml").read_text()
+    assert edit_refused(root, FRONTEND, "shop/lib/format.ts") == ""
+    assert edit_refused(root, FRONTEND, "shop/jobs/a.ts")

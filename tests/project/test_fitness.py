@@ -206,3 +206,17 @@ def test_another_projects_unpacked_release_has_no_commands(tmp_path, licence, ru
 def test_a_build_may_rehearse_its_deployment(tmp_path, options, runs):
     manifest = package(scripts={"build": f"wrangler deploy {options}"})
     assert look(tmp_path, {**NODE, "package.json": manifest}).runs("build") == runs
+
+
+def test_ctest_alone_yields_to_a_command_that_builds_first(tmp_path):
+    files = {"CMakeLists.txt": "enable_testing()", **several("src/m#.c"), "tests/a.c": ""}
+    runs = look(tmp_path, {**files, "AGENTS.md": guide("ctest --test-dir build")}).runs("test")
+    assert runs[0].startswith("cmake -B build && cmake --build build && ctest")
+
+
+def test_a_tersely_named_task_that_only_checks_types_is_offered(tmp_path):
+    files = {**NODE, "package.json": package(scripts={"ts": "tsgo --noEmit"}), **several("src/m#.ts")}
+    files |= {f"tool/{path}": text for path, text in NODE.items()}
+    files["tool/package.json"] = package(scripts={"typecheck": "tsc"})
+    seen = look(tmp_path, {**files, "AGENTS.md": guide("npm run ts", "npm --prefix tool run typecheck")})
+    assert "npm run ts" in seen.runs("typecheck")

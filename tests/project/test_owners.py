@@ -363,3 +363,9 @@ def test_a_few_components_among_a_large_librarys_files_are_no_web_ui():
     samples = several("kiln/report/part#.tsx", 3)
     assert list(team_of(PYTHON | samples | several("kiln/m#.py", 80))) == ["code"]
     assert "web_ui" in team_of(PYTHON | samples)
+
+
+def test_a_servers_folder_stays_its_own_beside_many_small_ones_of_another_coder():
+    server = {"go.mod": "module a\nrequire github.com/gorilla/mux v1", **several("cmd/daemon/m#.go", 30)}
+    team = team_of(server | several("cmd/helper#/main.c", 6) | several("native/m#.c", 20))
+    assert [owner_of(path, team) for path in ("cmd/daemon/m1.go", "cmd/helper1/main.c")] == ["server", "code"]

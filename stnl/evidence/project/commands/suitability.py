@@ -47,6 +47,8 @@ def suitability_of(call: Call, kind: CommandKind, step: Step) -> int:
     """Highest for the task with the usual name; lower for each thing that makes a command partial or surprising."""
     name = _main_name(call)
     suitability = _name_suitability(name, kind) if call.names else _PLAIN
+    is_terse = name not in ("", "all") and len(name_words(name)) == 1 and name_kind(name) is None
+    suitability = _QUALIFIED if is_terse and kind == "typecheck" else suitability
     # A script that cannot be read is often the very one that the usual task runs.
     suitability = min(suitability, _PLAIN) if call.program == "script" and not call.tasks else suitability
     suitability += _SLOW if kind not in call.effect["kinds"] and not _is_usual(name) else 0
@@ -55,7 +57,8 @@ def suitability_of(call: Call, kind: CommandKind, step: Step) -> int:
     suitability += _WATCHES if call.effect["once"] else 0
     suitability += _FIXES if kind == "lint" and (call.effect["fixes"] or name_has(name, "fixes")) else 0
     suitability += _SLOW if any(arg.partition("=")[0] in words(WORDS, "flag.for_ci") for arg in call.args) else 0
-    suitability += _STALE if call.effect["stale"] else 0
+    builds_nothing = not call.names and listed(call.program, "builds_nothing") and "&&" not in step.text
+    suitability += _STALE if call.effect["stale"] or builds_nothing else 0
     suitability += _SLOW if is_variant(step) else -min(2 * len(step.settings), 4)
     return suitability + (_CONTAINED if call.contained else 0)
 
