@@ -97,9 +97,9 @@ class _Commands:
 
     def __init__(self) -> None:
         self.options = _options()
-        # A task of the user's own might add files before ours list them.
-        if _named() and _named() <= {*map(_free, _FLAGS)}:
-            list_ahead(self.options.root)
+        if _is_only_ours():
+            gc.disable()
+            list_ahead(self.options.root)  # A task of the user's own might add files first.
         self.graph = Graph(self.options, self._report, self._flags)
         self.tasks = {task.name: task for task in self.graph.tasks(_free, halts=not _reports_json())}
         doc = "Build what changed, gate it, publish it and delete what is stale."
@@ -135,7 +135,8 @@ class _Commands:
         if name == "text" and not doit.get_var("repo"):
             report.say_where(self.options.root)
         formats.show(outcome, name)
-        gc.freeze()
+        if _is_only_ours():
+            gc.freeze()  # Spares the passes at exit, which the user's own tasks may need to close their files.
         gc.enable()
 
     def _watch(self) -> None:
@@ -152,6 +153,12 @@ class _Commands:
         options = self.options._replace(dry_run=dryrun)
         with contextlib.redirect_stdout(sys.__stdout__):
             _finish(report.outcome_of(lambda: clean(options), options.root))
+
+
+def _is_only_ours() -> bool:
+    """Whether just our builds will run: they alone are named, or nothing is and dodo.py has nothing of its own."""
+    defined = {name for name in getattr(sys.modules.get("dodo"), "__dict__", ()) if not name.startswith("__")}
+    return _named() <= {*map(_free, _FLAGS)} and (bool(_named()) or defined == {*__all__})
 
 
 def _runs_alone(ours: Collection[str]) -> bool:
@@ -188,13 +195,7 @@ def _free(name: str) -> str:
 
 def task_stnl() -> Iterator[Task]:
     """stnl's tasks."""
-    was_collecting = gc.isenabled()
-    gc.disable()  # Reading a new config imports pydantic.
-    try:
-        yield from _Commands().tasks.values()
-    finally:
-        if was_collecting:
-            gc.enable()
+    yield from _Commands().tasks.values()
 
 
 DOIT_CONFIG = _config()

@@ -181,3 +181,11 @@ def test_a_goal_is_not_run_without_its_stages(built, args):
     refused = shell(built, "doit", *args)
     assert (refused.returncode, "without `-s`" in refused.stdout + refused.stderr) == (2, True)
     assert shell(built, "doit", "list", "-s", "gate").returncode == 0
+
+
+def test_a_file_that_the_users_own_task_leaves_open_is_still_written(repo):
+    stnl(repo, "init", "--dodo")
+    task = 'LOG = open("log", "w")\ndef task_note():\n    return {"actions": [lambda: bool(LOG.write("hello"))]}\n'
+    append(repo / "dodo.py", task)
+    assert shell(repo, "doit", "note", "specialize").returncode == 0
+    assert (repo / "log").read_text() == "hello"
