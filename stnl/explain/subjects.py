@@ -47,7 +47,7 @@ def about(account: Account, subject: str, start: str) -> Result:
 
 
 def _in_force(account: Account, path: str, is_folder: bool) -> Record:
-    team = next((spec["team"] for spec in account.build.specs.values()), {})
+    team = account.build.team
     rules = [each for each in account.whole["rules"] if applies(each["globs"], f"{path}/." if is_folder else path)]
     ban = file_rule(account.policy, account.build.root, path) if account.policy and not is_folder else None
     protected = ban and {"rule": ban["rule"], "source": ban["source"]}

@@ -11,7 +11,7 @@ from stnl.graph.stages import briefings, docs, facts, sources
 from stnl.graph.stages.guard import POLICY
 from stnl.graph.stages.history import WARNINGS
 from stnl.team.models import model_for
-from stnl.team.records import Roster
+from stnl.team.records import Member, Roster
 
 if TYPE_CHECKING:
     from stnl.evidence.docs.document import Doc
@@ -49,6 +49,7 @@ class Analysis:
         self.policy: Policy | None = self.files.load(POLICY)[0] if POLICY in more else None
         self.decisions = self.roster["decisions"]
         self.specs = briefings.load_specs(self.files)
+        self.team: dict[str, Member] = self.files.load(briefings.TEAM)
 
     def doc_paths(self) -> list[str]:
         return [path for shard in self.files.load(sources.DOCS) for path in shard]

@@ -67,7 +67,7 @@ class Project:
         analysis = analyse(self.options)
         left_out = {decision["id"]: decision["reason"] for decision in analysis.decisions if not decision["included"]}
         units = {unit["path"]: unit["name"] for unit in analysis.files.load("facts.json")["units"]}
-        return Team(next(iter(analysis.specs.values()))["team"], left_out, units)
+        return Team(analysis.team, left_out, units)
 
     def reuse_team(self, runtime: str) -> None:
         """Keep to the team last found while these agents were installed, so that a prompt never waits for a build."""

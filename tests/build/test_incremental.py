@@ -27,7 +27,7 @@ def test_a_second_run_imports_no_heavy_library(built, program):
     assert "xxhash" in imported
     assert not [
         name
-        for name in ("pydantic", "jinja2", "ruamel", "tomlkit", "pyromark", "tree_sitter", "rtoml")
+        for name in ("pydantic", "jinja2", "ruamel", "yaml12", "tomlkit", "pyromark", "tree_sitter", "rtoml")
         if name in imported
     ]
 

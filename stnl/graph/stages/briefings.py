@@ -8,6 +8,8 @@ from stnl.team.records import AgentSpec, Catalog
 
 # Each member's spec, less its briefing, so that a doc edit runs no template.
 SPECS = "specs.json"
+# What each of them knows of the others.
+TEAM = "team.json"
 
 
 def briefing_file(agent: str) -> str:
@@ -15,7 +17,7 @@ def briefing_file(agent: str) -> str:
 
 
 def outputs(catalog: Catalog) -> list[str]:
-    return [SPECS, *map(briefing_file, catalog["roles"])]
+    return [SPECS, TEAM, *map(briefing_file, catalog["roles"])]
 
 
 def stage(catalog: Catalog) -> Stage:
@@ -46,5 +48,6 @@ def _write(files: Files) -> None:
         files.load(TABLES),
     )
     files.store(SPECS, {agent: {**spec, "briefing": None} for agent, spec in specs.items()})
+    files.store(TEAM, next((spec["team"] for spec in specs.values()), {}))
     for agent in catalog["roles"]:
         files.store(briefing_file(agent), specs[agent]["briefing"] if agent in specs else None)

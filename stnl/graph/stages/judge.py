@@ -83,7 +83,7 @@ def _gate(staged: Sequence[str], files: Files) -> Report:
 def _loading(files: Files, planner: plan.Planner, around: Surroundings) -> list[Finding]:
     from stnl.gate import loading, references
 
-    team = next(iter(files.load(briefings.SPECS).values()))["team"]
+    team = files.load(briefings.TEAM)
     return [*loading.check(planner.artifacts, around), *references.absent_externals(team, around["agents"])]
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from stnl.digest import digest
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages import plan
-from stnl.graph.stages.briefings import SPECS
+from stnl.graph.stages.briefings import TEAM
 from stnl.graph.stages.facts import ROSTER
 from stnl.graph.stages.history import WARNINGS
 from stnl.graph.stages.judge import CHECK_REPORT
@@ -34,7 +34,7 @@ def stages(staged: Sequence[str]) -> Iterator[Stage]:
         writes=[_REPAIRED, _COPIES],
         always=True,
     )
-    reads = [plan.PLAN, _REPAIRED, _COPIES, CHECK_REPORT, ROSTER, WARNINGS, SPECS, PREFIX, TARGETS, FLAGS]
+    reads = [plan.PLAN, _REPAIRED, _COPIES, CHECK_REPORT, ROSTER, WARNINGS, TEAM, PREFIX, TARGETS, FLAGS]
     yield Stage("cleanup", _cleanup, "Publish, then delete what is stale.", reads, [RECEIPT], always=True)
 
 
@@ -86,6 +86,6 @@ def _start_hints(files: Files, changes: Sequence[Change]) -> dict[str, str]:
     """How to start the team, on each client for which this run created an agent."""
     written = {change.path.rpartition("/")[0] for change in changes if change.action == "created"}
     clients = [client for client in load_targets(files) if client.folder in written]
-    specs = files.load(SPECS).values() if clients else ()
-    routers = [spec["name"] for spec in specs if spec["role"]["role_class"] == "router"]
+    members = files.load(TEAM).values() if clients else ()
+    routers = [member["name"] for member in members if member["role_class"] == "router"]
     return {client.name: client.start_hint(name) for client in clients for name in routers}

@@ -9,7 +9,7 @@ from stnl.artifact import Artifact
 from stnl.digest import packed
 from stnl.graph.setup import Setup, in_bundle
 from stnl.graph.stage import Files, Report, Stage
-from stnl.graph.stages.briefings import SPECS, briefing_file
+from stnl.graph.stages.briefings import SPECS, TEAM, briefing_file
 from stnl.graph.stages.listing import INSTRUCTIONS
 from stnl.graph.stages.rules import files_of
 from stnl.graph.stages.settings import MODELS, TARGETS, TEMPLATES, load_targets
@@ -25,7 +25,7 @@ def stages(setup: Setup) -> Iterator[Stage]:
     for target in setup.settings.targets:
         for agent, name in frames.items():
             yield render_stage(target, agent, partial(_agent, target, agent, name), [name, briefing_file(agent)])
-        yield render_stage(target, "_session", partial(_session, target), [SPECS, TEMPLATES])
+        yield render_stage(target, "_session", partial(_session, target), [TEAM, TEMPLATES])
 
 
 def rule_stages(setup: Setup) -> Iterator[Stage]:
@@ -89,6 +89,6 @@ def _session(target: str, files: Files) -> Iterator[Artifact]:
 
     if not (client := targets.target(target)).routes_via_parent:
         return client.session_artifacts("")
-    (reference, sources), team = files.load(TEMPLATES), next(iter(files.load(SPECS).values()))["team"]
+    (reference, sources), team = files.load(TEMPLATES), files.load(TEAM)
     with in_bundle(reference):
         return client.session_artifacts(render_block(client, team, sources))
