@@ -70,6 +70,8 @@ def test_the_model_finds_a_rule_in_a_long_guide(rule):
         ("CONTRIBUTING.md", "Fields", "Every handler must return the `Reply` fields in the lists below."),
         ("CONTRIBUTING.md", "Fields", "Refer to `Reply` for what every handler must return."),
         ("README.md", "Rules", "- [args][]\n- no-tabs"),
+        ("CONTRIBUTING.md", "Future improvements\n\n### Errors", "- Handlers must never call `save()` directly."),
+        ("CONTRIBUTING.md", "Docs", "Add these entries to `nav.yml` whenever you add a feature, and never skip one."),
         ("CONTRIBUTING.md", "Git", "- Never push directly to `main`."),
         ("CONTRIBUTING.md", "Release process\n\n### Versions", "- Modules must always use the `v2` suffix."),
         ("docs/adr/0001-cents.md", "Decision drivers", "- Handlers must never call `save()` directly."),
@@ -95,6 +97,11 @@ def test_a_procedure_is_quoted_whole_or_not_at_all():
         assert not read(f"## Adding a provider\n\n{steps}{more}\n")
 
 
+@pytest.mark.parametrize(("path", "is_quoted"), [("CONTRIBUTING.md", True), ("README.md", False)])
+def test_in_a_long_doc_only_a_guide_vouches_for_all_under_rules(path, is_quoted):
+    assert bool(read(PROSE * 30 + bullets("Runs daily after the import."), path)) == is_quoted
+
+
 def test_under_rules_an_item_needs_no_must():
     assert read(bullets("Money is stored in cents.")) and not read(
         bullets("Money is stored in cents.", heading="Notes")
@@ -102,9 +109,11 @@ def test_under_rules_an_item_needs_no_must():
 
 
 @pytest.mark.parametrize("heading", ["Don't use `@extend`", "Use `@include`", "2. Avoid extending"])
-def test_a_heading_that_gives_an_order_is_quoted_with_its_first_block(heading):
-    text = f"# Styles\n\n## {heading}\n\nThis made the output hard to read.\n\n{PROSE}"
-    assert list(read(text)) == ["This made the output hard to read."]
+def test_a_heading_that_gives_an_order_is_quoted_with_its_best_block(monkeypatch, heading):
+    monkeypatch.setattr("stnl.evidence.docs.ranking.scores.model_scores", lambda path, passages: [-300, -200, -250])
+    reason = "This made the output hard to read."
+    text = f"# Styles\n\n## {heading}\n\n{PROSE}{reason}\n\n{PROSE}"
+    assert list(read(text)) == [reason]
     assert not read(text, "docs/styles.md") and not read(text.replace(heading, "Use cases"))
 
 
@@ -144,6 +153,7 @@ def test_a_place_for_rules_does_not_make_a_rule_of_a_remark():
         ("Rules", "See `app/cart.py` for an example.", "project_example"),
         ("Rules", "The importer is exempt from the quota.", "documented_exception"),
         ("Exceções", "O importador pode ler o banco.", "documented_exception"),
+        ("Exceptions", "No library that may throw is allowed.", "confirmed_fact"),
         ("Exceptions", "Always raise `ApiError`.", "confirmed_fact"),
         ("Exceptions", "Log the stack trace of a fatal exception.", "confirmed_fact"),
         ("Open questions", "Who pays?", "open_tbd"),

@@ -150,3 +150,9 @@ def test_the_index_names_a_contributors_doc_with_a_likely_rule(tmp_path, monkeyp
 def test_the_stub_of_a_sites_section_is_not_indexed(tmp_path):
     specialize(tmp_path, {"docs/internals/_index.md": "# Internals\n", "docs/internals/code.md": "# Code\n"})
     assert "code.md" in loaded(tmp_path) and "_index.md" not in loaded(tmp_path)
+
+
+@pytest.mark.parametrize("path", ["docs/plans/import.md", "docs/tutorial.md"])
+def test_a_conflict_in_a_doc_that_gives_no_rule_only_warns(tmp_path, path):
+    (finding,) = specialize(tmp_path, {path: "<<<<<<< HEAD\nTabs.\n=======\nSpaces.\n>>>>>>> other\n"})["findings"]
+    assert (finding["rule"], finding["severity"], finding["path"]) == ("doc-conflict", "warning", path)

@@ -78,13 +78,12 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
     )
     text = read_text(path, data)
     if not isinstance(text, str):
-        return {**doc, "findings": [text], "skipped": text["message"]}
+        return _unread(doc, text)
     try:
         blocks = blocks_of(path, text)
     except Unreadable as problem:
         remedy = f"Split or correct `{quotable(path)}`, or list it in `exclude` under [evidence] in stnl.toml."
-        finding = error("doc-unread", quotable(path), f"The doc {problem}.", remedy)
-        return {**doc, "findings": [finding], "skipped": finding["message"]}
+        return _unread(doc, error("doc-unread", quotable(path), f"The doc {problem}.", remedy))
     doc["title"] = _title(blocks) or _title_in(front_matter(text))
     if source.genre != "agent" and is_kit_doc(path, blocks):
         return _read_kit_doc(doc, blocks)
@@ -110,6 +109,13 @@ def read_authored(path: str, text: str) -> Authored:
     return Authored(
         text=whole, globs=reach.globs, on_demand=reach.on_demand, when=inert(reach.when), imports=imports_in(whole)
     )
+
+
+def _unread(doc: Doc, finding: Finding) -> Doc:
+    """A plan or a manual gives no rule, so the build can do without it."""
+    if doc["genre"] in ("record", "manual"):
+        finding = {**finding, "severity": "warning"}
+    return {**doc, "findings": [finding], "skipped": finding["message"]}
 
 
 def _add_statements(doc: Doc, blocks: list[Block], everything: bool, is_proposal: bool) -> None:

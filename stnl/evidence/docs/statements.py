@@ -23,10 +23,12 @@ def declared_class(passage: Passage) -> ClaimClass | None:
     """The class that the author gave it by a heading. "Exceptions" is as often about errors."""
     tags = heading_tags(passage)
     found = next((name for name in _SPECIAL if name in tags), None) if tags else None
-    if found == "documented_exception" and not permits(passage):
-        is_on_errors = re.search(r"(?i)erro|raise|throw|catch|exce[pç]", passage.text)
-        return None if is_on_errors or passage.shape == "paragraph" else found
-    return found
+    if found != "documented_exception":
+        return found
+    if re.search(r"(?i)\b(?:raise|throw|catch)", passage.prose):
+        return None
+    is_on_errors = passage.shape == "paragraph" or re.search(r"(?i)erro|exce[pç]", passage.text)
+    return None if is_on_errors and not permits(passage) else found
 
 
 def statement_of(path: str, title: str, passage: Passage, points: int, language: str = "") -> Statement:

@@ -37,17 +37,18 @@ def scores(path: str, passages: list[Passage]) -> list[int]:
     is_short = binds and len(passages) <= _SHORT_DOC
     declared = {*_chores(passages, points)} if binds else set()
     if genre in (*FOR_CONTRIBUTORS, "internal"):
-        declared.update(_under_orders(passages))
+        declared.update(_under_orders(passages, points))
     for at in declared:
         points[at] = max(points[at] + _DECLARED, _FAIR)
-    return [_as_declared(each, points[at], is_short, at in declared) for at, each in enumerate(passages)]
+    is_guide = genre in FOR_CONTRIBUTORS
+    return [_as_declared(each, points[at], is_short, is_guide, at in declared) for at, each in enumerate(passages)]
 
 
-def _under_orders(passages: list[Passage]) -> Iterator[int]:
-    """A heading that is a rule is quoted with the first passage under it."""
-    for _, run in groupby(range(len(passages)), lambda at: passages[at].anchor):
-        if is_an_order(passages[at := next(run)].headings):
-            yield at
+def _under_orders(passages: list[Passage], points: list[int]) -> Iterator[int]:
+    """A heading that is a rule is quoted with the best passage under it."""
+    for headings, run in groupby(range(len(passages)), lambda at: passages[at].headings):
+        if is_an_order(headings):
+            yield max(run, key=points.__getitem__)
 
 
 def _chores(passages: list[Passage], points: list[int]) -> Iterable[int]:
@@ -72,7 +73,7 @@ def _lift_of_a_plain_order(passage: Passage) -> int:
     return 2 * _DECLARED if "absolute" in tags else _DECLARED * bool(re.match(_PLAIN_ORDER, passage.text))
 
 
-def _as_declared(passage: Passage, points: int, is_short: bool, is_declared: bool) -> int:
+def _as_declared(passage: Passage, points: int, is_short: bool, is_guide: bool, is_declared: bool) -> int:
     """Authors need a way in that they can foresee: a list under "Rules", or a plain order in a short doc."""
     tags = heading_tags(passage)
     if is_off_topic(passage.headings):
@@ -82,7 +83,7 @@ def _as_declared(passage: Passage, points: int, is_short: bool, is_declared: boo
     is_waiver = "documented_exception" in tags and permits(passage)
     if (is_waiver or "rules" in tags) and passage.shape in _LISTED and " " in passage.text:
         points, is_declared = max(points, min(points + _STRAY, SURE)), is_declared or is_waiver
-        if "sure" in tags and not is_fragment(passage):
+        if "sure" in tags and (is_guide or is_short) and not is_fragment(passage):
             return max(points, SURE)
     if is_short and points < SURE and (lift := _lift_of_a_plain_order(passage)):
         points, is_declared = min(points + lift, SURE), True

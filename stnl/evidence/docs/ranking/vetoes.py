@@ -7,13 +7,11 @@ from stnl.evidence.docs.passages import Passage, carries_on
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.evidence.records import CUT
 
-_DANGLING = re.compile(
-    r"\(|\$ |(?:They|It|Eles?|Elas?) (?!is |'s )|(?!Keep|Make)\w+ (?:it|them) |(?:While|Although) this "
-    r"|Th(?:is|ese|at|ose) (?!project|repo|codebase|code base)|In th(?:is|at) case|For (?:example|instance)"
-    r"|See |(?:Please r|R)efer to |At this point|Once th|Here (?:is|are) |Finally|The (?:two|other) |\d+\. "
-    r"|Step \d|(?:All |Any )?[Ss]uch |All (?:of )?th[eo]se "
-    r"|where:|(?:must|should) |It is not |[^.`]*\bthis (?:pattern|test|script|command|step)\b"
-    r"|(?!string)[a-z]{2,}ing (?!(?:\S+ ){0,3}(?:must|should|is|are) )"
+# It opens with a pronoun, a step's number, or the middle of a sentence.
+_DANGLING = (
+    r"(?:They|It|Eles?|Elas?) (?!is |'s )|(?!Keep|Make)\w+ (?:it|them) |Th(?:is|ese|at|ose) (?!project|repo|code ?base)"
+    r"|[^.`]*\bthis (?:pattern|test|script|command|step)\b|\d+\. |Step \d|\(|\$ |In order to [^.]*:\n"
+    r"|(?:must|should) |(?!string)[a-z]{2,}ing (?!(?:\S+ ){0,3}(?:must|should|is|are) )"
 )
 _PROMISES = r"(?i)following (?:way|order|rules|propert)|here (?:is|are)"
 _ANNOUNCES = r"(?:lists?|steps|table|guidelines|rules) below"
@@ -33,8 +31,10 @@ def is_fragment(passage: Passage) -> bool:
     is_lone_step = passage.shape == "step" and is_procedure(passage.headings, passage.lead)
     if is_lone_step or (passage.shape == "steps" and CUT in passage.text):
         return True
-    leans = not passage.lead and _DANGLING.match(passage.prose)
-    return bool(leans) or (passage.shape == "paragraph" and carries_on(passage.prose))
+    if passage.shape == "paragraph" and carries_on(passage.prose):
+        return True
+    leans = re.match(_DANGLING, passage.prose) or "dangling" in vocabulary("doubts").tags(words_of(passage.prose[:30]))
+    return bool(leans) and not passage.lead
 
 
 def is_doubtful(passage: Passage) -> bool:
