@@ -179,6 +179,7 @@ def test_a_linter_is_offered_without_its_option_to_fix(tmp_path, given, offered)
         "A=1 B=2 C=3 D=4 E=5 pytest -q",
         "PYTHONPATH=/opt/ci/lib pytest -q",
         "pytest --scan",
+        "tox -l",
         "make build-in-docker",
         "make linting",
         "./bump-tool.sh test",
@@ -187,6 +188,7 @@ def test_a_linter_is_offered_without_its_option_to_fix(tmp_path, given, offered)
 def test_a_command_that_would_not_check_this_checkout_is_left_out(tmp_path, run):
     tasks = "build-in-docker:\n\tpython -m build\nlinting:\n\tpytest -m style\n"
     files = {**PYTHON, "Makefile": tasks, "test.ps1": "", "bump-tool.sh": "", "AGENTS.md": guide(run)}
+    files["tox.ini"] = "[testenv]\ncommands = pytest\n"
     assert [each.run for each in look(tmp_path, files).commands if each.evidence_refs[0].path == "AGENTS.md"] == []
 
 

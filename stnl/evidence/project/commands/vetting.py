@@ -81,7 +81,8 @@ class Vetter:
             return self.vet(reporting, cwd, origin)
         is_example = not label and kind == "test" and _shows_one_test(step, call, origin)
         is_partial = not label and (_is_incomplete(step) or (picks_one_file(call) and origin.source != "implied"))
-        is_idle = not label and kind in ("test", "build") and is_dry_run(step)
+        only_lists = any(not set(options).isdisjoint(step.words) for options in listed(call.program, "idle"))
+        is_idle = not label and kind in ("test", "build") and (only_lists or is_dry_run(step))
         if kind is None or is_idle or (is_partial and not is_example):
             return None
         if not label and _is_for_one_machine(step):
