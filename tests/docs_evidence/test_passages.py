@@ -196,3 +196,14 @@ def test_tables_notes_and_terms(path, text, expected):
 def test_restructured_text_past_its_limit_blocks():
     (finding,) = read_doc("CONTRIBUTING.rst", b"word " * 200_000)["findings"]
     assert (finding["rule"], finding["severity"]) == ("doc-unread", "error")
+
+
+def test_bullets_that_are_indented_too_little_stay_with_their_step():
+    text = "1. Write tests.\n  - Use no mocks.\n    - Not even small ones.\n\n  - Be quick.\n2. Lint it.\n\n- Rest.\n"
+    first = "Write tests.\n- Use no mocks.\n  - Not even small ones.\n- Be quick."
+    assert texts(text) == [first, "Lint it.", "Rest."]
+
+
+def test_a_short_line_that_opens_in_bold_leads_the_list_after_it():
+    text = "**`src/ui/`** is the screens.\n\n- No business logic belongs in it at all.\n"
+    assert texts(text) == ["`src/ui/` is the screens.\n- No business logic belongs in it at all."]

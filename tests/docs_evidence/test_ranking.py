@@ -72,6 +72,7 @@ def test_the_model_finds_a_rule_in_a_long_guide(rule):
         ("README.md", "Rules", "- [args][]\n- no-tabs"),
         ("CONTRIBUTING.md", "Future improvements\n\n### Errors", "- Handlers must never call `save()` directly."),
         ("CONTRIBUTING.md", "Docs", "Add these entries to `nav.yml` whenever you add a feature, and never skip one."),
+        ("CONTRIBUTING.md", "Plugins", "In that file, every plugin must define its `Interface`."),
         ("CONTRIBUTING.md", "Git", "- Never push directly to `main`."),
         ("CONTRIBUTING.md", "Release process\n\n### Versions", "- Modules must always use the `v2` suffix."),
         ("docs/adr/0001-cents.md", "Decision drivers", "- Handlers must never call `save()` directly."),
@@ -176,6 +177,7 @@ def test_the_six_classes(heading, text, expected):
         ("## Status\n\n2020 Proposed, 2021 Approved, 2023 Superseded by 14", False),
         ("- Date: 2020\n- **Status:** Rejected", False),
         ("Date: 2020\nStatus: proposed", False),
+        ("Status: parked", False),
     ],
 )
 def test_a_decision_counts_while_it_stands(status, stands):

@@ -33,6 +33,7 @@ BACKEND, (_, MIGRATION, TEST, FRONTEND) = EVERY[:3], EVERY
         (".github/workflows/README.md", bullets(RULE), []),
         (".changeset/README.md", bullets(RULE), EVERY),
         ("docs/frontend.md", bullets(RULE), [FRONTEND]),
+        ("docs/frontend.md", bullets(RULE, heading="Backend calls"), [FRONTEND]),
         ("CONTRIBUTING.md", "# Contributing to React\n\n" + bullets(RULE), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Python"), BACKEND),
         ("CONTRIBUTING.md", bullets(RULE, heading="Python dependencies"), EVERY),
@@ -197,6 +198,12 @@ def test_an_exception_is_not_shown_without_a_rule(tmp_path):
     assert exception not in loaded(tmp_path)
     specialize(tmp_path, {"CONTRIBUTING.md": bullets(RULE, exception, heading="Calls")})
     assert f"Exception: {exception}" in loaded(tmp_path)
+
+
+def test_a_list_of_exceptions_belongs_to_its_own_section(tmp_path):
+    listed = "Exceptions:\n\n" + f"- The billing bridge may skip it{', as it always has' * 20}.\n" * 2
+    specialize(tmp_path, {"docs/development.md": f"{bullets(RULE, heading='Calls')}\n## Review\n\n{listed}"})
+    assert RULE in loaded(tmp_path) and "billing bridge" not in loaded(tmp_path)
 
 
 def test_a_repeat_is_shown_once_and_a_lookalike_is_kept(tmp_path):

@@ -6,7 +6,7 @@ from typing import Literal
 from stnl.evidence.docs.blocks import Block
 
 _FIELD = r"(?im)(?:^\W*|(?<=\s)(?-i:(?=[SE])))(?:status|estado|situação)\W{0,3}[:|](.*)"
-_ENDED = r"superseded|deprecated|rejected|obsolet|withdrawn|substituíd|rejeitad"
+_ENDED = r"superseded|deprecated|rejected|obsolet|withdrawn|abandoned|parked|substituíd|rejeitad"
 _PENDING = r"propos|draft|rascunho"
 _ACCEPTED = r"accepted|approved|adopted|aceit|aprovad"
 

@@ -79,10 +79,15 @@ def inert(text: str) -> str:
 
 
 def _nodes(blocks: list[Block]) -> list[_Node]:
+    """Bullets right under a numbered item are its own, though writers often indent them too little for that."""
     nodes: list[_Node] = []
+    is_adopted = False
     for block in blocks:
-        if block.depth and nodes:
-            nodes[-1].append(block)
+        if not block.depth:
+            follows = bool(nodes) and nodes[-1][0].marker == "number" and block.line <= nodes[-1][-1].end_line + 1
+            is_adopted = block.marker == "bullet" and (follows or is_adopted)
+        if nodes and (block.depth or is_adopted):
+            nodes[-1].append(block._replace(depth=block.depth + 1) if is_adopted else block)
         else:
             nodes.append([block])
     return nodes
@@ -202,7 +207,8 @@ def _says_something(blocks: list[Block]) -> bool:
 
 
 def _introduces(block: Block) -> bool:
-    is_label = block.bold == block.text or (len(block.text) < 60 and block.text[-1] not in ".!?")
+    is_label = block.bold == block.text or (bool(block.bold) and len(block.text) < 100)
+    is_label = is_label or (len(block.text) < 60 and block.text[-1] not in ".!?")
     last, pointers = block.text.rpartition(". ")[2].lower(), words(_WORDS, "pointers")
     points_on = any(map(last.__contains__, pointers)) and not pointers.isdisjoint(re.findall(r"\w+", last))
     return block.kind == "paragraph" and (block.text.endswith(":") or is_label or points_on)

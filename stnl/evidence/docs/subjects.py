@@ -50,6 +50,8 @@ def subject_of(
 ) -> Subject:
     """`language` is that of the samples around it. A rule `on_work`, such as tests first, is for any file."""
     subjects = _subjects_of_place(path, title, headings) | _opening_subjects(words)
+    if area := _subjects_of_place(path, title, ()).get("area:"):  # A doc on the frontend speaks of the backend too.
+        subjects["area:"] = area
     said = vocabulary("subjects").tags(words)
     if subjects.get("kind:") == ["tests"]:
         # "Testing" also heads linting, "Test" a script, and orders to add a test bind those who change no test yet.

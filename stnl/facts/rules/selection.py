@@ -122,7 +122,7 @@ def _accompanying(drafts: list[Draft], companions: list[Draft]) -> Iterator[Draf
     taken: Counter[str] = Counter()
     for draft in companions:
         statement, path = draft.statement, draft.doc["path"]
-        headings = statement["headings"][: -1 if statement["declared"] else None]
+        headings = statement["headings"][: -1 if statement["declared"] and not statement["lead"] else None]
         is_example = statement["claim_class"] == "project_example" and not all(map(is_doc, statement["paths"]))
         is_example &= not statement["lead"]  # It only illustrates the sentence before that lead-in.
         is_example &= statement["declared"] or statement["score"] >= NOTED

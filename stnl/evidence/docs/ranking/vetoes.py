@@ -10,7 +10,8 @@ from stnl.evidence.records import CUT
 # It opens with a pronoun, a step's number, or the middle of a sentence.
 _DANGLING = (
     r"(?:They|It|Eles?|Elas?) (?!is |'s )|(?!Keep|Make)\w+ (?:it|them) |Th(?:is|ese|at|ose) (?!project|repo|code ?base)"
-    r"|[^.`]*\bthis (?:pattern|test|script|command|step)\b|\d+\. |Step \d|\(|\$ |In order to [^.]*:\n"
+    r"|[^.`]*\b(?:this (?:pattern|test|script|command|step|rule)|that file)\b"
+    r"|\d+\. |Step \d|\(|\$ |In order to [^.]*:\n"
     r"|(?:must|should) |(?!string)[a-z]{2,}ing (?!(?:\S+ ){0,3}(?:must|should|is|are) )"
 )
 _PROMISES = r"(?i)following (?:way|order|rules|propert)|here (?:is|are)"
