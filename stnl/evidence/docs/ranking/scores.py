@@ -23,7 +23,10 @@ _MAX_PLAIN = 160
 # Below this, a block that is no specific order is too often a description or a commonplace.
 _FAIR = 50
 _LEAST_FOR_A_CHORE, _LEAST_UNDER_A_CHORE = -220, -60
-_PLAIN_ORDER = r"(?i)(?:do not|don't|não) |(?:[\w`][^\s.]*(?:\.\S+)? ){1,6}(?:must|devem?) "
+_PLAIN_ORDER = (
+    r"(?i)(?:do not|don't|não) |(?:use|prefer|avoid) `|run `[^`]+` after |.*, never "
+    r"|(?:[\w`][^\s.]*(?:\.\S+)? ){1,6}(?:must|devem?) "
+)
 
 
 def scores(path: str, passages: list[Passage]) -> list[int]:
