@@ -58,10 +58,10 @@ def _chores(passages: list[Passage], points: list[int]) -> Iterable[int]:
     """For each chore, the first passage with a file or command that speaks of it, best under a heading that does."""
     found: list[tuple[bool, bool, int, str]] = []
     for at, passage in enumerate(passages):
-        if points[at] >= _LEAST_FOR_A_CHORE and "`" in passage.text and not is_fragment(passage):
+        if points[at] >= _LEAST_FOR_A_CHORE and "`" in passage.text:
             texts = passage.prose.replace("`", ""), "".join(passage.headings[-1:])
             said, above = (vocabulary("chores").tags(words_of(text)) for text in texts)
-            if said or points[at] >= _LEAST_UNDER_A_CHORE:
+            if (said or (above and points[at] >= _LEAST_UNDER_A_CHORE)) and not is_fragment(passage):
                 found += [(chore in said, chore in above, -at, chore) for chore in said | above]
     return {chore: -at for _, _, at, chore in sorted(found)}.values()
 

@@ -21,9 +21,10 @@ _VERSION = re.compile(r"^(?:Version |v|\[)?\d+\.\d+\.\w+\]?(?: [-(]|$)")
 
 def is_fragment(passage: Passage) -> bool:
     """It leads to what is left out, leans on what went before, or is only a part of a procedure."""
-    *sentences, last = re.split(r"[.!] |\n", passage.prose) if passage.text.endswith(CUT) else ["", ""]
-    if not sentences or re.search(_PROMISES, last):
-        return True
+    if passage.text.endswith(CUT):
+        *sentences, last = re.split(r"[.!] |\n", passage.prose)
+        if not sentences or re.search(_PROMISES, last):
+            return True
     is_bare = passage.shape == "paragraph" and passage.text == passage.prose
     if is_bare and re.search(_ANNOUNCES, passage.text.rpartition(". ")[2]):
         return True
