@@ -180,6 +180,7 @@ def test_a_linter_is_offered_without_its_option_to_fix(tmp_path, given, offered)
         "PYTHONPATH=/opt/ci/lib pytest -q",
         "pytest --scan",
         "tox -l",
+        "bats login.bats",
         "make build-in-docker",
         "make linting",
         "./bump-tool.sh test",

@@ -369,3 +369,11 @@ def test_a_servers_folder_stays_its_own_beside_many_small_ones_of_another_coder(
     server = {"go.mod": "module a\nrequire github.com/gorilla/mux v1", **several("cmd/daemon/m#.go", 30)}
     team = team_of(server | several("cmd/helper#/main.c", 6) | several("native/m#.c", 20))
     assert [owner_of(path, team) for path in ("cmd/daemon/m1.go", "cmd/helper1/main.c")] == ["server", "code"]
+
+
+def test_a_module_among_components_is_the_clients_unless_it_is_an_action():
+    files = {**NEXT, "package.json": package("next @prisma/client"), "ui/form/save.ts": '"use server"'}
+    files |= {"ui/badges.ts": 'import { Status } from "@prisma/client"', "components/application/zones.ts": ""}
+    team = team_of(files)
+    paths = ("ui/badges.ts", "components/application/zones.ts", "ui/form/save.ts")
+    assert [owner_of(path, team) for path in paths] == ["web_ui", "web_ui", "server"]

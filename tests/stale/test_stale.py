@@ -79,6 +79,7 @@ GONE = [
 
 FINE = [
     "Always use React.",
+    "```sh\ncurl -O https://example.test/setup.sh\n./setup.sh\n```",
     "Always follow Angular commit conventions, and [my notes](~/notes/node.md).",
     "```mermaid\nU --> W[Client / packages/ui]\n```",
     "Run one with `pytest test/e2e/indexs.test.js::adds`.",

@@ -160,13 +160,15 @@ def _in_code(block: Block) -> Iterator[Citation]:
     if _says("absent.before", re.split(_CLAUSE_END, lead_in)[-1], last=6):
         return
     is_firm = block.language in words(WORDS, "shells") and not _says("doubt.elsewhere", lead_in)
-    folder = above = last = ""
+    folder = above = last = downloads = ""
     for number, line in enumerate(block.text.split("\n", _MAX_LINES)[:_MAX_LINES], block.line):
         command, _, remark = f" {re.sub(_PROMPT, '', line.strip())}".partition(" #")
         command, said = command.strip(), f"{above} {remark}"
         is_argument, last = last.endswith("\\") and not last.endswith(("&& \\", "; \\")), command
+        downloads += command if command.startswith(("curl ", "wget ")) else ""
         for named in _in_command(command, folder):
-            if not (is_argument and named.kind == "task") and not _says("absent.remark", said):
+            is_other = is_argument if named.kind == "task" else named.text.removeprefix("./") in downloads
+            if not is_other and not _says("absent.remark", said):
                 is_sample = named.kind == "script" and _says("doubt.examples", f"{lead_in} {said}")
                 is_doubted = is_sample or _says("doubt.elsewhere", said)
                 named = named._replace(firm=named.firm and is_firm and not is_doubted, is_presumed=True)

@@ -28,6 +28,9 @@ def server_paths(part: ScannedPart) -> list[str]:
     heads = heads_of(part, sources)
     clients = {path for path, head in heads.items() if any(clue in head for clue in part.listed("client_code"))}
     clients.update(part.sources_ending("components"))
+    views = set(part.listed("client_folders"))
+    beside_views = (path for path in heads if not views.isdisjoint(relative(path, part.folder).split("/")))
+    clients.update(path for path in beside_views if not _is_action(heads[path]) and "/server/" not in path)
     imports = import_of([*libraries, *part.listed("server_imports")], _OWN_SERVER_CODE)
     own = {path for path, head in heads.items() if _is_action(head) or imports.search(re.sub(_TYPE_IMPORT, "", head))}
     layers = {"server", *(part.listed("server_layers") if part.uses("persistence_driver") else ())}
