@@ -202,3 +202,9 @@ def test_a_folder_of_helpers_that_is_mainly_the_servers_is_open_to_the_client_be
     assert '"shop/lib" = "coder-backend"' in (root / ".stnl/guard.toml").read_text()
     assert edit_refused(root, FRONTEND, "shop/lib/format.ts") == ""
     assert edit_refused(root, FRONTEND, "shop/jobs/a.ts")
+
+
+def test_a_role_from_the_config_shares_no_modules(tmp_path):
+    config = '[agents.packager]\nclass = "executor"\ndescription = "Packs."\nprompt = "pack.md"\npaths = ["web/lib"]\n'
+    root = build(tmp_path, {"pack.md": "Pack it.\n", "web/lib/pack.ts": ""}, config)
+    assert edit_refused(root, "packager", "web/src/new.ts") and edit_refused(root, FRONTEND, "web/lib/pack.ts")

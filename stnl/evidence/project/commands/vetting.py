@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from stnl.evidence.programs.known import HAZARDS, WORDS, ecosystem_of, listed
 from stnl.evidence.programs.task_names import name_hazard, name_limit, name_words
-from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.calls import Call, Interpreter
 from stnl.evidence.project.commands.effects import with_arguments
 from stnl.evidence.project.commands.spelling import launched, with_flag
@@ -127,7 +126,7 @@ class Vetter:
             return None
         options = words(TABLE, "fix_flags") | words(WORDS, "flag.with_fixes")
         text = " ".join(word for word in step.text.split(" ") if word not in options).removesuffix(" --")
-        plain = step._replace(text=text, words=written_steps(text)[-1].words)
+        plain = step._replace(text=text, words=[word for word in step.words if word not in options])
         return None if self.interpreter.call(plain.words, cwd).effect["fixes"] else plain
 
     def _has_loose(self, ecosystem: str) -> bool:
