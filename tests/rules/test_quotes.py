@@ -249,14 +249,14 @@ def test_an_unsure_item_needs_a_sure_one_in_its_list(tmp_path, monkeypatch, scor
 @pytest.mark.parametrize(
     ("path", "sure", "instructions", "bar"),
     [
-        ("HACKING.md", 0, 0, 0),
-        ("HACKING.md", 1, 0, -12),
-        ("HACKING.md", 3, 0, -24),
-        ("STYLE.md", 0, 0, -10),
+        ("HACKING.md", 0, 0, 20),
+        ("HACKING.md", 1, 0, 2),
+        ("HACKING.md", 3, 0, -16),
+        ("STYLE.md", 0, 0, 10),
         ("backend/app/README.md", 0, 0, 80),
         ("docs/adr/0001-limits.md", 0, 0, 80),
-        ("HACKING.md", 0, 50, 70),
-        ("HACKING.md", 20, 50, 22),
+        ("HACKING.md", 0, 50, 90),
+        ("HACKING.md", 20, 50, 18),
         ("backend/app/README.md", 0, 50, SURE),
     ],
 )

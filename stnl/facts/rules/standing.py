@@ -55,6 +55,7 @@ _ON_A_PRACTICE = Standing(12, QUOTED, "Its doc is on one subject, and 12 better 
 _ON_A_PART = Standing(3, QUOTED, "Its doc is on one part or task, and 3 better blocks of it are quoted.")
 _FOR_USERS_TOO = Standing(3, SURE, f"Its doc may be for users, so only 3 blocks from {SURE} up are quoted.")
 _FOR_ONE_TASK = Standing(3, 150, "Its doc is on one task, so only 3 blocks from 150 up are quoted.")
+_READ_WHOLE = Standing(0, SURE, "Its doc is on one part or task, and is to be read whole.")
 _UNPLACED = Standing(0, SURE, "Nothing shows that its doc binds changes to this repository's code.")
 
 
@@ -122,7 +123,11 @@ class Standings:
             return _ON_A_PRACTICE
         # A few steps from a how-to mislead, and a large set of docs has many. A small one holds the team's notes.
         is_a_note = genre == "page" and not is_doubtful and parent(path) == shelf_of(path)
-        return _ON_A_PART if genre == "decision" or is_a_note else _FOR_ONE_TASK
+        if genre == "decision" or is_a_note:
+            return _ON_A_PART
+        # A numbered doc, or one of very many, is the record of one piece of work.
+        is_lasting = self._siblings[parent(path)] <= _MANY and not re.search(r"\d", basename(path))
+        return _FOR_ONE_TASK if is_lasting and self._is_ours(doc) else _READ_WHOLE
 
     def _is_ours(self, doc: "Doc") -> bool:
         """Its path says that it is for contributors, a guide or the config names it, or it cites the code."""
@@ -176,6 +181,10 @@ class Standings:
     @cached_property
     def _pages(self) -> Counter[str]:
         return Counter(shelf_of(path) for path, doc in self._docs.items() if doc["rank"] < MINOR_RANK)
+
+    @cached_property
+    def _siblings(self) -> Counter[str]:
+        return Counter(map(parent, self._docs))
 
     @cached_property
     def _readmes(self) -> Counter[str]:
