@@ -213,3 +213,18 @@ def test_no_text_leaves_an_import(pieces):
 def test_explain_names_one_of_two_agent_files_with_one_text(tmp_path):
     specialize(tmp_path, {"backend/AGENTS.md": WHOLE, "backend/CLAUDE.md": WHOLE})
     assert [each["agent_file"] for each in stnl(tmp_path, "explain")["rules"]] == ["backend/AGENTS.md"]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("backend/app/main.py", "backend/app/main.py"),
+        ("stnl.toml", "stnl.toml"),
+        ("../../backend/app/main.py", "backend/app/main.py"),
+        ("b.mdc", ".cursor/rules/b.mdc"),
+    ],
+)
+def test_a_link_in_a_clients_folder_starts_at_the_root_unless_it_says_otherwise(tmp_path, written, shown):
+    rule = f"---\nalwaysApply: true\n---\nOpen [the file]({written}) first.\n"
+    specialize(tmp_path, {".cursor/rules/a.mdc": rule, ".cursor/rules/b.mdc": "Be brief.\n"})
+    assert f"Open the file (`{shown}`) first." in loaded(tmp_path)

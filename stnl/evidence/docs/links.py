@@ -45,7 +45,10 @@ def linked_docs(tree: Tree, entries: list[str], selected: set[str], exclude: lis
 def linked_path(target: str, doc_path: str) -> str:
     """The file or folder that a link leads to, from the repository's root; or "" if it leads elsewhere."""
     written = unquote(re.split("[#?]", re.sub("^mdc:", "/", target))[0])  # Cursor's links start at the root.
-    path = posixpath.normpath(posixpath.join(posixpath.dirname(doc_path), written)).lstrip("/")
+    # In a client's folder, people write a path as their agent would, from the project's root.
+    home = None if re.match(r"\.\.?/|[^/]*\.mdc?$", written) else agent_home(doc_path)
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(doc_path) if home is None else home, written))
+    path = path.lstrip("/")
     is_path = ("." in written or "/" in written) and re.fullmatch(r"(?!\.\.?(?:/|$))[\w ./@+&()\[\]-]+", path)
     return path + "/" * written.endswith("/") if is_path else ""
 

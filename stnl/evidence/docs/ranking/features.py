@@ -33,12 +33,12 @@ def of_passage(passage: Passage) -> list[Group]:
     prose = passage.prose
     words = _stems(clauses_of(prose[:_MAX_PROSE]))
     said = _with_pairs(words)
-    spans = prose.split("`")[1::2]
+    spans, length = prose.split("`")[1::2], f"length:{len(prose).bit_length()}"
     names = "code" if spans else "words" if _NAME.search(prose) else "nothing"
     form = [
         f"shape:{passage.shape}",
-        f"length:{len(prose).bit_length()}",
-        f"length:{len(prose).bit_length()} spans:{min(len(spans), 4)}",
+        length,
+        f"{length} spans:{min(len(spans), 4)}",
         f"sentences:{min(prose.count('. '), 5)}",
         f"ends:{prose[-1:] if prose[-1:] in '.:?!' else ''}",
         f"opens:{' '.join(words[1:2])}",
