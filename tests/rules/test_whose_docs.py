@@ -98,7 +98,7 @@ def test_a_rule_that_sends_the_reader_to_a_missing_folder_is_left_out(tmp_path, 
 
 
 @pytest.mark.parametrize(
-    "path", ["docs/ReleaseNotes4.7.md", "docs/releasing.md", "docs/content/fr/contributing.md", "docs/._rules.md"]
+    "path", ["docs/ReleaseNotes4.7.md", "docs/releasing.md", "docs/content/fr/contributing.md", "docs/ai-policy.md"]
 )
 def test_docs_that_bind_no_change_are_not_read(path):
     assert select_docs([path], [], []) == []

@@ -202,7 +202,7 @@ class Selector:
 
 def may_be_doc(path: str) -> bool:
     if path.lower().endswith(SUFFIXES):
-        return "/._" not in f"/{path}"  # macOS keeps a file's attributes in one of these.
+        return True
     is_plain_guide = path.removesuffix(".txt") in ("CONTRIBUTING", "HACKING", "README")
     return is_plain_guide or (path.endswith("rules") and agent_home(path) is not None)
 

@@ -50,7 +50,7 @@ class Codex(Target):
         return "\n".join(map(_escaped, text.split("\n")))
 
     def parse(self, text: str) -> Parsed:
-        import rtoml  # The parser that Codex itself uses.
+        import rtoml  # It wraps the crate that Codex itself uses.
 
         try:
             header = rtoml.loads(text)
