@@ -80,6 +80,10 @@ def test_a_rule_loads_once_where_it_applies(tmp_path, path, text, where):
         (bullets(RULE, heading="C++ code"), ["lib/a.c"]),
         (f"## Changelog\n\n{RULE}\n\n```c\nonce();\n```\n", ["lib/a.c", "CMakeLists.txt", "src/shop/orders.py"]),
         (bullets(RULE, heading="CMake"), ["CMakeLists.txt"]),
+        (
+            "# Guide\n\n## Style\n\n" + "```c\nonce();\n```\n\n" * 3 + "#" + bullets(RULE, heading="Python"),
+            ["src/shop/orders.py"],
+        ),
         (f"## Python bindings\n\n{RULE}\n\n```c\nonce();\n```\n", ["lib/a.c", "src/shop/orders.py"]),
         (bullets(RULE, heading="Building & Testing"), ["lib/a.c", "CMakeLists.txt", "src/shop/orders.py"]),
         (bullets("Never `retry()` a call to `shop.orders.total`."), ["src/shop/orders.py"]),

@@ -86,6 +86,20 @@ def test_what_many_readmes_repeat_is_not_quoted(tmp_path, copies, count):
     assert quoted(tmp_path) == count
 
 
+@pytest.mark.parametrize(
+    ("path", "order", "is_quoted"),
+    [
+        ("backend/README.md", "Always", False),
+        ("backend/README.md", "Never", True),
+        ("backend/HACKING.md", "Always", True),
+    ],
+)
+def test_of_the_plain_orders_in_a_packages_readme_only_a_ban_is_sure(tmp_path, monkeypatch, path, order, is_quoted):
+    monkeypatch.setattr("stnl.evidence.docs.ranking.scores.model_scores", lambda _, passages: [0] * len(passages))
+    specialize(tmp_path, {path: bullets(f"{order} call `flush()`.", heading="Notes"), "CLAUDE.md": "Be brief. " * 200})
+    assert ("`flush()`" in loaded(tmp_path)) == is_quoted
+
+
 def test_an_unplaced_doc_is_indexed_until_it_is_given_a_scope(tmp_path):
     files = {**MANUAL, "docs/style-guide.md": TEXT}
     specialize(tmp_path, files)

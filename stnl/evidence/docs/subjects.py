@@ -97,6 +97,8 @@ def sample_languages(path: str, blocks: list[Block]) -> Callable[[Passage], str]
             found = under.get(headings[:end], [])
             if len(found) >= (1 if end == len(headings) else _LEAST_SAMPLES):
                 return found[0] if {*found} == {found[0]} - {"markup"} else ""
+            if end and tagged("language:", _tags(headings[end - 1])):  # Other sections' samples say nothing of it.
+                break
         return ""
 
     return lambda passage: language_under(passage.headings)

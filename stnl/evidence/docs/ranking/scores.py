@@ -66,14 +66,18 @@ def _chores(passages: list[Passage], points: list[int]) -> Iterable[int]:
     return {chore: -at for _, _, at, chore in sorted(found)}.values()
 
 
-def _lift_of_a_plain_order(passage: Passage) -> int:
-    """The model has seen few docs that are only a handful of terse rules. A "must" is as often a description."""
+def _as_a_plain_order(passage: Passage, points: int, is_guide: bool) -> int | None:
+    """The model has seen few docs that are only a handful of terse rules. A "must" is as often a description.
+
+    Outside a guide only a ban becomes sure, since a package's README gives its users many other orders.
+    """
     if len(passage.text) > _MAX_PLAIN or passage.lead or any(map(is_aside, passage.headings)):
-        return 0
+        return None
     tags = vocabulary("doubts").tags(words_of(passage.text))
-    if "personal" in tags or "?" in passage.text:
-        return 0
-    return 2 * _DECLARED if "absolute" in tags else _DECLARED * bool(re.match(_PLAIN_ORDER, passage.text))
+    lift = 2 * _DECLARED if "absolute" in tags else _DECLARED * bool(re.match(_PLAIN_ORDER, passage.text))
+    if not lift or "personal" in tags or "?" in passage.text:
+        return None
+    return min(points + lift, SURE if is_guide or "ban" in tags else SURE - 1)
 
 
 def _as_declared(passage: Passage, points: int, is_short: bool, is_guide: bool, is_declared: bool) -> int:
@@ -88,8 +92,8 @@ def _as_declared(passage: Passage, points: int, is_short: bool, is_guide: bool, 
         points, is_declared = max(points, min(points + _STRAY, SURE)), is_declared or is_waiver
         if "sure" in tags and (is_guide or is_short) and not is_fragment(passage):
             return max(points, SURE)
-    if is_short and points < SURE and (lift := _lift_of_a_plain_order(passage)):
-        points, is_declared = min(points + lift, SURE), True
+    if is_short and points < SURE and (lifted := _as_a_plain_order(passage, points, is_guide)) is not None:
+        points, is_declared = lifted, True
     if points >= QUOTED and (is_fragment(passage) or is_doubtful(passage)):
         return min(points - _STRAY, QUOTED - 1)
     if QUOTED <= points < _FAIR and not is_declared and (passage.shape == "row" or not is_a_specific_order(passage)):
