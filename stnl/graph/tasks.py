@@ -29,7 +29,7 @@ LOCK = "lock"
 _STAND_INS = ("project", "facts", "rules", "briefings", "frames", "history", "check", "publish", "cleanup", "gate")
 _GROUPS = {
     "docs": "Extract rules and commands from the docs.",
-    "render": "Render each artifact for each target.",
+    "render": "Render each agent, and the other artifacts, for every target.",
 }
 
 

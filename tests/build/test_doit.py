@@ -50,10 +50,10 @@ def test_cleanup_publishes_first(built):
 def test_list_and_info_work_before_any_build(repo):
     listed = shell(repo, "doit", "list", "--all", "--status")
     assert (listed.returncode, listed.stderr) == (0, "")
-    assert all(name in listed.stdout for name in ("specialize", "gate", "watch", "docs:00", "render:codex.planner"))
-    info = shell(repo, "doit", "info", "render:vscode.planner")
+    assert all(name in listed.stdout for name in ("specialize", "gate", "watch", "docs:00", "render:planner"))
+    info = shell(repo, "doit", "info", "render:planner")
     assert "frames.planner" in info.stdout
-    assert "staged.vscode.planner" in info.stdout
+    assert "staged.planner" in info.stdout
 
 
 def test_doit_clean_honours_dry_run_and_the_users_text(repo):

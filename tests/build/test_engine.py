@@ -86,15 +86,15 @@ def test_a_plan_is_reused_only_while_the_managed_files_stay_as_they_were(built):
 def test_always_and_forget_render_again(built):
     assert {"vscode/planner", "codex/finalizer"} <= set(rendered(built, "run", "-a"))
     assert rendered(built) == []
-    shell(built, "doit", "forget", "render:codex.planner")
-    assert rendered(built) == ["codex/planner"]
+    shell(built, "doit", "forget", "render:planner")
+    assert rendered(built) == ["codex/planner", "vscode/planner"]
 
 
 def test_info_says_why_a_task_would_run(built):
-    assert "up-to-date" in shell(built, "doit", "info", "render:vscode.planner").stdout
+    assert "up-to-date" in shell(built, "doit", "info", "render:planner").stdout
     write(built, {"stnl.toml": (built / "stnl.toml").read_text().replace("inherit", "big")})
     shell(built, "doit", "frames")
-    info = shell(built, "doit", "info", "render:vscode.planner").stdout
+    info = shell(built, "doit", "info", "render:planner").stdout
     assert "frames.planner" in info.partition("have changed")[2].partition("file_dep")[0]
 
 

@@ -25,8 +25,8 @@ from stnl.graph.stages import (
 
 def all_of(setup: Setup, flags: Callable[[], Options]) -> Iterator[Stage]:
     rendering = list(render.stages(setup)) if "agents" in setup.settings.outputs else []
-    rendering += render.rule_stages(setup) if "rules" in setup.settings.outputs else []
-    rendering += guard.stages(setup) if {"agents", "guard"} <= {*setup.settings.outputs} else ()
+    rendering += [render.rules_stage(setup)] if "rules" in setup.settings.outputs else []
+    rendering += guard.stages() if {"agents", "guard"} <= {*setup.settings.outputs} else ()
     staged = [name for stage in rendering if stage.name.startswith("render:") for name in stage.writes]
     yield settings.stage(setup, flags)
     yield listing.STAGE

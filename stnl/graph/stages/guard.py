@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from typing import TYPE_CHECKING
 
 from stnl import targets
-from stnl.artifact import Artifact
 from stnl.config.options import CONFIG_FILE
 from stnl.graph.cache import CACHE_FOLDER
 from stnl.graph.evidence_tree import LISTING
-from stnl.graph.setup import Setup
 from stnl.graph.stage import Files, Stage
 from stnl.graph.stages import docs
 from stnl.graph.stages.briefings import SPECS
 from stnl.graph.stages.facts import FACTS
-from stnl.graph.stages.render import render_stage
-from stnl.graph.stages.settings import GUARD, OWN_FOLDERS
+from stnl.graph.stages.render import Rendered, render_stage
+from stnl.graph.stages.settings import GUARD, OWN_FOLDERS, TARGETS, load_targets
 from stnl.graph.stages.sources import SHARDS
 from stnl.targets.guarding import POLICY_SITE
 
@@ -33,7 +30,7 @@ POLICY = "policy.json"
 _GENRES = {"command": ("agent", "rules", "guide"), "file": ("agent", "rules", "guide", "readme", "internal")}
 
 
-def stages(setup: Setup) -> Iterator[Stage]:
+def stages() -> Iterator[Stage]:
     """A doc edit that changes no prohibition stops at the first."""
     yield Stage(
         "prohibitions",
@@ -46,8 +43,7 @@ def stages(setup: Setup) -> Iterator[Stage]:
     yield Stage(
         "policy", _compile, "Compile the guard's policy.", [PROHIBITIONS, SPECS, GUARD, OWN_FOLDERS, LISTING], [POLICY]
     )
-    for target in setup.settings.targets:
-        yield render_stage(target, "_guard", partial(_render, target), [POLICY])
+    yield render_stage("_guard", _render, [POLICY, TARGETS])
 
 
 def _collect(files: Files) -> None:
@@ -106,11 +102,11 @@ def _repeated(paths: list[str], owners: dict[str, str]) -> list[str]:
     return [path for path in owners if f"/{path}/" in listing]
 
 
-def _render(target: str, files: Files) -> Iterator[Artifact]:
-    """Every client asks for the one policy."""
+def _render(files: Files) -> Rendered:
     from stnl.guard.policy_text import dumps
 
     compiled, repeated = files.load(POLICY)
     comment = f"What `stnl guard` enforces. To change it, edit the docs, or [guard] in {CONFIG_FILE}."
-    yield POLICY_SITE.artifact(dumps(compiled, comment))
-    yield from targets.guard(target).artifacts(compiled, repeated)
+    policy = POLICY_SITE.artifact(dumps(compiled, comment))
+    for client in load_targets(files):  # Each asks for the one policy.
+        yield from ((client.name, each) for each in (policy, *targets.guard(client.name).artifacts(compiled, repeated)))

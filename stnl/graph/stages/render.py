@@ -16,28 +16,27 @@ from stnl.graph.stages.settings import MODELS, TARGETS, TEMPLATES, load_targets
 from stnl.team.models import ModelChoice, model_for
 from stnl.team.records import AgentSpec
 
+# Each artifact, after the target that asks for it.
+Rendered = Iterator[tuple[str, Artifact]]
+
 
 def stages(setup: Setup) -> Iterator[Stage]:
-    """One for every role of the catalog and every target, since the team is not known until the graph runs."""
+    """One for every role of the catalog, since the team is not known until the graph runs."""
     frames = {agent: f"frames.{agent}.marshal" for agent in setup.catalog["roles"]}
     reads = [SPECS, MODELS, TEMPLATES, TARGETS]
     yield Stage("frames", partial(_frames, frames), "Run the templates.", reads, [*frames.values()])
-    for target in setup.settings.targets:
-        for agent, name in frames.items():
-            yield render_stage(target, agent, partial(_agent, target, agent, name), [name, briefing_file(agent)])
-        yield render_stage(target, "_session", partial(_session, target), [TEAM, TEMPLATES])
+    for agent, name in frames.items():
+        yield render_stage(agent, partial(_agent, agent, name), [name, briefing_file(agent)])
+    yield render_stage("_session", _session, [TEAM, TEMPLATES, TARGETS])
 
 
-def rule_stages(setup: Setup) -> Iterator[Stage]:
-    for target in setup.settings.targets:
-        decided = [files_of(target)]
-        yield render_stage(target, "_rules", partial(load_artifacts, staged=decided), decided)
+def rules_stage(setup: Setup) -> Stage:
+    return render_stage("_rules", _rules, [*map(files_of, setup.settings.targets), TARGETS])
 
 
-def render_stage(target: str, part: str, render: Callable[[Files], Iterable[Artifact]], reads: list[str]) -> Stage:
-    staged = f"staged.{target}.{part}.marshal"
-    reads = [*reads, INSTRUCTIONS] if targets.target(target).shadowed_by else reads
-    return Stage(f"render:{target}.{part}", partial(_stage, target, render, staged), reads=reads, writes=[staged])
+def render_stage(part: str, render: Callable[[Files], Rendered], reads: list[str]) -> Stage:
+    staged = f"staged.{part}.marshal"
+    return Stage(f"render:{part}", partial(_stage, render, staged), reads=[*reads, INSTRUCTIONS], writes=[staged])
 
 
 def load_artifacts(files: Files, staged: Iterable[str]) -> list[Artifact]:
@@ -52,16 +51,19 @@ def with_models(files: Files, specs: dict[str, AgentSpec]) -> dict[str, AgentSpe
     }
 
 
-def _stage(target: str, render: Callable[[Files], Iterable[Artifact]], staged: str, files: Files) -> Report:
+def _stage(render: Callable[[Files], Rendered], staged: str, files: Files) -> Report:
     from stnl.workspace.plan import sealed
 
-    moved = {path: to for path, to in targets.target(target).shadowed_by.items() if to in files.load(INSTRUCTIONS)}
-    artifacts = [sealed(each._replace(path=moved.get(each.path, each.path))) for each in render(files)]
-    # One stage holds all of a client's rule files, whose names are not known when the graph is made.
-    before = any(each.kind == "rules" for each in artifacts) and files.cache.read(staged)
+    instructions, artifacts, rendered = files.load(INSTRUCTIONS), [], []
+    # One stage holds all rule files, whose names are not known when the graph is made.
+    before = files.cache.read(staged) or b""
+    for target, artifact in render(files):
+        shadow = targets.target(target).shadowed_by.get(artifact.path)
+        artifacts.append(sealed(artifact._replace(path=shadow) if shadow and shadow in instructions else artifact))
+        if artifact.role and (artifact.kind != "rules" or packed(artifacts[-1].content) not in before):
+            rendered.append(f"{target}/{artifact.role}")
     files.pack(staged, artifacts)
-    new = [each for each in artifacts if not before or packed(each.content) not in before]
-    return {"rendered": [f"{target}/{artifact.role}" for artifact in new if artifact.role]}
+    return {"rendered": rendered}
 
 
 def _frames(frames: dict[str, str], files: Files) -> None:
@@ -75,20 +77,24 @@ def _frames(frames: dict[str, str], files: Files) -> None:
         files.pack(name, rendered.get(agent, []))
 
 
-def _agent(target: str, agent: str, frames_file: str, files: Files) -> Iterator[Artifact]:
+def _agent(agent: str, frames_file: str, files: Files) -> Rendered:
     from stnl.render.agent import with_facts
 
+    briefing = files.load(briefing_file(agent))
     for frame in load_artifacts(files, [frames_file]):
-        if frame.owner == target:
-            briefing = files.load(briefing_file(agent))
-            yield frame._replace(content=with_facts(frame.content, targets.target(target), briefing))
+        yield frame.owner, frame._replace(content=with_facts(frame.content, targets.target(frame.owner), briefing))
 
 
-def _session(target: str, files: Files) -> Iterator[Artifact]:
+def _session(files: Files) -> Rendered:
     from stnl.render.shared import render_block
 
-    if not (client := targets.target(target)).routes_via_parent:
-        return client.session_artifacts("")
     (reference, sources), team = files.load(TEMPLATES), files.load(TEAM)
-    with in_bundle(reference):
-        return client.session_artifacts(render_block(client, team, sources))
+    for client in load_targets(files):
+        with in_bundle(reference):
+            routing = render_block(client, team, sources) if client.routes_via_parent else ""
+        yield from ((client.name, artifact) for artifact in client.session_artifacts(routing))
+
+
+def _rules(files: Files) -> Rendered:
+    for client in load_targets(files):
+        yield from ((client.name, artifact) for artifact in load_artifacts(files, [files_of(client.name)]))
