@@ -6,7 +6,7 @@ from functools import partial
 
 from stnl import targets
 from stnl.artifact import Artifact
-from stnl.digest import packed
+from stnl.digest import digest
 from stnl.graph.setup import Setup, in_bundle
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages.briefings import SPECS, TEAM, briefing_file
@@ -55,14 +55,18 @@ def _stage(render: Callable[[Files], Rendered], staged: str, files: Files) -> Re
     from stnl.workspace.plan import sealed
 
     instructions, artifacts, rendered = files.load(INSTRUCTIONS), [], []
-    # One stage holds all rule files, whose names are not known when the graph is made.
-    before = files.cache.read(staged) or b""
+    # One stage holds all rule files, whose names are not known when the graph is made. Only the new ones count.
+    before, now = set(files.cache.recall(staged) or ()), []
     for target, artifact in render(files):
         shadow = targets.target(target).shadowed_by.get(artifact.path)
         artifacts.append(sealed(artifact._replace(path=shadow) if shadow and shadow in instructions else artifact))
-        if artifact.role and (artifact.kind != "rules" or packed(artifacts[-1].content) not in before):
+        if artifact.kind == "rules":
+            now.append(digest(artifact.path + artifact.content))
+        if artifact.role and (artifact.kind != "rules" or now[-1] not in before):
             rendered.append(f"{target}/{artifact.role}")
     files.pack(staged, artifacts)
+    if now or before:
+        files.cache.keep(staged, now)
     return {"rendered": rendered}
 
 
