@@ -92,14 +92,15 @@ def _commands(agent: Agent, shown: list[_Shown]) -> Iterator[Problem]:
     def key(kind: str, run: str, cwd: str) -> str:
         return _key(agent, f"{kind}: {run}" if cwd == "." else f"{kind}: {run} in {cwd}")
 
-    shown = [entry._replace(key=entry.key.removesuffix("(rewritesfiles)")) for entry in shown]
+    shown = [entry._replace(key=entry.key.removesuffix("(example)").removesuffix("(rewritesfiles)")) for entry in shown]
     documented = {key(*command) for command in agent.evidence.commands} if shown else set()
     for entry in shown:
         if entry.key not in documented:
             yield rules.COMMANDS, "This is not a documented command of that kind and folder.", entry.offset
     if agent.role_class not in _VALIDATION_CLASSES:
         return
-    best = {each[0]: each for each in reversed(agent.evidence.commands) if each[0] not in ("format", "setup")}
+    # The best linter may rewrite files, and is then kept from these roles.
+    best = {each[0]: each for each in reversed(agent.evidence.commands) if each[0] in ("test", "typecheck", "build")}
     briefed = [(command["kind"], command["run"], command["cwd"]) for command in agent.spec["briefing"]["commands"]]
     keys = {entry.key for entry in shown}
     for kind, run, cwd in dict.fromkeys([*briefed, *best.values()]):

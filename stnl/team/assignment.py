@@ -122,6 +122,8 @@ def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> 
         if seen[kind, command.cwd] < most and seen[kind, ""] < limit and not is_repeat:
             rank = (seen[kind, ""] > 0, seen[kind, command.cwd], seen[kind, ""])
             briefed = BriefedCommand(kind=command.kind, run=command.run, cwd=command.cwd, writes=command.writes)
+            if kind == "example" and "<" not in command.run:
+                briefed["is_sample"] = True
             wanted.append((rank, index, briefed))
             seen.update([(kind, command.cwd), (kind, "")])
     wanted.sort(key=lambda entry: entry[:2])
@@ -132,12 +134,14 @@ def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> 
 
 
 def _for_others(role: Role, commands: "list[Command]") -> "list[Command]":
-    """Whoever validates should leave the files as they are, but can't do without the project's main linter."""
+    """Whoever validates should leave the files as they are, but can't do without the project's main tests or build."""
     found: list[Command] = []
     for kind in get_args(CommandKind):
         own = [each for each in commands if each.kind == kind and (kind != "setup" or "execute" in role["tools"])]
+        is_proof = role["role_class"].startswith("proof")
+        own = [each for each in own if not (is_proof and kind == "lint" and each.writes)]
         main = own[:1] * (kind != "format")
-        rest = [each for each in own[len(main) :] if not (each.writes and role["role_class"].startswith("proof"))]
+        rest = [each for each in own[len(main) :] if not (is_proof and each.writes)]
         if any(map(_is_for_all, own[:1])):
             rest = [each for each in rest if each.scope != "package" and (each.scope != "each" or kind == "test")]
         found += [*main, *_without_repeats(rest)]

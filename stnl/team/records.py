@@ -59,6 +59,7 @@ class BriefedCommand(TypedDict):
     run: str
     cwd: str
     writes: bool
+    is_sample: NotRequired[bool]
 
 
 class BriefedClaim(TypedDict):

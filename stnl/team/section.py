@@ -54,6 +54,7 @@ def path_line(path: str) -> str:
 def command_line(command: BriefedCommand) -> str:
     folder = "" if command["cwd"] == "." else f" in {code_span(command['cwd'])}"
     caution = " (rewrites files)" if command["writes"] and command["kind"] != "format" else ""
+    caution += " (example)" * command.get("is_sample", False)
     return f"- {command['kind']}: {code_span(command['run'])}{folder}{caution}\n"
 
 

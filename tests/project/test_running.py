@@ -247,7 +247,7 @@ def test_what_is_prescribed_beats_a_mention_ci_and_the_usual_name(tmp_path):
     [
         ("pytest tests/<file>.py -k <name>", True),
         ("pytest path/to/test_x.py", True),
-        ("pytest tests/test_x.py::test_y", True),
+        ("pytest tests/test_core.py::test_y", True),
         ("pytest tests/test_core.py  # a single file", True),
         ("pytest tests/test_core.py", False),
         ("python tests/test_core.py", False),

@@ -88,6 +88,7 @@ class Candidate(TypedDict):
     """A command that is safe to offer. Spellings of the same command share a `key`.
 
     `folder` is the one that it checks. An example shows how to run one test or package, and is no check as it stands.
+    It `is_made_up` if it named a path that does not exist, which `run` has as a blank.
     `side` is the surface that its name limits it to, as with `test:client` in a package that is also a server.
     """
 
@@ -100,6 +101,7 @@ class Candidate(TypedDict):
     folder: str
     side: str
     is_example: bool
+    is_made_up: bool
     is_suite: bool
     fixes: bool
     tools: list[str]
@@ -129,7 +131,11 @@ class Installation(TypedDict):
 
 
 class Project(TypedDict):
-    """`aside` holds the folders of manifests that are not the product's; `packages` maps a name to its folder."""
+    """`aside` holds the folders of manifests that are not the product's; `packages` maps a name to its folder.
+
+    `markers` are pytest's. `dependents` maps a Node tool to the folders that alone can run it.
+    `only_in_ci` holds the keys of the suites that CI never runs without a credential or a server of its own.
+    """
 
     parts: list[Part]
     leftovers: list[Leftover]
@@ -137,6 +143,9 @@ class Project(TypedDict):
     packages: dict[str, str]
     tasks: list[Task]
     candidates: list[Candidate]
+    markers: list[str]
+    dependents: dict[str, list[str]]
+    only_in_ci: list[str]
     installations: list[Installation]
     design_system: str | None
     findings: list[Finding]

@@ -7,6 +7,7 @@ from functools import lru_cache
 from stnl.evidence.programs.known import matching
 from stnl.evidence.programs.task_names import name_kind
 from stnl.evidence.programs.written_steps import written_steps
+from stnl.evidence.project.commands.declarations import dependents, pytest_markers
 from stnl.evidence.project.commands.repeats import Likeness, likeness, moved
 from stnl.evidence.project.commands.vetting import Origin, Vetter
 from stnl.evidence.project.detection import Recipe, ScannedPart
@@ -45,7 +46,8 @@ def scan_project(tree: Tree) -> Project:
     for task in reader.tasks:
         reader.effect_of(task)
     settled = assign_owners(parts)
-    in_ci = list(ci_steps(files))
+    all_in_ci = list(ci_steps(files))
+    in_ci = [each for each in all_in_ci if not each[2].needs_ci]
     project = Project(
         parts=settled,
         leftovers=find_leftovers(files, settled, sites),
@@ -53,6 +55,9 @@ def scan_project(tree: Tree) -> Project:
         packages=packages,
         tasks=reader.tasks,
         candidates=[],
+        markers=pytest_markers(parts),
+        dependents=dependents(parts),
+        only_in_ci=[],
         installations=_installations(parts, in_ci),
         design_system=_design_system(files, parts),
         findings=files.findings,
@@ -60,6 +65,10 @@ def scan_project(tree: Tree) -> Project:
     vetter = Vetter(reader, project)
     of_tasks = list(_of_tasks(vetter, recipes))
     project["candidates"] = of_tasks + _candidates(vetter, [*_implied(parts, of_tasks), *in_ci])
+    project["candidates"] += _reporting(vetter, recipes, of_tasks)
+    supplied = _candidates(vetter, (each for each in all_in_ci if each[2].needs_ci))
+    plain = {each["key"] for each in project["candidates"] if each["source"] == "ci"}
+    project["only_in_ci"] = sorted({each["key"] for each in supplied if each["is_suite"]} - plain)
     return project
 
 
@@ -155,6 +164,17 @@ def _implied(parts: list[ScannedPart], of_tasks: list[Candidate]) -> Iterator[tu
                 (part.manifest, last.words[0], each.role) for each in matching(last.words[0], last.words[1:])
             ):
                 yield last._replace(text=run), part.folder, origin
+
+
+def _reporting(vetter: Vetter, recipes: list[Recipe], of_tasks: list[Candidate]) -> list[Candidate]:
+    """The linter of each task that only runs it to fix files, without the options that do so."""
+    fixing = {(each["run"], each["cwd"]) for each in of_tasks if each["kind"] == "lint" and each["fixes"]}
+    found = []
+    for recipe in (each for each in recipes if each.name == "lint" and (each.run, each.folder) in fixing):
+        steps = written_steps("\n".join(recipe.body))
+        if len(steps) == 1:
+            found.append((steps[0], recipe.cwd, Origin("implied", recipe.path, recipe.line)))
+    return [each for each in _candidates(vetter, found) if each["kind"] == "lint" and not each["fixes"]]
 
 
 def _candidates(vetter: Vetter, found: Iterable[tuple[Step, str, Origin]]) -> list[Candidate]:

@@ -43,6 +43,8 @@ def resolve_commands(
     spellings: dict[CommandKind, dict[str, list[Candidate]]] = {kind: {} for kind in get_args(CommandKind)}
     has_banned_tests = False
     for candidate in [*documented.candidates, *project["candidates"]]:
+        if candidate["key"] in project["only_in_ci"] and candidate["source"] != "kit":
+            continue
         if not documented.bans.forbid(candidate):
             spellings[candidate["kind"]].setdefault(candidate["key"], []).append(candidate)
         elif candidate["kind"] == "test" and candidate["cwd"] == "." and not candidate["is_suite"]:
@@ -73,6 +75,7 @@ def _detected(groups: list[list[Candidate]], coverage: Coverage) -> list[Command
     from_kit = [group for group in usable if group[0]["source"] == "kit"]
     ranked = _ranked([each for each in usable if each[0]["source"] != "kit" and not each[0]["is_example"]], coverage)
     chosen = _chosen(from_kit, ranked, coverage)
+    chosen += _reporting(ranked, chosen)
     suites = [group for group in chosen[1:] if group[0]["is_suite"] and group[0]["source"] != "kit"]
     return [
         *(_command(group, coverage, _scope(group[0], coverage)) for group in chosen if group not in suites),
@@ -197,14 +200,31 @@ def _variants(groups: list[list[Candidate]], picked: list[list[Candidate]]) -> l
     return found
 
 
+def _only_fixes(candidate: Candidate) -> bool:
+    return candidate["kind"] == "lint" and candidate["fixes"]
+
+
+def _reporting(ranked: list[list[Candidate]], chosen: list[list[Candidate]]) -> list[list[Candidate]]:
+    """For each folder whose linters all rewrite files, the best that runs one of them and doesn't."""
+    has_one = {group[0]["folder"] for group in chosen if not group[0]["fixes"]}
+    wanted = {(each["folder"], tool) for each, *_ in chosen if _only_fixes(each) for tool in each["tools"]}
+    found: dict[str, list[Candidate]] = {}
+    for group in ranked if wanted else ():
+        best = group[0]
+        is_fit = not best["fixes"] and best["source"] != "passing" and best["folder"] not in has_one
+        if is_fit and any((best["folder"], tool) in wanted for tool in best["tools"]):
+            found.setdefault(best["folder"], group)
+    return list(found.values())
+
+
 def _of_packages(
     ranked: list[list[Candidate]], chosen: list[list[Candidate]], coverage: Coverage
 ) -> list[list[Candidate]]:
     """The best of each package that has none yet, large ones first.
 
-    What a manifest only implies yields to a command that covers it.
+    What a manifest only implies yields to a command that covers it, unless that is a linter that rewrites files.
     """
-    covered = {index for group in chosen for index in coverage.of(group[0])}
+    covered = {index for group in chosen if not _only_fixes(group[0]) for index in coverage.of(group[0])}
     taken = {".", *(group[0]["folder"] for group in chosen if not group[0]["is_suite"])}
     found: dict[str, list[Candidate]] = {}
     for group in ranked:
@@ -228,7 +248,8 @@ def _examples(
     def rank(group: list[Candidate]) -> tuple[bool, bool, bool, int]:
         best = group[0]
         is_last = best["is_suite"] or best["source"] == "implied"
-        return is_last, tools.isdisjoint(best["tools"]), "<" not in best["run"], -_TRUST[best["source"]]
+        has_blank = "<" in best["run"] and not best["is_made_up"]
+        return is_last, tools.isdisjoint(best["tools"]), not has_blank, -_TRUST[best["source"]]
 
     found: dict[str, list[list[Candidate]]] = {}
     for group in sorted((group for group in groups if group[0]["is_example"]), key=rank):

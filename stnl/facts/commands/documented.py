@@ -70,7 +70,11 @@ class Documented:
         refusal: Refusal | None = None
         for folders in self._folders(mention, home):
             results = [self._vet(mention, steps, folder, origin) for folder in folders]
+            if not mention["cwd"] and folders != [home]:
+                results = [each for each in results if not (isinstance(each, dict) and self._is_astray(each))]
             if found := [each for each in results if isinstance(each, dict) and self._is_backed(each)]:
+                # An example belongs where its path is real.
+                found = [each for each in found if not each["is_made_up"]] or found
                 # The same words may fit several units, or an earlier `cd` may have led to a folder that is none.
                 is_guess = origin.source != "kit" and (len(found) > 1 or found[0]["cwd"] not in self.homes)
                 # What a package's doc runs at the root is seldom meant for the whole repository.
@@ -93,9 +97,16 @@ class Documented:
         """Outside a guide, a tool that the repository itself never runs is an example for the product's users."""
         return candidate["source"] in ("kit", "guide") or self.tools_in_use.issuperset(candidate["tools"])
 
+    def _is_astray(self, candidate: Candidate) -> bool:
+        """A made-up path is too little to place a tool in a folder that has no manifest of its ecosystem."""
+        homes = (tuple(pair) in self.vetter.homes for pair in candidate["works_on"] if pair[1])
+        return candidate["is_made_up"] and not all(homes)
+
     def _folders(self, mention: Mention, home: str) -> Iterator[list[str]]:
         """Groups of folders where the command may be meant to run, the likeliest first."""
         if given := mention["cwd"]:
+            if "<" in given and len(self.homes) > 1 and words(WORDS, "doc.clone").isdisjoint(name_words(given)):
+                return  # It is for a package of the reader's choice.
             # A doc may first enter the fresh clone, or give several `cd`s that each start at the root.
             names = given.split("/")[-8:]
             tried = [join(home, given), *(join(".", "/".join(names[start:])) for start in range(len(names)))]

@@ -7,6 +7,7 @@ from stnl.evidence.programs.known import ACTIVATE, ENVIRONMENTS, WORDS, packages
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.calls import Interpreter
 from stnl.evidence.project.records import Installation, Supply
+from stnl.evidence.records import SurfaceName
 from stnl.facts.commands.coverage import Coverage
 from stnl.facts.model import Command
 from stnl.facts.surface_set import ref_to
@@ -35,12 +36,18 @@ def setups(
             cwd=home,
             path=home,
             writes=False,
-            surfaces=coverage.around(home),
+            surfaces=coverage.around(home) or _served([command for command, _ in needed[home]]),
             evidence_refs=[ref_to(by_folder[home]["path"])],
         )
         for home, run in runs.items()
         if run
     ]
+
+
+def _served(commands: list[Command]) -> list[SurfaceName]:
+    """The surfaces that need a set-up at the root. As in a command, none stands for all."""
+    is_for_all = not all(each.surfaces for each in commands)
+    return [] if is_for_all else sorted({name for each in commands for name in each.surfaces})
 
 
 def _programs(command: Command, interpreter: Interpreter) -> Iterator[tuple[str, list[str]]]:

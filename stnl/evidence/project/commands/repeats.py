@@ -11,7 +11,7 @@ Likeness = tuple[str, ...]
 
 def likeness(recipe: Recipe) -> Likeness | None:
     """What recipes share that come to the same, each in its own folder. None if that takes a look at the folder."""
-    is_plain = recipe.runner == "package" and all(map(_runs_only_tools, recipe.body))
+    is_plain = recipe.runner == "package" and not recipe.hazard and all(map(_runs_only_tools, recipe.body))
     return (recipe.run, *recipe.body) if is_plain else None
 
 

@@ -34,6 +34,7 @@ from stnl.text.wordlists import words
 
 MAX_LENGTH = 240
 _MAX_SETTINGS = 4
+_OF_DOCS = ("guide", "doc", "passing")
 
 # What a reader is to fill in: `<file>`, `[name]`, `{module}`, `path/to/x`, `TASK_KEY`.
 _PLACEHOLDER = (
@@ -45,12 +46,14 @@ class Origin(NamedTuple):
     """Where a command was found. `source` is one of kit, guide, doc, passing, ci, task, implied and script.
 
     `for_one_test` says that the text around it speaks of running a single test or package.
+    `needs_ci` says that CI gives it a credential, or a server of its own.
     """
 
     source: str
     path: str
     line: int
     for_one_test: bool = False
+    needs_ci: bool = False
 
 
 class Refusal(NamedTuple):
@@ -65,6 +68,7 @@ class Vetter:
         self.interpreter = interpreter
         self.aside = frozenset(project["aside"])
         self.homes = {(part["folder"], part["ecosystem"]): part for part in project["parts"]}
+        self.markers, self.dependents = project["markers"], project["dependents"]
 
     def vet(
         self, step: Step, cwd: str, origin: Origin, label: CommandKind | None = None, planned: bool = False
@@ -89,11 +93,14 @@ class Vetter:
         refusal = self._refusal(step, cwd, call)
         if not refusal and (missing := call.missing or self._lacking(call, kind, origin, is_example)):
             refusal = Refusal(missing, missing=True)
+        if not refusal and origin.source in _OF_DOCS and (missing := self._undeclared(step, call)):
+            refusal = Refusal(missing, missing=True)
         if refusal and not (planned and refusal.missing):
             return refusal
         run = step.text if label else launched(step, call, self._launchers(call), in_ci=origin.source == "ci")
+        blanks = self._blanks_for(call) if is_example else {}
         if is_example:
-            run = " ".join(word for word in run.split(" ") if not _is_spare(word))
+            run = " ".join(blanks.get(word.strip("'\""), word) for word in run.split(" ") if not _is_spare(word))
         if once := call.effect["once"]:
             run = with_flag(run, once, step, call)
         suitability = suitability_of(call, kind, step)
@@ -110,6 +117,7 @@ class Vetter:
             source=origin.source,
             suitability=suitability,
             is_example=is_example,
+            is_made_up=bool(blanks),
             is_suite=kind == "test" and is_suite(call),
             fixes=call.effect["fixes"] or (kind == "format" and call.effect["opaque"] and not only_checks(run)),
             tools=[tool for tool in call.effect["tools"] if listed(tool, kind)],
@@ -128,6 +136,21 @@ class Vetter:
         text = " ".join(word for word in step.text.split(" ") if word not in options).removesuffix(" --")
         plain = step._replace(text=text, words=[word for word in step.words if word not in options])
         return None if self.interpreter.call(plain.words, cwd).effect["fixes"] else plain
+
+    def _blanks_for(self, call: Call) -> dict[str, str]:
+        """The blank that takes the place of each path that an example has made up."""
+        endings, folders = tuple(words(WORDS, "files_one_test")), paths_given(call) * (not call.names)
+        blanks = {}
+        for arg in call.args:
+            option, equals, value = arg.rpartition("=")
+            path, colons, _ = value.partition("::")
+            path = path.rstrip(":0123456789") if ":" in path else path
+            is_file = path.endswith(endings) and "*" not in path
+            is_path = (is_file or arg in folders) and not re.search(_PLACEHOLDER, f" {path}")
+            if is_path and not self.interpreter.tree.has(join(call.folder, path.removesuffix("..."))):
+                blank = "<file>" if is_file else "./<path>" if path.startswith("./") else "<path>"
+                blanks[arg] = option + equals + blank + ("::<name>" if colons else value.removeprefix(path))
+        return blanks
 
     def _has_loose(self, ecosystem: str) -> bool:
         """Whether the ecosystem has code but no manifest anywhere, as a folder of Python scripts does."""
@@ -177,7 +200,7 @@ class Vetter:
         given = paths_given(call) if kind != "build" else []
         if is_example:
             # An example's file may be made up, but its top folder shows where it runs.
-            given = [path.partition("/")[0] for path in given if not re.search(_PLACEHOLDER, f" {path}")]
+            given = [join(".", path).partition("/")[0] for path in given if not re.search(_PLACEHOLDER, f" {path}")]
         paths = [join(call.folder, path) for path in given]
         pairs = zip(call.args, call.args[1:], strict=False)
         paths += [join(call.folder, path) for option, path in pairs if option in words(WORDS, "flag.paths")]
@@ -191,6 +214,18 @@ class Vetter:
         if shadowed and listed(call.program, "runner") and call.program not in shadowed["effect"]["tools"]:
             return f"it is not the `{shadowed['name']}` script, which `{shadowed['run']}` runs"
         return ""
+
+    def _undeclared(self, step: Step, call: Call) -> str:
+        """What a doc's command takes for granted: a marker of pytest's, or a tool that only other packages install."""
+        if call.program == "pytest" and self.markers:
+            chosen = (value for option, value in pairwise(call.args) if option == "-m" and value.isidentifier())
+            return next((f"there is no marker `{each}`" for each in chosen if each not in self.markers), "")
+        folders = self.dependents.get(call.program, [])
+        goes_to_packages = not (words(WORDS, "flag.package") | words(WORDS, "flag.everywhere")).isdisjoint(
+            word.partition("=")[0] for word in step.words
+        )
+        is_absent = folders and not goes_to_packages and set(upwards(call.folder)).isdisjoint(folders)
+        return f"`{call.program}` is not installed there" if is_absent else ""
 
 
 def _runs_below(effect: Effect, tool: str, folder: str) -> bool:

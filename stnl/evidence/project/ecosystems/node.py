@@ -8,9 +8,11 @@ from stnl.evidence.project.detection import Recipe, ScannedPart, line_of, parts_
 from stnl.evidence.project.ecosystems.node_apps import detect_surfaces
 from stnl.evidence.project.file_index import FileIndex, strings, table
 from stnl.evidence.project.runners.ci import ci_files
+from stnl.evidence.project.yamlfile import read_leaves
 from stnl.repo.paths import parent
 
 _DENO = ("deno.json", "deno.jsonc")
+_NO_NEXT_LINT = 16
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
@@ -82,7 +84,21 @@ def _scripts(part: ScannedPart, path: str, manager: str) -> Iterator[Recipe]:
         has_verb = manager == "bun" or (manager == "npm" and name != "test") or name in part.listed("builtins")
         run = f"deno task {name}" if manager == "deno" else f"{manager} {'run ' * has_verb}{name}"
         line = first_line + line_of(text, f'"{name}"')
-        yield Recipe("package", part.folder, name, run, body, path, line, part.folder, forwards=True)
+        hazard = (
+            "removed" if any("next lint" in each for each in body) and _major(part, "next") >= _NO_NEXT_LINT else ""
+        )
+        yield Recipe("package", part.folder, name, run, body, path, line, part.folder, forwards=True, hazard=hazard)
+
+
+def _major(part: ScannedPart, name: str) -> int:
+    """The least major version of a dependency, by the manifest or pnpm's catalog; 0 if they don't say."""
+    package = part.files.json(part.manifest)
+    wanted = "".join(each for key in part.listed("dependency_keys") for each in strings(table(package, key).get(name)))
+    if wanted.startswith("catalog:") and (catalog := part.files.above(part.folder, "pnpm-workspace.yaml")):
+        keys = {("catalogs", wanted.removeprefix("catalog:") or "default", name), (wanted.rstrip(":"), name)}
+        wanted = "".join(leaf.value for leaf in read_leaves(part.files, catalog) if leaf.keys in keys)
+    found = re.match(r"[\^~>= ]*(\d{1,4})", wanted)
+    return int(found[1]) if found else 0
 
 
 def _implied(part: ScannedPart, manager: str) -> list[str]:

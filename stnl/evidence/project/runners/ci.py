@@ -79,7 +79,7 @@ class _Workflow:
         for keys, script in self.scripts.items():
             scopes = self._scopes(keys)
             folder, variables = self._folder(scopes), self._variables(scopes)
-            if "$" in folder or folder.startswith("..") or variables is None:
+            if "$" in folder or folder.startswith(".."):
                 continue
             earlier = (self.scripts.get((*scope, "before_script")) for scope in reversed(scopes))
             before = next(filter(None, earlier), []) if keys[-1] == "script" else []
@@ -94,6 +94,9 @@ class _Workflow:
                 _, line, is_own = lines[step.line]
                 if is_own:
                     cwd = join(folder, step.folder)
+                    if variables is None:
+                        yield step, cwd, Origin("ci", self.path, line, needs_ci=True)
+                        continue
                     # Later jobs often run the same script on other machines, set up in ways that can't be read.
                     read = first.setdefault((cwd, step.text), list(self._read_by_script(step, cwd, scopes)))
                     yield _with_variables(step, [*read, *variables]), cwd, Origin("ci", self.path, line)
