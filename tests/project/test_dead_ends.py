@@ -145,3 +145,11 @@ def test_a_made_up_path_leads_to_no_other_project(tmp_path):
     files = {**GO, "AGENTS.md": guide("# One file", "go test src/cmd/root_test.go")}
     files |= {"web/Makefile": "build:\n\tnpm run build\n", "web/package.json": package(), "web/src/a.js": "x"}
     assert not [run for run in look(tmp_path, files).runs("test", examples=True) if "@ web" in run]
+
+
+@pytest.mark.parametrize(("shared", "run"), [("", "uv run --with pytest pytest @ a"), ('"pytest"', "uv run pytest")])
+def test_uv_lends_a_member_only_the_root_s_tools(tmp_path, shared, run):
+    root = f'[tool.uv.workspace]\nmembers = ["a"]\n[dependency-groups]\ndev = [{shared}]\n'
+    files = {"pyproject.toml": root, "uv.lock": '[[package]]\nname = "pytest"\n', **inside("a", PYTHON)}
+    files["a/pyproject.toml"] += "[build-system]\n"
+    assert look(tmp_path, files).runs("test") == [run]

@@ -8,7 +8,7 @@ from typing import Any
 from stnl.evidence.project.detection import ScannedPart
 from stnl.evidence.project.ecosystems.python_requirements import Place, places, preference, tools_in
 from stnl.evidence.project.file_index import table
-from stnl.repo.paths import basename, relative
+from stnl.repo.paths import basename, parent, relative
 
 _MAX_TESTS_READ = 10
 
@@ -45,8 +45,13 @@ class Environment:
         return "uv run" if self.is_locked(package) else f"uv run --with {package}"
 
     def is_locked(self, package: str) -> bool:
-        """Whether the lock file has it, as when the workspace's root or another tool requires it."""
-        return f'name = "{package}"' in self.part.files.source(self.lock)
+        """Whether the lock file has it, as when the workspace's root or another tool requires it.
+
+        What only another member of the workspace requires is not installed for this one.
+        """
+        files, root = self.part.files, parent(self.lock)
+        is_shared = root == self.part.folder or package in files.source(files.has(root, "pyproject.toml"))
+        return is_shared and f'name = "{package}"' in files.source(self.lock)
 
     def command(self, run: str, package: str = "") -> str:
         return f"{self.launcher(package) if package else self.runner} {run}".lstrip()
