@@ -100,6 +100,7 @@ class Surface(_Fact):
     other_paths: list[str] = Field(
         default=[], description="Scripts, examples and other sources outside the product, which its coder also owns."
     )
+    open_paths: list[str] = Field(default=[], description="Those of `paths` that may as well be another surface's.")
     evidence_refs: list[EvidenceRef]
 
 

@@ -3,6 +3,8 @@
 from stnl.repo.paths import relative, upwards
 
 DOC_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc")
+# In place of an owner: a path inside a coder's that is open to all of them.
+ANY_CODER = "*"
 _SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".lock", ".example", "ignore", "Makefile", "justfile")
 _TRANSLATIONS = (".po", ".pot", ".resx", ".xlf")
 
@@ -23,7 +25,12 @@ def owner_among(path: str, owners: dict[str, str]) -> str | None:
     is_shared = (
         (is_setting and (nearest or "").startswith(".")) or path.endswith(_TRANSLATIONS) or "config/locales/" in path
     )
-    if nearest is None or is_doc(path) or (is_shared and len(set(owners.values())) > 1):
+    if (
+        nearest is None
+        or owners[nearest] == ANY_CODER
+        or is_doc(path)
+        or (is_shared and len({*owners.values()} - {ANY_CODER}) > 1)
+    ):
         return None
     return owners[nearest]
 
@@ -35,7 +42,8 @@ def pattern(folder: str, name: str) -> str:
 
 def _holders(path: str) -> list[str]:
     found = []
+    endings = [".".join(["*", *path.split(".")[-count:]]) for count in (2, 1)]
     for folder in upwards(path):
-        names = [".".join(["*", *path.split(".")[-2:]]), *relative(path, folder).split("/")]
+        names = [*endings, *relative(path, folder).split("/")]
         found += [*(pattern(folder, name) for name in names), folder]
     return found

@@ -42,13 +42,20 @@ def divide_paths(surfaces: Surfaces, project: Project) -> None:
     packages = {part["folder"] for part in project["parts"]}
     if "." not in owners:  # Else the root's own code lies among them, and is not counted.
         packages |= {each["path"] for each in project["leftovers"]}
-    owners, patterns = _with_patterns(_widened(_shortened(owners, packages)))
+    doubted = [path for part in project["parts"] for path in part["unsure"]]
+    doubted += [each["path"] for each in project["leftovers"] if not each["is_sure"]]
+    unsure = {path: owners[path] for path in doubted if path in owners and path != "." and len(present) > 1}
+    others |= {path: owners[above] for path in doubted if "/**/" in path and (above := _holder(path, owners))}
+    sure = {path: name for path, name in owners.items() if path not in unsure}
+    owners, patterns = _with_patterns(_widened(_shortened(sure, packages, unsure), unsure))
+    owners |= unsure
     if len(present) == 1:
         is_everywhere = "." in owners or len(owners) > 2 * _MAX_SIBLINGS
         owners, others = ({".": present[0]}, {}) if is_everywhere else (owners, {".": present[0]})
     for name in present:
         surfaces[name].paths = sorted(quotable(path) for path, owner in owners.items() if owner == name)
         surfaces[name].patterns = sorted(quotable(path) for path, owner in patterns.items() if owner == name)
+        surfaces[name].open_paths = sorted(quotable(path) for path, owner in unsure.items() if owner == name)
         rest = (path for path, owner in others.items() if owner == name and path not in owners)
         surfaces[name].other_paths = sorted(map(quotable, rest))
 
@@ -73,11 +80,11 @@ def _claims(surfaces: Surfaces, parts: list[Part]) -> Owners:
     return owners
 
 
-def _shortened(owners: Owners, packages: set[str]) -> Owners:
+def _shortened(owners: Owners, packages: set[str], unsure: Owners) -> Owners:
     """Many packages or whole folders side by side give way to their parent, if two in three are one surface's."""
     while True:
-        owners = {path: name for path, name in owners.items() if not _is_implied(path, owners)}
-        children = Counter(map(parent, owners))
+        owners = {path: name for path, name in owners.items() if not _is_implied(path, owners, unsure)}
+        children = Counter(map(parent, owners | unsure))
         counts = Counter((parent(path), name) for path, name in owners.items() if path in packages)
         crowded = {
             folder: name
@@ -89,12 +96,14 @@ def _shortened(owners: Owners, packages: set[str]) -> Owners:
         owners, packages = owners | crowded, packages | crowded.keys()
 
 
-def _widened(owners: Owners) -> Owners:
+def _widened(owners: Owners, unsure: Owners) -> Owners:
     """A folder that no one owns, with several paths of just one surface, is that surface's, and so is a new module."""
     below: dict[str, list[SurfaceName]] = defaultdict(list)
     for path, name in owners.items():
         for folder in upwards(parent(path)):
             below[folder].append(name)
+    for folder in {folder for path in unsure for folder in upwards(path)}:
+        below.pop(folder, None)
     whole = {
         folder: names[0]
         for folder, names in below.items()
@@ -119,7 +128,7 @@ def _with_patterns(owners: Owners) -> tuple[Owners, Owners]:
     return {path: name for path, name in owners.items() if path not in replaced}, patterns
 
 
-def _is_implied(path: str, owners: Owners) -> bool:
+def _is_implied(path: str, owners: Owners, unsure: Owners) -> bool:
     """A folder under the root's owner still says where that surface's units are."""
-    above = _holder(parent(path), owners)
-    return above is not None and above != "." and owners[above] == owners[path]
+    above = next((each for each in upwards(parent(path)) if each in owners or each in unsure), ".")
+    return above != "." and owners.get(above) == owners[path]

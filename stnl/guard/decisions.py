@@ -2,7 +2,7 @@
 
 import os
 
-from stnl.facts.owners import is_doc, owner_among
+from stnl.facts.owners import ANY_CODER, is_doc, owner_among
 from stnl.guard import files, globs, refusals
 from stnl.guard.calls import Call
 from stnl.guard.headers import header_rule
@@ -70,7 +70,7 @@ class Judge:
         if not (home and self.name.endswith(_DETECTED) and owner.endswith(_DETECTED)):
             return False
         common = [home, *(each for each in upwards(path) if basename(each) in _HELPERS and within(each, home))]
-        own = (files.package_of(self.root, each) for each, name in owners.items() if name == self.name)
+        own = (files.package_of(self.root, each) for each, name in owners.items() if name in (self.name, ANY_CODER))
         return owner_among(path, owners | dict.fromkeys(common, self.name)) == self.name and home in own
 
     def prohibited(self, path: str, by_hand: bool = True) -> Refusal | None:

@@ -111,9 +111,11 @@ def _executors(team: dict[str, Member]) -> str:
 
 
 def _executor(id: str, member: Member) -> str:
-    surfaces = ", ".join(_SURFACE_LABELS.get(surface, surface) for surface in member["owns"])
-    owned = set(member["paths"])
-    outermost = [path for path in member["paths"] if path == "." or owned.isdisjoint(upwards(parent(path)))]
+    found = [surface for surface in member["owns"] if surface not in member.get("absent", ())] or member["owns"][:1]
+    surfaces = ", ".join(_SURFACE_LABELS.get(surface, surface) for surface in found)
+    owned = set(member["paths"]).difference(member.get("unsaid", ())) or set(member["paths"])
+    ordered = sorted(owned, key=lambda path: (path.count("/"), path))
+    outermost = [path for path in ordered if path == "." or owned.isdisjoint(upwards(parent(path)))]
     shown = fitting(outermost, [len(path) + len("`/`, ") for path in outermost], _PATH_CHARACTERS)
     paths = _paths(shown) + (" and more" if shown and shown != outermost else "")
     about = " in ".join(filter(None, (surfaces, paths)))

@@ -1,14 +1,14 @@
 """The paths that each role owns, and the commands that it is given."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import CommandKind
-from stnl.facts.owners import owner_among
-from stnl.repo.paths import parent, upwards, within
+from stnl.facts.owners import ANY_CODER, owner_among
+from stnl.repo.paths import basename, upwards, within
 from stnl.team.records import BriefedCommand, Member, Role
 from stnl.team.section import command_line, path_line, size
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 _C = TypeVar("_C", bound=Mapping[str, Any])
+# The parts of a briefing's budget for a coder's own paths, and for others' inside them.
+OWNED_SHARE, EXCLUDED_SHARE = 6, 12
 _MAX_PER_KIND = 4
 # The commands of one kind and folder that a class is given.
 _COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "proof-execution": 3}
@@ -28,16 +30,29 @@ def owner_of(path: str, team: Mapping[str, Member]) -> str | None:
 
 
 def _all_owners(team: Mapping[str, Member]) -> dict[str, str]:
-    """Each path that a coder owns, with that coder's id. Of two with the same path, the team's first has it."""
+    """Each path that a coder owns, with that coder's id. Of two with the same path, the team's first has it.
+
+    One that the config took from a coder and gave to none does not fall to the coder around it.
+    """
     coders = [(agent, member) for agent, member in team.items() if member["role_class"] == "executor"]
-    return {path: agent for agent, member in reversed(coders) for path in member["paths"]}
+    owners = {path: agent for agent, member in reversed(coders) for path in member["paths"]}
+    return dict.fromkeys(_unsaid(team), ANY_CODER) | owners
+
+
+def _unsaid(team: Mapping[str, Member]) -> set[str]:
+    return {path for member in team.values() for path in member.get("unsaid", ())}
+
+
+def _said(team: Mapping[str, Member]) -> dict[str, str]:
+    unsaid = _unsaid(team)
+    return {path: agent for path, agent in _all_owners(team).items() if path not in unsaid}
 
 
 def owners_by_path(team: Mapping[str, Member]) -> dict[str, str]:
-    """Those that the guard enforces. No coder is told who has the scripts and fixtures outside all owned folders."""
-    owners = _all_owners(team)
-    unsaid = {path for member in team.values() for path in member.get("unsaid", ())} - {"."}
-    return {path: agent for path, agent in owners.items() if path not in unsaid or owner_among(parent(path), owners)}
+    """Those that the guard enforces: the ones that the coders are told of. The others are open, even inside those."""
+    owners = _said(team)
+    at_root = {path: agent for path, agent in _all_owners(team).items() if path == "." and agent != ANY_CODER}
+    return at_root | owners | {path: ANY_CODER for path in _unsaid(team) if _holder(path, owners)}
 
 
 def commands_for(path: str, commands: Iterable[_C]) -> list[_C]:
@@ -67,44 +82,54 @@ def paths_of(role: Role, facts: "FactModel") -> list[str]:
     return [*sorted(product), *sorted({path for each in surfaces for path in each.other_paths} - product)]
 
 
-def owned_paths(role: Role, facts: "FactModel", room: int) -> list[str]:
-    """The paths that a role is told of. If they are too many, their parents stand for them."""
-    paths = set(role["paths"]) if role["role_class"] == "executor" else set()
-    paths = paths - unsaid_paths(facts) or paths
-    theirs = {path for name in PRODUCT for path in facts.surfaces[name].paths} - paths
-    while True:
-        holders = {
-            path: next((each for each in _parents(path) if each in paths or each in theirs), "") for path in paths
-        }
-        needed = sorted(path for path, holder in holders.items() if holder not in paths)
-        # One that lies among another coder's files can't grow.
-        free = {path for path in needed if not holders[path] and "/" in path}
-        depth = max((path.count("/") for path in free), default=0)
-        if sum(size(path_line(path)) for path in needed) <= room or not free:
-            outermost = sorted(needed, key=lambda path: path.count("/"))
-            return sorted(fitting(outermost, [size(path_line(path)) for path in outermost], room))
-        paths = {parent(path) if path in free and path.count("/") == depth else path for path in needed}
+def owned_paths(agent: str, team: Mapping[str, Member], room: int) -> list[str]:
+    """The paths that a coder is told of. One that is sure of none is told where its work lies all the same."""
+    owners = _said(team)
+    own = [path for path, owner in owners.items() if owner == agent and owners.get(_holder(path, owners)) != agent]
+    return _fitting_paths(own or (team[agent]["paths"] if team[agent]["role_class"] == "executor" else []), room)
 
 
-def excluded_paths(
-    role: Role, facts: "FactModel", owned: list[str], room: int, team: Mapping[str, Member]
-) -> list[str]:
-    """The paths inside `owned` that are another coder's, the outermost first."""
-    own = set(owned)
-    theirs = set(_all_owners(team)) - unsaid_paths(facts) - own - set(role["paths"])
-    holders = {path: next((each for each in _parents(path) if each in own or each in theirs), "") for path in theirs}
-    paths = sorted((path for path in theirs if holders[path] in own), key=lambda path: (path.count("/"), path))
-    return fitting(paths, [size(path_line(path)) for path in paths], room)
+def excluded_paths(agent: str, team: Mapping[str, Member], room: int) -> list[str]:
+    """The paths inside a coder's own that are another's."""
+    owners = _said(team)
+    inside = [path for path, owner in owners.items() if owner != agent and owners.get(_holder(path, owners)) == agent]
+    return _fitting_paths(inside, room)
 
 
-def unsaid_paths(facts: "FactModel") -> set[str]:
-    """The paths of scripts, examples and settings, which have an owner but are not worth a line."""
-    surfaces = [facts.surfaces[name] for name in PRODUCT]
-    return {path for each in surfaces for path in set(each.other_paths).difference(each.paths)}
+def _fitting_paths(paths: list[str], room: int) -> list[str]:
+    ranked = sorted(paths, key=_rank)
+    return sorted(fitting(ranked, [size(path_line(path)) for path in ranked], room))
 
 
-def _parents(path: str) -> list[str]:
-    return list(upwards(path))[1:]
+def _rank(path: str) -> tuple[bool, bool, int, str]:
+    """What is likely to cover more comes first: patterns, then folders, the outermost first."""
+    return "**" not in path, "." in basename(path)[1:], path.count("/"), path
+
+
+def beyond_the_lists(team: Mapping[str, Member], roles: Mapping[str, Role]) -> set[str]:
+    """The detected paths that have no room in their coder's list, or in that of the coder around them."""
+    owners = _said(team)
+    holders = {path: owners.get(_holder(path, owners), "") for path in owners}
+    listed = [path for path in owners if holders[path] != owners[path]]
+    own: Counter[str] = Counter()
+    inside: dict[str, list[int]] = defaultdict(list)
+    beyond = set()
+    for path in sorted(listed, key=lambda path: (not roles[owners[path]]["paths"], bool(holders[path]), _rank(path))):
+        agent, holder, cost = owners[path], holders[path], size(path_line(path))
+        fits = own[agent] + cost <= roles[agent]["facts_budget"] // OWNED_SHARE
+        if holder:
+            room = roles[holder]["facts_budget"] // EXCLUDED_SHARE
+            fits = fits and sum(inside[holder]) + cost <= room
+        if fits or roles[agent]["paths"]:
+            own[agent] += cost
+            inside[holder].append(cost)
+        else:
+            beyond.add(path)
+    return beyond
+
+
+def _holder(path: str, owners: Mapping[str, str]) -> str:
+    return next((each for each in list(upwards(path))[1:] if each in owners), "")
 
 
 def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> list[BriefedCommand]:

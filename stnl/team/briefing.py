@@ -3,7 +3,7 @@
 from stnl.evidence.records import RULES
 from stnl.facts.globs import may_meet
 from stnl.facts.model import Claim, FactModel
-from stnl.team.assignment import commands_of, excluded_paths, fitting, owned_paths
+from stnl.team.assignment import EXCLUDED_SHARE, OWNED_SHARE, commands_of, excluded_paths, fitting, owned_paths
 from stnl.team.audience import ON_CODE, reach_of
 from stnl.team.records import BriefedClaim, Briefing, Member, Role, Row, Table
 from stnl.team.section import LABELS, claim_line, facts_section, size
@@ -19,13 +19,13 @@ _FRAME = 500 + _SOURCES_ROOM
 def brief(role: Role, facts: FactModel, tables: dict[str, Table], team: dict[str, Member]) -> Briefing:
     """`tables` holds each client's whole table."""
     budget, paths = role["facts_budget"], reach_of(role, facts)
-    owned = owned_paths(role, facts, budget // 6)
+    owned = owned_paths(role["id"], team, budget // OWNED_SHARE)
     mine = [claim for claim in facts.claims if role["id"] in claim.affected_agents]
     process = [claim for claim in mine if claim.rule_file and role["role_class"] == "router"]
     briefing: Briefing = {
         "base": facts.base,
         "owned_paths": owned,
-        "excluded_paths": excluded_paths(role, facts, owned, budget // 12, team),
+        "excluded_paths": excluded_paths(role["id"], team, budget // EXCLUDED_SHARE),
         "commands": commands_of(role, facts, owned, budget // 3),
         "rule_tables": {
             client: {**table, "rows": [row for row in table["rows"] if _reads(role, paths, table, row)]}

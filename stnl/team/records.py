@@ -106,7 +106,8 @@ class Member(TypedDict):
     role_class: str
     owns: list[SurfaceName]
     paths: list[str]
-    unsaid: NotRequired[list[str]]  # those of `paths` that no briefing lists
+    unsaid: NotRequired[list[str]]  # paths that no briefing lists, and the guard leaves open
+    absent: NotRequired[list[SurfaceName]]  # those of `owns` that the project lacks
     description: NotRequired[str]
     external: NotRequired[bool]
 

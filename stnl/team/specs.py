@@ -3,7 +3,7 @@
 from stnl.evidence.records import SurfaceName
 from stnl.facts.model import FactModel
 from stnl.repo.paths import upwards
-from stnl.team.assignment import paths_of, unsaid_paths
+from stnl.team.assignment import beyond_the_lists, paths_of
 from stnl.team.briefing import brief
 from stnl.team.records import AgentSpec, Catalog, Guardrail, Member, Role, Roster, Table, installed_name
 from stnl.team.roster import included
@@ -15,6 +15,9 @@ def build_specs(
     """Models are left for rendering to fill in, so that a change of target or model rebuilds no briefing."""
     roles = included(catalog, chosen["decisions"])
     team = {name: _member(role, roles, facts, catalog, prefix) for name, role in roles.items()}
+    beyond = beyond_the_lists(team, roles)
+    for member in team.values():
+        member["unsaid"] += sorted(beyond.intersection(member["paths"]))
     return {
         name: {
             "role": role,
@@ -36,19 +39,28 @@ def build_specs(
 
 def _member(role: Role, roles: dict[str, Role], facts: FactModel, catalog: Catalog, prefix: str) -> Member:
     assigned = {path for other in roles.values() if other["role_class"] == "executor" for path in other["paths"]}
+    detected = [path for path in paths_of(role, facts) if path not in assigned]
     member: Member = {
         "name": installed_name(role, prefix),
         "role_class": role["role_class"],
         "owns": role["owns"],
-        "paths": role["paths"] or [path for path in paths_of(role, facts) if path not in assigned],
+        "paths": role["paths"] or detected,
+        "unsaid": _open_paths(role, facts, detected, assigned),
+        "absent": [name for name in role["owns"] if not facts.surfaces[name].present],
     }
-    if not role["paths"] and (unsaid := sorted(unsaid_paths(facts).intersection(member["paths"]))):
-        member["unsaid"] = unsaid
     if _is_specialist(role, roles, catalog):
         member["description"] = role["description"]
     if role["external"]:
         member["external"] = True
     return member
+
+
+def _open_paths(role: Role, facts: FactModel, detected: list[str], assigned: set[str]) -> list[str]:
+    """What the config leaves of a coder's detected paths, or else its scripts, examples and shared code."""
+    if role["paths"]:
+        return [path for path in detected if assigned.isdisjoint(upwards(path))]
+    surfaces = [facts.surfaces[name] for name in role["owns"]]
+    return [path for each in surfaces for path in (*each.other_paths, *each.open_paths) if path not in assigned]
 
 
 def _is_specialist(role: Role, roles: dict[str, Role], catalog: Catalog) -> bool:

@@ -176,7 +176,9 @@ def test_a_shared_package_goes_to_the_one_app_that_it_suits(manifest, owner):
     assert owner_of("lib/a.ts", team_of({**apps, "lib/package.json": manifest, **several("lib/m#.tsx")})) == owner
 
 
-@pytest.mark.parametrize(("needs", "owner"), [("ioredis", "server"), ("db", "server"), ("zod", "web_ui")])
+@pytest.mark.parametrize(
+    ("needs", "owner"), [("ioredis", "server"), ("db", "server"), ("zod", "server"), ("react", "web_ui")]
+)
 def test_a_package_of_a_web_app_with_routes_goes_by_what_it_needs(needs, owner):
     files = under("web", {**NEXT, "package.json": package("next lib db")}) | several("lib/m#.ts") | several("db/m#.ts")
     files |= {"lib/package.json": package(needs, name="lib"), "db/package.json": package("pg", name="db")}

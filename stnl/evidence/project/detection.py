@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from posixpath import splitext
 from typing import TYPE_CHECKING, NamedTuple
 
 from stnl.evidence.programs.task_names import name_words
@@ -46,7 +47,7 @@ class Recipe(NamedTuple):
 class ScannedPart:
     """One manifest's findings. `needs` are its dependencies' names; `implied` the commands that need no task.
 
-    `implied_by` is the file that implies them, where that is not the manifest.
+    `implied_by` is the file that implies them, where that is not the manifest. `dev_needs` are only for development.
 
     A `standalone` part is a product in itself, such as a CLI or a published library, and no part of an app beside it.
     """
@@ -58,6 +59,7 @@ class ScannedPart:
     code: Code
     name: str = ""
     needs: list[str] = field(default_factory=list)
+    dev_needs: set[str] = field(default_factory=set)
     stack: list[str] = field(default_factory=list)
     surfaces: dict[SurfaceName, SurfaceEvidence] = field(default_factory=dict)
     implied: list[str] = field(default_factory=list)
@@ -66,6 +68,7 @@ class ScannedPart:
     mobile: bool = False
     docs_site: bool = False
     is_shared: bool = False
+    unsure: list[str] = field(default_factory=list)
     design_system: str = ""
     launchers: dict[str, str] = field(default_factory=dict)
     implied_by: str = ""
@@ -185,7 +188,7 @@ class ScannedPart:
             return
         pages = [path for path in self.files.under(self.folder) if self._is_page(path)]
         is_enough = len(pages) >= _MIN_PAGES or any(len(self.files.source(page)) > _LONG_PAGE for page in pages)
-        if is_enough and (is_server or len(pages) >= _MIN_ENGINE_PAGES):
+        if is_enough and (is_server or len(pages) >= _MIN_ENGINE_PAGES) and not self._are_notices(pages):
             code = {each for path in self.code.sources if self.ecosystem != "node" for each in upwards(parent(path))}
             homes = ([*self._page_folders(page)] for page in pages)
             counts = Counter(next((each for each in named if each not in code), named[-1]) for named in homes)
@@ -193,6 +196,21 @@ class ScannedPart:
             first = next(page for page in pages if page.startswith(folders[0]))
             reason = f"{folders[0]} holds page templates"
             self.add_surface("web_ui", reason, first, [*dict.fromkeys([*folders, *self._assets_beside(folders)])])
+            self.unsure += self._modules_among(pages, folders) if self.ecosystem != "node" else []
+
+    def _modules_among(self, pages: list[str], folders: list[str]) -> list[str]:
+        """Patterns for the server's own sources in the pages' folders."""
+        own, markup = set(self.code.sources), {splitext(page)[1] for page in pages}
+        found = {(folder, splitext(path)[1]) for folder in folders for path in self.files.under(folder) if path in own}
+        return sorted(f"{folder}/**/*{suffix}" for folder, suffix in found if suffix not in markup)
+
+    def _are_notices(self, pages: list[str]) -> bool:
+        """Beside an error page or a mail, whole documents with nothing to use or follow are more of the same."""
+        beside = (path for path in self.files.under(parent(pages[0])) if path.endswith(".html"))
+        clues = entries(LAYOUT, "templates_interaction")
+        texts = map(self.files.source, pages)
+        is_inert = all("<html" in text and not any(clue in text for clue in clues) for text in texts)
+        return is_inert and not all(map(self._is_page, beside))
 
     def _assets_beside(self, page_folders: list[str]) -> list[str]:
         """The neighbouring folders that hold the pages' scripts and styles."""

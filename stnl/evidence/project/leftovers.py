@@ -29,7 +29,10 @@ def find_leftovers(files: FileIndex, parts: list[Part], sites: list[str]) -> lis
         if not (at_root and is_root_s_own):
             is_folder = path in files.tree.folders and path not in mixed
             is_product = is_folder and path not in sites and files.source_zone(path, ".") in ("product", "tests")
-            found.append(Leftover(path=path, suits=list(dict.fromkeys(suits)), is_product=is_product))
+            # A server's pages are not written in its language.
+            users = [name for name in sizes[language] if name != "web_ui" or language == "node"]
+            is_sure = bool(by_nature) or len(users) == 1
+            found.append(Leftover(path=path, suits=[*dict.fromkeys(suits)], is_product=is_product, is_sure=is_sure))
     return found
 
 

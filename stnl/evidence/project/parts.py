@@ -58,6 +58,7 @@ class _Apps:
 
     def __init__(self, apps: list[ScannedPart]) -> None:
         self.first = {(app.ecosystem, surface): app for app in reversed(apps) for surface in _apps_of(app)}
+        self.with_clients = {app.ecosystem for app in apps if _main_first(app)[0] != "server"}
         self.at: dict[str, list[ScannedPart]] = {}
         for app in apps:
             self.at.setdefault(app.folder, []).append(app)
@@ -109,10 +110,20 @@ def _share_with_dependencies(parts: list[ScannedPart], apps: list[ScannedPart]) 
         if has_server and library.uses("persistence_driver"):
             user_of.setdefault("server", next(iter(found.values())))
         needs_server = bool(library.uses("server_only")) or not stores.isdisjoint(library.needs)
-        order = _preferences(library, serves_server=needs_server or any(surfaces[0] == "server" for surfaces in found))
-        surface = next(each for each in order if each in user_of)
+        # A web app with routes may use it on either side, and a server with pages only on its own.
+        sides = {surface for surfaces in found for surface in (surfaces[:1] if surfaces[0] == "server" else surfaces)}
+        is_plain = "server" in sides and not library.uses("web")
+        serves_server = needs_server or is_plain or any(surfaces[0] == "server" for surfaces in found)
+        surface = next(each for each in _preferences(library, serves_server) if each in user_of)
         library.add_surface(surface, f"{user_of[surface].manifest} depends on it", library.manifest)
         library.is_shared = True
+        if len(sides) > 1 and not _shows_its_side(library):
+            library.unsure = [library.folder]
+
+
+def _shows_its_side(library: ScannedPart) -> bool:
+    is_for_server = "persistence" in library.surfaces or library.uses("server") or library.uses("server_only")
+    return bool(is_for_server) != _is_for_web(library)
 
 
 def _main_first(app: ScannedPart) -> tuple[SurfaceName, ...]:
@@ -163,6 +174,8 @@ def _join_kin(part: ScannedPart, apps: _Apps) -> None:
     reason = f"{part.manifest} is a module beside {apps.first[part.ecosystem, surface].manifest}"
     part.add_surface(surface, reason, part.manifest, _top_folders(part))
     part.is_shared = True
+    if part.ecosystem in apps.with_clients and len(apps.kin(part)) > 1 and not _shows_its_side(part):
+        part.unsure = part.surfaces[surface]["folders"]
 
 
 def _merge_minor_code(parts: list[ScannedPart], apps: _Apps) -> None:
@@ -176,16 +189,29 @@ def _merge_minor_code(parts: list[ScannedPart], apps: _Apps) -> None:
 
 
 def _gather_libraries(parts: list[ScannedPart]) -> None:
-    """Where other code has a coder anyway, so have the SDKs, and the published libraries that this code is built on."""
+    """Where other code has a coder anyway, so have the SDKs, and the published libraries that no app has more need of.
+
+    Those are the ones that this code is built on, and the ones that apps use only for development.
+    """
     code = [part for part in parts if "code" in part.surfaces]
-    needed = {name for part in code if not part.mobile for name in part.needs}
     sdks = {part for part in parts if not words(LAYOUT, "sdks").isdisjoint(name_words(part.folder))}
     hosted = {surface for part in parts if part not in sdks and not part.is_shared for surface in _apps_of(part)}
-    for part in parts if code else ():
-        is_library = part in sdks or (part.is_shared and part.standalone and part.name in needed)
-        is_plain = is_library and "persistence" not in part.surfaces and not _is_for_web(part)
-        for surface in hosted.intersection(_apps_of(part)) if is_plain else ():
-            del part.surfaces[surface]
+    apps = [part for part in parts if _apps_of(part)]
+    needed = {name for app in apps for name in app.dev_needs}
+    needed -= {name for app in apps for name in app.needs if name not in app.dev_needs}
+    while code:
+        needed |= {name for part in code if not part.mobile for name in part.needs}
+        code = [
+            part
+            for part in apps
+            if (part in sdks or (part.is_shared and part.standalone and part.name in needed))
+            and hosted.intersection(_apps_of(part))
+            and "persistence" not in part.surfaces
+            and not _is_for_web(part)
+        ]
+        for part in code:
+            for surface in hosted.intersection(_apps_of(part)):
+                del part.surfaces[surface]
             part.add_surface("code", f"{part.manifest} is a library for others to use", part.manifest)
             part.is_shared = False
 
@@ -259,6 +285,7 @@ def _record(part: ScannedPart, shares_folder: bool) -> Part:
         shared=part.is_shared,
         size=len(part.code.sources),
         source_folders=part.source_folders() if shares_folder else [],
+        unsure=part.unsure,
         only_scripts=_is_only_scripts(part),
         launchers=part.launchers,
     )

@@ -24,6 +24,7 @@ class Part(TypedDict):
     A `shared` part is no app itself: it has the surfaces of the apps that it serves. `launchers` run the tools that
     are installed with the dependencies, by tool or under "" for all. An `only_scripts` part is a few loose scripts.
     `size` counts its source files. `source_folders` holds their folders if another part has the same `folder`.
+    `unsure` holds the folders, and patterns inside them, that another surface has as good a claim to.
     """
 
     folder: str
@@ -37,15 +38,20 @@ class Part(TypedDict):
     only_scripts: bool
     size: int
     source_folders: list[str]
+    unsure: list[str]
     launchers: dict[str, str]
 
 
 class Leftover(TypedDict):
-    """A file or folder of sources that no part accounts for. `suits` holds the surfaces to give it to, best first."""
+    """A file or folder of sources that no part accounts for. `suits` holds the surfaces to give it to, best first.
+
+    It `is_sure` if its kind, or a language that only one surface uses, says which.
+    """
 
     path: str
     suits: list[SurfaceName]
     is_product: bool
+    is_sure: bool
 
 
 class Effect(TypedDict):

@@ -78,7 +78,8 @@ def _compile(files: Files) -> None:
     for fields in stored:
         stated[fields[0]["kind"]].append(derive.Stated(*fields))
     team = next(iter(specs.values()))["team"]
-    owners = {path: team[agent]["name"] for path, agent in sorted(owners_by_path(team).items())}
+    names = {agent: member["name"] for agent, member in team.items()}
+    owners = {path: names.get(agent, agent) for path, agent in sorted(owners_by_path(team).items())}
     compiled: Policy = {
         "version": policy.VERSION,
         "main_session": config.get("main_session", False),

@@ -7,7 +7,7 @@ repository is, so in an absolute path they pass over the first three folders, wh
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from stnl.facts.owners import DOC_SUFFIXES
+from stnl.facts.owners import ANY_CODER, DOC_SUFFIXES
 from stnl.guard import globs, refusals
 from stnl.guard.policy import Agent, CommandRule, Policy
 from stnl.repo.paths import basename, within
@@ -110,14 +110,15 @@ def _start(is_sure: bool) -> str:
 
 
 def _others(policy: Policy, name: str, repeated: Sequence[str]) -> Iterator[tuple[str, list[str], bool]]:
-    """Each other coder's paths, and whether they mean the same wherever they start. One around our own is left out."""
+    """Each other coder's paths that hold none open to us, and whether they mean the same wherever they start."""
     owners = policy["owners"]
     if policy["agents"][name]["role_class"] not in ("executor", "proof-execution"):
         return
-    ours = [path for path, owner in owners.items() if owner == name]
+    is_coder = policy["agents"][name]["role_class"] == "executor"
+    ours = [path for path, owner in owners.items() if is_coder and owner in (name, ANY_CODER)]
     found: dict[tuple[str, bool], list[str]] = {}
     for path, owner in owners.items():
-        if path != "." and not any(within(each, path) for each in ours):
+        if path != "." and owner != ANY_CODER and not any(within(each, path) for each in ours):
             found.setdefault((owner, path not in repeated), []).append(path)
     yield from ((owner, paths, is_sure) for (owner, is_sure), paths in found.items())
 

@@ -20,6 +20,7 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
     for part in parts_for(files, "node"):
         package = files.json(part.manifest)
         part.needs = [name for key in part.listed("dependency_keys") for name in table(package, key)]
+        part.dev_needs = set(table(package, "devDependencies")).difference(table(package, "dependencies"))
         part.name = "".join(strings(package.get("name")))
         is_library = _is_library(package)
         is_program = "bin" in package or "vscode" in table(package, "engines")
@@ -47,7 +48,8 @@ def _is_library(package: dict[str, Any]) -> bool:
 def _is_docs_site(part: ScannedPart) -> bool:
     """A generator among the dependencies of a product's root builds its `docs/`; the root is still the product."""
     is_root_of_more = part.folder == "." and part.files.has(".", "docs", "doc", "packages")
-    return bool(part.uses("docs_site")) and not is_root_of_more and not part.uses("persistence_driver")
+    is_configured = part.folder != "." and part.files.has(part.folder, *part.listed("docs_site_files"))
+    return bool(part.uses("docs_site") or is_configured) and not is_root_of_more and not part.uses("persistence_driver")
 
 
 def _manager(part: ScannedPart, folder: str, known: dict[str, str]) -> str:
