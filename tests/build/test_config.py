@@ -193,9 +193,9 @@ def test_a_hand_edit_to_one_model_does_not_spread(repo):
     assert stnl(repo, "specialize")["blocked_reason"] == "BLOCKED_MANUAL_EDIT"
 
 
-def test_a_linter_that_rewrites_files_is_marked_for_the_runner(repo):
+def test_a_linter_that_rewrites_files_reaches_the_runner_without_its_fix(repo):
     write(repo, {"web/package.json": FILES["web/package.json"].replace('"build"', '"lint": "eslint --fix .", "build"')})
     assert stnl(repo, "specialize")["status"] == "PASS"
-    assert (
-        "`npm run lint` in `web` (rewrites files)" in (repo / ".github/agents/validation-runner.agent.md").read_text()
-    )
+    runner = (repo / ".github/agents/validation-runner.agent.md").read_text()
+    assert "- lint: `npx eslint .` in `web`\n" in runner
+    assert "npm run lint" not in runner
