@@ -7,7 +7,7 @@ from stnl.evidence.project.records import PRODUCT, Part, Project
 from stnl.evidence.records import SurfaceName
 from stnl.facts.owners import pattern
 from stnl.facts.surface_set import Surfaces
-from stnl.repo.paths import basename, parent, upwards, within
+from stnl.repo.paths import basename, innermost, parent, upwards, within
 from stnl.text.quoting import quotable
 from stnl.text.wordlists import entries, fits
 
@@ -29,15 +29,15 @@ def divide_paths(surfaces: Surfaces, project: Project) -> None:
     others: Owners = {}
     for leftover in project["leftovers"]:
         path, suited = leftover["path"], [name for name in leftover["suits"] if name in present]
-        holder = _holder(path, owners)
-        if holder is None or (holder == "." and suited and suited[0] != owners["."]):
+        holder = innermost(path, owners)
+        if not holder or (holder == "." and suited and suited[0] != owners["."]):
             (owners if leftover["is_product"] else others)[path] = [*suited, *present][0]
     for part in project["parts"]:
         # The config or the kit may have taken away the surface that these were found for.
         for path in (
             path for name in PRODUCT if name in part["surfaces"] for path in part["surfaces"][name]["folders"]
         ):
-            if _holder(path, owners) is None:
+            if not innermost(path, owners):
                 others.setdefault(path, present[0])
     packages = {part["folder"] for part in project["parts"]}
     if "." not in owners:  # Else the root's own code lies among them, and is not counted.
@@ -45,7 +45,7 @@ def divide_paths(surfaces: Surfaces, project: Project) -> None:
     doubted = [path for part in project["parts"] for path in part["unsure"]]
     doubted += [each["path"] for each in project["leftovers"] if not each["is_sure"]]
     unsure = {path: owners[path] for path in doubted if path in owners and path != "." and len(present) > 1}
-    others |= {path: owners[above] for path in doubted if "/**/" in path and (above := _holder(path, owners))}
+    others |= {path: owners[above] for path in doubted if "/**/" in path and (above := innermost(path, owners))}
     sure = {path: name for path, name in owners.items() if path not in unsure}
     owners, patterns = _with_patterns(_widened(_shortened(sure, packages, unsure), unsure))
     owners |= unsure
@@ -58,10 +58,6 @@ def divide_paths(surfaces: Surfaces, project: Project) -> None:
         surfaces[name].open_paths = sorted(quotable(path) for path, owner in unsure.items() if owner == name)
         rest = (path for path, owner in others.items() if owner == name and path not in owners)
         surfaces[name].other_paths = sorted(map(quotable, rest))
-
-
-def _holder(path: str, owners: Owners) -> str | None:
-    return next((folder for folder in upwards(path) if folder in owners), None)
 
 
 def _claims(surfaces: Surfaces, parts: list[Part]) -> Owners:
@@ -107,9 +103,9 @@ def _widened(owners: Owners, unsure: Owners) -> Owners:
     whole = {
         folder: names[0]
         for folder, names in below.items()
-        if folder != "." and len(names) >= _MIN_RECURRING and len(set(names)) == 1 and not _holder(folder, owners)
+        if folder != "." and len(names) >= _MIN_RECURRING and len(set(names)) == 1 and not innermost(folder, owners)
     }
-    return {path: name for path, name in (owners | whole).items() if not _holder(parent(path), whole)}
+    return {path: name for path, name in (owners | whole).items() if not innermost(parent(path), whole)}
 
 
 def _with_patterns(owners: Owners) -> tuple[Owners, Owners]:
@@ -117,7 +113,7 @@ def _with_patterns(owners: Owners) -> tuple[Owners, Owners]:
     alike: dict[tuple[str, str, SurfaceName], list[str]] = defaultdict(list)
     for path, name in owners.items():
         last = next((each for each in entries(_LAYOUT, "recurring") if fits(basename(path), each)), "")
-        if last and (holder := _holder(parent(path), owners)):
+        if last and (holder := innermost(parent(path), owners)):
             alike[holder, last, name].append(path)
     patterns: Owners = {}
     replaced: set[str] = set()

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 
 def join(folder: str, path: str) -> str:
@@ -32,6 +32,11 @@ def upwards(folder: str) -> Iterator[str]:
         yield folder
         folder = parent(folder)
     yield "."
+
+
+def innermost(path: str, among: Container[str]) -> str:
+    """The deepest of these that is the path or holds it, or ""."""
+    return next((each for each in upwards(path) if each in among), "")
 
 
 def as_glob(path: str) -> str:

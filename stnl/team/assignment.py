@@ -1,6 +1,6 @@
 """The paths that each role owns, and the commands that it is given."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 from stnl.evidence.project.records import PRODUCT
 from stnl.evidence.records import CommandKind
 from stnl.facts.owners import ANY_CODER, owner_among
-from stnl.repo.paths import basename, upwards, within
+from stnl.repo.paths import basename, innermost, parent, upwards, within
 from stnl.team.records import BriefedCommand, Member, Role
 from stnl.team.section import command_line, path_line, size
 
@@ -112,24 +112,24 @@ def beyond_the_lists(team: Mapping[str, Member], roles: Mapping[str, Role]) -> s
     holders = {path: owners.get(_holder(path, owners), "") for path in owners}
     listed = [path for path in owners if holders[path] != owners[path]]
     own: Counter[str] = Counter()
-    inside: dict[str, list[int]] = defaultdict(list)
+    inside: Counter[str] = Counter()
     beyond = set()
     for path in sorted(listed, key=lambda path: (not roles[owners[path]]["paths"], bool(holders[path]), _rank(path))):
         agent, holder, cost = owners[path], holders[path], size(path_line(path))
         fits = own[agent] + cost <= roles[agent]["facts_budget"] // OWNED_SHARE
         if holder:
             room = roles[holder]["facts_budget"] // EXCLUDED_SHARE
-            fits = fits and sum(inside[holder]) + cost <= room
+            fits = fits and inside[holder] + cost <= room
         if fits or roles[agent]["paths"]:
             own[agent] += cost
-            inside[holder].append(cost)
+            inside[holder] += cost
         else:
             beyond.add(path)
     return beyond
 
 
 def _holder(path: str, owners: Mapping[str, str]) -> str:
-    return next((each for each in list(upwards(path))[1:] if each in owners), "")
+    return "" if path == "." else innermost(parent(path), owners)
 
 
 def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> list[BriefedCommand]:
@@ -179,7 +179,7 @@ def _for_coder(role: Role, facts: "FactModel", owned: list[str]) -> "list[Comman
     every = {path for name in PRODUCT for path in facts.surfaces[name].paths} | paths
 
     def is_own(folder: str) -> bool:
-        return next((each for each in upwards(folder) if each in every), None) in paths
+        return innermost(folder, every) in paths
 
     def is_for(command: "Command") -> bool:
         if command.surfaces and role["owns"] and set(role["owns"]).isdisjoint(command.surfaces):

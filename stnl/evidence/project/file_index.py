@@ -10,7 +10,7 @@ from typing import Any, Literal
 import rtoml
 
 from stnl.evidence.programs.task_names import name_words
-from stnl.repo.paths import basename, parent, relative, upwards
+from stnl.repo.paths import basename, innermost, parent, relative, upwards
 from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning
 from stnl.text.quoting import quotable
@@ -114,7 +114,7 @@ class FileIndex:
         for path in self.ending(*sources_of(ecosystem)):
             folder = path.rpartition("/")[0]
             if folder not in owners:
-                home = next((each for each in upwards(folder or ".") if each in shares), "")
+                home = innermost(folder or ".", shares)
                 owners[folder] = home, self.source_zone(folder or ".", home or ".")
             home, zone = owners[folder]
             if home:

@@ -11,7 +11,7 @@ from stnl.evidence.records import SurfaceName
 from stnl.facts.commands.coverage import Coverage
 from stnl.facts.model import Command
 from stnl.facts.surface_set import ref_to
-from stnl.repo.paths import join, upwards
+from stnl.repo.paths import innermost, join
 from stnl.text.wordlists import load, words
 
 _MAX_COMMANDS = 60
@@ -26,7 +26,7 @@ def setups(
     needed: dict[str, list[tuple[Command, list[str]]]] = {}
     for command in checks[:_MAX_COMMANDS] if by_folder else ():
         for folder, programs in _programs(command, interpreter):
-            if home := next((each for each in upwards(folder) if each in by_folder), ""):
+            if home := innermost(folder, by_folder):
                 needed.setdefault(home, []).append((command, programs))
     runs = {home: _install_line(by_folder[home], own) for home, own in sorted(needed.items())}
     return [
