@@ -91,7 +91,8 @@ def select(
     drafts.sort(key=_order)
     resolved = {name for doc in docs if doc["kit"] for name in doc["kit"]["resolved"]}
     room = Room((draft.scope for draft in drafts), has_copies=any(file.globs for file in written))
-    selection = _Selection(written, standings, why_dead, resolved, room)
+    sure = Counter(doc["path"] for doc in docs for each in doc["statements"] if each["score"] >= SURE)
+    selection = _Selection(written, standings, why_dead, resolved, room, sure)
     for draft in drafts:
         draft.why_not = draft.why_not or selection.why_not(draft)
     for draft in drafts:
@@ -137,9 +138,16 @@ def _accompanying(drafts: list[Draft], companions: list[Draft]) -> Iterator[Draf
 
 class _Selection:
     def __init__(
-        self, written: list[AgentFile], standings: Standings, why_dead: Staleness, resolved: set[str], room: Room
+        self,
+        written: list[AgentFile],
+        standings: Standings,
+        why_dead: Staleness,
+        resolved: set[str],
+        room: Room,
+        sure: Counter[str],
     ) -> None:
-        self._standings, self._taken = standings, Counter[str]()
+        """`sure` counts the sure blocks of each doc."""
+        self._standings, self._sure, self._taken = standings, sure, Counter[str]()
         self._why_dead, self._resolved, self._room = why_dead, resolved, room
         # Who says each wording, for each glob.
         self._said: dict[str, dict[str, str]] = {}
@@ -183,7 +191,7 @@ class _Selection:
         statement = draft.statement
         if statement["listed"] > 1 and (draft.scope.name, statement["lead"]) not in self._opened:
             return SURE  # One unsure item of a list would stand for all of it.
-        company = min(sum(each["score"] >= SURE for each in draft.doc["statements"]).bit_length(), _MOST_COMPANY)
+        company = min(self._sure[draft.doc["path"]].bit_length(), _MOST_COMPANY)
         bar = _BAR_OF_GENRE.get(draft.doc["genre"], _BAR) - _IN_COMPANY * company
         return min(bar + _BESIDE_INSTRUCTIONS * self._is_instructed(draft.scope), SURE)
 

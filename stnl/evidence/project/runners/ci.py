@@ -98,8 +98,9 @@ class _Workflow:
                         yield step, cwd, Origin("ci", self.path, line, needs_ci=True)
                         continue
                     # Later jobs often run the same script on other machines, set up in ways that can't be read.
-                    read = first.setdefault((cwd, step.text), list(self._read_by_script(step, cwd, scopes)))
-                    yield _with_variables(step, [*read, *variables]), cwd, Origin("ci", self.path, line)
+                    if (key := (cwd, step.text)) not in first:
+                        first[key] = list(self._read_by_script(step, cwd, scopes))
+                    yield _with_variables(step, [*first[key], *variables]), cwd, Origin("ci", self.path, line)
 
     def _scopes(self, keys: Keys) -> list[Keys]:
         """From the workflow's to the step's, with GitLab's `default` and what a job `extends`."""
