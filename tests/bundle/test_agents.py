@@ -10,6 +10,7 @@ from stnl.render.shared import render_block
 from stnl.team.section import facts_section
 from tests.bundle.repository import FULL_STACK
 from tests.bundle.specs import CATALOG, NO_FACTS, SOURCES, rendered, spec_of, team_of
+from tests.guard.support import build, edit_refused
 from tests.support import stnl, write
 
 ROLES = CATALOG["roles"]
@@ -164,3 +165,12 @@ def test_all_risk_tracks_stay_available_and_the_evidenced_ones_are_named(id):
     assert all(track in without for track in ("security", "performance", "migration/schema", "release safety"))
     assert "Likely in" not in without + rendered(id)
     assert "Likely in this project: performance." in rendered(id, risk_tracks=["performance"])
+
+
+def test_a_ledger_that_the_maintainers_ask_for_is_neither_forbidden_nor_refused(tmp_path):
+    told = "# Agents\n\n- Keep notes on each request in `.ledger/`, and commit them.\n"
+    root = build(tmp_path, {"AGENTS.md": told, ".ledger/template.md": "# Goal\n"})
+    texts = {path.stem: path.read_text() for path in root.glob(".claude/agents/*.md")}
+    assert all("on all else, they outrank it" in text and "outside `docs/**`" not in text for text in texts.values())
+    assert "Leave any edit that they ask for to an executor" in texts["planner"]
+    assert [edit_refused(root, agent, ".ledger/main.md") for agent in ("coder-backend", "finalizer")] == ["", ""]
