@@ -1,6 +1,6 @@
 """The rule files of each client, and the table of what it must read where. Doc text never meets a template."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from stnl.artifact import Artifact
 from stnl.evidence.records import CUT
 from stnl.facts.globs import copy_name, distinct
 from stnl.facts.model import AgentFile, FactModel, Pointer, Quote, RuleSet
+from stnl.guard.globs import is_ignored
 from stnl.render.copies import Known
 from stnl.targets import target
 from stnl.targets.rule_files import Loading, loading
@@ -32,8 +33,13 @@ class _RuleFile(NamedTuple):
     is_copy: bool
 
 
-def deliveries(facts: FactModel, clients: Sequence[str], with_files: bool) -> dict[str, Delivery]:
-    """`clients` are all that the project uses, since some load another's files and some share a folder."""
+def deliveries(
+    facts: FactModel, clients: Sequence[str], with_files: bool, read: Callable[[str], str]
+) -> dict[str, Delivery]:
+    """`clients` are all that the project uses, since some load another's files and some share a folder.
+
+    None counts on files that git ignores, which a clone may lack. `read` gives the text of a tracked file.
+    """
     if not with_files:
         return {client: _to_the_originals(facts.agent_files, loading(client)) for client in clients}
     quoted = [_RuleFile(each.name, each.globs, _set_body(each), False) for each in facts.rule_sets]
@@ -42,9 +48,12 @@ def deliveries(facts: FactModel, clients: Sequence[str], with_files: bool) -> di
     lacking: dict[str, list[AgentFile]] = {}
     for client in sorted(clients, key=lambda name: bool(loading(name).also_loads)):
         rules = loading(client)
-        loaded, lacking[client] = _sorted_out(facts.agent_files, rules, lacking.get(rules.also_loads, []))
+        lender = rules.also_loads
+        if lender in done and is_ignored(loading(lender).artifact("general", [], "").path, read):
+            lender = ""
+        loaded, lacking[client] = _sorted_out(facts.agent_files, rules, lacking.get(lender, []))
         rows, artifacts = _rows(file for file in loaded if file.globs), []
-        if borrowed := done.get(rules.also_loads):
+        if borrowed := done.get(lender):
             paths = {artifact.path for artifact in borrowed.artifacts}
             rows += [row for row in borrowed.table["rows"] if row["path"] in paths]
         for file in [*_copies(lacking[client]), *([] if borrowed else quoted)]:

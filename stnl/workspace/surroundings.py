@@ -33,6 +33,7 @@ def look(
     clients = [*map(targets.target, dict.fromkeys(each.owner for each in artifacts if each.owner in targets.NAMES))]
     with_agents = {artifact.owner for artifact in artifacts if artifact.kind == "agent"}
     written = {artifact.path for artifact in artifacts}
+    config = ["stnl.toml"] * inventory.is_file("stnl.toml")
     return {
         "agents": {
             client.name: dict(other_agents(inventory, client, planned))
@@ -45,7 +46,7 @@ def look(
             for path, shadow in client.shadowed_by.items()
             if path in written and shadow not in written and inventory.is_file(shadow) and inventory.read(shadow)
         },
-        "ignored": ignoring(inventory.root, listing, [path for path, stays in planned.items() if stays]),
+        "ignored": ignoring(inventory.root, listing, [*config, *(path for path, stays in planned.items() if stays)]),
     }
 
 

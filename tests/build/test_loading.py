@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.support import append, changed, edit, git, rules, snapshot, stnl, write
+from tests.support import append, changed, edit, example, git, rules, snapshot, stnl, write
 
 MINE = "---\nname: planner\ndescription: Plans: the quarter.\n---\n\nPlan.\n"
 OVERRIDE = "AGENTS.override.md"
@@ -135,3 +135,19 @@ def test_a_changed_hook_is_saved_before_it_is_renewed(repo):
     edit(repo / ".claude/settings.json", '"timeout": 10', '"timeout": 60')
     stnl(repo, "specialize", "--target", "claude")
     assert '"timeout": 60' in (repo / ".stnl-backup/.claude/settings.json.1").read_text()
+
+
+@pytest.mark.parametrize(("ignored", "has_own"), [(".claude/\n", True), (".claude/*\n!.claude/rules/\n", False)])
+def test_copilot_does_not_count_on_rule_files_that_no_clone_has(tmp_path, ignored, has_own):
+    root = write(example(tmp_path), {"stnl.toml": 'targets = ["claude", "vscode"]\nallowed_models = ["inherit"]\n'})
+    stnl(write(root, {".gitignore": "*.log\n"}), "specialize")
+    assert stnl(write(root, {".gitignore": ignored}), "specialize")["exit"] == 0
+    assert (root / ".github/instructions/stnl/for-backend.instructions.md").exists() == has_own
+    assert (".claude/" in (root / ".github/agents/coder-backend.agent.md").read_text()) != has_own
+
+
+def test_an_ignored_config_is_named_with_the_other_files(tmp_path):
+    root = write(example(tmp_path), {".gitignore": "/stnl.toml\n"})
+    for args in (["init"], ["add", "."]):
+        git(root, *args)
+    assert "git add --force stnl.toml" in str(stnl(root, "specialize")["findings"])
