@@ -10,6 +10,7 @@ from stnl.evidence.docs.agent_files import agent_home
 from stnl.evidence.docs.formats import SUFFIXES
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.repo.paths import basename, join, parent, relative
+from stnl.repo.releases import LICENCES, is_named_as_release
 from stnl.result import Finding, warning
 from stnl.text.wordlists import words
 
@@ -35,9 +36,7 @@ _SITE_CONFIG = (
 )
 _PROMPT = r"\.\w+/(?:(?:agents?|skills|commands|prompts)/|workflows/(?!README|AGENTS|CLAUDE))"
 _DATED = r"20\d\d-?[01]\d-?[0-3]\d|\bv\d+\.\d+"
-_LICENCES = ("/LICENSE", "/LICENSE.md", "/LICENSE.txt", "/COPYING", "/COPYRIGHT")
 _PUBLISHED_BY = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "composer.json", "pubspec.yaml")
-_RELEASE = r".*[-_](?:v?\d+\.\d[\w.]*|(?=[a-f]*\d)[\da-f]{7,})"
 _OTHER_FORMAT = (
     r"(?im)^(?:\.github/|docs?/)?(?:contributing|hacking|development|style-?guide|readme)"
     r"\.(?:org|pod|rdoc|textile|texi|mediawiki|pdf|docx?|odt)$"
@@ -169,8 +168,8 @@ class Selector:
             if kinds := _tags(above) & {"libraries", "dependencies"}:
                 folder = "/".join(folders[:at])
                 is_own = "libraries" in kinds and any(f"{folder}/{each}" in self._file_set for each in _PUBLISHED_BY)
-                is_licensed = any(folder + each in self._file_set for each in _LICENCES)
-                if (is_licensed and not is_own) or re.fullmatch(_RELEASE, name):
+                is_licensed = any(f"{folder}/{each}" in self._file_set for each in LICENCES)
+                if (is_licensed and not is_own) or is_named_as_release(name):
                     return True
         return False
 

@@ -11,6 +11,7 @@ import rtoml
 
 from stnl.evidence.programs.task_names import name_words
 from stnl.repo.paths import basename, innermost, parent, relative, upwards
+from stnl.repo.releases import LICENCES, is_named_as_release
 from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning
 from stnl.text.quoting import quotable
@@ -65,14 +66,11 @@ class FileIndex:
                 if each not in self._zones:
                     is_admitted = each in self._admitted or self._is_layer(each)
                     own = "product" if is_admitted else _zone_of_name(basename(each), basename(parent(each)))
-                    own = "foreign" if each[-1].isdigit() and self._is_release(each) else own
+                    if each[-1].isdigit() and self.has(each, *LICENCES) and is_named_as_release(basename(each)):
+                        own = "foreign"
                     self._zones[each] = own if zone == "product" or own == "foreign" else zone
                 zone = self._zones[each]
         return self._zones[folder]
-
-    def _is_release(self, folder: str) -> bool:
-        """Another project's unpacked archive, such as `zstd-1.5.7`."""
-        return bool(re.search(r"-v?\d+\.\d+\.\d+$", folder) and self.has(folder, *entries(LAYOUT, "licences")))
 
     def _is_layer(self, folder: str) -> bool:
         """`infra` may be a layer of the product's code, and not what deploys it."""
