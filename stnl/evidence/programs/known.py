@@ -66,10 +66,15 @@ def ecosystem_of(program: str) -> str:
 
 @lru_cache(maxsize=4096)
 def program_of(word: str) -> str:
-    """The name under which a command's first word is listed: `./gradlew` is `gradle`, `python3.12` is `python`."""
+    """The name under which a command's first word is listed: `./gradlew` is `gradle`, `python3.12` is `python`.
+
+    A script of the repository is not the program of its name that only does chores: `./bin/brew` may run the tests.
+    """
     name = bare_name(word.rpartition("}")[2])
     if not is_known(name):
         name = name.rstrip("0123456789.")
+    if "/" in word and word[0] != "/" and {phrase.role for phrase in phrases(name)} in ({"inert"}, {"chore"}):
+        return word
     return next((alias[0] for alias in listed(name, "alias")), name)
 
 

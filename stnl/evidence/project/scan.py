@@ -64,8 +64,7 @@ def scan_project(tree: Tree) -> Project:
     )
     vetter = Vetter(reader, project)
     of_tasks = list(_of_tasks(vetter, recipes))
-    project["candidates"] = of_tasks + _candidates(vetter, [*_implied(parts, of_tasks), *in_ci])
-    project["candidates"] += _reporting(vetter, recipes, of_tasks)
+    project["candidates"] = of_tasks + _candidates(vetter, [*_implied(parts, recipes, of_tasks), *in_ci])
     supplied = _candidates(vetter, (each for each in all_in_ci if each[2].needs_ci))
     plain = {each["key"] for each in project["candidates"] if each["source"] == "ci"}
     project["only_in_ci"] = sorted({each["key"] for each in supplied if each["is_suite"]} - plain)
@@ -150,8 +149,14 @@ def _moved_to(candidate: Candidate, recipe: Recipe) -> Candidate:
     }
 
 
-def _implied(parts: list[ScannedPart], of_tasks: list[Candidate]) -> Iterator[tuple[Step, str, Origin]]:
-    """A tool is not offered bare where a sound script of the same manifest runs it."""
+def _implied(
+    parts: list[ScannedPart], recipes: list[Recipe], of_tasks: list[Candidate]
+) -> Iterator[tuple[Step, str, Origin]]:
+    """A tool is not offered bare where a sound script of the same manifest runs it, unless that is to fix files."""
+    fixing = {(each["run"], each["cwd"]) for each in of_tasks if each["kind"] == "lint" and each["fixes"]}
+    for recipe in (each for each in recipes if each.name == "lint" and (each.run, each.folder) in fixing):
+        if len(steps := written_steps("\n".join(recipe.body))) == 1:
+            yield steps[0], recipe.cwd, Origin("implied", recipe.path, recipe.line)
     scripted = {
         (each["path"], tool, each["kind"]) for each in of_tasks if each["suitability"] > 0 for tool in each["tools"]
     }
@@ -164,17 +169,6 @@ def _implied(parts: list[ScannedPart], of_tasks: list[Candidate]) -> Iterator[tu
                 (part.manifest, last.words[0], each.role) for each in matching(last.words[0], last.words[1:])
             ):
                 yield last._replace(text=run), part.folder, origin
-
-
-def _reporting(vetter: Vetter, recipes: list[Recipe], of_tasks: list[Candidate]) -> list[Candidate]:
-    """The linter of each task that only runs it to fix files, without the options that do so."""
-    fixing = {(each["run"], each["cwd"]) for each in of_tasks if each["kind"] == "lint" and each["fixes"]}
-    found = []
-    for recipe in (each for each in recipes if each.name == "lint" and (each.run, each.folder) in fixing):
-        steps = written_steps("\n".join(recipe.body))
-        if len(steps) == 1:
-            found.append((steps[0], recipe.cwd, Origin("implied", recipe.path, recipe.line)))
-    return [each for each in _candidates(vetter, found) if each["kind"] == "lint" and not each["fixes"]]
 
 
 def _candidates(vetter: Vetter, found: Iterable[tuple[Step, str, Origin]]) -> list[Candidate]:

@@ -1,5 +1,6 @@
 """Chooses the commands that agents are given: the best few of each kind, and each package's own."""
 
+from collections import Counter
 from typing import Literal, get_args
 
 from stnl.evidence.docs.document import Doc
@@ -42,7 +43,7 @@ def resolve_commands(
     coverage = Coverage(project, layout)
     spellings: dict[CommandKind, dict[str, list[Candidate]]] = {kind: {} for kind in get_args(CommandKind)}
     has_banned_tests = False
-    for candidate in [*documented.candidates, *project["candidates"]]:
+    for candidate in _without_guesses([*documented.candidates, *project["candidates"]], docs, coverage):
         if candidate["key"] in project["only_in_ci"] and candidate["source"] != "kit":
             continue
         if not documented.bans.forbid(candidate):
@@ -62,6 +63,24 @@ def resolve_commands(
         is_replaced = has_banned_tests and not any(_is_whole(group[0]) for group in groups.values())
         commands += sorted([*found, *patterns(found)], key=lambda command: (command.scope == "one") != is_replaced)
     return commands, documented.findings
+
+
+def _without_guesses(candidates: list[Candidate], docs: list[Doc], coverage: Coverage) -> list[Candidate]:
+    """Where maintainers tell agents of several kinds of check in a language, its manifests imply no further one.
+
+    They still imply tests, and a linter that only reports if the maintainers' rewrites files.
+    """
+    authored = {doc["path"] for doc in docs if doc["authored"]}
+    told = [each for each in candidates if each["source"] == "guide" and each["path"] in authored]
+    kinds = Counter(name for name, _ in {(name, each["kind"]) for each in told for name in coverage.ecosystems(each)})
+    wanted = {"test", *(each["kind"] for each in told if _only_fixes(each))}
+    return [
+        each
+        for each in candidates
+        if each["source"] != "implied"
+        or each["kind"] in wanted
+        or all(kinds[name] < 2 for name in coverage.ecosystems(each))
+    ]
 
 
 def _is_whole(candidate: Candidate) -> bool:
@@ -162,11 +181,13 @@ def _filling_gaps(
     filling = [group[0] for group in picked if not group[0]["is_suite"] or group[0]["source"] == "kit"]
     covered = {index for each in filling for index in coverage.of(each)}
     served = {name for each in filling for name in coverage.served(each) or PRODUCT}
+    prescribed_in = {each["cwd"] for each in filling if each["source"] == "guide"}
     for_surfaces, for_parts = [], []
     for group in (group for group in rest if not group[0]["is_suite"]):
         parts, names = coverage.of(group[0]) - covered, set(coverage.served(group[0]) or PRODUCT)
         is_fair = group[0]["suitability"] >= _FAIR_SUITABILITY and any(each["source"] != "passing" for each in group)
-        if coverage.of(group[0]) and names - served and (is_fair or group[0]["kind"] == "test"):
+        is_better_than_none = group[0]["kind"] == "test" and group[0]["cwd"] not in prescribed_in
+        if coverage.of(group[0]) and names - served and (is_fair or is_better_than_none):
             for_surfaces.append(group)
         elif is_fair and coverage.has_own_product(parts) and _score(group, coverage) >= _WORTH_ADDING:
             for_parts.append(group)
@@ -178,9 +199,14 @@ def _filling_gaps(
 
 
 def _variants(groups: list[list[Candidate]], picked: list[list[Candidate]]) -> list[list[Candidate]]:
-    """Further commands that run a tool or a suite that none so far does, such as the end-to-end tests."""
+    """Further commands that run a tool or a suite that none so far does, such as the end-to-end tests.
+
+    Beside a prescribed command, only a prescribed one is worth a line.
+    """
     used = {tool for group in picked for tool in group[0]["tools"]}
     found: list[list[Candidate]] = []
+    if any(group[0]["source"] == "guide" for group in picked[:1]):
+        groups = [group for group in groups if group[0]["source"] == "guide"]
     # Where a chosen command's tools are unknown, it may well run the others already.
     is_clear = all(group[0]["tools"] or group[0]["suitability"] < 0 for group in picked)
     for group in groups:

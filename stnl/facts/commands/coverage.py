@@ -1,9 +1,11 @@
 """Which parts of the product, and so which surfaces, a command works on."""
 
+from stnl.evidence.programs.known import WORDS
 from stnl.evidence.project.records import APPS, PRODUCT, Candidate, Project
 from stnl.evidence.records import SurfaceName
 from stnl.facts.surfaces import Layout, surfaces_of
-from stnl.repo.paths import upwards
+from stnl.repo.paths import basename, upwards
+from stnl.text.wordlists import words
 
 # A library this many times smaller than the largest part gets no commands of its own.
 _TINY = 25
@@ -50,6 +52,9 @@ class Coverage:
         above = (self._at[each, ecosystem] for each in upwards(folder) if (each, ecosystem) in self._at)
         return self._below.get((folder, ecosystem)) or next(above, [])
 
+    def ecosystems(self, candidate: Candidate) -> set[str]:
+        return {self.parts[index]["ecosystem"] for index in self.of(candidate)}
+
     def size(self, candidate: Candidate) -> int:
         """The order of magnitude of the code reached, so that adding a file seldom reorders the commands."""
         return len(str(sum(self.parts[index]["size"] for index in self.of(candidate))))
@@ -94,12 +99,13 @@ class Coverage:
         """Whether there is anything for a test command to run. CI is believed, and so is a correction."""
         if not self.layout.surfaces["tests"].present:
             return False
-        if (
-            candidate["source"] == "ci"
-            or not self._tested
-            or any("tests" in self.surfaces[i] for i in self.of(candidate))
-        ):
+        if candidate["source"] == "ci" or not self._tested:
             return True
+        if tested := [self.parts[i] for i in self.of(candidate) if "tests" in self.surfaces[i]]:
+            # A web app's unused `vitest` script finds nothing among its end-to-end tests.
+            folders = {basename(each) for part in tested for each in part["surfaces"]["tests"]["folders"]}
+            tools, of_suites = set(candidate["tools"]), words(WORDS, "programs_suites")
+            return not (tools and folders <= {"e2e", *of_suites}) or candidate["is_suite"] or bool(tools & of_suites)
         if candidate["source"] == "implied":
             return False
         # A task may run tests that lie at the root, beside its folder or with no manifest of their own.

@@ -51,7 +51,7 @@ class Interpreter:
         program = program_of(word)
         if depth > _MAX_WRAPPERS:
             return Call(nothing(opaque=True), program, args, folder)
-        if not is_known(program) or (listed(program, "inert") and "/" in word):
+        if not is_known(program):
             return self._script(word, args, folder)
         call = self._known(program, args, folder, depth)
         call = call._replace(effect=run_by(command, call.effect, call.contained))

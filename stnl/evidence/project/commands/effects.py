@@ -46,8 +46,9 @@ def _of_tool(program: str, *given: str) -> Effect:
     args = list(given)
     found = matching(program, args)
     roles = [phrase.role for phrase in found]
-    hazards = (role for role in roles if role in HAZARDS and not (role == "deploys" and "--dry-run" in args))
-    effect = nothing(next(hazards, ""), opaque=not found)
+    rehearses = "deploys" in roles and "--dry-run" in args
+    hazards = (role for role in roles if role in HAZARDS and not (role == "deploys" and rehearses))
+    effect = nothing(next(hazards, ""), opaque=rehearses or not found)
     kinds = ["build" if role == "test" and "skips_tests" in roles else role for role in roles]
     if found and words(WORDS, "flag.idle").isdisjoint(args):
         effect["kinds"] = [as_kind(kind) for kind in KINDS if kind in kinds]

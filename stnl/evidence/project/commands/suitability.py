@@ -10,7 +10,7 @@ from stnl.shell.steps import Step, is_setting
 from stnl.text.wordlists import words
 
 _USUAL_NAME, _PLAIN, _QUALIFIED = 20, 12, 6
-_NARROW, _SLOW, _FIXES, _CONTAINED, _STALE = -24, -10, -9, -14, -24
+_NARROW, _SLOW, _FIXES, _CONTAINED, _STALE = -24, -10, -9, -17, -24
 _WATCHES, _ADJUSTED, _THOROUGH = -3, -7, 4
 _ONE_TEST = r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$|^tests?/.+/test[-_]"
 
@@ -38,7 +38,7 @@ def kind_of(call: Call) -> CommandKind | None:
         return None
     is_clear = not is_odd_script if named == "test" else not (strange or name_has(name, "ambiguous"))
     is_believed = call.effect["opaque"] and is_clear
-    if named in done or is_believed or (named != "test" and _is_usual(name)):
+    if named in done or is_believed or (named != "test" and _is_usual(name) and (done or call.effect["opaque"])):
         return as_kind(named)
     return done[0] if done and (named != "lint" or done[0] not in ("test", "build")) else None
 

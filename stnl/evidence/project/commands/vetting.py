@@ -82,6 +82,8 @@ class Vetter:
         kind = label or kind_of(call)
         if kind == "lint" and not label and (reporting := self._reporting(step, cwd, call)):
             return self.vet(reporting, cwd, origin)
+        if kind == "lint" and call.effect["fixes"] and origin.source == "implied":
+            return None
         is_example = not label and kind == "test" and _shows_one_test(step, call, origin)
         is_partial = not label and (_is_incomplete(step) or (picks_one_file(call) and origin.source != "implied"))
         only_lists = any(not set(options).isdisjoint(step.words) for options in listed(call.program, "idle"))

@@ -1,0 +1,68 @@
+"""What maintainers tell agents about commands outranks what stnl could guess."""
+
+import pytest
+
+from tests.project.support import GO, NODE, look, package, several
+from tests.project.test_owners import WEB, monorepo, under
+from tests.support import stnl, write
+
+SCRIPTS = {**NODE, "package.json": package(scripts={"test": "jest", "build": "tsup", "test:ai": "jest ai"})}
+
+
+def test_the_project_s_own_program_may_have_a_known_one_s_name(tmp_path):
+    told = "- Run `./bin/brew typecheck`.\n- Run `./bin/brew tests --changed`, or `./bin/brew tests --only=cmd/a`.\n"
+    files = {"Gemfile": 'gem "rubocop"', "lib/a.rb": "", "test/a_spec.rb": "", "bin/brew": "", "AGENTS.md": told}
+    seen = look(tmp_path, files)
+    assert (seen.runs("test"), seen.runs("typecheck")) == (["./bin/brew tests --changed"], ["./bin/brew typecheck"])
+    assert seen.runs("lint") == []
+
+
+@pytest.mark.parametrize(("doc", "builds"), [("AGENTS.md", []), ("CONTRIBUTING.md", ["go build ./..."])])
+def test_a_manifest_adds_nothing_to_the_checks_that_agents_are_told_of(tmp_path, doc, builds):
+    told = "# Commands\n\n```sh\ngo test ./...\ngo vet ./...\n```\n"
+    assert look(tmp_path, {**GO, doc: told}).runs("build") == builds
+
+
+@pytest.mark.parametrize(
+    ("text", "is_banned"),
+    [
+        ("Do not run `dev` or `build` unless explicitly asked.", True),
+        ("Do not use the root `npm run build`; it is slow.", True),
+        ("Use `npm run build` for that, and only when explicitly asked.", True),
+        ("Do not run `build` while the server is up.", False),
+        ("Never use `build` as a name.", False),
+    ],
+)
+def test_ways_to_forbid_a_task(tmp_path, text, is_banned):
+    assert look(tmp_path, {**SCRIPTS, "AGENTS.md": text}).runs("build") == ["npm run build"] * (not is_banned)
+
+
+def test_a_contrast_takes_back_no_command_that_the_doc_has_given(tmp_path):
+    told = "- Run all tests: `npm test`\n- Evals must be run with `npm run test:ai` (not `npm test`)\n"
+    assert look(tmp_path, {**SCRIPTS, "AGENTS.md": told}).runs("test") == ["npm test"]
+
+
+def test_beside_a_prescribed_command_no_odd_one_fills_a_gap(tmp_path):
+    makefile = "test:\n\tcd api && go test ./...\ntest-dev-quick:\n\t./run-them\nlint:\n\tgo vet ./...\n"
+    files = under("api", GO | {"Makefile": "lint-more:\n\tstaticcheck ./...\n"}) | under("web", WEB)
+    seen = look(tmp_path, files | {"Makefile": makefile, "AGENTS.md": "Run `make test` and `make lint`."})
+    assert (seen.runs("test"), seen.runs("lint")) == (["make test"], ["make lint"])
+
+
+def test_building_an_image_is_no_check(tmp_path):
+    assert look(tmp_path, {**NODE, "Makefile": "build:\n\tdocker buildx build .\n"}).runs("build") == []
+
+
+def test_a_unit_test_script_needs_more_than_end_to_end_tests(tmp_path):
+    files = {"package.json": package(scripts={"test": "vitest run", "e2e": "playwright test"}), "e2e/a.spec.ts": ""}
+    assert look(tmp_path, files | several("src/a#.ts")).runs("test") == ["npm run e2e"]
+    assert look(tmp_path, files | NODE).runs("test")[0] == "npm test"
+
+
+def test_a_coder_keeps_the_repository_s_linter(tmp_path):
+    files = monorepo(4)
+    for path in (path for path in files if path.endswith("package.json")):
+        files[path] = files[path].replace('"test": "jest"', '"lint": "eslint ."').replace("test", "lint")
+    stnl(write(tmp_path, files), "specialize")
+    lines = (tmp_path / ".claude/agents/coder.md").read_text().splitlines()
+    assert [line for line in lines if line.startswith("- lint")] == ["- lint: `pnpm lint`"]
