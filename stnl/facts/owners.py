@@ -42,8 +42,8 @@ def pattern(folder: str, name: str) -> str:
 
 def _holders(path: str) -> list[str]:
     found = []
-    endings = [".".join(["*", *path.split(".")[-count:]]) for count in (2, 1)]
+    long_ending, ending = (".".join(["*", *path.split(".")[-count:]]) for count in (2, 1))
     for folder in upwards(path):
-        names = [*endings, *relative(path, folder).split("/")]
+        names = [long_ending, *relative(path, folder).split("/"), ending]
         found += [*(pattern(folder, name) for name in names), folder]
     return found

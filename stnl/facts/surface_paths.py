@@ -42,13 +42,13 @@ def divide_paths(surfaces: Surfaces, project: Project) -> None:
     packages = {part["folder"] for part in project["parts"]}
     if "." not in owners:  # Else the root's own code lies among them, and is not counted.
         packages |= {each["path"] for each in project["leftovers"]}
-    doubted = [path for part in project["parts"] for path in part["unsure"]]
-    doubted += [each["path"] for each in project["leftovers"] if not each["is_sure"]]
-    unsure = {path: owners[path] for path in doubted if path in owners and path != "." and len(present) > 1}
-    others |= {path: owners[above] for path in doubted if "/**/" in path and (above := innermost(path, owners))}
+    doubted = [path for part in project["parts"] for path in part["unsure"]] * (len(present) > 1)
+    others |= {path: owners[above] for path in doubted if (above := innermost(path, owners)) and above != path}
+    doubted += [each["path"] for each in project["leftovers"] if not each["is_sure"] and len(present) > 1]
+    owners, patterns = _with_patterns(owners)
+    unsure = {path: owners[path] for path in doubted if path in owners}
     sure = {path: name for path, name in owners.items() if path not in unsure}
-    owners, patterns = _with_patterns(_widened(_shortened(sure, packages, unsure), unsure))
-    owners |= unsure
+    owners = _widened(_shortened(sure, packages, unsure), unsure) | unsure
     if len(present) == 1:
         is_everywhere = "." in owners or len(owners) > 2 * _MAX_SIBLINGS
         owners, others = ({".": present[0]}, {}) if is_everywhere else (owners, {".": present[0]})
@@ -110,13 +110,13 @@ def _widened(owners: Owners, unsure: Owners) -> Owners:
 
 def _with_patterns(owners: Owners) -> tuple[Owners, Owners]:
     """Put a pattern in place of the files or folders that recur in another surface's, so that new ones match too."""
+    patterns = {path: name for path, name in owners.items() if "**/" in path}
     alike: dict[tuple[str, str, SurfaceName], list[str]] = defaultdict(list)
     for path, name in owners.items():
         last = next((each for each in entries(_LAYOUT, "recurring") if fits(basename(path), each)), "")
         if last and (holder := innermost(parent(path), owners)):
             alike[holder, last, name].append(path)
-    patterns: Owners = {}
-    replaced: set[str] = set()
+    replaced = set(patterns)
     for (holder, last, name), paths in alike.items():
         if len(paths) >= _MIN_RECURRING and owners[holder] != name:
             patterns[pattern(commonpath(paths) or ".", last)] = name

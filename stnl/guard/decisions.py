@@ -2,19 +2,15 @@
 
 import os
 
-from stnl.facts.owners import ANY_CODER, is_doc, owner_among
+from stnl.facts.owners import is_doc, owner_among
 from stnl.guard import files, globs, refusals
 from stnl.guard.calls import Call
 from stnl.guard.headers import header_rule
 from stnl.guard.policy import Agent, FileRule, Policy
 from stnl.guard.refusals import Refusal
-from stnl.repo.paths import basename, upwards, within
+from stnl.repo.paths import basename
 
 _PLAIN_PAGES = ("README", "CHANGELOG", "CHANGES", "HISTORY", "NEWS")
-_MODULES = (".ts", ".js", ".mts", ".mjs", ".cjs")
-# The coders whose paths stnl infers. Those that the config gives a role of its own hold as written.
-_DETECTED = ("coder-backend", "coder-frontend")
-_HELPERS = ("lib", "utils")
 
 
 def bound_agent(policy: Policy, root: str, call: Call) -> Agent | None:
@@ -61,17 +57,7 @@ class Judge:
         if self.agent["role_class"] != "executor":
             return None if _is_page(path) else refusals.docs_only(self.name, path)
         owner = owner_among(path, self.policy["owners"])
-        is_open = owner in (None, self.name) or self._is_common(path, str(owner))
-        return None if is_open else refusals.not_owner(self.name, path, str(owner))
-
-    def _is_common(self, path: str, owner: str) -> bool:
-        """Where coders share a Node package, its types, tests and helpers serve both, unless a nearer path has them."""
-        owners, home = self.policy["owners"], path.endswith(_MODULES) and files.package_of(self.root, path)
-        if not (home and self.name.endswith(_DETECTED) and owner.endswith(_DETECTED)):
-            return False
-        common = [home, *(each for each in upwards(path) if basename(each) in _HELPERS and within(each, home))]
-        own = (files.package_of(self.root, each) for each, name in owners.items() if name in (self.name, ANY_CODER))
-        return owner_among(path, owners | dict.fromkeys(common, self.name)) == self.name and home in own
+        return None if owner in (None, self.name) else refusals.not_owner(self.name, path, str(owner))
 
     def prohibited(self, path: str, by_hand: bool = True) -> Refusal | None:
         rule = file_rule(self.policy, self.root, path)

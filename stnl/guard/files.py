@@ -26,11 +26,6 @@ def locate(root: str, path: str, follow: bool = True) -> str | None:
     return relative(found, next((each for each in is_checkout if os.path.isfile(os.path.join(root, each, PATH))), "."))
 
 
-def package_of(root: str, path: str) -> str:
-    """The nearest folder with a package.json, or ""."""
-    return next((each for each in upwards(path) if os.path.isfile(os.path.join(root, each, "package.json"))), "")
-
-
 def opening(root: str, path: str, size: int = _OPENING) -> str:
     """The start of a regular file, with LF line ends."""
     location = os.path.join(root, path)

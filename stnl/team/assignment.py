@@ -50,9 +50,8 @@ def _said(team: Mapping[str, Member]) -> dict[str, str]:
 
 def owners_by_path(team: Mapping[str, Member]) -> dict[str, str]:
     """Those that the guard enforces: the ones that the coders are told of. The others are open, even inside those."""
-    owners = _said(team)
-    at_root = {path: agent for path, agent in _all_owners(team).items() if path == "." and agent != ANY_CODER}
-    return at_root | owners | {path: ANY_CODER for path in _unsaid(team) if _holder(path, owners)}
+    owners, every = _said(team), _all_owners(team)
+    return owners | {path: ANY_CODER for path in _unsaid(team) if _holder(path, every) in owners}
 
 
 def commands_for(path: str, commands: Iterable[_C]) -> list[_C]:
@@ -196,18 +195,19 @@ def _for_coder(role: Role, facts: "FactModel", owned: list[str]) -> "list[Comman
 
 
 def _nearest(commands: "list[Command]", packages: list[str]) -> "list[Command]":
-    """The packages' own commands of one kind take the place of the whole repository's, if a few lines cover them all.
+    """The packages' own tests take the place of the whole repository's, if a few lines cover them all.
 
-    Where they don't, only their tests are worth the lines.
+    Of any other kind, only the config's commands for those packages do.
     """
     lines = list(_without_repeats(commands))
     whole = next(filter(_is_for_all, commands), None)
     if whole is None:
         return lines
     local = [each for each in commands if each.path != "." and each.scope in ("folder", "package")]
-    covered = {each.path for each in local if whole.scope == "packages" or each.evidence_refs[0].path == "stnl.toml"}
+    fans_out = whole.kind == "test" and whole.scope == "packages"
+    covered = {each.path for each in local if fans_out or each.evidence_refs[0].path == "stnl.toml"}
     own = [each for each in lines if each.scope in ("package", "each")]
-    is_short = len(own) < _MAX_PER_KIND or (whole.kind == "test" and any(each.scope == "each" for each in own))
+    is_short = len(own) < _MAX_PER_KIND or any(each.scope == "each" for each in own)
     if packages and covered.issuperset(packages) and is_short:
         return [each for each in lines if each is not whole]
     return lines if whole.kind == "test" else [each for each in lines if each.scope not in ("package", "each")]

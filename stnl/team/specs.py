@@ -39,13 +39,19 @@ def build_specs(
 
 def _member(role: Role, roles: dict[str, Role], facts: FactModel, catalog: Catalog, prefix: str) -> Member:
     assigned = {path for other in roles.values() if other["role_class"] == "executor" for path in other["paths"]}
-    detected = [path for path in paths_of(role, facts) if path not in assigned]
+    surfaces = [facts.surfaces[name] for name in role["owns"]]
+    unsure = {path for each in surfaces for path in (*each.other_paths, *each.open_paths)}
+    guessed = unsure.union(*(each.patterns for each in surfaces))
+    taken = assigned | {path for path in guessed if not assigned.isdisjoint(upwards(path))}
+    detected = [path for path in paths_of(role, facts) if path not in taken]
+    # The config's paths leave the coder's detected ones open.
+    left = [path for path in detected if assigned.isdisjoint(upwards(path))]
     member: Member = {
         "name": installed_name(role, prefix),
         "role_class": role["role_class"],
         "owns": role["owns"],
         "paths": role["paths"] or detected,
-        "unsaid": _open_paths(role, facts, detected, assigned),
+        "unsaid": left if role["paths"] else sorted(unsure - taken),
         "absent": [name for name in role["owns"] if not facts.surfaces[name].present],
     }
     if _is_specialist(role, roles, catalog):
@@ -53,14 +59,6 @@ def _member(role: Role, roles: dict[str, Role], facts: FactModel, catalog: Catal
     if role["external"]:
         member["external"] = True
     return member
-
-
-def _open_paths(role: Role, facts: FactModel, detected: list[str], assigned: set[str]) -> list[str]:
-    """What the config leaves of a coder's detected paths, or else its scripts, examples and shared code."""
-    if role["paths"]:
-        return [path for path in detected if assigned.isdisjoint(upwards(path))]
-    surfaces = [facts.surfaces[name] for name in role["owns"]]
-    return [path for each in surfaces for path in (*each.other_paths, *each.open_paths) if path not in assigned]
 
 
 def _is_specialist(role: Role, roles: dict[str, Role], catalog: Catalog) -> bool:

@@ -182,10 +182,10 @@ def test_agents_are_known_by_their_installed_names(tmp_path):
 def test_coders_who_share_a_package_share_its_plain_modules(tmp_path):
     app = {"shop/package.json": '{"dependencies": {"next": "15", "pg": "8"}}', "shop/app/page.tsx": ""}
     root = build(tmp_path, {**app, "shop/app/api/route.ts": "", "shop/lib/db.ts": 'import pg from "pg"'})
-    for path in ("shop/lib/payments.ts", "shop/tests/api/orders.test.ts"):
+    for path in ("shop/lib/db.ts", "shop/package.json", "shop/tests/api/orders.test.ts"):
         assert edit_refused(root, BACKEND, path) == edit_refused(root, FRONTEND, path) == ""
     assert edit_refused(root, BACKEND, "shop/app/page.tsx") and edit_refused(root, BACKEND, "web/src/new.ts")
-    assert edit_refused(root, FRONTEND, "shop/lib/db.ts") and edit_refused(root, FRONTEND, "shop/app/api/new.ts")
+    assert edit_refused(root, FRONTEND, "shop/app/api/new.ts")
 
 
 def test_scripts_and_fixtures_outside_every_coders_folders_are_open(tmp_path):
@@ -193,15 +193,6 @@ def test_scripts_and_fixtures_outside_every_coders_folders_are_open(tmp_path):
     assert edit_refused(root, BACKEND, "fixtures/page/index.html") == ""
     assert edit_refused(root, FRONTEND, "scripts/seed.py") == ""
     assert edit_refused(root, FRONTEND, "db/schema.sql")
-
-
-def test_a_folder_of_helpers_that_is_mainly_the_servers_is_open_to_the_client_beside_it(tmp_path):
-    app = {"shop/package.json": '{"dependencies": {"next": "15", "pg": "8"}}', "shop/app/page.tsx": ""}
-    stores = {f"shop/{folder}/{name}.ts": 'import pg from "pg"' for folder in ("lib", "jobs") for name in "ab"}
-    root = build(tmp_path, {**app, **stores, "shop/lib/format.ts": ""})
-    assert '"shop/lib" = "coder-backend"' in (root / ".stnl/guard.toml").read_text()
-    assert edit_refused(root, FRONTEND, "shop/lib/format.ts") == ""
-    assert edit_refused(root, FRONTEND, "shop/jobs/a.ts")
 
 
 def test_a_role_from_the_config_shares_no_modules(tmp_path):

@@ -329,14 +329,6 @@ def test_a_tool_gets_a_coder_unless_it_is_small_beside_an_app_in_its_language(si
     assert owner_of("cli/a1.js", team_of(files | several("cli/a#.js"))) == owner
 
 
-def test_a_server_s_files_among_components_are_not_told_as_their_folders(tmp_path):
-    modules = dict.fromkeys(several("app/page-with-a-long-name-#/load.ts", 80), 'import "server-only";')
-    files = {**NEXT, **modules, **several("app/page-with-a-long-name-#/page.tsx", 80), **README}
-    stnl(write(tmp_path, files | {"stnl.toml": 'targets = ["claude"]\nallowed_models = ["inherit"]\n'}), "specialize")
-    text = (tmp_path / ".claude/agents/coder-backend.md").read_text()
-    assert "- `app/api`\n- `app/page-with-a-long-name-0/load.ts`\n" in text
-
-
 @pytest.mark.parametrize(("size", "is_stored"), [(5, True), (60, False)])
 def test_a_library_s_small_database_adapter_is_no_persistence(size, is_stored):
     files = {"core/package.json": package(files=[]), **several("core/a#.js", size)}
@@ -379,3 +371,10 @@ def test_a_module_among_components_is_the_clients_unless_it_is_an_action():
     team = team_of(files)
     paths = ("ui/badges.ts", "components/application/zones.ts", "ui/form/save.ts")
     assert [owner_of(path, team) for path in paths] == ["web_ui", "web_ui", "server"]
+
+
+@pytest.mark.parametrize(("beside", "coders"), [(2, ["web_ui", "code"]), (12, ["code"])])
+def test_libraries_whose_components_lie_all_over_have_one_coder(beside, coders):
+    files = {"core/package.json": package("react react-dom", name="core", files=[]), **several("core/C#.tsx")}
+    files |= {"editor/package.json": package("core", files=[]), **several("editor/V#.tsx", beside)}
+    assert list(team_of(files | several("editor/m#.ts", 20))) == coders

@@ -7,8 +7,8 @@ import pytest
 
 from tests.guard.support import build, edit_refused
 from tests.project.support import package, several
-from tests.project.test_owners import API, NEXT, WEB, layout_of, under
-from tests.support import stnl
+from tests.project.test_owners import API, NEXT, RAILS, WEB, layout_of, under
+from tests.support import stnl, write
 
 BACKEND, FRONTEND = "coder-backend", "coder-frontend"
 GO_SERVER = {"go.mod": "module shop\nrequire github.com/gin-gonic/gin v1.9.0\n", "main.go": "package main\n"}
@@ -44,7 +44,7 @@ def test_a_package_that_either_side_may_use_is_open_to_both(tmp_path):
 def test_a_background_job_is_the_backend_s(tmp_path):
     jobs = dict.fromkeys(several("shop/jobs/a#.ts", 2), 'import { task } from "@trigger.dev/sdk/v3";')
     root = build(tmp_path, under("shop", NEXT | {"package.json": package("next pg @trigger.dev/sdk")}) | jobs)
-    assert refused_to(root, "shop/jobs/a1.ts") == [FRONTEND]
+    assert stnl(root, "explain", "shop/jobs/a1.ts")["owner"] == BACKEND
 
 
 def test_what_the_config_takes_from_a_coder_goes_to_no_other(tmp_path):
@@ -64,9 +64,27 @@ def test_the_lists_and_the_guard_agree_on_a_large_app(tmp_path):
     root = build(tmp_path, under("shop", files))
     owners = tomllib.loads((root / ".stnl/guard.toml").read_text())["owners"]
     enforced = {path for path, owner in owners.items() if owner == BACKEND}
-    assert enforced == listed(root, BACKEND, "Owned paths") == {"api", *listed(root, FRONTEND, "Other coders' paths")}
-    assert {"shop/app/**/actions.ts", "shop/app/api"} < enforced
+    assert enforced == listed(root, BACKEND, "Owned paths") == {"api", "shop/app/**/actions.ts", "shop/app/api"}
+    assert set(owners) - enforced == listed(root, FRONTEND, "Owned paths") == {"shop/**/*.tsx", "web"}
     assert refused_to(root, "shop/app/page59/load.ts") == []
+    write(root, {"shop/app/page1/save.ts": 'import pg from "pg";'})
+    assert stnl(root, "gate")["status"] == "PASS"
+
+
+def test_tests_and_tooling_that_serve_both_sides_are_open(tmp_path):
+    files = under("shop", RAILS | {"spec/cart_spec.rb": ""}) | {"e2e/cart.ts": "", "docker/start.py": ""}
+    root = build(tmp_path, files | library("ui", "react") | {"packages/benchmarks/a.ts": "", "db/schema.sql": ""})
+    for path in ("shop/spec/page_spec.rb", "e2e/cart.ts", "docker/start.py", "packages/benchmarks/a.ts"):
+        assert refused_to(root, path) == []
+    assert refused_to(root, "shop/app/models/a.rb") == refused_to(root, "db/schema.sql") == [FRONTEND]
+
+
+def test_a_package_that_the_config_gives_away_has_nothing_open(tmp_path):
+    config = '[agents.shopper]\nclass = "executor"\ndescription = "Shops."\nprompt = "shop.md"\npaths = ["shop"]\n'
+    files = under("shop", NEXT | {"package.json": package("next pg"), "lib/store.ts": 'import pg from "pg";'})
+    root = build(tmp_path, files | {"shop.md": "Keep to cents.\n"}, config)
+    for path in ("shop/lib/store.ts", "shop/src/App.tsx"):
+        assert (refused_to(root, path), edit_refused(root, "shopper", path)) == ([BACKEND, FRONTEND], "")
 
 
 def test_the_orchestrator_names_no_absent_surface_and_no_open_path(tmp_path):

@@ -31,7 +31,7 @@ def find_leftovers(files: FileIndex, parts: list[Part], sites: list[str]) -> lis
             is_product = is_folder and path not in sites and files.source_zone(path, ".") in ("product", "tests")
             # A server's pages are not written in its language.
             users = [name for name in sizes[language] if name != "web_ui" or language == "node"]
-            is_sure = bool(by_nature) or len(users) == 1
+            is_sure = (bool(by_nature) or len(users) == 1) and files.zone(path) == "product" and not _tools_of(path)
             found.append(Leftover(path=path, suits=[*dict.fromkeys(suits)], is_product=is_product, is_sure=is_sure))
     return found
 
@@ -69,7 +69,11 @@ def _by_nature(files: FileIndex, path: str, counts: Counter[str], at_root: set[s
     if language == "browser" and at_root and "/" in path and is_no_page:
         return []
     has_markup = 4 * counts["browser"] > counts["node"] * ("node" in at_root)
-    named = name_words(basename(path))
-    if language in ("browser", "node") and (has_markup or not words(LAYOUT, "browser_tools").isdisjoint(named)):
+    if language in ("browser", "node") and (has_markup or "browser" in _tools_of(path)):
         return ["web_ui"]
-    return ["server"] if language == "backend" or not words(LAYOUT, "server_tools").isdisjoint(named) else []
+    return ["server"] if language == "backend" or "server" in _tools_of(path) else []
+
+
+def _tools_of(path: str) -> list[str]:
+    """The sides that it builds, tests or ships, by its name."""
+    return [side for side in ("browser", "server") if words(LAYOUT, f"{side}_tools") & {*name_words(basename(path))}]

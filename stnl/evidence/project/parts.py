@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from posixpath import splitext
 
 from stnl.evidence.programs.task_names import name_words
 from stnl.evidence.project.detection import ScannedPart
@@ -33,6 +34,7 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
             part.surfaces.clear()
             part.code.sources, part.mobile = [], False
     _keep_with_client(parts)
+    _merge_scattered_components(parts)
     ecosystems = {part.ecosystem for part in parts}
     lesser = {name for name in ecosystems if _has_lesser_apps([part for part in parts if part.ecosystem == name])}
     hosts = [part for part in parts if _apps_of(part) and part.ecosystem not in lesser]
@@ -44,6 +46,8 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
         if part.code.tests:
             folders = sorted({_test_folder(part, path) for path in part.code.tests})
             part.add_surface("tests", f"{part.code.tests[0]} is a test", part.code.tests[0], folders)
+        if "server" in part.surfaces and "web_ui" in part.surfaces:
+            _open_to_both(part)
     _drop_tooling(parts)
     _merge_minor_code(parts, apps)
     _gather_libraries(parts)
@@ -81,6 +85,26 @@ def _keep_with_client(parts: list[ScannedPart]) -> None:
             count = sum(not own.isdisjoint(upwards(path)) for path in part.code.sources)
             if (count < _MIN_FILES or part.ecosystem not in real) and not part.uses("persistence_driver"):
                 del part.surfaces["server"]
+                part.unsure = []
+
+
+def _merge_scattered_components(parts: list[ScannedPart]) -> None:
+    """Where there is no web app, libraries are no web UI if the packages beside them hold more of the components."""
+    web = [part for part in parts if "web_ui" in part.surfaces]
+    if web and all(part.standalone and "server" not in part.surfaces for part in web):
+        components = {part: len(part.sources_ending("components")) for part in parts if not part.mobile}
+        if 2 * sum(components[part] for part in web) < sum(components.values()):
+            for part in web:
+                del part.surfaces["web_ui"]
+
+
+def _open_to_both(part: ScannedPart) -> None:
+    """The client and server of one package share its tests. In one language, the client is sure only of components."""
+    client = part.surfaces["web_ui"]["folders"]
+    if part.ecosystem == "node" and part.folder in client:
+        part.unsure.append(part.folder)
+        client += sorted({join(part.folder, f"**/*{splitext(each)[1]}") for each in part.sources_ending("components")})
+    part.unsure += sorted({_test_folder(part, path) for path in part.code.tests} - {part.folder})
 
 
 def _has_lesser_apps(parts: list[ScannedPart]) -> bool:
@@ -122,8 +146,7 @@ def _share_with_dependencies(parts: list[ScannedPart], apps: list[ScannedPart]) 
 
 
 def _shows_its_side(library: ScannedPart) -> bool:
-    is_for_server = "persistence" in library.surfaces or library.uses("server") or library.uses("server_only")
-    return bool(is_for_server) != _is_for_web(library)
+    return bool(_is_for_server(library) or library.uses("server_only")) != _is_for_web(library)
 
 
 def _main_first(app: ScannedPart) -> tuple[SurfaceName, ...]:
@@ -133,8 +156,12 @@ def _main_first(app: ScannedPart) -> tuple[SurfaceName, ...]:
 
 def _preferences(library: ScannedPart, serves_server: bool) -> tuple[SurfaceName, ...]:
     """What a library itself holds decides, and else whether something that is mainly a server uses it."""
-    is_for_server = "persistence" in library.surfaces or library.uses("server")
-    return APPS if is_for_server or (serves_server and not _is_for_web(library)) else ("web_ui", "ios", "server")
+    server_first = _is_for_server(library) or (serves_server and not _is_for_web(library))
+    return APPS if server_first else ("web_ui", "ios", "server")
+
+
+def _is_for_server(library: ScannedPart) -> bool:
+    return "persistence" in library.surfaces or bool(library.uses("server"))
 
 
 def _is_for_web(library: ScannedPart) -> bool:
@@ -221,7 +248,7 @@ def _drop_tooling(parts: list[ScannedPart]) -> None:
     real = [part for part in parts if _apps_of(part) or ("code" in part.surfaces and is_sizable(part))]
     with_code = {part.ecosystem for part in real if "code" in part.surfaces and part.ecosystem != "node"}
     for part in parts:
-        is_outweighed = part.ecosystem == "other" and _size(parts) - _size([part]) >= max(_loose_size(part), 1)
+        is_outweighed = part.ecosystem == "other" and _size(parts) - len(part.code.sources) >= max(_loose_size(part), 1)
         if (real or is_outweighed) and not is_sizable(part) and part.ecosystem not in with_code:
             part.surfaces.pop("code", None)
 

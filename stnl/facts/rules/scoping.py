@@ -13,7 +13,7 @@ from stnl.evidence.records import Statement, SurfaceName
 from stnl.facts.globs import below, distinct, file_name, fixed_start
 from stnl.facts.owners import is_doc
 from stnl.facts.rules.file_kinds import FileKinds
-from stnl.repo.paths import as_glob, basename, parent, relative, within
+from stnl.repo.paths import as_glob, basename, innermost, parent, relative, within
 from stnl.repo.tree import Tree
 from stnl.text.quoting import quotable
 from stnl.text.wordlists import entries, words
@@ -50,7 +50,11 @@ class Scoper:
     def __init__(self, layout: "Layout", docs: "list[Doc]", tree: Tree) -> None:
         self._tree, self._kinds = tree, FileKinds(tree)
         self._surfaces = {name: tuple(layout.surfaces[name].paths) for name in PRODUCT if layout.surfaces[name].present}
-        self._scattered = {name for name in PRODUCT if layout.surfaces[name].patterns}
+        self._scattered = {
+            name
+            for name, paths in self._surfaces.items()
+            if not all(innermost(each, paths) for each in layout.surfaces[name].patterns)
+        }
         self._has_database = layout.surfaces["persistence"].present
         self._named: dict[str, Folders] = {
             " ".join(name_words(name)): (unit.path,)

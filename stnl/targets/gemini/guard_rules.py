@@ -118,7 +118,9 @@ def _others(policy: Policy, name: str, repeated: Sequence[str]) -> Iterator[tupl
     ours = [path for path, owner in owners.items() if is_coder and owner in (name, ANY_CODER)]
     found: dict[tuple[str, bool], list[str]] = {}
     for path, owner in owners.items():
-        if path != "." and owner != ANY_CODER and not any(within(each, path) for each in ours):
+        # Patterns are left out, but the runner may change nothing in their folders.
+        path = path if is_coder else path.partition("/**/")[0]
+        if path != "." and "**" not in path and owner != ANY_CODER and not any(within(each, path) for each in ours):
             found.setdefault((owner, path not in repeated), []).append(path)
     yield from ((owner, paths, is_sure) for (owner, is_sure), paths in found.items())
 

@@ -40,7 +40,8 @@ def detect_surfaces(part: ScannedPart, package: dict[str, Any], is_library: bool
     elif server and client and (pages := _static_pages(part)):
         client["folders"] = [pages]
     elif server and client and part.folder in client["folders"]:
-        server["folders"] = server_paths(part)
+        named, part.unsure = server_paths(part)
+        server["folders"] = [*named, *part.unsure] or [server["path"]] * bool(part.uses("web_app"))
     # A library's development dependencies are what it is tested against.
     needs = runtime if is_library and not server else part.needs
     part.add_surface_for("persistence", part.uses("persistence_driver", needs))

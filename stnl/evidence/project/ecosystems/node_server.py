@@ -16,10 +16,10 @@ _IMPORT = r"""['"](?:(?<=from .)|(?<=import .)|(?<=require\(.))"""
 _OWN_SERVER_CODE = r"""[@~#$.][\w./-]*[/.](?:db|database|prisma|server)(?=['"])"""
 
 
-def server_paths(part: ScannedPart) -> list[str]:
-    """In a package that is both, the server has the folders named for it and the modules that run only there.
+def server_paths(part: ScannedPart) -> tuple[list[str], list[str]]:
+    """In a package that is both: the folders that are named for the server, and the modules that run only there.
 
-    It also has a folder with next to no client code if a fifth of it does, since shared helpers lie among those.
+    The second list also has a folder with next to no client code if a fifth of it does, since helpers lie among those.
     """
     named = folders_of(part, "web_server_folders") + folders_of(part, "server_folders")
     inside = tuple(f"{folder}/" for folder in named)
@@ -48,7 +48,7 @@ def server_paths(part: ScannedPart) -> list[str]:
         and depth(folder) > depth(part.folder)
     }
     found = {min(folders.intersection(upwards(path)), key=len, default=path) for path in own}
-    return [*named, *sorted(found)] or [part.surfaces["server"]["path"]] * bool(part.uses("web_app"))
+    return named, sorted(found)
 
 
 def folders_of(part: ScannedPart, section: str) -> list[str]:
