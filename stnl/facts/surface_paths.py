@@ -1,6 +1,7 @@
 """Gives every source file to exactly one surface of the product: the one with the nearest path above it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from posixpath import commonpath
 
 from stnl.evidence.project.records import PRODUCT, Part, Project
@@ -42,9 +43,9 @@ def divide_paths(surfaces: Surfaces, project: Project) -> None:
     packages = {part["folder"] for part in project["parts"]}
     if "." not in owners:  # Else the root's own code lies among them, and is not counted.
         packages |= {each["path"] for each in project["leftovers"]}
-    doubted = [path for part in project["parts"] for path in part["unsure"]] * (len(present) > 1)
-    others |= {path: owners[above] for path in doubted if (above := innermost(path, owners)) and above != path}
-    doubted += [each["path"] for each in project["leftovers"] if not each["is_sure"] and len(present) > 1]
+    inside = [path for part in project["parts"] for path in part["unsure"]] * (len(present) > 1)
+    others |= {path: owners[above] for path in inside if (above := innermost(path, owners)) and above != path}
+    doubted = [*inside, *_weakly_claimed(project, owners)] if len(present) > 1 else []
     owners, patterns = _with_patterns(owners)
     unsure = {path: owners[path] for path in doubted if path in owners}
     sure = {path: name for path, name in owners.items() if path not in unsure}
@@ -58,6 +59,14 @@ def divide_paths(surfaces: Surfaces, project: Project) -> None:
         surfaces[name].open_paths = sorted(quotable(path) for path, owner in unsure.items() if owner == name)
         rest = (path for path, owner in others.items() if owner == name and path not in owners)
         surfaces[name].other_paths = sorted(map(quotable, rest))
+
+
+def _weakly_claimed(project: Project, owners: Owners) -> Iterator[str]:
+    """Unsure leftovers, what ships the product, and pages that have no manifest beside a web UI that has one."""
+    yield from (each["path"] for each in project["leftovers"] if not each["is_sure"])
+    yield from (path for path in owners if path.partition("/")[0] in entries(_LAYOUT, "server_tools"))
+    pages = {part["ecosystem"]: part["surfaces"]["web_ui"] for part in project["parts"] if "web_ui" in part["surfaces"]}
+    yield from pages["other"]["folders"] if "other" in pages and len(pages) > 1 else ()
 
 
 def _claims(surfaces: Surfaces, parts: list[Part]) -> Owners:

@@ -378,3 +378,16 @@ def test_libraries_whose_components_lie_all_over_have_one_coder(beside, coders):
     files = {"core/package.json": package("react react-dom", name="core", files=[]), **several("core/C#.tsx")}
     files |= {"editor/package.json": package("core", files=[]), **several("editor/V#.tsx", beside)}
     assert list(team_of(files | several("editor/m#.ts", 20))) == coders
+
+
+def test_an_app_that_serves_its_own_docs_is_no_docs_site():
+    app = under("front", WEB | {"package.json": package("next react nextra")}) | under("api", API)
+    assert list(team_of(app)) == ["server"]
+    assert list(team_of(app | several("front/tests/a#.test.ts", 30))) == ["server", "web_ui"]
+
+
+def test_a_large_library_inside_a_server_s_folder_is_the_server_s():
+    server = {"pyproject.toml": '[project]\nname = "a"\ndependencies = ["fastapi"]', "app.py": "app = FastAPI()"}
+    library = {"pyproject.toml": '[project]\nname = "b"\n[project.scripts]\nb = "b"', **several("b/m#.py", 30)}
+    assert list(team_of(under("api", server) | under("api/packages/b", library))) == ["server"]
+    assert list(team_of(under("api", server) | under("packages/b", library))) == ["server", "code"]

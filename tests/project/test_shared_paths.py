@@ -118,3 +118,16 @@ def test_an_app_does_not_take_the_published_libraries_that_it_is_only_developed_
     files |= library("openai", "schema", files=[]) | library("schema", files=[]) | library("widgets", files=[])
     surfaces = layout_of(files | library("cli", bin="m0.ts") | several("packages/cli/a#.ts", 20)).surfaces
     assert surfaces["web_ui"].paths == ["packages/widgets", "web"]
+
+
+def test_a_module_that_only_its_language_ties_to_the_web_app_is_open(tmp_path):
+    shipping = under("docker/boot", {"requirements.txt": "flask", "app.py": "app = Flask()"})
+    root = build(tmp_path, library("rollout") | shipping)
+    assert refused_to(root, "packages/rollout/m1.ts") == refused_to(root, "docker/boot/app.py") == []
+
+
+def test_loose_pages_beside_a_web_app_are_open(tmp_path):
+    loose = {"tool/app.py": "app = Flask(__name__)", **several("tool/m#.py", 30), **several("skills/public/a#.html")}
+    root = build(tmp_path, loose)
+    assert stnl(root, "explain", "skills/public/a1.html")["owner"] == FRONTEND
+    assert refused_to(root, "skills/public/a1.html") == []

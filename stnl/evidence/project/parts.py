@@ -39,6 +39,7 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
     lesser = {name for name in ecosystems if _has_lesser_apps([part for part in parts if part.ecosystem == name])}
     hosts = [part for part in parts if _apps_of(part) and part.ecosystem not in lesser]
     apps = _Apps(hosts)
+    _join_servers_around(parts)
     _share_with_dependencies(parts, hosts)
     for part in parts:
         if part.code.sources and not _apps_of(part):
@@ -114,6 +115,16 @@ def _has_lesser_apps(parts: list[ScannedPart]) -> bool:
     # A Node package often only forgets to call itself private, so there each app must be as small as a demo.
     is_sure = all(app.standalone or app.ecosystem != "node" for app in apps)
     return rest > 2 * _size(apps) if is_sure else all(rest > _DEMO_RATIO * _size([app]) for app in apps)
+
+
+def _join_servers_around(parts: list[ScannedPart]) -> None:
+    """A package inside the folder of a server in its language is part of that server, however large."""
+    servers = {(each.ecosystem, each.folder): each for each in parts if _apps_of(each) == ["server"]}
+    for part in (part for part in parts if part.code.sources and not part.mobile and not _apps_of(part)):
+        above = (servers.get((part.ecosystem, folder)) for folder in upwards(part.folder) if folder != ".")
+        if server := next(filter(None, above), None):
+            part.add_surface("server", f"{part.manifest} is a module beside {server.manifest}", part.manifest)
+            part.is_shared = True
 
 
 def _share_with_dependencies(parts: list[ScannedPart], apps: list[ScannedPart]) -> None:
@@ -201,7 +212,7 @@ def _join_kin(part: ScannedPart, apps: _Apps) -> None:
     reason = f"{part.manifest} is a module beside {apps.first[part.ecosystem, surface].manifest}"
     part.add_surface(surface, reason, part.manifest, _top_folders(part))
     part.is_shared = True
-    if part.ecosystem in apps.with_clients and len(apps.kin(part)) > 1 and not _shows_its_side(part):
+    if part.ecosystem in apps.with_clients and not _shows_its_side(part):
         part.unsure = part.surfaces[surface]["folders"]
 
 

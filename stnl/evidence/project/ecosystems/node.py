@@ -13,6 +13,7 @@ from stnl.repo.paths import parent
 
 _DENO = ("deno.json", "deno.jsonc")
 _NO_NEXT_LINT = 16
+_MAX_SITE_TESTS = 20
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
@@ -46,10 +47,14 @@ def _is_library(package: dict[str, Any]) -> bool:
 
 
 def _is_docs_site(part: ScannedPart) -> bool:
-    """A generator among the dependencies of a product's root builds its `docs/`; the root is still the product."""
+    """A generator among the dependencies of a product's root builds its `docs/`; the root is still the product.
+
+    So is an app that serves its own docs, which has many more tests than a site would.
+    """
     is_root_of_more = part.folder == "." and part.files.has(".", "docs", "doc", "packages")
     is_configured = part.folder != "." and part.files.has(part.folder, *part.listed("docs_site_files"))
-    return bool(part.uses("docs_site") or is_configured) and not is_root_of_more and not part.uses("persistence_driver")
+    is_product = is_root_of_more or len(part.code.tests) > _MAX_SITE_TESTS or part.uses("persistence_driver")
+    return bool(part.uses("docs_site") or is_configured) and not is_product
 
 
 def _manager(part: ScannedPart, folder: str, known: dict[str, str]) -> str:
