@@ -66,7 +66,8 @@ def _weakly_claimed(project: Project, owners: Owners) -> Iterator[str]:
     yield from (each["path"] for each in project["leftovers"] if not each["is_sure"])
     yield from (path for path in owners if path.partition("/")[0] in entries(_LAYOUT, "server_tools"))
     pages = {part["ecosystem"]: part["surfaces"]["web_ui"] for part in project["parts"] if "web_ui" in part["surfaces"]}
-    yield from pages["other"]["folders"] if "other" in pages and len(pages) > 1 else ()
+    if "other" in pages and len(pages) > 1:
+        yield from (path for path in pages["other"]["folders"] if not innermost(parent(path), owners))
 
 
 def _claims(surfaces: Surfaces, parts: list[Part]) -> Owners:

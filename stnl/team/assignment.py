@@ -154,7 +154,12 @@ def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> 
     firsts = sum(not entry[0][0] for entry in wanted)
     costs = [size(command_line(entry[2])) for entry in wanted]
     kept = fitting(wanted, costs, max(room, sum(costs[:firsts])))
-    return [entry[2] for entry in sorted(kept, key=lambda entry: entry[1])]
+    shown = [entry[2] for entry in sorted(kept, key=lambda entry: entry[1])]
+    # Of many packages' set-ups, only those with a check of their own here are worth a line.
+    if sum(each.kind == "setup" for each in facts.commands) > _MAX_PER_KIND:
+        checked = {".", *(each["cwd"] for each in shown if each["kind"] != "setup")}
+        return [each for each in shown if each["cwd"] in checked]
+    return shown
 
 
 def _for_others(role: Role, commands: "list[Command]") -> "list[Command]":

@@ -131,3 +131,10 @@ def test_loose_pages_beside_a_web_app_are_open(tmp_path):
     root = build(tmp_path, loose)
     assert stnl(root, "explain", "skills/public/a1.html")["owner"] == FRONTEND
     assert refused_to(root, "skills/public/a1.html") == []
+
+
+def test_the_owner_of_the_root_shares_its_settings_and_the_docs_images(tmp_path):
+    root = build(tmp_path, GO_SERVER)
+    for path in (".secrets.baseline", "Dockerfile", "docs/img/cart.png"):
+        assert refused_to(root, path) == []
+    assert refused_to(root, "cart.go") == [FRONTEND]

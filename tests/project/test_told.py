@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project.support import GO, NODE, look, package, several
+from tests.project.support import GO, NODE, PYTHON, look, package, several
 from tests.project.test_owners import WEB, monorepo, under
 from tests.support import stnl, write
 
@@ -66,3 +66,25 @@ def test_a_coder_keeps_the_repository_s_linter(tmp_path):
     stnl(write(tmp_path, files), "specialize")
     lines = (tmp_path / ".claude/agents/coder.md").read_text().splitlines()
     assert [line for line in lines if line.startswith("- lint")] == ["- lint: `pnpm lint`"]
+
+
+def test_a_command_that_leaves_a_suite_out_is_not_that_suite(tmp_path):
+    told = "# Tests\n\n```sh\nmake test\npytest -m 'not e2e'\n```\n"
+    assert look(tmp_path, {**PYTHON, "Makefile": "test:\n\trun-them\n", "AGENTS.md": told}).runs("test") == [
+        "make test"
+    ]
+
+
+def test_a_check_of_the_release_is_no_build(tmp_path):
+    assert "make verify" not in look(tmp_path, {**PYTHON, "Makefile": "verify:\n\tuv build\n"}).runs("build")
+
+
+def test_many_packages_add_neither_their_set_up_nor_their_samples_to_the_root_s(tmp_path):
+    manifest = '[project]\nname = "a"\n[project.optional-dependencies]\ndev = ["pytest"]\n'
+    unit = {**PYTHON, **several("kiln/m#.py"), "pyproject.toml": manifest, "Makefile": "test:\n\tpytest\n"}
+    files = unit | {"AGENTS.md": "Run `make test`. Run one test with `pytest -k <name>`.\n"}
+    for name in "abcd":
+        files |= under(f"plugins/{name}", unit | {"README.md": "Run one test: `pytest tests/test_core.py::test_a`\n"})
+    stnl(write(tmp_path, files), "specialize", "--target", "claude", "--model", "inherit")
+    text = (tmp_path / ".claude/agents/validation-runner.md").read_text()
+    assert (text.count("- setup:"), "::test_a" in text, "pytest -k <name>" in text) == (1, False, True)

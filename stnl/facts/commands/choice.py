@@ -288,10 +288,14 @@ def _examples(
 
 
 def _repeats(example: Candidate, other: Candidate, coverage: Coverage) -> bool:
-    """Examples differ if they run other tools, or if only one selects a package. Two that do may be in two folders."""
+    """Examples differ if they run other tools, or if only one selects a package. Two that do may be in two folders.
+
+    So may one with no blank, after one that has.
+    """
     options = words(WORDS, "flag.package") | {"-p"}
     selects = {not options.isdisjoint(each["run"].split()) for each in (example, other)}
     is_near = example["cwd"] == other["cwd"] or (all(selects) and bool(coverage.of(example) & coverage.of(other)))
+    is_near |= other["cwd"] == "." and "<" in other["run"] and "<" not in example["run"]
     return is_near and len(selects) == 1 and example["tools"] == other["tools"]
 
 

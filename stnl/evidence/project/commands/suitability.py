@@ -12,6 +12,7 @@ from stnl.text.wordlists import words
 _USUAL_NAME, _PLAIN, _QUALIFIED = 20, 12, 6
 _NARROW, _SLOW, _FIXES, _CONTAINED, _STALE = -24, -10, -9, -17, -24
 _WATCHES, _ADJUSTED, _THOROUGH = -3, -7, 4
+_LEFT_OUT = r"(?:\bnot|--ignore|--exclude)[ =]\S+"
 _ONE_TEST = r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$|^tests?/.+/test[-_]"
 
 
@@ -29,7 +30,8 @@ def kind_of(call: Call) -> CommandKind | None:
     if named == "check" and call.effect["tools"] == ["tsc"]:
         return "typecheck"
     if named == "check":
-        return ("lint" if done == ["format"] and not call.effect["fixes"] else done[0]) if done else None
+        only_reports = done == ["format"] and not call.effect["fixes"]
+        return "lint" if only_reports else next((each for each in done if each != "build"), None)
     if "test" in done and name_has(name, "test"):
         return "test"
     strange = _strange_words(name, named)
@@ -79,7 +81,7 @@ def is_variant(step: Step) -> bool:
 def is_suite(call: Call) -> bool:
     """Whether its tests need a browser, a device or other services. The usual task counts as the main tests."""
     name, tools = _main_name(call), call.effect["tools"]
-    given = [word for arg in (name, *call.args) for word in name_words(arg)]
+    given = name_words(re.sub(_LEFT_OUT, "", " ".join([name, *call.args])))
     by_tool = not _is_usual(name) and not words(WORDS, "programs_suites").isdisjoint(tools)
     return by_tool or not words(WORDS, "name.suite").isdisjoint(given)
 
