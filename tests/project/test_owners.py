@@ -391,3 +391,18 @@ def test_a_large_library_inside_a_server_s_folder_is_the_server_s():
     library = {"pyproject.toml": '[project]\nname = "b"\n[project.scripts]\nb = "b"', **several("b/m#.py", 30)}
     assert list(team_of(under("api", server) | under("api/packages/b", library))) == ["server"]
     assert list(team_of(under("api", server) | under("packages/b", library))) == ["server", "code"]
+
+
+@pytest.mark.parametrize(("text", "is_server"), [("", False), ('import polka from "polka";', True)])
+def test_a_workspace_s_root_is_a_server_only_if_its_own_code_is(text, is_server):
+    files = {"package.json": package("polka", workspaces=[]), **several("lib/m#.js"), "lib/start.js": text}
+    assert ("server" in team_of(files | under("web", WEB))) == is_server
+
+
+def test_a_tool_s_home_page_is_set_aside_under_a_private_name():
+    assert list(team_of(PYTHON | under("js/_website", NEXT))) == ["code"]
+
+
+@pytest.mark.parametrize(("size", "has_server"), [(5, True), (40, False)])
+def test_a_few_routes_of_a_large_library_s_page_are_no_server(size, has_server):
+    assert ("server" in team_of(PYTHON | several("kiln/m#.py", size) | under("ui", NEXT))) == has_server

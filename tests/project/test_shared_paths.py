@@ -122,8 +122,13 @@ def test_an_app_does_not_take_the_published_libraries_that_it_is_only_developed_
 
 def test_a_module_that_only_its_language_ties_to_the_web_app_is_open(tmp_path):
     shipping = under("docker/boot", {"requirements.txt": "flask", "app.py": "app = Flask()"})
-    root = build(tmp_path, library("rollout") | shipping)
-    assert refused_to(root, "packages/rollout/m1.ts") == refused_to(root, "docker/boot/app.py") == []
+    root = build(tmp_path, library("rollout") | shipping | {"npm/install.js": ""})
+    assert (
+        refused_to(root, "packages/rollout/m1.ts")
+        == refused_to(root, "npm/install.js")
+        == refused_to(root, "docker/boot/app.py")
+        == []
+    )
 
 
 def test_loose_pages_beside_a_web_app_are_open(tmp_path):

@@ -29,6 +29,7 @@ def test_a_manifest_adds_nothing_to_the_checks_that_agents_are_told_of(tmp_path,
         ("Do not run `dev` or `build` unless explicitly asked.", True),
         ("Do not use the root `npm run build`; it is slow.", True),
         ("Use `npm run build` for that, and only when explicitly asked.", True),
+        ("Use `npm run build` only when asked or when the change is broad.", False),
         ("Do not run `build` while the server is up.", False),
         ("Never use `build` as a name.", False),
     ],
@@ -88,3 +89,9 @@ def test_many_packages_add_neither_their_set_up_nor_their_samples_to_the_root_s(
     stnl(write(tmp_path, files), "specialize", "--target", "claude", "--model", "inherit")
     text = (tmp_path / ".claude/agents/validation-runner.md").read_text()
     assert (text.count("- setup:"), "::test_a" in text, "pytest -k <name>" in text) == (1, False, True)
+
+
+def test_a_command_that_prose_only_speaks_of_is_not_offered(tmp_path):
+    files = {"Cargo.toml": '[package]\nname = "a"', "src/lib.rs": ""}
+    seen = look(tmp_path, files | {"AGENTS.md": "These rules are enforced by CI (`cargo clippy -D warnings`)."})
+    assert "cargo clippy -D warnings" not in seen.runs("lint")

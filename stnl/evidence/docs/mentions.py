@@ -36,7 +36,7 @@ _BROKEN = (
 _WARNS = (
     r"(?:\bdo not|\bdon['’]t|\bnever) (?:run|use)(?: it| this)?(?: locally| yourself)?(?:[;|)]| \||$)"
     r"|^\W*(?:is |runs )?(?:for )?(?:ci[- ]only|only (?:in|on|for) ci)\b"
-    r"|\bonly (?:when|if) (?:explicitly )?(?:asked|requested)"
+    r"|\bonly (?:when|if) (?:explicitly )?(?:asked|requested)(?! or\b)"
 )
 _BANNING_ALL = (
     r"(?i)\b(?:(?:do not|don['’]t|never) run|avoid running) "

@@ -31,7 +31,11 @@ def find_leftovers(files: FileIndex, parts: list[Part], sites: list[str]) -> lis
             is_product = is_folder and path not in sites and files.source_zone(path, ".") in ("product", "tests")
             # A server's pages are not written in its language.
             users = [name for name in sizes[language] if name != "web_ui" or language == "node"]
-            is_sure = (bool(by_nature) or len(users) == 1) and files.zone(path) == "product" and not _tools_of(path)
+            is_sure = (
+                (bool(by_nature) or (len(users) == 1 and users != ["web_ui"]))
+                and files.zone(path) == "product"
+                and not _tools_of(path)
+            )
             found.append(Leftover(path=path, suits=[*dict.fromkeys(suits)], is_product=is_product, is_sure=is_sure))
     return found
 

@@ -19,10 +19,10 @@ _MINOR_RATIO, _INTEGRATION_RATIO, _DEMO_RATIO = 3, 10, 10
 
 def set_aside(parts: list[ScannedPart]) -> list[str]:
     """The folders of docs sites, and of the home page of a library or tool."""
-    pages = {part for part in parts if basename(part.folder).lower() in words(LAYOUT, "home_page")}
+    pages = {part for part in parts if basename(part.folder).lower().strip("_") in words(LAYOUT, "home_page")}
     pages = {part for part in pages if "persistence" not in part.surfaces}
     rest = [part for part in parts if part not in pages and not part.docs_site]
-    has_server = any("server" in part.surfaces for part in rest)
+    has_server = any("server" in part.surfaces and not _are_few_routes(part, rest) for part in rest)
     is_for_tool = not has_server and any(part.code.sources and part.ecosystem != "other" for part in rest)
     sites = [part for part in parts if part.docs_site and part.folder != "."]
     return sorted({part.folder for part in [*sites, *(pages if is_for_tool else ())]})
@@ -78,15 +78,25 @@ def _apps_of(part: ScannedPart) -> list[SurfaceName]:
 
 
 def _keep_with_client(parts: list[ScannedPart]) -> None:
-    """Beside a real server, a web app's routes and middleware are its own, if they are few or in another language."""
-    apps = {part: _main_first(part) for part in parts if "server" in part.surfaces}
-    if real := {part.ecosystem for part, surfaces in apps.items() if surfaces[0] == "server"}:
-        for part in (part for part, surfaces in apps.items() if surfaces[0] == "web_ui"):
-            own = set(part.surfaces["server"]["folders"])
-            count = sum(not own.isdisjoint(upwards(path)) for path in part.code.sources)
-            if (count < _MIN_FILES or part.ecosystem not in real) and not part.uses("persistence_driver"):
-                del part.surfaces["server"]
-                part.unsure = []
+    """A web app's routes and middleware are its own if they are few, or beside a real server in another language."""
+    real = {part.ecosystem for part in parts if _main_first(part)[:1] == ("server",)}
+    for part in filter(_has_plain_routes, parts):
+        if _are_few_routes(part, parts) or (real and part.ecosystem not in real):
+            del part.surfaces["server"]
+            part.unsure = []
+
+
+def _has_plain_routes(part: ScannedPart) -> bool:
+    return _main_first(part)[:2] == ("web_ui", "server") and not part.uses("persistence_driver")
+
+
+def _are_few_routes(part: ScannedPart, parts: list[ScannedPart]) -> bool:
+    """They count as few beside a real server, or beside a far larger product in another language."""
+    own = set(part.surfaces["server"]["folders"]) if _has_plain_routes(part) else None
+    if own is None or sum(not own.isdisjoint(upwards(path)) for path in part.code.sources) >= _MIN_FILES:
+        return False
+    larger = {each.ecosystem for each in parts if len(each.code.sources) > _DEMO_RATIO * len(part.code.sources)}
+    return bool(larger - {part.ecosystem, "other"}) or any(_main_first(each)[:1] == ("server",) for each in parts)
 
 
 def _merge_scattered_components(parts: list[ScannedPart]) -> None:

@@ -166,7 +166,9 @@ def _source(doc: Doc, mention: Mention, home: str) -> str:
     if doc["rank"] > 1 and (doc["rank"] > 3 or words(WORDS, "doc.for_contributors").isdisjoint(named)):
         return "passing"
     is_near = depth(parent(doc["path"])) - depth(home) <= (1 if doc["rank"] > 1 else 2)
-    if not is_near or ("readme" in named and parent(doc["path"]) not in (home, "docs", "doc", ".github")):
+    is_meant = mention.get("ordered") or mention["forbidden"]
+    if not (is_near and is_meant) or (
+        "readme" in named and parent(doc["path"]) not in (home, "docs", "doc", ".github")
+    ):
         return "passing"
-    is_prescribed = mention.get("ordered") and (mention.get("guide") or doc["rank"] <= 1)
-    return "guide" if home == "." and is_prescribed else "doc"
+    return "guide" if home == "." and (mention.get("guide") or doc["rank"] <= 1) else "doc"

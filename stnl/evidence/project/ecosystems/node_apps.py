@@ -101,7 +101,8 @@ def _detect_server(part: ScannedPart, package: dict[str, Any], runtime: list[str
     is_run = package.get("private") and "dev" in table(package, "scripts") and part.find_in_code("listening")
     if is_product or is_run or (is_started and (part.is_deployed() or part.uses("persistence_driver", runtime))):
         framework = part.uses("server", runtime)
-        if framework and _only_serves_files(part, framework):
+        is_for_members = framework and _has_members(part, package) and not _using(part, framework)
+        if is_for_members or (framework and _only_serves_files(part, framework)):
             framework = ""
         part.add_surface_for("server", framework or part.uses("server_platform"))
         entry = part.find_in_code("bare_server") if is_product else None
@@ -129,14 +130,17 @@ def _only_serves_files(part: ScannedPart, framework: str) -> bool:
     is_possible = "web_ui" in part.surfaces or len(part.code.sources) <= 2
     if not is_possible or part.uses("persistence_driver"):
         return False
-    imports = import_of([framework])
-    users = (path for path, head in heads_of(part, part.code.sources).items() if imports.search(head))
-    text = "\n".join(map(part.files.source, users))
+    text = "\n".join(map(part.files.source, _using(part, framework)))
     return (
         text.count("\n") < _MAX_STATIC_LINES
         and bool(re.search(_SERVES_FILES, text))
         and not re.search(_HAS_ROUTES, text)
     )
+
+
+def _using(part: ScannedPart, library: str) -> list[str]:
+    imports = import_of([library])
+    return [path for path, head in heads_of(part, part.code.sources).items() if imports.search(head)]
 
 
 def _has_only_routes(part: ScannedPart) -> bool:
