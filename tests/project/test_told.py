@@ -3,7 +3,7 @@
 import pytest
 
 from tests.project.support import GO, NODE, PYTHON, look, package, several
-from tests.project.test_owners import WEB, monorepo, under
+from tests.project.test_owners import RAILS, WEB, monorepo, under
 from tests.support import stnl, write
 
 SCRIPTS = {**NODE, "package.json": package(scripts={"test": "jest", "build": "tsup", "test:ai": "jest ai"})}
@@ -95,3 +95,27 @@ def test_a_command_that_prose_only_speaks_of_is_not_offered(tmp_path):
     files = {"Cargo.toml": '[package]\nname = "a"', "src/lib.rs": ""}
     seen = look(tmp_path, files | {"AGENTS.md": "These rules are enforced by CI (`cargo clippy -D warnings`)."})
     assert "cargo clippy -D warnings" not in seen.runs("lint")
+
+
+def test_unit_tests_go_before_a_test_script_that_only_drives_a_browser(tmp_path):
+    files = {**NODE, "package.json": package(scripts={"test": "playwright test", "test:unit": "vitest run"})}
+    assert look(tmp_path, files).runs("test") == ["npm run test:unit", "npm test"]
+
+
+def test_a_variable_may_pick_out_one_package_s_tests(tmp_path):
+    told = "# Tests\n\n```sh\nTEST_PKGS=./cart/... ./run-unit-tests.sh\n```\n"
+    files = {
+        **GO,
+        "Makefile": "unit-test:\n\t./run-unit-tests.sh\n",
+        "run-unit-tests.sh": "go test ./...",
+        "AGENTS.md": told,
+    }
+    assert look(tmp_path, files).runs("test") == ["make unit-test"]
+
+
+def test_a_rails_api_with_templates_for_its_invoices(tmp_path):
+    files = {**RAILS, "Gemfile": 'gem "rails"\ngem "standard"\ngem "rubocop-rails"', ".rubocop.yml": ""}
+    files |= {"config/application.rb": "  config.api_only = true\n", "spec/a_spec.rb": ""}
+    seen = look(tmp_path, files | {"AGENTS.md": "You must run `rspec` in the api container."})
+    assert "web_ui" not in seen.surfaces
+    assert seen.runs("test") + seen.runs("lint") == ["bundle exec rspec", "bundle exec rubocop"]

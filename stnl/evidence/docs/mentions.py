@@ -192,7 +192,11 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
         said = _Said(sentences(before[-200:])[-1], sentences(after[:200])[0].rstrip(".!?"))
         is_hindered = _cannot_run(said.after) or (said.before.endswith(" to run ") and _cannot_run(said.before))
         # A lone word in prose names a tool more often than it gives a command.
-        is_run = before.lower().endswith(("run ", "rode ", "execute ")) and after != " and "
+        is_run = (
+            before.lower().endswith(("run ", "rode ", "execute "))
+            and after != " and "
+            and "container" not in said.after
+        )
         if banned or " " in code or "/" in code or is_run:
             yield from ((step, banned or is_hindered, said) for step in written_steps(code))
 

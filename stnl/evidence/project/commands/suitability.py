@@ -55,7 +55,7 @@ def suitability_of(call: Call, kind: CommandKind, step: Step) -> int:
     suitability = min(suitability, _PLAIN) if call.program == "script" and not call.tasks else suitability
     suitability += _SLOW if kind not in call.effect["kinds"] and not _is_usual(name) else 0
     suitability += _SLOW if kind == "test" and suitability >= _PLAIN and is_suite(call) else 0
-    suitability += _NARROW if is_narrow(call) else _for_arguments(call)
+    suitability += _NARROW if is_narrow(call) or _sets(step, "settings_narrow") else _for_arguments(call)
     suitability += _WATCHES if call.effect["once"] else 0
     suitability += _FIXES if kind == "lint" and (call.effect["fixes"] or name_has(name, "fixes")) else 0
     suitability += _SLOW if any(arg.partition("=")[0] in words(WORDS, "flag.for_ci") for arg in call.args) else 0
@@ -74,15 +74,20 @@ def _for_arguments(call: Call) -> int:
 
 def is_variant(step: Step) -> bool:
     """Whether a variable, given before the command or through `env`, makes it an unusual run."""
+    return _sets(step, "settings_variant")
+
+
+def _sets(step: Step, section: str) -> bool:
     settings = [*step.settings, *filter(is_setting, step.words * (step.words[0] == "env"))]
-    return any(words(WORDS, "settings_variant").intersection(name_words(each.partition("=")[0])) for each in settings)
+    return any(words(WORDS, section).intersection(name_words(each.partition("=")[0])) for each in settings)
 
 
 def is_suite(call: Call) -> bool:
-    """Whether its tests need a browser, a device or other services. The usual task counts as the main tests."""
+    """Whether its tests need a browser, a device or other services. The usual task must run no other kind."""
     name, tools = _main_name(call), call.effect["tools"]
     given = name_words(re.sub(_LEFT_OUT, "", " ".join([name, *call.args])))
-    by_tool = not _is_usual(name) and not words(WORDS, "programs_suites").isdisjoint(tools)
+    own = [tool in words(WORDS, "programs_suites") for tool in tools if listed(tool, "test")]
+    by_tool = any(own) and (all(own) or not _is_usual(name))
     return by_tool or not words(WORDS, "name.suite").isdisjoint(given)
 
 

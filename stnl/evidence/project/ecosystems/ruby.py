@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from stnl.evidence.project.detection import ScannedPart, parts_for
 from stnl.evidence.project.file_index import FileIndex
-from stnl.repo.paths import parent
+from stnl.repo.paths import join, parent
 
 
 def scan(files: FileIndex) -> Iterator[ScannedPart]:
@@ -21,11 +21,19 @@ def scan(files: FileIndex) -> Iterator[ScannedPart]:
         if files.has(part.folder, "config.ru", "config/application.rb") or not own_specs:
             part.add_surface_for("server", part.uses("server") * bool(part.code.sources))
             part.detect_storage()
-        part.detect_pages(is_engine=bool(own_specs))
+        if not re.search(r"(?m)^ *config\.api_only = true", files.source(join(part.folder, "config/application.rb"))):
+            part.detect_pages(is_engine=bool(own_specs))
         if "web_ui" in part.surfaces and "server" not in part.surfaces:
             part.add_surface("code", f"{own_specs[0]} is a gem with code of its own beside its pages", own_specs[0])
-        part.implied = [*_test_command(part), *(f"bundle exec {tool}" for tool in part.implies(part.needs)[:1])]
+        part.implied = [*_test_command(part), *_linter(part)]
         yield part
+
+
+def _linter(part: ScannedPart) -> list[str]:
+    """Standard may be there only as a set of rules for RuboCop."""
+    found = part.implies(part.needs)
+    is_rubocop = part.files.has(part.folder, ".rubocop.yml") and not part.files.has(part.folder, ".standard.yml")
+    return [f"bundle exec {tool}" for tool in (found[-1:] if is_rubocop else found[:1])]
 
 
 def _test_command(part: ScannedPart) -> list[str]:
