@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from stnl.guard import globs
+from stnl.guard import WORDS, globs
 from stnl.guard.policy import CommandRule, FileRule
 from stnl.repo.paths import basename, join, parent, within
 from stnl.text.wordlists import words
@@ -68,10 +68,10 @@ def _attribute_rules(files: Iterable[str], read: Callable[[str], str]) -> list[F
         is_ours = basename(path) == ".gitattributes" and words(_LAYOUT, "foreign").isdisjoint(path.split("/"))
         for line in re.finditer(_GENERATED, read(path) if is_ours else ""):
             pattern = globs.from_root(line[1], parent(path))
-            if not line[2] and line[3] in (None, "true"):
-                rules.append(FileRule(pattern=pattern, rule=" ".join(line[0].split()), source=path, generated=True))
-            else:
+            if line[2] or line[3] not in (None, "true"):
                 rules = [{**rule, "but": [*rule.get("but", ()), pattern]} for rule in rules]
+            elif words(WORDS, "finished_by_hand").isdisjoint(re.split(r"[\W_]+", pattern.lower())):
+                rules.append(FileRule(pattern=pattern, rule=" ".join(line[0].split()), source=path, generated=True))
     return [*{rule["pattern"]: rule for rule in rules}.values()]
 
 

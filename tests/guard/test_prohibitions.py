@@ -222,3 +222,11 @@ PARTS = NAMES | st.sampled_from(["*", "a*", "*.b", "?", "[ab]", "[!a]", "[b-a]"]
 def test_patterns_match_as_the_library_does(start, parts, names):
     pattern, path = start + "/".join(parts), "/".join(names)
     assert globs.matches(pattern, path) == IgnoreFiles(lambda folder: "" if folder else pattern).ignore(path)
+
+
+def test_translations_that_are_only_folded_in_reviews_may_be_filled_in(tmp_path):
+    root = build(tmp_path, {".gitattributes": "web/**/messages.po linguist-generated\nweb/sdk/* linguist-generated\n"})
+    assert [bool(edit_refused(root, "coder-frontend", f"web/{each}")) for each in ("fr/messages.po", "sdk/a.ts")] == [
+        False,
+        True,
+    ]

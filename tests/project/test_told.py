@@ -119,3 +119,9 @@ def test_a_rails_api_with_templates_for_its_invoices(tmp_path):
     seen = look(tmp_path, files | {"AGENTS.md": "You must run `rspec` in the api container."})
     assert "web_ui" not in seen.surfaces
     assert seen.runs("test") + seen.runs("lint") == ["bundle exec rspec", "bundle exec rubocop"]
+
+
+def test_a_program_s_name_is_not_the_folder_of_that_name(tmp_path):
+    files = under("api", {"Cargo.toml": '[package]\nname = "api"', "src/main.rs": "", "tests/a.rs": ""})
+    seen = look(tmp_path, files | {"AGENTS.md": "Run a single test with `cargo test --bin api db::tests`."})
+    assert seen.runs("test", examples=True) == ["cargo test --bin api db::tests @ api"]

@@ -208,7 +208,9 @@ class Vetter:
         paths += [join(call.folder, path) for option, path in pairs if option in words(WORDS, "flag.paths")]
         if absent := next((path for path in paths if not self.interpreter.tree.has(path)), ""):
             return f"there is no `{absent}`"
-        places = [call.folder, *(join(call.folder, arg) for arg in call.args if arg[:1] != "/")]
+        # The value of `--bin api` is a name, even where a folder has it too.
+        named = {arg for option, arg in pairwise(call.args) if option in words(WORDS, "flag.names")}
+        places = [call.folder, *(join(call.folder, arg) for arg in call.args if arg[:1] != "/" and arg not in named)]
         for _, ecosystem in call.effect["works_on"]:
             if not any(self.part_at(place, ecosystem) for place in places) and not self._has_loose(ecosystem):
                 return f"there is no project for `{call.program}` there"
