@@ -5,7 +5,10 @@ from stnl.repo.paths import relative, upwards
 DOC_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc")
 # In place of an owner: a path inside a coder's that is open to all of them.
 ANY_CODER = "*"
-_SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".lock", ".example", "Dockerfile", "Makefile", "justfile")
+_DATA = (
+    ".json", ".jsonc", ".toml", ".yaml", ".yml", ".lock", ".example", "ignore", "Dockerfile", "Makefile", "justfile",
+    ".txt", ".feature", ".png", ".jpg", ".gif", ".svg",
+)  # fmt: skip
 _TRANSLATIONS = (".po", ".pot", ".resx", ".xlf")
 
 
@@ -17,16 +20,13 @@ def owner_among(path: str, owners: dict[str, str]) -> str | None:
     """The owner of the nearest of `owners`' paths and patterns that is, or holds, this one.
 
     A doc has none. Nor have, if coders share them, the translations that a server holds for its pages, and the
-    root's `docs`, its hidden files, and the manifests and settings there and in its hidden folders.
+    settings, specifications and images that only the root, or a hidden folder there, would give to one.
     """
     subject = path.replace(".test.", ".").replace(".spec.", ".")  # A test goes with the module beside it.
     nearest = next((each for each in _holders(path if path in owners else subject) if each in owners), None)
-    is_hidden, is_on_top = path.startswith("."), "/" not in path
-    is_of_root = (
-        (is_hidden and is_on_top) or ((is_hidden or is_on_top) and path.endswith(_SETTINGS)) or path.startswith("docs/")
-    )
+    is_data = path.endswith(_DATA) or (path.startswith(".") and "/" not in path)
     is_shared = (
-        (is_of_root and (nearest or "").startswith(".")) or path.endswith(_TRANSLATIONS) or "config/locales/" in path
+        (is_data and (nearest or "").startswith(".")) or path.endswith(_TRANSLATIONS) or "config/locales/" in path
     )
     if (
         nearest is None

@@ -131,11 +131,11 @@ def _holder(path: str, owners: Mapping[str, str]) -> str:
     return "" if path == "." else innermost(parent(path), owners)
 
 
-def commands_of(role: Role, facts: "FactModel", owned: list[str], room: int) -> list[BriefedCommand]:
+def commands_of(role: Role, facts: "FactModel", room: int) -> list[BriefedCommand]:
     """The best of each kind first, then the best of each folder, then alternatives; shown in the model's order."""
     most = _COMMANDS.get(role["role_class"], 0)
-    is_coder = role["role_class"] == "executor" and bool(role["owns"] or owned)
-    given = _for_coder(role, facts, owned) if is_coder else _for_others(role, facts.commands) if most else []
+    is_coder = role["role_class"] == "executor" and bool(role["owns"] or role["paths"])
+    given = _for_coder(role, facts) if is_coder else _for_others(role, facts.commands) if most else []
     seen: Counter[tuple[str, str]] = Counter()
     wanted: list[tuple[tuple[bool, int, int], int, BriefedCommand]] = []
     for index, command in enumerate(given):
@@ -171,15 +171,16 @@ def _for_others(role: Role, commands: "list[Command]") -> "list[Command]":
         own = [each for each in own if not (is_proof and kind == "lint" and each.writes)]
         main = own[:1] * (kind != "format")
         rest = [each for each in own[len(main) :] if not (is_proof and each.writes)]
-        if any(map(_is_for_all, own[:1])):
+        # A test command that isn't known to go through the packages may leave theirs out.
+        if any(_is_for_all(each) and (kind != "test" or each.scope == "packages") for each in own[:1]):
             rest = [each for each in rest if each.scope != "package" and (each.scope != "each" or kind == "test")]
         found += [*main, *_without_repeats(rest)]
     return found
 
 
-def _for_coder(role: Role, facts: "FactModel", owned: list[str]) -> "list[Command]":
+def _for_coder(role: Role, facts: "FactModel") -> "list[Command]":
     paths = set(role["paths"])
-    above = {".", *(folder for path in owned for folder in upwards(path))}
+    above = {".", *(folder for path in paths for folder in upwards(path))}
     every = {path for name in PRODUCT for path in facts.surfaces[name].paths} | paths
 
     def is_own(folder: str) -> bool:

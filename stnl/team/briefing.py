@@ -19,14 +19,13 @@ _FRAME = 500 + _SOURCES_ROOM
 def brief(role: Role, facts: FactModel, tables: dict[str, Table], team: dict[str, Member]) -> Briefing:
     """`tables` holds each client's whole table."""
     budget, paths = role["facts_budget"], reach_of(role, facts)
-    owned = owned_paths(role["id"], team, budget // OWNED_SHARE)
     mine = [claim for claim in facts.claims if role["id"] in claim.affected_agents]
     process = [claim for claim in mine if claim.rule_file and role["role_class"] == "router"]
     briefing: Briefing = {
         "base": facts.base,
-        "owned_paths": owned,
+        "owned_paths": owned_paths(role["id"], team, budget // OWNED_SHARE),
         "excluded_paths": excluded_paths(role["id"], team, budget // EXCLUDED_SHARE),
-        "commands": commands_of(role, facts, owned, budget // 3),
+        "commands": commands_of(role, facts, budget // 3),
         "rule_tables": {
             client: {**table, "rows": [row for row in table["rows"] if _reads(role, paths, table, row)]}
             for client, table in tables.items()

@@ -138,8 +138,14 @@ def test_loose_pages_beside_a_web_app_are_open(tmp_path):
     assert refused_to(root, "skills/public/a1.html") == []
 
 
-def test_the_owner_of_the_root_shares_its_settings_and_the_docs_images(tmp_path):
+def test_the_owner_of_the_root_shares_what_is_not_code(tmp_path):
     root = build(tmp_path, GO_SERVER)
-    for path in (".secrets.baseline", "Dockerfile", "docs/img/cart.png"):
+    for path in (".secrets.baseline", "Dockerfile", "docs/img/cart.png", "specs/cart.feature"):
         assert refused_to(root, path) == []
     assert refused_to(root, "cart.go") == [FRONTEND]
+
+
+def test_the_owner_of_the_root_gets_the_commands_of_a_package_that_it_shares(tmp_path):
+    app = NEXT | {"package.json": package("next pg", scripts={"test": "jest"}), "a.test.ts": ""}
+    root = build(tmp_path, GO_SERVER | under("shop", app))
+    assert "- test: `npm test` in `shop`" in (root / f".claude/agents/{BACKEND}.md").read_text()

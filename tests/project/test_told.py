@@ -3,7 +3,7 @@
 import pytest
 
 from tests.project.support import GO, NODE, PYTHON, look, package, several
-from tests.project.test_owners import RAILS, WEB, monorepo, under
+from tests.project.test_owners import RAILS, WEB, command_lines, monorepo, under
 from tests.support import stnl, write
 
 SCRIPTS = {**NODE, "package.json": package(scripts={"test": "jest", "build": "tsup", "test:ai": "jest ai"})}
@@ -125,3 +125,21 @@ def test_a_program_s_name_is_not_the_folder_of_that_name(tmp_path):
     files = under("api", {"Cargo.toml": '[package]\nname = "api"', "src/main.rs": "", "tests/a.rs": ""})
     seen = look(tmp_path, files | {"AGENTS.md": "Run a single test with `cargo test --bin api db::tests`."})
     assert seen.runs("test", examples=True) == ["cargo test --bin api db::tests @ api"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "run"),
+    [
+        ("mise.toml", '[tasks."go:all"]\nalias = "test"\nrun = "go test ./..."', "mise run test"),
+        ("Taskfile.yml", "tasks:\n  all:\n    aliases: [test]\n    cmd: go test ./...", "task test"),
+    ],
+)
+def test_a_doc_may_call_a_task_by_its_alias(tmp_path, path, text, run):
+    assert look(tmp_path, {**GO, path: text, "AGENTS.md": f"Run `{run}`."}).runs("test") == [run]
+
+
+def test_the_runner_keeps_a_package_s_tests_beside_a_command_that_may_not_run_them(tmp_path):
+    web = WEB | {"package.json": package("react", scripts={"test": "jest"}), "a.test.js": ""}
+    write(tmp_path, GO | under("ui", web) | {"Makefile": "test:\n\trun-them\n", "AGENTS.md": "Run `make test`."})
+    stnl(tmp_path, "specialize", "--target", "claude", "--model", "inherit")
+    assert command_lines(tmp_path, "validation-runner") == ["- test: `make test`", "- test: `npm test` in `ui`"]

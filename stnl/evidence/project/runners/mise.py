@@ -46,6 +46,8 @@ def _recipes(files: FileIndex, path: str, folder: str, tasks: dict[str, Any]) ->
         line = line_of(files.text(path), f"tasks.{name}]", f'"{name}"', f"{name} =")
         run, hazard = f"mise run {name}" * (not settings.get("hide")), "interactive" * ("confirm" in settings)
         yield Recipe("mise", folder, name, run, body, path, line, folder if "{" in cwd else cwd, hazard=hazard)
+        for alias in strings(settings.get("alias")):
+            yield Recipe("mise", folder, alias, "", [f"mise run {name}"], path, line, folder)
 
 
 def _of_script(text: str, path: str, folder: str, inner: str) -> Recipe:

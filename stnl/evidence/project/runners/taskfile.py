@@ -36,6 +36,8 @@ def _recipes(leaves: list[Leaf], path: str, folder: str, prefix: str, cwd: str) 
         run = f"task {prefix}{name}" * (settings.get("internal") != "true" and "requires" not in settings)
         where = join(cwd, "." if "{" in settings.get("dir", ".") else settings.get("dir", "."))
         yield Recipe("task", folder, prefix + name, run, body, path, own[0].line, where, hazard=_hazard(own))
+        for alias in (leaf for leaf in own if leaf.keys[:1] == ("aliases",)):
+            yield Recipe("task", folder, prefix + alias.value, "", [f"task {prefix}{name}"], path, alias.line, folder)
 
 
 def _hazard(task: list[Leaf]) -> str:
