@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project.support import GO, NODE, PYTHON, look, package, several
+from tests.project.support import GO, NODE, PYTHON, look, package, several, workflow
 from tests.project.test_owners import RAILS, WEB, command_lines, monorepo, under
 from tests.support import stnl, write
 
@@ -143,3 +143,19 @@ def test_the_runner_keeps_a_package_s_tests_beside_a_command_that_may_not_run_th
     write(tmp_path, GO | under("ui", web) | {"Makefile": "test:\n\trun-them\n", "AGENTS.md": "Run `make test`."})
     stnl(tmp_path, "specialize", "--target", "claude", "--model", "inherit")
     assert command_lines(tmp_path, "validation-runner") == ["- test: `make test`", "- test: `npm test` in `ui`"]
+
+
+def test_an_example_s_agent_file_does_not_speak_for_the_repository(tmp_path):
+    told = {"examples/e2e/AGENTS.md": "Run `EXAMPLE=cart npm test`."}
+    assert look(tmp_path, SCRIPTS | told).runs("test") == ["npm test"]
+
+
+def test_a_script_deep_in_the_tree_is_not_the_repository_s_test(tmp_path):
+    ci = workflow(["- run: ruby show/bin/spec/all_tests.rb"])
+    files = {**NODE, "package.json": package(scripts={"test": "nx test"}), "show/bin/spec/all_tests.rb": ""}
+    assert (
+        look(tmp_path, files | under("py", PYTHON | several("m#.py")) | {".github/workflows/ci.yml": ci}).runs("test")[
+            0
+        ]
+        == "npm test"
+    )

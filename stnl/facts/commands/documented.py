@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from stnl.evidence.docs.agent_files import agent_home
 from stnl.evidence.docs.document import Doc
 from stnl.evidence.docs.mentions import Mention
 from stnl.evidence.programs.known import WORDS
@@ -166,6 +167,7 @@ def _source(doc: Doc, mention: Mention, home: str) -> str:
     if doc["rank"] > 1 and (doc["rank"] > 3 or words(WORDS, "doc.for_contributors").isdisjoint(named)):
         return "passing"
     is_near = depth(parent(doc["path"])) - depth(home) <= (1 if doc["rank"] > 1 else 2)
+    is_near &= agent_home(doc["path"]) in (None, "", home)  # Else it is the agent file of an example or the like.
     is_meant = mention.get("ordered") or mention["forbidden"]
     if not (is_near and is_meant) or (
         "readme" in named and parent(doc["path"]) not in (home, "docs", "doc", ".github")

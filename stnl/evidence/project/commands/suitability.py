@@ -6,12 +6,15 @@ from stnl.evidence.programs.known import KINDS, WORDS, listed, matching, operand
 from stnl.evidence.programs.task_names import as_kind, name_has, name_kind, name_words, task_words
 from stnl.evidence.project.commands.calls import Call
 from stnl.evidence.records import CommandKind
+from stnl.repo.paths import depth
 from stnl.shell.steps import Step, is_setting
 from stnl.text.wordlists import words
 
 _USUAL_NAME, _PLAIN, _QUALIFIED = 20, 12, 6
 _NARROW, _SLOW, _FIXES, _CONTAINED, _STALE = -24, -10, -9, -17, -24
 _WATCHES, _ADJUSTED, _THOROUGH = -3, -7, 4
+# A script that lies deeper checks its own corner of the repository.
+_MAX_SCRIPT_DEPTH = 2
 _LEFT_OUT = r"(?:\bnot|--ignore|--exclude)[ =]\S+"
 _ONE_TEST = r"(?<!run)[._](?:test|spec)\.\w\w$|/test_\w+\.py$|^tests?/.+/test[-_]"
 
@@ -100,6 +103,8 @@ def is_narrow(call: Call) -> bool:
     if any(arg.partition("=")[0] in words(WORDS, "flag.narrows") for arg in call.args):
         return True
     if measures(call):
+        return True
+    if call.program == "script" and call.names[0].count("/") - depth(call.folder) > _MAX_SCRIPT_DEPTH:
         return True
     if call.names:
         return any(arg[:1] != "-" and arg not in words(WORDS, "flag.once") for arg in call.args)
