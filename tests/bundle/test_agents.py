@@ -172,5 +172,6 @@ def test_a_ledger_that_the_maintainers_ask_for_is_neither_forbidden_nor_refused(
     root = build(tmp_path, {"AGENTS.md": told, ".ledger/template.md": "# Goal\n"})
     texts = {path.stem: path.read_text() for path in root.glob(".claude/agents/*.md")}
     assert all("on all else, they outrank it" in text and "outside `docs/**`" not in text for text in texts.values())
-    assert "Leave any edit that they ask for to an executor" in texts["planner"]
+    assert "Leave any edit that they ask for to an executor.\n" in texts["planner"]
+    assert "they outrank it.\n" in texts["coder-backend"]
     assert [edit_refused(root, agent, ".ledger/main.md") for agent in ("coder-backend", "finalizer")] == ["", ""]
