@@ -19,6 +19,9 @@ def describe(outcome: Result) -> Iterator[str]:
     if not files or outcome["blocked_reason"]:
         yield from _rules(outcome)
         return
+    if all(entry["action"] == "unchanged" for entry in files):
+        yield f"Up to date: {count(len(files), 'file')}."
+        return
     verbs = _WOULD if outcome.get("dry_run") else {}
     groups = grouped(outcome)
     width = max((len(name) for _, name, _ in groups), default=0)
@@ -32,10 +35,7 @@ def describe(outcome: Result) -> Iterator[str]:
     totals = Counter(entry["action"] for entry in files)
     unchanged = totals.pop("unchanged", 0)
     parts = [f"{verbs.get(action, action)} {count(number, 'file')}" for action, number in totals.items()]
-    if parts:
-        yield ", ".join(parts).capitalize() + (f"; {unchanged} unchanged." if unchanged else ".")
-    else:
-        yield f"Up to date: {count(unchanged, 'file')}."
+    yield ", ".join(parts).capitalize() + (f"; {unchanged} unchanged." if unchanged else ".")
     if not outcome.get("dry_run"):
         yield from (f"{targets.target(name).label}: {hint}" for name, hint in outcome.get("start", {}).items())
 

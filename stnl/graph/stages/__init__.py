@@ -19,6 +19,7 @@ from stnl.graph.stages import (
     render,
     rules,
     settings,
+    sites,
     sources,
 )
 
@@ -29,6 +30,7 @@ def all_of(setup: Setup, flags: Callable[[], Options]) -> Iterator[Stage]:
     rendering += guard.stages() if {"agents", "guard"} <= {*setup.settings.outputs} else ()
     staged = [name for stage in rendering if stage.name.startswith("render:") for name in stage.writes]
     yield settings.stage(setup, flags)
+    yield sites.STAGE
     yield listing.STAGE
     yield from sources.STAGES
     yield from docs.stages()

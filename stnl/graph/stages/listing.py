@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from stnl import targets
 from stnl.artifact import Site
 from stnl.config.options import CONFIG_FILE
 from stnl.evidence.docs.agent_files import CLIENT_FOLDER, agent_home
@@ -12,7 +11,8 @@ from stnl.graph.cache import CACHE_FOLDER
 from stnl.graph.evidence_tree import LISTING, user_part
 from stnl.graph.outputs import outputs_below
 from stnl.graph.stage import Files, Stage
-from stnl.graph.stages.settings import OWN_FOLDERS, OWN_TEXTS, TARGETS
+from stnl.graph.stages.settings import OWN_FOLDERS, OWN_TEXTS
+from stnl.graph.stages.sites import SITES, load_sites
 from stnl.repo.filenames import from_system
 from stnl.repo.git import git_at
 from stnl.repo.listing import Listing, ignoring, list_repository, require_on_disk, without
@@ -33,9 +33,9 @@ HEAD = "head.json"
 
 def _list(files: Files) -> None:
     whole, own = list_repository(files.root), files.load(OWN_FOLDERS)
-    sites, inventory = targets.sites(), Inventory(files.root)
+    sites, inventory = load_sites(files, "any"), Inventory(files.root)
     require_on_disk(files.root, whole, tuple(f"{folder}/" for folder in own), [CONFIG_FILE])
-    require_outputs_on_disk(files.root, whole, targets.sites(files.load(TARGETS)[0]))
+    require_outputs_on_disk(files.root, whole, load_sites(files, "built"))
     _refuse_private(files.root, whole, files.load(OWN_TEXTS))
     blocks = [site.path for site in sites if site.owning == "block" and inventory.is_file(site.path)]
     shared = {from_system(files.root, inventory.location(path)): inventory.read(path) or b"" for path in blocks}
@@ -97,7 +97,7 @@ STAGE = Stage(
     "listing",
     _list,
     "List the files that git tracks.",
-    reads=[OWN_FOLDERS, OWN_TEXTS, TARGETS],
+    reads=[OWN_FOLDERS, OWN_TEXTS, SITES],
     writes=[LISTING, UNTRACKED, AT_SITES, INSTRUCTIONS, HEAD],
     always=True,
 )

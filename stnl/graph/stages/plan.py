@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from stnl import targets
-from stnl.artifact import Site
 from stnl.digest import digest
 from stnl.graph.stage import Files, Report, Stage
 from stnl.graph.stages.listing import AT_SITES
 from stnl.graph.stages.render import load_artifacts
-from stnl.graph.stages.settings import FLAGS, TARGETS, load_flags
+from stnl.graph.stages.settings import FLAGS, load_flags
+from stnl.graph.stages.sites import SITES, load_sites
 from stnl.workspace.change import Change
 from stnl.workspace.inventory import Inventory
 
@@ -31,7 +30,7 @@ def stage(staged: Sequence[str]) -> Stage:
 
 
 def inputs(staged: Sequence[str]) -> list[str]:
-    return [*staged, TARGETS, FLAGS, AT_SITES]
+    return [*staged, SITES, FLAGS, AT_SITES]
 
 
 class Planner:
@@ -40,23 +39,19 @@ class Planner:
     def __init__(self, files: Files, staged: Sequence[str]) -> None:
         self.inventory, self.artifacts = Inventory(files.root), load_artifacts(files, staged)
         self.listing = files.load(AT_SITES)
-        self.sites, self.force = load_sites(files), load_flags(files).force
+        self.sites, self.all_sites = load_sites(files, "built or retired"), load_sites(files, "any")
+        self.force = load_flags(files).force
 
     def plan(self, rebuild: Sequence[str] = ()) -> list[Change]:
         from stnl.workspace.plan import plan
 
-        return plan(self.inventory, self.artifacts, self.sites, targets.sites(), self.force, rebuild)
+        return plan(self.inventory, self.artifacts, self.sites, self.all_sites, self.force, rebuild)
 
     def surroundings(self, changes: Sequence[Change]) -> Surroundings:
         from stnl.workspace import surroundings
 
         planned = {change.path: bool(change.after) for change in changes}
         return surroundings.look(self.inventory, self.artifacts, planned, self.listing)
-
-
-def load_sites(files: Files) -> list[Site]:
-    built, retired = files.load(TARGETS)
-    return targets.sites([*built, *retired])
 
 
 def store_plan(files: Files, name: str, changes: Sequence[Change]) -> None:

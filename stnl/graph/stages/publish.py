@@ -11,6 +11,7 @@ from stnl.graph.stages.facts import ROSTER
 from stnl.graph.stages.history import WARNINGS
 from stnl.graph.stages.judge import CHECK_REPORT
 from stnl.graph.stages.settings import FLAGS, PREFIX, TARGETS, load_flags, load_targets
+from stnl.graph.stages.sites import SITES, load_sites
 from stnl.result import Blocked, result
 from stnl.team.records import Roster
 from stnl.workspace import publish
@@ -34,7 +35,7 @@ def stages(staged: Sequence[str]) -> Iterator[Stage]:
         writes=[_REPAIRED, _COPIES],
         always=True,
     )
-    reads = [plan.PLAN, _REPAIRED, _COPIES, CHECK_REPORT, ROSTER, WARNINGS, TEAM, PREFIX, TARGETS, FLAGS]
+    reads = [plan.PLAN, _REPAIRED, _COPIES, CHECK_REPORT, ROSTER, WARNINGS, TEAM, PREFIX, TARGETS, SITES, FLAGS]
     yield Stage("cleanup", _cleanup, "Publish, then delete what is stale.", reads, [RECEIPT], always=True)
 
 
@@ -51,7 +52,7 @@ def _cleanup(files: Files) -> Report:
     changes = plan.load_plan(files, _REPAIRED) or plan.load_plan(files)
     roster, dry_run = files.load(ROSTER), load_flags(files).dry_run
     if not dry_run:
-        publish.cleanup(Inventory(files.root), changes, plan.load_sites(files))
+        publish.cleanup(Inventory(files.root), changes, load_sites(files, "built or retired"))
     outcome = result(
         [*files.load(CHECK_REPORT)["findings"], *files.load(WARNINGS)],
         files=publish.listing(changes, files.load(_COPIES), partial(_reason, roster, files.load(PREFIX))),
@@ -85,7 +86,7 @@ def _review(changes: Sequence[Change]) -> object:
 def _start_hints(files: Files, changes: Sequence[Change]) -> dict[str, str]:
     """How to start the team, on each client for which this run created an agent."""
     written = {change.path.rpartition("/")[0] for change in changes if change.action == "created"}
-    clients = [client for client in load_targets(files) if client.folder in written]
+    clients = [client for client in load_targets(files) if client.folder in written] if written else []
     members = files.load(TEAM).values() if clients else ()
     routers = [member["name"] for member in members if member["role_class"] == "router"]
     return {client.name: client.start_hint(name) for client in clients for name in routers}
