@@ -194,6 +194,21 @@ def test_what_a_removal_leaves_right_is_no_finding(tmp_path):
     assert found(tmp_path) == []
 
 
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [
+        ("Not allowed: `a.ts` barrels, `b.ts`, `check-settings.json`.", 0),
+        ("One file (no separate `check-settings.json`).", 0),
+        ("Do not guess, and keep the settings in `check-settings.json`.", 1),
+    ],
+)
+def test_a_ban_on_a_removed_file_is_no_finding(tmp_path, line, count):
+    start(tmp_path, {"AGENTS.md": f"{line}\n"})
+    git(tmp_path, "rm", "check-settings.json")
+    commit(tmp_path)
+    assert len(found(tmp_path)) == count
+
+
 def test_only_the_last_commits_are_read(tmp_path, monkeypatch):
     monkeypatch.setattr(history, "MAX_COMMITS", 2)
     commit(start(tmp_path), {"check-settings.json": None})

@@ -31,6 +31,11 @@ def docs_to_check(paths: Iterable[str]) -> list[str]:
     return [path for rank, _, path in ranked if is_current(path, rank)][:_MAX_DOCS]
 
 
+def _is_a_ban(before: str) -> bool:
+    """A ban reaches through the list of names after it."""
+    return negated(clause_words(re.sub(r"`[^`]*`[\w ]{0,12}, |: ", " ", before[-_MAX_LINE:]))[-_BAN_REACH:])
+
+
 class Outlived:
     def __init__(self, tree: Tree, untracked: list[str], history: History) -> None:
         """A file that is yet to be added may be the new name of one that is gone."""
@@ -43,7 +48,7 @@ class Outlived:
         text = re.sub(_COMMENT, lambda comment: "\n" * comment[0].count("\n"), self._tree.text(doc_path)[:_MAX_TEXT])
         for number, line in enumerate(text.split("\n"), 1):
             for kind, name, likely, age in self._gone_from(line, number, doc_path, is_guide):
-                is_banned = not likely and negated(clause_words(line.partition(name)[0])[-_BAN_REACH:])
+                is_banned = not likely and _is_a_ban(line.partition(name)[0])
                 if name not in found and not is_banned and line.strip() in self._history.text(doc_path, age):
                     found[name] = dead_finding(doc_path, number, kind, name, likely)
             if len(found) >= MAX_FINDINGS_OF_DOC:
