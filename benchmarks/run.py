@@ -138,6 +138,7 @@ def small_rows(ours: Ours, peers: Peers, pairs: int) -> Iterator[Row]:
     yield row("Prose added above a rule", 0.4, "ruler", ours.timer(ours.add_prose), peers.ruler)
     yield row("One rule edited", 0.8, "ruler", ours.timer(ours.edit_rule), peers.ruler)
     yield row("Cold: no cache, no output", 0.5, "rulesync", ours.timer(ours.empty), peers.cold_rulesync)
+    assert len([*ours.root.glob(".claude/agents/*")]) == workload.AGENTS
     with ExitStack() as stack:
         yield row("Watch, save to all outputs", 0.25, "rulesync", ours.watch_timer(stack)[0], peers.watch_timer(stack))
     yield row("`gate`, warm", 0.3, "`rulesync --check`", ours.timer(command="gate"), partial(peers.rulesync, "--check"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 TARGETS = ["vscode", "codex", "claude", "opencode", "cursor"]
 DODO = "from stnl.dodo import DOIT_CONFIG, task_stnl\n"
+AGENTS = 13
 EDITED_DOC = "docs/architecture.md"
 
 _NOUNS = ["cache", "client", "handler", "index", "invoice", "job", "order", "parser", "queue", "record", "session"]
