@@ -15,6 +15,7 @@ GRADES = {"0": (0.0, 1.4), "1": (0.1, 1.0), "2": (0.8, 1.0), "3": (1.0, 2.6)}
 LEAST_REPOSITORIES = 4
 # Every build loads the weights, so only those are kept that move the scores of all examples most.
 MOST_WEIGHTS = 11_000
+# A word of a kind counts as if examples used it this much more, so that it stays even if none has it.
 RARE = 20_000
 PENALTY = 6.0
 STEPS = 400
@@ -53,7 +54,6 @@ def fit(data: list[Example]) -> dict[str, int]:
         name: round(100 * sum(solved[column[part]] * times for part, times in each.items()))
         for name, each in parts.items()
     }
-    # A word of a kind stays even if no example has it.
     ranked = sorted(weights, key=lambda name: (-(weights[name] ** 2) * (use[name] + RARE * (name in kinds)), name))
     return {name: weights[name] for name in ranked[:MOST_WEIGHTS] if weights[name]}
 

@@ -12,8 +12,8 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 @cache
 def load(name: str) -> dict[str, Any]:
     """A whole file. Its name is its path from the package without the suffix, such as `gate/words`."""
-    with open(os.path.join(_PACKAGE, f"{name}.toml"), encoding="utf-8") as file:
-        return rtoml.loads(file.read())
+    with open(f"{_PACKAGE}/{name}.toml", "rb", buffering=0) as file:
+        return rtoml.loads(file.read().decode())
 
 
 def names_in(folder: str) -> list[str]:

@@ -1,6 +1,7 @@
 import pytest
 
 from stnl.evidence.docs.document import read_doc
+from stnl.evidence.records import SURE
 from stnl.facts.signals import doc_signals
 from tests.docs_evidence.helpers import bullets, read, statements
 
@@ -92,6 +93,38 @@ def test_a_block_that_the_model_is_unsure_of_must_be_a_specific_order(monkeypatc
     assert list(read(text)) == orders
 
 
+@pytest.mark.parametrize(
+    ("text", "is_quoted"),
+    [
+        ("Always use descriptive names.", False),
+        ("Always use descriptive names in `orders.py`.", True),
+        ("Never name a class in anything but `PascalCase`.", False),
+        ("Never name a `Block` in anything but `PascalCase`.", True),
+        (f"Always use descriptive names. {PROSE.strip() * 8}", True),
+    ],
+)
+def test_a_commonplace_is_left_unless_it_names_something(monkeypatch, text, is_quoted):
+    monkeypatch.setattr("stnl.evidence.docs.ranking.scores.model_scores", lambda path, passages: [200] * len(passages))
+    assert bool(read(bullets(text, heading="Names"))) == is_quoted
+
+
+@pytest.mark.parametrize(("path", "count"), [("docs/features/pay.md", 2), ("docs/tutorial.md", 2), ("docs/pay.md", 3)])
+def test_in_a_doc_that_narrates_a_paragraph_must_give_an_order(monkeypatch, path, count):
+    monkeypatch.setattr("stnl.evidence.docs.ranking.scores.model_scores", lambda path, passages: [200] * len(passages))
+    assert len(read("Sums are in `Cents`.\n\nNever round `Cents`.\n\n- Fees are in `Cents`.\n", path)) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "heading", "kept"),
+    [("docs/features/pay.md", "Limits", 3), ("docs/features/pay.md", "Rules", 5), ("docs/pay.md", "Limits", 5)],
+)
+def test_a_doc_that_narrates_keeps_its_best_rules_and_points_to_the_rest(path, heading, kept):
+    orders = [f"Never call `charge_{number}()` directly from a handler." for number in range(5)]
+    doc = read_doc(path, bullets(*orders, heading=heading).encode())
+    assert (len(doc["statements"]), len(doc["near_misses"])) == (kept, 5 - kept)
+    assert list(read(bullets(*orders, heading=heading), path)) == orders
+
+
 def test_a_procedure_is_quoted_whole_or_not_at_all():
     steps = "1. Add a class in `providers/`, which must extend `Provider`.\n2. Always register it in `providers.py`."
     assert list(read(f"## Adding a provider\n\n{steps}\n")) == [steps]
@@ -99,6 +132,13 @@ def test_a_procedure_is_quoted_whole_or_not_at_all():
     long_code = "\n3. Fill it in:\n   ```\n" + "   total = total + 1\n" * 40 + "   ```"
     for more in (long_code, f"\n3. {PROSE.strip() * 20}"):
         assert not read(f"## Adding a provider\n\n{steps}{more}\n")
+
+
+@pytest.mark.parametrize(
+    ("path", "is_sure"), [("docs/notes/orders.md", False), ("docs/orders.md", False), ("api/README.md", True)]
+)
+def test_a_short_doc_vouches_for_all_under_rules_unless_its_readers_are_unknown(path, is_sure):
+    assert (statements(bullets("Runs daily after the import."), path)[0]["score"] >= SURE) == is_sure
 
 
 @pytest.mark.parametrize(("path", "is_quoted"), [("CONTRIBUTING.md", True), ("README.md", False)])

@@ -6,7 +6,10 @@ from tests.support import tree_of
 
 READ = [
     ".claude/rules/api.md",
+    ".cline/rules/api.md",
+    ".clinerules/api.md",
     ".cursor/rules/ui.mdc",
+    ".gemini/styleguide.md",
     ".github/CONTRIBUTING.md",
     ".github/copilot-instructions.md",
     ".github/pull_request_template.md",
@@ -21,11 +24,14 @@ READ = [
     "backend/readme.md",
     "doc/guia de estilo.md",
     "docs/features/posts/CONTEXT.md",
+    "docs/SECURITY.md",
     "docs/users.md",
     "docs/規約.md",
 ]
 NOT_READ = [
     ".claude/agents/mine.md",
+    ".clinerules/hooks/README.md",
+    ".clinerules/workflows/release.md",
     ".github/ISSUE_TEMPLATE/bug.md",
     ".github/agents/planner.agent.md",
     "CHANGELOG.md",
@@ -41,6 +47,7 @@ NOT_READ = [
     "tests/fixtures/app/AGENTS.md",
     "tests/fixtures/docs/rules.md",
     "vendor/lib/CONTRIBUTING.md",
+    "web/src/content/en/design-principles.mdx",
 ]
 
 
@@ -77,6 +84,7 @@ def test_a_published_site_gives_only_its_pages_for_contributors():
         ("CONTRIBUTING.rst", ".. toctree::\n\n   misc/b\n", ["misc/b.rst"]),
         ("CONTRIBUTING.md", "[on](docs/testing.md)", ["docs/logs.md", "docs/testing.md"]),
         ("CONTRIBUTING.md", "CHANGELOG.md, docs/tutorial.md, docs/archive/a.md, secret.md, ../a.md", []),
+        ("README.md", "[report](SECURITY.md)", []),
         ("README.md", "[a](misc/a.md), [logs](docs/logs.md)", ["misc/a.md"]),
         ("web/README.md", "[a](../misc/a.md)", []),
     ],

@@ -43,6 +43,7 @@ BACKEND, (_, MIGRATION, TEST, FRONTEND) = EVERY[:3], EVERY
         ("CONTRIBUTING.md", "## Testing\n\n#" + bullets(RULE), EVERY),
         ("CONTRIBUTING.md", bullets("Never `retry()` a test in a pull request.", heading="Testing"), EVERY),
         ("CONTRIBUTING.md", bullets("New routes must have a test that calls `retry()`.", heading="Testing"), EVERY),
+        ("CONTRIBUTING.md", bullets("Always add a test that calls `retry()`.", heading="Testing"), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Test"), EVERY),
         ("CONTRIBUTING.md", bullets(RULE, heading="Markdown"), []),
         ("CONTRIBUTING.md", bullets("In Python code, never call `retry()`."), BACKEND),

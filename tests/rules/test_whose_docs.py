@@ -89,12 +89,44 @@ def test_a_rule_that_leans_on_a_doc_that_is_nowhere_is_left_out(tmp_path, is_the
         ("backend/app/reports", True),
         ("backend/dist/", True),
         ("tools/call", True),
+        ("lib/clock.py", False),
+        ("backend/app/MODULE_NAME/helpers", True),
+        ("backend/plugins/MODULE_NAME/helpers", False),
     ],
 )
 def test_a_rule_that_sends_the_reader_to_a_missing_folder_is_left_out(tmp_path, cited, is_quoted):
     rule = f"Handlers must always call the helpers of `{cited}` to save."
     specialize(tmp_path, {"CONTRIBUTING.md": bullets(rule)})
     assert (rule in loaded(tmp_path)) == is_quoted
+
+
+@pytest.mark.parametrize(
+    ("heading", "order", "is_quoted"),
+    [
+        ("Rules", "For each report, create a new file `backend/app/monthly.py`.", True),
+        ("Rules", "For each report, create a new file `backend/jobs/monthly.py`.", False),
+        ("Rules", "For each report, create a new file `jobs/monthly.py`.", True),
+        ("Rules", "For each report, create a new file, for example `backend/jobs/monthly.py`.", True),
+        ("Adding a report\n\n### Rules", "Its module is `backend/jobs/monthly.py`.", False),
+        ("Naming\n\n### Rules", "Its module is `backend/jobs/monthly.py`.", True),
+    ],
+)
+def test_a_file_to_be_made_needs_its_folder(tmp_path, heading, order, is_quoted):
+    earlier = "## Reports\n\nSome are in a folder like `backend/jobs/`.\n\n"
+    specialize(tmp_path, {"CONTRIBUTING.md": earlier + bullets(order, heading=heading)})
+    assert (order in loaded(tmp_path)) == is_quoted
+
+
+@pytest.mark.parametrize(("title", "is_used"), [("Quotas", True), ("Quota plan", False), ("Plan conventions", True)])
+def test_a_page_whose_title_calls_it_a_plan_is_not_used(tmp_path, title, is_used):
+    specialize(tmp_path, {"docs/quotas.md": f"# {title}\n\nHandlers must never call `save()` directly.\n"})
+    assert ("docs/quotas.md" in loaded(tmp_path)) == is_used
+
+
+def test_the_index_names_one_of_two_copies(tmp_path):
+    guide = "# Jobs\n\n" + bullets(*(f"Always check limit {n} of `quota`." for n in range(5)), heading="Limits")
+    specialize(tmp_path, {"docs/features/a/jobs-1.md": guide, "docs/features/copy/jobs-1.md": guide})
+    assert "features/a/jobs-1.md" in loaded(tmp_path) and "features/copy" not in loaded(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +175,7 @@ def test_a_block_must_stand_alone_as_a_rule(monkeypatch, path, text, points, is_
 )
 def test_the_index_names_a_contributors_doc_with_a_likely_rule(tmp_path, monkeypatch, path, points, is_listed):
     monkeypatch.setattr("stnl.evidence.docs.ranking.scores.model_scores", lambda _, found: [points] * len(found))
-    specialize(tmp_path, {path: "# Jobs\n\nEach job is a module.\n"})
+    specialize(tmp_path, {path: "# Jobs\n\n- Each job is a module.\n"})
     assert (f"`{path}" in loaded(tmp_path)) == is_listed
 
 

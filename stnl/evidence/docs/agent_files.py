@@ -10,13 +10,14 @@ _ALWAYS = (
     r"(?:\.(?:claude|agents|gemini|codex|github)/)?(?:AGENTS?|CLAUDE|GEMINI)\.md|AGENTS\.override\.md"
     r"|\.(?:cursor|windsurf|cline)rules|\.github/copilot-instructions\.md|\.junie/guidelines\.md"
     r"|\.specify/memory/constitution\.md|openspec/project\.md|\.ruler/(?!agents/|skills/).+\.md"
-    r"|\.(?:claude/rules|agents/rules|windsurf/rules|clinerules|rulesync/rules|kiro/steering)/.+\.md"
+    r"|\.(?:claude/rules|agents/rules|windsurf/rules|cline/rules|rulesync/rules|kiro/steering)/.+\.md"
+    r"|\.clinerules/(?!workflows/|hooks/|skills/).+\.md"
 )
 # One of these that says nothing of its scope is read only when someone asks for it.
 _ON_DEMAND = r"\.cursor/rules/.+\.mdc?|\.github/instructions/.+\.md"
 # The hidden folders above. A new one goes here too, or a link to it is not followed.
 CLIENT_FOLDER = (
-    r"\.(?:claude|agents|gemini|codex|github|junie|specify|ruler|windsurf|clinerules|rulesync|kiro|cursor)(?:/|$)"
+    r"\.(?:claude|agents|gemini|codex|github|junie|specify|ruler|windsurf|cline(?:rules)?|rulesync|kiro|cursor)(?:/|$)"
 )
 _PATH = re.compile(
     rf"((?:\.github/(?=workflows/|actions/))?(?:[^./][^/]*/)*?)(?:{_ALWAYS}|(?P<on_demand>{_ON_DEMAND}))"

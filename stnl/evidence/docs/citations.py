@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypedDict
 from urllib.parse import unquote
 
 from stnl.evidence.docs.blocks import Block
+from stnl.repo.paths import parent
 from stnl.text.clues import Clues
 from stnl.text.phrases import phrases
 from stnl.text.secrets import redact
@@ -66,12 +67,16 @@ class _Named(NamedTuple):
     is_presumed: bool = False
 
 
-def find_citations(blocks: list[Block]) -> list[Citation]:
-    """What a doc bans or recalls is no citation, because the doc is right while it is absent."""
+def find_citations(blocks: list[Block], is_a_guide: bool = True) -> list[Citation]:
+    """What a doc bans or recalls is no citation, because the doc is right while it is absent.
+
+    Only a guide's frameworks count, since other docs name those of their readers.
+    """
     found: dict[object, Citation] = {}
     for block in blocks:
-        for citation in _in_code(block) if block.kind == "code" else _in_prose(block):
-            found.setdefault((citation["text"], citation["folder"], citation["firm"] and citation["line"]), citation)
+        for citation in _in_code(block) if block.kind == "code" else _in_prose(block, is_a_guide):
+            is_meant = citation["firm"] or citation["needed"]
+            found.setdefault((citation["text"], citation["folder"], is_meant and citation["line"]), citation)
             if len(found) == MAX_CITATIONS:
                 return list(found.values())
     return list(found.values())
@@ -83,7 +88,7 @@ def glob_citations(globs: list[str]) -> Iterator[Citation]:
     return (_citation(header, _Named("path", path, True), False) for path in map(_as_path, globs) if "/" in path)
 
 
-def _in_prose(block: Block) -> Iterator[Citation]:
+def _in_prose(block: Block, with_frameworks: bool) -> Iterator[Citation]:
     for label, target in block.links:
         path = unquote(re.split("[#?]", target.removeprefix("mdc:"))[0])
         if path and not re.search(_NO_FILE, path):
@@ -93,9 +98,8 @@ def _in_prose(block: Block) -> Iterator[Citation]:
                 is_order = _says("orders", sentences(before, ";")[-1]) or _says("reading", before, last=1)
                 yield _citation(block, link, is_order and not _is_aside(before))
     plain = _without_code(block.text)
-    labels = {label.strip("`") for label, _ in block.links}  # The link says where it is.
-    for (start, end), named in _named_in(block.text, plain):
-        if named.text in labels:
+    for (start, end), named in [*_named_in(block.text, plain), *(_frameworks_in(plain) if with_frameworks else ())]:
+        if any(named.text == label.strip("`") for label, _ in block.links):  # The link says where it is.
             continue
         before, after = _sentence(block, plain, start, end)
         clause = re.split(_CLAUSE_END, before)[-1]
@@ -105,9 +109,19 @@ def _in_prose(block: Block) -> Iterator[Citation]:
             continue
         is_contrast = _is_under(block.columns, "absent.remark")  # A table of right and wrong.
         named = named._replace(is_presumed=is_guarded or _says("presuming", clause, last=3))
-        named = named._replace(firm=named.firm and not is_contrast and not _is_doubted(named, before, after))
+        is_meant = named.firm and not is_contrast and not _is_doubted(named, before, after)
+        named = named._replace(firm=is_meant and not _is_to_be_made(named, before))
         if named.kind != "framework" or (named.firm and _says("orders", before + after)):
-            yield _citation(block, named, named.kind != "framework" and not is_guarded and not _is_aside(before))
+            is_needed = named.kind != "framework" and not is_guarded and not _is_aside(before)
+            yield (citation := _citation(block, named, is_needed))
+            if is_meant and is_needed and not citation["firm"] and not _is_under(block.headings, "doubt.headings"):
+                yield from _folder_for(citation)
+
+
+def _folder_for(new: Citation) -> Iterator[Citation]:
+    """A file may be yet to come, but the rule needs the place that it names for it."""
+    if "/" in (folder := parent(new["text"].rstrip("/"))):
+        yield {**new, "text": f"{folder}/", "needed": True}
 
 
 def _is_doubted(named: _Named, before: str, after: str) -> bool:
@@ -123,17 +137,22 @@ def _is_doubted(named: _Named, before: str, after: str) -> bool:
         return True
     if _says("doubt.examples", before) and not _says("reading", before, last=1):
         return True
-    nearest = re.split("[,:] ", before)[-1] if named.is_presumed else before
-    if _says("doubt.just_before", nearest, last=5) or _is_to_be_made(named.text, nearest):
+    if _says("doubt.just_before", _nearest(named, before), last=5):
         return True
     return not named.is_presumed and _says("absent.before", before)
 
 
-def _is_to_be_made(path: str, before: str) -> bool:
+def _is_to_be_made(named: _Named, before: str) -> bool:
     """What is made goes into a folder that is there, and what is added goes into a file that is there."""
-    is_folder = not re.search(r"(?i)\.[^/]*$|new", path)
-    is_there = _says("into", before, last=2) and (is_folder or _says("adding", before, last=8))
-    return _says("doubt.making", before, last=5) and not is_there
+    before = _nearest(named, before)
+    if named.kind in _COMMANDS or not _says("doubt.making", before, last=5):
+        return False
+    is_folder = not re.search(r"(?i)\.[^/]*$|new", named.text)
+    return not (_says("into", before, last=2) and (is_folder or _says("adding", before, last=8)))
+
+
+def _nearest(named: _Named, before: str) -> str:
+    return re.split("[,:] ", before)[-1] if named.is_presumed else before
 
 
 def _named_in(text: str, plain: str) -> Iterator[tuple[tuple[int, int], _Named]]:
@@ -149,6 +168,9 @@ def _named_in(text: str, plain: str) -> Iterator[tuple[tuple[int, int], _Named]]
         path = _as_path(cited.removeprefix("@") if is_file and not re.fullmatch(_SCOPED_PACKAGE, cited) else cited)
         if path and not re.fullmatch(r"\w+/\w+", path):  # As in "and/or".
             yield word.span(), _Named("path", path, is_file or bool(re.fullmatch(".+/.+/", cited)))
+
+
+def _frameworks_in(plain: str) -> Iterator[tuple[tuple[int, int], _Named]]:
     names = [*_frameworks().finditer(plain)] if _framework_clues().places(plain) else []
     for name in names:
         is_choice = plain.endswith(("/", " or "), 0, name.start()) or plain.startswith(("/", " or "), name.end())

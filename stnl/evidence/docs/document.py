@@ -15,7 +15,7 @@ from stnl.evidence.docs.passages import inert, passages_of
 from stnl.evidence.docs.prohibitions import Prohibition, find_prohibitions
 from stnl.evidence.docs.ranking.scores import scores
 from stnl.evidence.docs.roster_signs import find_signs
-from stnl.evidence.docs.sources import Genre, source_of
+from stnl.evidence.docs.sources import FOR_CONTRIBUTORS, Genre, source_of
 from stnl.evidence.docs.statements import is_special, statement_of
 from stnl.evidence.docs.subjects import sample_languages
 from stnl.evidence.records import NOTED, QUOTED, Authored, Kit, NearMiss, Statement
@@ -93,7 +93,8 @@ def read_doc(path: str, data: bytes, everything: bool = False) -> Doc:
     if _BLANK_FORM in doc["title"]:
         return {**doc, "skipped": "It is a blank form."}
     if source.genre != "record":  # The commands and paths in a plan or report are those of its own day.
-        doc["mentions"], doc["citations"] = find_mentions(path, blocks), find_citations(blocks)
+        doc["mentions"] = find_mentions(path, blocks)
+        doc["citations"] = find_citations(blocks, source.genre in FOR_CONTRIBUTORS)
     doc["prohibitions"] = find_prohibitions(blocks)
     _add_statements(doc, blocks, everything, is_proposal=status == "proposed")
     doc["title"] = inert(doc["title"]) + " (proposed)" * (status == "proposed")
@@ -122,7 +123,7 @@ def _add_statements(doc: Doc, blocks: list[Block], everything: bool, is_proposal
     """A proposal binds nobody yet, so it is at most pointed to."""
     path = doc["path"]
     passages = passages_of(path, blocks)
-    points = [min(score, QUOTED - 1) if is_proposal else score for score in scores(path, passages)]
+    points = [min(score, QUOTED - 1) if is_proposal else score for score in scores(path, passages, everything)]
     scored = list(zip(passages, points, strict=True))
     near = sorted((-score, passage.anchor) for passage, score in scored if NOTED <= score < QUOTED)
     doc["near_misses"] = [{"anchor": anchor, "score": -score} for score, anchor in near[:_MAX_NEAR_MISSES]]

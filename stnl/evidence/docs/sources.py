@@ -27,7 +27,7 @@ _RANKS: dict[Genre, int] = {
     "feature": 4, "decision": 4, "record": 5, "manual": 5,
 }  # fmt: skip
 _NAMES = "evidence/docs/words/names"
-_OPEN_DOT_FOLDERS = frozenset({".github", ".gitlab", ".changeset", ".changesets", ".ai", ".agents"})
+_OPEN_DOT_FOLDERS = frozenset({".github", ".gitlab", ".changeset", ".changesets", ".ai", ".agents", ".gemini"})
 _IN_EVERY_BUNDLE = "/classes/execution-package-design.md"
 _SITE_CONFIG = (
     r"(?im)^(?:(.*/)?(?:mkdocs\.ya?ml|zensical\.toml|docusaurus\.config\.\w+|\.readthedocs\.ya?ml|book\.toml)"
@@ -237,6 +237,8 @@ def _why_not_by_name(path: str, linked: bool = False) -> str:
     named = _tags(_stem(name))
     if "no-evidence" in named or ("no-evidence-in-capitals" in named and _stem(name).isupper()):
         return "Licences, changelogs, credits and community policies say nothing about how to change the code."
+    if path in ("SECURITY.md", ".github/SECURITY.md"):
+        return "It is for those who report a vulnerability."
     if folder.startswith(".changeset") and "readme" not in named:
         return "It is an entry for the changelog."
     return "It is a translation." if _is_translation(name) else ""
@@ -258,6 +260,8 @@ def _why_not_folder(folder: str, test: Literal["foreign", "aside", "linked"]) ->
             return f"`{name}/` holds examples, news, build output or old docs."
         elif test == "aside" and name[0] == "." and name not in _OPEN_DOT_FOLDERS:
             return f"`{name}/` belongs to a tool."
+        elif names[max(at - 2, 0) : at] == ["src", "content"] and _is_language(name, any_language=True):
+            return f"`src/content/{name}/` holds the product's own pages."
         elif (_holds_docs(above) or (among_docs and above == "content")) and _is_language(name):
             return "It is a translation."
     return ""

@@ -75,9 +75,10 @@ class Vocabulary:
 
     def tags(self, words: list[str]) -> set[str]:
         """The tags of all phrases that occur in `words`."""
-        text = f" ^ {' '.join(words)} $ "
-        phrases = self._phrases
-        return {tag for key in self._keys.intersection(words) for phrase, tag in phrases[key] if phrase in text}
+        if not (keys := self._keys.intersection(words)):
+            return set()
+        text, phrases = f" ^ {' '.join(words)} $ ", self._phrases
+        return {tag for key in keys for phrase, tag in phrases[key] if phrase in text}
 
 
 @cache
@@ -87,4 +88,4 @@ def vocabulary(name: str) -> Vocabulary:
 
 def tagged(prefix: str, tags: set[str] | frozenset[str]) -> list[str]:
     """The rest of each tag that starts with `prefix`, sorted."""
-    return sorted([tag[len(prefix) :] for tag in tags if tag.startswith(prefix)])
+    return sorted([tag[len(prefix) :] for tag in tags if tag.startswith(prefix)]) if tags else []

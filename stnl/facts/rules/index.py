@@ -13,7 +13,7 @@ from stnl.facts.rules.room import FOLDER_INDEX_ROOM
 from stnl.facts.rules.scoping import EVERYWHERE, Scope, Scoper
 from stnl.facts.rules.selection import NO_ROOM, Draft
 from stnl.facts.rules.selectors import Selectors
-from stnl.facts.rules.standing import Standings
+from stnl.facts.rules.standing import Standings, is_a_plan
 from stnl.repo.paths import relative, upwards
 from stnl.text.quoting import quotable
 
@@ -114,13 +114,18 @@ def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple
     anchors = anchors[:1] + [anchor for anchor in anchors[1:_MAX_ANCHORS] if len(anchor) <= _MAX_ANCHOR]
     pointer = Pointer(path=path, when=when, anchors=sorted(anchors), more=more * (more >= _LEAST_COUNTED))
     worth += _LEAST_WORTH * (doc["genre"] == "manual" and is_for_insiders(doc["path"], by_name=False))
-    return worth + _WORTH_OF_GENRE.get(doc["genre"], 0) + _WORTH_OF_NAME * is_general, pointer
+    worth += _WORTH_OF_GENRE.get("record" if is_a_plan(doc) else doc["genre"], 0)
+    return worth + _WORTH_OF_NAME * is_general, pointer
 
 
 def _fitted(entries: list[tuple[int, Pointer]], room: int) -> Index:
     """What maintainers left to be read on demand is always listed."""
-    kept, left = [], Counter[str]()
-    for worth, pointer in sorted(entries, key=lambda entry: (-entry[0], entry[1].path)):
+    kept, left, seen = [], Counter[str](), set()
+    for worth, pointer in sorted(entries, key=lambda entry: (-entry[0], len(entry[1].path), entry[1].path)):
+        likeness = worth, posixpath.basename(pointer.path), pointer.when, *pointer.anchors
+        if pointer.anchors and likeness in seen:  # A copy, or a link to the same file.
+            continue
+        seen.add(likeness)
         if worth < _ALWAYS:
             room -= len(pointer.path) + len(pointer.when) + sum(len(anchor) + 5 for anchor in pointer.anchors) + 7
         if room >= 0:

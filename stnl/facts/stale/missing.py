@@ -121,8 +121,6 @@ def _speaks_of_this_repository(doc: Doc, citation: Citation) -> bool:
     """A README or page may speak of the files and tasks of its reader's project, except under some headings."""
     if not doc["kit"] and not is_current(doc["path"], doc["rank"]):
         return False
-    if citation["kind"] == "framework":
-        return bool(doc["kit"]) or doc["rank"] <= GUIDE
     return citation["for_contributors"] or _is_binding(doc, citation)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import takewhile
 
 from stnl.evidence.docs.citations import Citation
 from stnl.evidence.docs.formats import SUFFIXES
@@ -68,10 +69,13 @@ class Paths:
         cited, index, tail = citation["text"], self._index, tail_of(citation["text"])
         if citation["kind"] != "path" or "/" not in cited:
             return False
+        if "/" in (start := "/".join(takewhile(lambda part: not is_made_up(part), tail.split("/")))) and start != tail:
+            cited, tail = f"{start}/", start  # The rest is for the reader to name.
         if suffix(tail) in SUFFIXES:
             is_lost = "/" in tail and not (index.ending_in(basename(tail)) or self.has_folder(parent(tail)))
         else:
-            is_a_path = cited.endswith("/") or cited.partition("/")[0] in self._tree.folders
+            first = cited.partition("/")[0]
+            is_a_path = cited.endswith("/") or first in self._tree.folders or first in words(WORDS, "roots")
             is_lost = citation["needed"] and is_a_path and not (self.has_folder(tail) or index.ending_in(tail))
             is_lost = is_lost and (cited.endswith("/") or not index.compiled_from(tail))
         return is_lost and not (self._need_not_exist(tail) or index.may_be_there(tail))

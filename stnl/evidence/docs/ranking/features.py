@@ -12,7 +12,7 @@ from math import isqrt
 
 from stnl.evidence.docs.passages import Passage
 from stnl.evidence.docs.sources import name_of, name_words, source_of
-from stnl.evidence.docs.vocabulary import WORDS, clauses_of, words_of
+from stnl.evidence.docs.vocabulary import WORDS, Vocabulary, clauses_of, words_of
 from stnl.evidence.records import CUT
 from stnl.text.wordlists import entries
 
@@ -32,9 +32,9 @@ def of_passage(passage: Passage) -> list[Group]:
     """`;` stands before each clause, so a pair with it tells how one opens."""
     prose = passage.prose
     words = _stems(clauses_of(prose[:_MAX_PROSE]))
-    said = _with_pairs(words)
+    said = {*words, *map(" ".join, pairwise(words))}
     spans, length = prose.split("`")[1::2], f"length:{len(prose).bit_length()}"
-    names = "code" if spans else "words" if _NAME.search(prose) else "nothing"
+    names = "code" if spans else "words" if _NAME.search(prose, 0, _MAX_PROSE) else "nothing"
     form = [
         f"shape:{passage.shape}",
         length,
@@ -45,7 +45,7 @@ def of_passage(passage: Passage) -> list[Group]:
         f"opens:{' '.join(words[1:3])} …",
         f"names:{names}",
     ]
-    if not _orders().isdisjoint(said):
+    if gives_an_order(prose):
         form += "form:order", f"form:order names:{names}"
     if passage.text != prose:
         form.append("form:cut" if CUT in passage.text else "form:sample")
@@ -84,11 +84,15 @@ def of_doc(path: str, passages: list[Passage]) -> list[Group]:
     return [(_share(100, len(outline) + 10), outline), (_FORM, kind), (_FORM // 2, names)]
 
 
+def gives_an_order(prose: str) -> bool:
+    return bool(_orders().tags(clauses_of(prose[:_MAX_PROSE])))
+
+
 def is_a_specific_order(passage: Passage) -> bool:
     """It tells what to do, and names something."""
     if "`" not in passage.text and not _NAME.search(passage.text):
         return False
-    return not _orders().isdisjoint(_with_pairs(_stems(clauses_of(f"{passage.lead};{passage.prose}"))))
+    return gives_an_order(passage.prose) or gives_an_order(passage.lead)
 
 
 def _of_code(spans: str) -> Group:
@@ -99,16 +103,12 @@ def _of_code(spans: str) -> Group:
 
 
 @cache
-def _orders() -> frozenset[str]:
-    return frozenset(" ".join(_stems(words_of(phrase))) for phrase in entries(f"{WORDS}/passages", "orders"))
+def _orders() -> Vocabulary:
+    return Vocabulary({"order": entries(f"{WORDS}/passages", "orders")})
 
 
 def _stems(words: list[str]) -> list[str]:
     return [word[:STEM] for word in words]
-
-
-def _with_pairs(words: list[str]) -> set[str]:
-    return {*words, *map(" ".join, pairwise(words))}
 
 
 @cache

@@ -6,16 +6,17 @@ from itertools import groupby
 
 from stnl.evidence.docs.headings import heading_tags, is_an_order, is_aside, is_off_topic, permits
 from stnl.evidence.docs.passages import Passage
-from stnl.evidence.docs.ranking.features import is_a_specific_order
+from stnl.evidence.docs.ranking.features import gives_an_order, is_a_specific_order
 from stnl.evidence.docs.ranking.model import model_scores
-from stnl.evidence.docs.ranking.vetoes import is_doubtful, is_fragment
-from stnl.evidence.docs.sources import FOR_CONTRIBUTORS, source_of
+from stnl.evidence.docs.ranking.vetoes import doubts, is_commonplace, is_doubtful, is_fragment
+from stnl.evidence.docs.sources import FOR_CONTRIBUTORS, Genre, source_of
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.evidence.records import QUOTED, SURE
 
 _LISTED = ("item", "step", "task", "list")
-# A plan or report binds no change, apart from what it lists as rules.
 _NO_RULE = -500
+# These mostly narrate. At most so many blocks are quoted from one, besides those that it lists as rules.
+_NARRATIVE, _MOST_OF_NARRATIVE = ("feature", "manual"), 3
 _SHORT_DOC = 25
 _STRAY = 70
 _DECLARED = 170
@@ -29,13 +30,13 @@ _PLAIN_ORDER = (
 )
 
 
-def scores(path: str, passages: list[Passage]) -> list[int]:
+def scores(path: str, passages: list[Passage], everything: bool = True) -> list[int]:
+    """Without `everything`, the passages that better ones leave no chance stay below the threshold."""
     genre = source_of(path).genre
-    if genre == "record":
-        listed = iter(model_scores(path, [each for each in passages if "rules" in heading_tags(each)]))
-        points = [next(listed) if "rules" in heading_tags(each) else _NO_RULE for each in passages]
-    else:
-        points = [each - _STRAY * (genre == "manual") for each in model_scores(path, passages)]
+    likely = [at for at, each in enumerate(passages) if _may_be_a_rule(each, genre)]
+    points = [_NO_RULE] * len(passages)
+    for at, score in zip(likely, model_scores(path, [passages[at] for at in likely]), strict=True):
+        points[at] = score - _STRAY * (genre == "manual")
     binds = genre not in ("manual", "record")
     is_short = binds and len(passages) <= _SHORT_DOC
     declared = {*_chores(passages, points)} if binds else set()
@@ -43,8 +44,20 @@ def scores(path: str, passages: list[Passage]) -> list[int]:
         declared.update(_under_orders(passages, points))
     for at in declared:
         points[at] = max(points[at] + _DECLARED, _FAIR)
-    is_guide = genre in FOR_CONTRIBUTORS
-    return [_as_declared(each, points[at], is_short, is_guide, at in declared) for at, each in enumerate(passages)]
+    unlisted = (at for at in likely if "rules" not in heading_tags(passages[at]))
+    is_limited = genre in _NARRATIVE and not everything
+    outdone = {*sorted(unlisted, key=lambda at: -points[at])[_MOST_OF_NARRATIVE:]} if is_limited else ()
+    return [
+        min(score, QUOTED - 1) if at in outdone else _as_declared(passages[at], score, genre, is_short, at in declared)
+        for at, score in enumerate(points)
+    ]
+
+
+def _may_be_a_rule(passage: Passage, genre: Genre) -> bool:
+    """A plan or report binds no change, apart from what it lists as rules."""
+    if genre == "record":
+        return "rules" in heading_tags(passage)
+    return genre not in _NARRATIVE or passage.shape != "paragraph" or gives_an_order(passage.prose)
 
 
 def _under_orders(passages: list[Passage], points: list[int]) -> Iterator[int]:
@@ -73,16 +86,16 @@ def _as_a_plain_order(passage: Passage, points: int, is_guide: bool) -> int | No
     """
     if len(passage.text) > _MAX_PLAIN or passage.lead or any(map(is_aside, passage.headings)):
         return None
-    tags = vocabulary("doubts").tags(words_of(passage.text))
+    tags = doubts(passage)
     lift = 2 * _DECLARED if "absolute" in tags else _DECLARED * bool(re.match(_PLAIN_ORDER, passage.text))
     if not lift or "personal" in tags or "?" in passage.text:
         return None
     return min(points + lift, SURE if is_guide or "ban" in tags else SURE - 1)
 
 
-def _as_declared(passage: Passage, points: int, is_short: bool, is_guide: bool, is_declared: bool) -> int:
+def _as_declared(passage: Passage, points: int, genre: Genre, is_short: bool, is_declared: bool) -> int:
     """Authors need a way in that they can foresee: a list under "Rules", or a plain order in a short doc."""
-    tags = heading_tags(passage)
+    tags, is_guide = heading_tags(passage), genre in FOR_CONTRIBUTORS
     if is_off_topic(passage.headings):
         return min(points - _DECLARED, QUOTED - 1)
     if "aside" in tags:
@@ -90,11 +103,11 @@ def _as_declared(passage: Passage, points: int, is_short: bool, is_guide: bool, 
     is_waiver = "documented_exception" in tags and permits(passage)
     if (is_waiver or "rules" in tags) and passage.shape in _LISTED and " " in passage.text:
         points, is_declared = max(points, min(points + _STRAY, SURE)), is_declared or is_waiver
-        if "sure" in tags and (is_guide or is_short) and not is_fragment(passage):
+        if "sure" in tags and (is_guide or (is_short and genre != "page")) and not is_fragment(passage):
             return max(points, SURE)
     if is_short and points < SURE and (lifted := _as_a_plain_order(passage, points, is_guide)) is not None:
         points, is_declared = lifted, True
-    if points >= QUOTED and (is_fragment(passage) or is_doubtful(passage)):
+    if points >= QUOTED and (is_fragment(passage) or is_doubtful(passage) or is_commonplace(passage)):
         return min(points - _STRAY, QUOTED - 1)
     if QUOTED <= points < _FAIR and not is_declared and (passage.shape == "row" or not is_a_specific_order(passage)):
         return QUOTED - 1

@@ -1,6 +1,7 @@
 """The passages that would mislead if quoted alone, however much they read like rules."""
 
 import re
+from functools import lru_cache
 
 from stnl.evidence.docs.headings import is_an_order, is_procedure
 from stnl.evidence.docs.passages import Passage, carries_on
@@ -16,7 +17,14 @@ _DANGLING = (
 )
 _PROMISES = r"(?i)following (?:way|order|rules|propert)|here (?:is|are)"
 _ANNOUNCES = r"(?:lists?|steps|table|guidelines|rules) below"
+_MAX_COMMONPLACE = 300
+_CASE = r"(?i)`?(?:upper.)?(?:snake|camel|pascal|kebab).?case`?"
 _VERSION = re.compile(r"^(?:Version |v|\[)?\d+\.\d+\.\w+\]?(?: [-(]|$)")
+
+
+@lru_cache(maxsize=1)
+def doubts(passage: Passage) -> set[str]:
+    return vocabulary("doubts").tags(words_of(f"{passage.lead} {passage.prose[:200]}"))
 
 
 def is_fragment(passage: Passage) -> bool:
@@ -35,13 +43,13 @@ def is_fragment(passage: Passage) -> bool:
         return True
     if passage.shape == "paragraph" and carries_on(passage.prose):
         return True
-    leans = re.match(_DANGLING, passage.prose) or "dangling" in vocabulary("doubts").tags(words_of(passage.prose[:30]))
+    leans = re.match(_DANGLING, passage.prose) or "dangling" in doubts(passage)
     return bool(leans) and not passage.lead
 
 
 def is_doubtful(passage: Passage) -> bool:
     """It is history, opinion or etiquette, is said to the product's users, or tells how to get round a check."""
-    tags = vocabulary("doubts").tags(words_of(f"{passage.lead} {passage.prose[:200]}"))
+    tags = doubts(passage)
     is_history = any(map(_VERSION.search, passage.headings))
     return (
         is_history
@@ -49,3 +57,11 @@ def is_doubtful(passage: Passage) -> bool:
         or tags.issuperset({"reader", "their-product"})
         or ("bypass" in tags and "ban" not in tags)
     )
+
+
+def is_commonplace(passage: Passage) -> bool:
+    """It names nothing of the project, and says what any coder does unasked or sees in the code around."""
+    if len(passage.text) > _MAX_COMMONPLACE:
+        return False
+    rest, cases = re.subn(_CASE, "", passage.text) if "case" in passage.text.lower() else (passage.text, 0)
+    return "`" not in rest and bool(cases or "commonplace" in doubts(passage))
