@@ -100,7 +100,10 @@ def test_a_block_that_the_model_is_unsure_of_must_be_a_specific_order(monkeypatc
         ("Always use descriptive names in `orders.py`.", True),
         ("Never name a class in anything but `PascalCase`.", False),
         ("Never name a `Block` in anything but `PascalCase`.", True),
-        (f"Always use descriptive names. {PROSE.strip() * 8}", True),
+        ("Never name a folder in anything but `PascalCase` or, for pages, `kebab-case`.", True),
+        ("Be clear. Always use descriptive names.", False),
+        ("Always use descriptive names in all of the new code. Keep the old name as an alias.", True),
+        (f"Always use descriptive names for {'orders, fees, ' * 20}and sums.", True),
     ],
 )
 def test_a_commonplace_is_left_unless_it_names_something(monkeypatch, text, is_quoted):

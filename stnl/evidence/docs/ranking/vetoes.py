@@ -17,7 +17,7 @@ _DANGLING = (
 )
 _PROMISES = r"(?i)following (?:way|order|rules|propert)|here (?:is|are)"
 _ANNOUNCES = r"(?:lists?|steps|table|guidelines|rules) below"
-_MAX_COMMONPLACE = 300
+_MAX_COMMONPLACE, _MAX_OPENING = 300, 40
 _CASE = r"(?i)`?(?:upper.)?(?:snake|camel|pascal|kebab).?case`?"
 _VERSION = re.compile(r"^(?:Version |v|\[)?\d+\.\d+\.\w+\]?(?: [-(]|$)")
 
@@ -60,8 +60,11 @@ def is_doubtful(passage: Passage) -> bool:
 
 
 def is_commonplace(passage: Passage) -> bool:
-    """It names nothing of the project, and says what any coder does unasked or sees in the code around."""
-    if len(passage.text) > _MAX_COMMONPLACE:
+    """It names nothing of the project, and says what any coder does unasked or sees in the code around.
+
+    A second sentence often holds the exception, and two cases of names side by side are a choice.
+    """
+    if len(passage.text) > _MAX_COMMONPLACE or ". " in passage.text[_MAX_OPENING:]:
         return False
     rest, cases = re.subn(_CASE, "", passage.text) if "case" in passage.text.lower() else (passage.text, 0)
-    return "`" not in rest and bool(cases or "commonplace" in doubts(passage))
+    return "`" not in rest and (cases == 1 or "commonplace" in doubts(passage))
