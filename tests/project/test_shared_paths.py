@@ -149,3 +149,15 @@ def test_the_owner_of_the_root_gets_the_commands_of_a_package_that_it_shares(tmp
     app = NEXT | {"package.json": package("next pg", scripts={"test": "jest"}), "a.test.ts": ""}
     root = build(tmp_path, GO_SERVER | under("shop", app))
     assert "- test: `npm test` in `shop`" in (root / f".claude/agents/{BACKEND}.md").read_text()
+
+
+def test_gemini_keeps_the_runner_out_of_a_shared_package_and_no_coder(tmp_path):
+    root = build(tmp_path, under("shop", NEXT | {"package.json": package("next pg")}), targets=("gemini",))
+    rules = tomllib.loads((root / ".gemini/policies/stnl-guard.toml").read_text())["rule"]
+    call = '"command":"rm shop/src/App.tsx"'
+    held = {
+        rule["subagent"]
+        for rule in rules
+        if "rm" in rule.get("argsPattern", "") and re.search(rule["argsPattern"].replace("(?i:", "(?:"), call)
+    }
+    assert held == {"validation-runner"}

@@ -159,3 +159,10 @@ def test_a_script_deep_in_the_tree_is_not_the_repository_s_test(tmp_path):
         ]
         == "npm test"
     )
+
+
+def test_a_command_in_a_container_fills_no_gap_beside_a_plain_one(tmp_path):
+    told = "# Development\n\n```sh\nmake format\ndocker compose exec web npm run format\n```\n"
+    web = WEB | {"package.json": package("react", scripts={"format": "prettier -w ."})}
+    files = under("api", GO | several("m#.go")) | under("web", web) | {"Makefile": "format:\n\tcd api && gofmt -w .\n"}
+    assert not any("docker" in run for run in look(tmp_path, files | {"CONTRIBUTING.md": told}).runs("format"))

@@ -1,7 +1,7 @@
 """Turns the ecosystems' parts into the product's parts, each with the surfaces that own it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from posixpath import splitext
 
 from stnl.evidence.programs.task_names import name_words
@@ -22,7 +22,7 @@ def set_aside(parts: list[ScannedPart]) -> list[str]:
     pages = {part for part in parts if basename(part.folder).lower().strip("_") in words(LAYOUT, "home_page")}
     pages = {part for part in pages if "persistence" not in part.surfaces}
     rest = [part for part in parts if part not in pages and not part.docs_site]
-    has_server = any("server" in part.surfaces and not _are_few_routes(part, rest) for part in rest)
+    has_server = bool({part for part in rest if "server" in part.surfaces}.difference(_with_own_routes(rest)))
     is_for_tool = not has_server and any(part.code.sources and part.ecosystem != "other" for part in rest)
     sites = [part for part in parts if part.docs_site and part.folder != "."]
     return sorted({part.folder for part in [*sites, *(pages if is_for_tool else ())]})
@@ -33,7 +33,9 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
         if part.files.zone(part.folder) == "tests" or part.docs_site:
             part.surfaces.clear()
             part.code.sources, part.mobile = [], False
-    _keep_with_client(parts)
+    for part in _with_own_routes(parts):
+        del part.surfaces["server"]
+        part.unsure = []
     _merge_scattered_components(parts)
     ecosystems = {part.ecosystem for part in parts}
     lesser = {name for name in ecosystems if _has_lesser_apps([part for part in parts if part.ecosystem == name])}
@@ -77,26 +79,20 @@ def _apps_of(part: ScannedPart) -> list[SurfaceName]:
     return [surface for surface in APPS if surface in part.surfaces]
 
 
-def _keep_with_client(parts: list[ScannedPart]) -> None:
-    """A web app's routes and middleware are its own if they are few, or beside a real server in another language."""
+def _with_own_routes(parts: list[ScannedPart]) -> Iterator[ScannedPart]:
+    """The web apps whose routes and middleware are no server.
+
+    Beside a real server, those are few or in another language. Beside a far larger product, they are both.
+    """
     real = {part.ecosystem for part in parts if _main_first(part)[:1] == ("server",)}
-    for part in filter(_has_plain_routes, parts):
-        if _are_few_routes(part, parts) or (real and part.ecosystem not in real):
-            del part.surfaces["server"]
-            part.unsure = []
-
-
-def _has_plain_routes(part: ScannedPart) -> bool:
-    return _main_first(part)[:2] == ("web_ui", "server") and not part.uses("persistence_driver")
-
-
-def _are_few_routes(part: ScannedPart, parts: list[ScannedPart]) -> bool:
-    """They count as few beside a real server, or beside a far larger product in another language."""
-    own = set(part.surfaces["server"]["folders"]) if _has_plain_routes(part) else None
-    if own is None or sum(not own.isdisjoint(upwards(path)) for path in part.code.sources) >= _MIN_FILES:
-        return False
-    larger = {each.ecosystem for each in parts if len(each.code.sources) > _DEMO_RATIO * len(part.code.sources)}
-    return bool(larger - {part.ecosystem, "other"}) or any(_main_first(each)[:1] == ("server",) for each in parts)
+    largest = max((len(part.code.sources) for part in parts if part.ecosystem not in ("node", "other")), default=0)
+    for part in parts:
+        if _main_first(part)[:2] == ("web_ui", "server") and not part.uses("persistence_driver"):
+            own = set(part.surfaces["server"]["folders"])
+            are_few = sum(not own.isdisjoint(upwards(path)) for path in part.code.sources) < _MIN_FILES
+            is_outweighed = largest > _DEMO_RATIO * len(part.code.sources)
+            if (are_few or part.ecosystem not in real) if real else (are_few and is_outweighed):
+                yield part
 
 
 def _merge_scattered_components(parts: list[ScannedPart]) -> None:
