@@ -1,7 +1,6 @@
 """Tells a sentence that asks for something from one that forbids it or only mentions it, in English and Portuguese."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from stnl.gate.text import Paragraph, folded, paragraphs, per_text, unstyled
@@ -47,14 +46,17 @@ def vocabulary(name: str) -> frozenset[str]:
     return wordlists.words("gate/words", name)
 
 
-def sentences(text: str, clues: tuple[str, ...]) -> Iterator[Sentence]:
+def sentences(text: str, clues: tuple[str, ...]) -> list[Sentence]:
     """The sentences of `text` that hold one of `clues`. Most texts hold none, and are never taken apart."""
-    present = list(filter(folded(text).__contains__, clues))
-    for paragraph, lead_in in _introduced(text) if present else ():
-        if any(map(folded(paragraph.text).__contains__, present)):
-            for words, source, offset in _split(paragraph.text):
-                if any(map(words.__contains__, present)):
-                    yield Sentence(words, source, lead_in, paragraph.offset + offset)
+    if not (present := [*filter(folded(text).__contains__, clues)]):
+        return []
+    return [
+        Sentence(words, source, lead_in, paragraph.offset + offset)
+        for paragraph, lead_in in _introduced(text)
+        if any(map(folded(paragraph.text).__contains__, present))
+        for words, source, offset in _split(paragraph.text)
+        if any(map(words.__contains__, present))
+    ]
 
 
 def mentions(text: str, clues: tuple[str, ...], pattern: str) -> list[tuple[Sentence, re.Match[str]]]:

@@ -3,7 +3,7 @@
 from stnl.artifact import Artifact
 from stnl.render.agent import FACTS_SLOT
 from stnl.render.templates import Templates
-from stnl.render.values import OWN_PROMPT, agent_values, round_values, team_values, with_prefix
+from stnl.render.values import OWN_PROMPT, agent_values, round_values, team_values, tool_values, with_prefix
 from stnl.targets.base import Target
 from stnl.team.records import AgentSpec
 
@@ -18,10 +18,12 @@ def render_frames(
     """For the members of one team."""
     sources, first = sources | {OWN_PROMPT: "{{ prompt }}"}, next(iter(specs.values()))
     render, frames = Templates(sources).render, {agent: list[Artifact]() for agent in specs}
+    steps = round_values(first["round"], first["team"])
+    own = {agent: steps | agent_values(spec, sources) for agent, spec in specs.items()}
     for target in clients:
-        common = team_values(target, first["team"]) | round_values(first["round"], first["team"])
+        common = team_values(target, first["team"])
         for agent, spec in specs.items():
-            text = _frame(spec, target, render(_FRAME, common | agent_values(spec, target, sources)))
+            text = _frame(spec, target, render(_FRAME, common | own[agent] | tool_values(spec, target)))
             frames[agent].append(target.agent_site.artifact(text, spec["name"], agent))
     return frames
 

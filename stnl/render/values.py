@@ -40,11 +40,8 @@ def team_values(target: Target, team: dict[str, Member]) -> dict[str, Any]:
     }
 
 
-def agent_values(spec: AgentSpec, target: Target, sources: dict[str, str]) -> dict[str, Any]:
+def agent_values(spec: AgentSpec, sources: dict[str, str]) -> dict[str, Any]:
     role, guardrails, risks = spec["role"], spec["guardrails"], spec["risk_tracks"]
-    tools = [tool for tool in role["tools"] if tool != "agent" or not target.routes_via_parent]
-    actions = [_ACTIONS.get(tool, tool) for tool in tools]
-    actions += ["load skills"] * spec["skills"] + [f"call `{tool}` over MCP" for tool in role["mcp"]]
     mates = {id: member for id, member in spec["team"].items() if id != role["id"]}
     return {
         "name": spec["name"],
@@ -55,14 +52,20 @@ def agent_values(spec: AgentSpec, target: Target, sources: dict[str, str]) -> di
         "reading_scope": role["reading_scope_class"],
         "scope": "" if role["role_class"] == "executor" else _paths(role["paths"]),
         "kit": spec["kit"],
-        "tools": tools,
-        "capabilities": ", ".join(actions),
         "other_executors": _executors(mates),
         "guardrail_names": ", ".join(rail["id"] for rail in guardrails),
         "checklists": "\n\n".join(f"`{rail['id']}`\n\n{sources[rail['checklist']].strip()}" for rail in guardrails),
         # To call them all likely says nothing.
         "risk_note": f"Likely in this project: {', '.join(risks)}." if 0 < len(risks) < len(RISK_TRACKS) else "",
     }
+
+
+def tool_values(spec: AgentSpec, target: Target) -> dict[str, Any]:
+    role = spec["role"]
+    tools = [tool for tool in role["tools"] if tool != "agent" or not target.routes_via_parent]
+    actions = [_ACTIONS.get(tool, tool) for tool in tools]
+    actions += ["load skills"] * spec["skills"] + [f"call `{tool}` over MCP" for tool in role["mcp"]]
+    return {"tools": tools, "capabilities": ", ".join(actions)}
 
 
 def round_values(steps: Round, team: dict[str, Member]) -> dict[str, Any]:

@@ -47,10 +47,12 @@ def scores(path: str, passages: list[Passage], everything: bool = True) -> list[
     unlisted = (at for at in likely if "rules" not in heading_tags(passages[at]))
     is_limited = genre in _NARRATIVE and not everything
     outdone = {*sorted(unlisted, key=lambda at: -points[at])[_MOST_OF_NARRATIVE:]} if is_limited else ()
-    return [
-        min(score, QUOTED - 1) if at in outdone else _as_declared(passages[at], score, genre, is_short, at in declared)
-        for at, score in enumerate(points)
-    ]
+    for at in likely:
+        if at in outdone:
+            points[at] = min(points[at], QUOTED - 1)
+        else:
+            points[at] = _as_declared(passages[at], points[at], genre, is_short, at in declared)
+    return points
 
 
 def _may_be_a_rule(passage: Passage, genre: Genre) -> bool:
