@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from stnl.repo.git import Git, git_at
 
-_CONFLICT = r"(?ms)^<{7} [^\n]*\n(.*?)^>{7} [^\n]*\n"
+_CONFLICT = r"(?ms)^<{7} [^\n]*\n(.*?)^>{7} [^\n]*\n?"
 _DIVIDER = r"(?m)^={7}\n"
 _MAX_VERSIONS = "--max-count=20"
 _MAX_CHECKOUTS = "--max-count=100"

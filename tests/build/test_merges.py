@@ -102,7 +102,8 @@ def test_a_conflict_between_two_builds_is_mended_unless_it_holds_an_edit(forked,
     assert bool(holders(forked, "<<<<<<<")) == bool(reason)
 
 
-def test_new_rule_folders_conflict_in_the_table_of_a_linked_file_and_are_mended(forked):
+@pytest.mark.parametrize("parent", ["api", "zone"])  # The second's rows are the last lines of the block.
+def test_new_rule_folders_conflict_in_the_table_of_a_linked_file_and_are_mended(forked, parent):
     write(forked, {"stnl.toml": 'targets = ["codex", "gemini"]\nallowed_models = ["inherit"]\n'})
     (forked / "GEMINI.md").symlink_to("AGENTS.md")
     stnl(forked, "specialize")
@@ -110,14 +111,14 @@ def test_new_rule_folders_conflict_in_the_table_of_a_linked_file_and_are_mended(
         git(forked, *args)
     for branch in ("other", "main"):
         git(forked, "checkout", branch)
-        write(forked, {f"api/{branch}/job.py": "", f"api/{branch}/AGENTS.md": f"- Never use {branch}.\n"})
+        write(forked, {f"{parent}/{branch}/job.py": "", f"{parent}/{branch}/AGENTS.md": f"- Never use {branch}.\n"})
         git(forked, "add", ".")
         stnl(forked, "specialize")
         git(forked, "add", ".")
         git(forked, "commit", "-m", branch)
     assert "AGENTS.md" in git(forked, "merge", "other").stdout.partition("CONFLICT")[2]
     assert stnl(forked, "specialize")["exit"] == 0
-    assert (forked / "AGENTS.md").read_text().count("`api/other/**`") == 2
+    assert (forked / "AGENTS.md").read_text().count(f"`{parent}/other/**`") == 2
 
 
 def test_an_ignored_file_that_another_branch_built_is_no_edit(forked):
