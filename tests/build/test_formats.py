@@ -8,7 +8,7 @@ import pytest
 from stnl.targets import NAMES, target
 from tests.support import CHECKOUT, append, edit, git, rules, shell, snapshot, stnl, write
 
-RELEASES = {1: "81a4572", 2: "792194e", 3: "64b1913"}
+RELEASES = {1: "81a4572", 2: "792194e", 3: "64b1913", 4: "7971e56"}
 
 
 @pytest.mark.parametrize("sample", sorted((Path(__file__).parent / "formats").iterdir()), ids=lambda path: path.name)
