@@ -4,10 +4,11 @@ from typing import Any
 
 from stnl.evidence.docs.document import read_doc
 from stnl.evidence.docs.formats import blocks_of
-from stnl.evidence.docs.passages import passages_of
+from stnl.evidence.docs.passages import Passage, passages_of
 from stnl.evidence.docs.ranking.model import weightiest
 from stnl.evidence.docs.ranking.scores import scores
-from stnl.evidence.records import QUOTED
+from stnl.evidence.docs.ranking.vetoes import veto
+from stnl.evidence.records import QUOTED, Statement
 from stnl.facts.globs import copy_name
 from stnl.facts.model import Claim, FactModel
 from stnl.facts.rules.claims import claim_of
@@ -18,7 +19,7 @@ from stnl.text.decoding import decode
 from stnl.text.quoting import quotable
 
 _FEATURES_NAMED = 4
-_UNLIKELY = f"Its score is below {QUOTED}. `pin` under [rules] in stnl.toml would quote it."
+_UNLIKELY, _PIN = f"Its score is below {QUOTED}.", "`pin` under [rules] in stnl.toml would quote it."
 
 
 def agent_file_claims(facts: FactModel, tree: Tree) -> list[Claim]:
@@ -36,23 +37,25 @@ def blocks_left(path: str, facts: FactModel, tree: Tree) -> list[Claim]:
     known = {ref.line for claim in facts.claims for ref in claim.evidence_refs if ref.path == quotable(path)}
     doc = read_doc(path, tree.read(path), everything=True)
     on_demand = doc["authored"] and "Its header leaves the file to be read on demand, so the index points to it."
-    return [
-        claim_of(
-            Draft(doc, each, EVERYWHERE, False, on_demand or (NO_ROOM if each["score"] >= QUOTED else _UNLIKELY)),
-            facts.surfaces,
-            "",
-        )
-        for each in doc["statements"]
-        if each["line"] not in known
-    ]
+    vetoes = {passage.line: veto(passage) for passage in _passages(path, tree)}
+
+    def why_left(each: Statement) -> str:
+        return on_demand or (NO_ROOM if each["score"] >= QUOTED else f"{vetoes.get(each['line']) or _UNLIKELY} {_PIN}")
+
+    left = (each for each in doc["statements"] if each["line"] not in known)
+    return [claim_of(Draft(doc, each, EVERYWHERE, False, why_left(each)), facts.surfaces, "") for each in left]
 
 
 def reasons(path: str, tree: Tree) -> dict[int, list[dict[str, Any]]]:
     """For the block at each line, the features that did most for its score, and what the doc around it added."""
-    passages = passages_of(path, blocks_of(path, decode(tree.read(path)) or ""))
+    passages = _passages(path, tree)
     found = {}
     for passage, points in zip(passages, scores(path, passages), strict=True):
         parts = weightiest(passage, _FEATURES_NAMED)
         parts.append(("its doc and all else", points - sum(weight for _, weight in parts)))
         found[passage.line] = [{"feature": name, "weight": weight} for name, weight in parts if weight]
     return found
+
+
+def _passages(path: str, tree: Tree) -> list[Passage]:
+    return passages_of(path, blocks_of(path, decode(tree.read(path)) or ""))

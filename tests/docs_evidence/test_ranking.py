@@ -77,6 +77,10 @@ def test_the_model_finds_a_rule_in_a_long_guide(rule):
         ("CONTRIBUTING.md", "Future improvements\n\n### Errors", "- Handlers must never call `save()` directly."),
         ("CONTRIBUTING.md", "Docs", "Add these entries to `nav.yml` whenever you add a feature, and never skip one."),
         ("CONTRIBUTING.md", "Plugins", "In that file, every plugin must define its `Interface`."),
+        (".github/pull_request_template.md", "Kind", "/kind failing-test"),
+        ("api/README.md", "Log", "- 2023-08-21: handlers must never call `save()` directly."),
+        ("docs/v2.md", "Handlers", "Handlers must never call `save()` directly."),
+        ("CONTRIBUTING.md", "Docstrings", "Always check each `Block` by hand. They follow the conventions below:"),
         ("CONTRIBUTING.md", "Git", "- Never push directly to `main`."),
         ("CONTRIBUTING.md", "Release process\n\n### Versions", "- Modules must always use the `v2` suffix."),
         ("docs/adr/0001-cents.md", "Decision drivers", "- Handlers must never call `save()` directly."),
@@ -99,8 +103,11 @@ def test_a_block_that_the_model_is_unsure_of_must_be_a_specific_order(monkeypatc
         ("Always use descriptive names.", False),
         ("Always use descriptive names in `orders.py`.", True),
         ("Never name a class in anything but `PascalCase`.", False),
-        ("Never name a `Block` in anything but `PascalCase`.", True),
-        ("Never name a folder in anything but `PascalCase` or, for pages, `kebab-case`.", True),
+        ("Never name a `Block` class in anything but `PascalCase`.", True),
+        ("Never name a class in anything but `PascalCase` or, for pages, `kebab-case`.", True),
+        ("JSON fields must be camelCase, though the database uses underscores.", True),
+        ("Never make a bucket publicly readable.", True),
+        ("Services must never depend on each other.", True),
         ("Be clear. Always use descriptive names.", False),
         ("Always use descriptive names in all of the new code. Keep the old name as an alias.", True),
         (f"Always use descriptive names for {'orders, fees, ' * 20}and sums.", True),
@@ -126,6 +133,11 @@ def test_a_doc_that_narrates_keeps_its_best_rules_and_points_to_the_rest(path, h
     doc = read_doc(path, bullets(*orders, heading=heading).encode())
     assert (len(doc["statements"]), len(doc["near_misses"])) == (kept, 5 - kept)
     assert list(read(bullets(*orders, heading=heading), path)) == orders
+
+
+@pytest.mark.parametrize(("opening", "is_quoted"), [("Unless all cases are known,", True), ("However,", False)])
+def test_a_section_may_open_with_a_condition(opening, is_quoted):
+    assert bool(read(f"## Errors\n\n{opening} never leave an `Error` without `#[non_exhaustive]`.\n")) == is_quoted
 
 
 def test_a_procedure_is_quoted_whole_or_not_at_all():

@@ -246,7 +246,7 @@ def test_a_list_that_is_quoted_in_part_says_so(tmp_path):
 @pytest.mark.parametrize(("scores", "count"), [((SURE, 10), 2), ((SURE - 1, 10), 0)])
 def test_an_unsure_item_needs_a_sure_one_in_its_list(tmp_path, monkeypatch, scores, count):
     text = "## Rules\n\nIn a job:\n\n" + "".join(f"- {rule * 5}\n" for rule in MANY[:3])
-    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages: [*scores, -300][: len(passages)])
+    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages, __: [*scores, -300][: len(passages)])
     specialize(tmp_path, {"CONTRIBUTING.md": text})
     assert loaded(tmp_path).count("- Always check") == count
 
@@ -254,20 +254,19 @@ def test_an_unsure_item_needs_a_sure_one_in_its_list(tmp_path, monkeypatch, scor
 @pytest.mark.parametrize(
     ("path", "sure", "instructions", "bar"),
     [
-        ("HACKING.md", 0, 0, 20),
-        ("HACKING.md", 1, 0, 2),
-        ("HACKING.md", 3, 0, -16),
-        ("STYLE.md", 0, 0, 10),
+        ("HACKING.md", 0, 0, 10),
+        ("HACKING.md", 1, 0, -8),
+        ("HACKING.md", 3, 0, -26),
         ("backend/app/README.md", 0, 0, 80),
         ("docs/adr/0001-limits.md", 0, 0, 80),
-        ("HACKING.md", 0, 50, 90),
-        ("HACKING.md", 20, 50, 18),
+        ("HACKING.md", 0, 50, 80),
+        ("HACKING.md", 20, 50, 8),
         ("backend/app/README.md", 0, 50, SURE),
     ],
 )
 def test_the_score_that_a_block_needs(tmp_path, monkeypatch, path, sure, instructions, bar):
     points = [bar, bar - 1, *[SURE] * sure]
-    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages: points[: len(passages)])
+    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages, __: points[: len(passages)])
     files = {
         path: bullets(*MANY[: len(points)], heading="Jobs"),
         "CLAUDE.md": "The shop sells parcels to all.\n" * instructions,
@@ -279,7 +278,8 @@ def test_the_score_that_a_block_needs(tmp_path, monkeypatch, path, sure, instruc
 def test_where_room_is_short_a_long_block_must_be_the_better_one(tmp_path, monkeypatch):
     long = [f"{rule} " * 16 for rule in MANY[:12]]
     monkeypatch.setattr(
-        "stnl.evidence.docs.document.scores", lambda _, found: [300 if len(each.text) > 100 else 200 for each in found]
+        "stnl.evidence.docs.document.scores",
+        lambda _, found, __: [300 if len(each.text) > 100 else 200 for each in found],
     )
     specialize(tmp_path, {"CONTRIBUTING.md": bullets(*long, *MANY[100:160])})
     assert all(rule in loaded(tmp_path) for rule in MANY[100:160])

@@ -70,7 +70,7 @@ def test_a_docs_own_text_is_evidence(tmp_path, path, text, others, count):
 
 @pytest.mark.parametrize(("path", "count"), [("docs/widgets.md", 2), ("docs/development/widgets.md", 1)])
 def test_a_doc_on_one_task_gives_only_its_surest_blocks(tmp_path, monkeypatch, path, count):
-    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages: [150, 149][: len(passages)])
+    monkeypatch.setattr("stnl.evidence.docs.document.scores", lambda _, passages, __: [150, 149][: len(passages)])
     specialize(tmp_path, {path: bullets(*ORDERS[:2], heading="Saving")})
     assert quoted(tmp_path) == count
 

@@ -117,10 +117,19 @@ def test_a_file_to_be_made_needs_its_folder(tmp_path, heading, order, is_quoted)
     assert (order in loaded(tmp_path)) == is_quoted
 
 
-@pytest.mark.parametrize(("title", "is_used"), [("Quotas", True), ("Quota plan", False), ("Plan conventions", True)])
-def test_a_page_whose_title_calls_it_a_plan_is_not_used(tmp_path, title, is_used):
-    specialize(tmp_path, {"docs/quotas.md": f"# {title}\n\nHandlers must never call `save()` directly.\n"})
-    assert ("docs/quotas.md" in loaded(tmp_path)) == is_used
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Always use descriptive names.", "unasked"),
+        ("I think that handlers should never call `save()` directly.", "opinion"),
+        ("They must never call `save()` directly.", "no sense without"),
+        ("The importer came out of an older tool.", "score is below"),
+    ],
+)
+def test_explain_says_why_a_block_was_left(tmp_path, text, reason):
+    specialize(tmp_path, {"CONTRIBUTING.md": f"## Code\n\n{text}\n"})
+    [claim] = stnl(tmp_path, "explain", "CONTRIBUTING.md")["claims"]
+    assert reason in claim["notes"]
 
 
 def test_the_index_names_one_of_two_copies(tmp_path):

@@ -13,7 +13,7 @@ from stnl.facts.rules.room import FOLDER_INDEX_ROOM
 from stnl.facts.rules.scoping import EVERYWHERE, Scope, Scoper
 from stnl.facts.rules.selection import NO_ROOM, Draft
 from stnl.facts.rules.selectors import Selectors
-from stnl.facts.rules.standing import Standings, is_a_plan
+from stnl.facts.rules.standing import Standings
 from stnl.repo.paths import relative, upwards
 from stnl.text.quoting import quotable
 
@@ -114,8 +114,7 @@ def _entry(doc: "Doc", said: set[int], selectors: Selectors, more: int) -> tuple
     anchors = anchors[:1] + [anchor for anchor in anchors[1:_MAX_ANCHORS] if len(anchor) <= _MAX_ANCHOR]
     pointer = Pointer(path=path, when=when, anchors=sorted(anchors), more=more * (more >= _LEAST_COUNTED))
     worth += _LEAST_WORTH * (doc["genre"] == "manual" and is_for_insiders(doc["path"], by_name=False))
-    worth += _WORTH_OF_GENRE.get("record" if is_a_plan(doc) else doc["genre"], 0)
-    return worth + _WORTH_OF_NAME * is_general, pointer
+    return worth + _WORTH_OF_GENRE.get(doc["genre"], 0) + _WORTH_OF_NAME * is_general, pointer
 
 
 def _fitted(entries: list[tuple[int, Pointer]], room: int) -> Index:

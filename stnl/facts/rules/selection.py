@@ -25,7 +25,7 @@ _COMPANIONS = ("documented_exception", "project_example")
 # Characters of agent files that apply to a scope.
 _ENOUGH_INSTRUCTIONS = 1500
 # The score that a block needs. READMEs are largely on use, and decisions on their own day.
-_BAR_OF_GENRE, _BAR = {"rules": 10, "readme": 80, "decision": 80}, 20
+_BAR_OF_GENRE, _BAR = {"readme": 80, "decision": 80}, 10
 # It is higher beside agent files, and lower for each doubling of the sure blocks in the same doc.
 _BESIDE_INSTRUCTIONS, _IN_COMPANY, _MOST_COMPANY = 70, 18, 4
 # Where room is short, this many characters cost a block one point.

@@ -112,8 +112,7 @@ class Standings:
             is_for_users = parent(path) in self._units or self._readmes[parent(parent(path))] > _FEW
             return _FOR_USERS_TOO if is_for_users else _ON_A_PRACTICE
         is_doubtful = self._is_elsewhere(doc) or (name == "part" and self._pages[shelf_of(path)] > _FEW)
-        binds_nobody = genre in ("manual", "record") or is_a_tools(path) or is_a_plan(doc)
-        if binds_nobody or (is_doubtful and not self._is_ours(doc)):
+        if genre in ("manual", "record") or is_a_tools(path) or (is_doubtful and not self._is_ours(doc)):
             return _UNPLACED
         if "rules" in path.split("/") and self._is_on_a_site(path) and not is_for_insiders(path, by_name=False):
             return _UNPLACED  # A linter's own.
@@ -204,12 +203,6 @@ def without_closed_folders(docs: "list[Doc]") -> "list[Doc]":
         else doc
         for doc in docs
     ]
-
-
-def is_a_plan(doc: "Doc") -> bool:
-    """Its title says so, though its path doesn't."""
-    is_on_a_part = doc["genre"] in ("page", "internal") and name_of(doc["path"]) == "part"
-    return is_on_a_part and _tags("paths", doc["title"]) & {"record", "rules"} == {"record"}
 
 
 def _readers(statement: Statement) -> set[str]:

@@ -8,7 +8,7 @@ from stnl.evidence.docs.headings import heading_tags, is_an_order, is_aside, is_
 from stnl.evidence.docs.passages import Passage
 from stnl.evidence.docs.ranking.features import gives_an_order, is_a_specific_order
 from stnl.evidence.docs.ranking.model import model_scores
-from stnl.evidence.docs.ranking.vetoes import doubts, is_commonplace, is_doubtful, is_fragment
+from stnl.evidence.docs.ranking.vetoes import doubts, is_fragment, veto
 from stnl.evidence.docs.sources import FOR_CONTRIBUTORS, Genre, source_of
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.evidence.records import QUOTED, SURE
@@ -109,7 +109,7 @@ def _as_declared(passage: Passage, points: int, genre: Genre, is_short: bool, is
             return max(points, SURE)
     if is_short and points < SURE and (lifted := _as_a_plain_order(passage, points, is_guide)) is not None:
         points, is_declared = lifted, True
-    if points >= QUOTED and (is_fragment(passage) or is_doubtful(passage) or is_commonplace(passage)):
+    if points >= QUOTED and veto(passage):
         return min(points - _STRAY, QUOTED - 1)
     if QUOTED <= points < _FAIR and not is_declared and (passage.shape == "row" or not is_a_specific_order(passage)):
         return QUOTED - 1

@@ -12,19 +12,28 @@ from stnl.evidence.records import CUT
 _DANGLING = (
     r"(?:They|It|Eles?|Elas?) (?!is |'s )|(?!Keep|Make)\w+ (?:it|them) |Th(?:is|ese|at|ose) (?!project|repo|code ?base)"
     r"|[^.`]*\b(?:this (?:pattern|test|script|command|step|rule)|that file)\b"
-    r"|\d+\. |Step \d|\(|\$ |In order to [^.]*:\n"
+    r"|\d+\. |Step \d|\(|\$ |/\w+ [\w-]+(?: /|$)|In order to [^.]*:\n"
     r"|(?:must|should) |(?!string)[a-z]{2,}ing (?!(?:\S+ ){0,3}(?:must|should|is|are) )"
 )
-_PROMISES = r"(?i)following (?:way|order|rules|propert)|here (?:is|are)"
+_PROMISES = r"(?i)following (?:way|order|rules|propert)|here (?:is|are)|below:"
 _ANNOUNCES = r"(?:lists?|steps|table|guidelines|rules) below"
 _MAX_COMMONPLACE, _MAX_OPENING = 300, 40
 _CASE = r"(?i)`?(?:upper.)?(?:snake|camel|pascal|kebab).?case`?"
-_VERSION = re.compile(r"^(?:Version |v|\[)?\d+\.\d+\.\w+\]?(?: [-(]|$)")
+_VERSION = re.compile(r"^(?:Version |v|\[)?(?:\d+\.\d+\.\w+|20\d\d-\d\d-\d\d)\]?(?: [-(]|:|$)")
 
 
 @lru_cache(maxsize=1)
 def doubts(passage: Passage) -> set[str]:
     return vocabulary("doubts").tags(words_of(f"{passage.lead} {passage.prose[:200]}"))
+
+
+def veto(passage: Passage) -> str:
+    """Why it is not quoted whatever the model makes of it, or ""."""
+    if is_fragment(passage):
+        return "It makes no sense without what stands before or after it."
+    if _is_doubtful(passage):
+        return "It reads as history, opinion, etiquette or advice to the product's users."
+    return "It says what any coder does unasked." if _is_commonplace(passage) else ""
 
 
 def is_fragment(passage: Passage) -> bool:
@@ -41,16 +50,16 @@ def is_fragment(passage: Passage) -> bool:
     is_lone_step = passage.shape == "step" and is_procedure(passage.headings, passage.lead)
     if is_lone_step or (passage.shape == "steps" and CUT in passage.text):
         return True
-    if passage.shape == "paragraph" and carries_on(passage.prose):
+    if passage.shape == "paragraph" and carries_on(passage.prose) and not re.match(r"Unless [^.,]+, \w", passage.prose):
         return True
     leans = re.match(_DANGLING, passage.prose) or "dangling" in doubts(passage)
     return bool(leans) and not passage.lead
 
 
-def is_doubtful(passage: Passage) -> bool:
+def _is_doubtful(passage: Passage) -> bool:
     """It is history, opinion or etiquette, is said to the product's users, or tells how to get round a check."""
     tags = doubts(passage)
-    is_history = any(map(_VERSION.search, passage.headings))
+    is_history = any(map(_VERSION.search, [*passage.headings, passage.prose[:20]]))
     return (
         is_history
         or not tags.isdisjoint({"opinion", "etiquette", "itself", "elsewhere"})
@@ -59,7 +68,7 @@ def is_doubtful(passage: Passage) -> bool:
     )
 
 
-def is_commonplace(passage: Passage) -> bool:
+def _is_commonplace(passage: Passage) -> bool:
     """It names nothing of the project, and says what any coder does unasked or sees in the code around.
 
     A second sentence often holds the exception, and two cases of names side by side are a choice.
@@ -67,4 +76,4 @@ def is_commonplace(passage: Passage) -> bool:
     if len(passage.text) > _MAX_COMMONPLACE or ". " in passage.text[_MAX_OPENING:]:
         return False
     rest, cases = re.subn(_CASE, "", passage.text) if "case" in passage.text.lower() else (passage.text, 0)
-    return "`" not in rest and (cases == 1 or "commonplace" in doubts(passage))
+    return "`" not in rest and ("commonplace" in doubts(passage) or (cases == 1 and "identifiers" in doubts(passage)))
