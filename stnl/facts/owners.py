@@ -1,19 +1,20 @@
 """Which owner a path has. The guard asks on every edit, so this imports next to nothing."""
 
+from functools import cache
+
 from stnl.repo.paths import relative, upwards
 
 DOC_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc")
 # In place of an owner: a path inside a coder's that is open to all of them.
 ANY_CODER = "*"
-_DATA = (
-    ".json", ".jsonc", ".toml", ".yaml", ".yml", ".lock", ".example", "ignore", "Dockerfile", "Makefile", "justfile",
-    ".txt", ".feature", ".png", ".jpg", ".gif", ".svg",
-)  # fmt: skip
-_TRANSLATIONS = (".po", ".pot", ".resx", ".xlf")
 
 
 def is_doc(path: str) -> bool:
     return path.lower().endswith(DOC_SUFFIXES)
+
+
+def is_translation(path: str) -> bool:
+    return path.endswith(_endings()["translations"])
 
 
 def owner_among(path: str, owners: dict[str, str]) -> str | None:
@@ -24,10 +25,8 @@ def owner_among(path: str, owners: dict[str, str]) -> str | None:
     """
     subject = path.replace(".test.", ".").replace(".spec.", ".")  # A test goes with the module beside it.
     nearest = next((each for each in _holders(path if path in owners else subject) if each in owners), None)
-    is_data = path.endswith(_DATA) or (path.startswith(".") and "/" not in path)
-    is_shared = (
-        (is_data and (nearest or "").startswith(".")) or path.endswith(_TRANSLATIONS) or "config/locales/" in path
-    )
+    is_data = path.endswith(_endings()["data"]) or (path.startswith(".") and "/" not in path)
+    is_shared = (is_data and (nearest or "").startswith(".")) or is_translation(path) or "config/locales/" in path
     if (
         nearest is None
         or owners[nearest] == ANY_CODER
@@ -50,3 +49,11 @@ def _holders(path: str) -> list[str]:
         names = [long_ending, *relative(path, folder).split("/"), ending]
         found += [*(pattern(folder, name) for name in names), folder]
     return found
+
+
+@cache
+def _endings() -> dict[str, tuple[str, ...]]:
+    import tomllib  # The guard has it already, while the other lists' reader is slow to import.
+
+    with open(f"{__file__.removesuffix('.py')}.toml", "rb") as file:
+        return {name: tuple(endings) for name, endings in tomllib.load(file).items()}

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from stnl.guard import WORDS, globs
+from stnl.facts.owners import is_translation
+from stnl.guard import globs
 from stnl.guard.policy import CommandRule, FileRule
 from stnl.repo.paths import basename, join, parent, within
 from stnl.text.wordlists import words
@@ -62,7 +63,10 @@ def file_rules(
 
 
 def _attribute_rules(files: Iterable[str], read: Callable[[str], str]) -> list[FileRule]:
-    """A later line, and a deeper file, can take the attribute back. Git gives braces no meaning."""
+    """A later line, and a deeper file, can take the attribute back. Git gives braces no meaning.
+
+    Translations are marked only to fold them in a review, and people still write in them.
+    """
     rules: list[FileRule] = []
     for path in sorted((path for path in files if path.endswith(".gitattributes")), key=lambda path: path.count("/")):
         is_ours = basename(path) == ".gitattributes" and words(_LAYOUT, "foreign").isdisjoint(path.split("/"))
@@ -70,7 +74,7 @@ def _attribute_rules(files: Iterable[str], read: Callable[[str], str]) -> list[F
             pattern = globs.from_root(line[1], parent(path))
             if line[2] or line[3] not in (None, "true"):
                 rules = [{**rule, "but": [*rule.get("but", ()), pattern]} for rule in rules]
-            elif words(WORDS, "finished_by_hand").isdisjoint(re.split(r"[\W_]+", pattern.lower())):
+            elif not is_translation(pattern):
                 rules.append(FileRule(pattern=pattern, rule=" ".join(line[0].split()), source=path, generated=True))
     return [*{rule["pattern"]: rule for rule in rules}.values()]
 

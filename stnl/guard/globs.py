@@ -1,9 +1,6 @@
 """Gitignore-style patterns, without the pathspec library, which takes longer to import than a hook may run."""
 
 import re
-from collections.abc import Callable
-
-from stnl.repo.paths import join, parent, relative, upwards
 
 _WILDCARD = r"(\*\*/|\*+|\?|\[[^]/\"\\[]+\]|\\.)"
 
@@ -13,17 +10,6 @@ def matches(pattern: str, path: str) -> bool:
     literals = re.split(_WILDCARD, pattern.strip("/"))[::2]
     # Most patterns fail the first test, which saves compiling them.
     return all(each in path for each in literals) and bool(re.match(f"{as_regex(pattern)}(/|$)", path))
-
-
-def is_ignored(path: str, read: Callable[[str], str], unless_told: bool = False) -> bool:
-    """By the last line that speaks of it in the `.gitignore` files above it, whose text `read` gives."""
-    ignored = unless_told
-    for folder in reversed([*upwards(parent(path))]):
-        for line in read(join(folder, ".gitignore")).split("\n"):
-            pattern = line.rstrip().removeprefix("!")
-            if pattern and line[0] != "#" and matches(pattern, relative(path, folder)):
-                ignored = line[0] != "!"
-    return ignored
 
 
 def as_regex(pattern: str) -> str:

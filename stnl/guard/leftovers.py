@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from stnl.guard import WORDS, files, globs
+from stnl.repo.paths import parent, relative, upwards
 from stnl.shell.commands import program_name
 from stnl.shell.steps import Step
 from stnl.text.wordlists import entries, words
@@ -20,7 +21,13 @@ def is_leftover(path: str) -> bool:
 
 def is_ignored(root: str, path: str) -> bool:
     """Git's ignore files decide. Where they are silent, the name does: a tool's cache often ignores itself."""
-    return globs.is_ignored(path, lambda each: files.opening(root, each, files.WHOLE), is_leftover(path))
+    ignored = is_leftover(path)
+    for folder in reversed([*upwards(parent(path))]):
+        for line in files.opening(root, f"{folder}/.gitignore", files.WHOLE).split("\n"):
+            pattern = line.rstrip().removeprefix("!")
+            if pattern and line[0] != "#" and globs.matches(pattern, relative(path, folder)):
+                ignored = line[0] != "!"
+    return ignored
 
 
 def finds_leftovers(step: Step) -> bool:

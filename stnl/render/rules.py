@@ -8,7 +8,6 @@ from stnl.artifact import Artifact
 from stnl.evidence.records import CUT
 from stnl.facts.globs import copy_name, distinct
 from stnl.facts.model import AgentFile, FactModel, Pointer, Quote, RuleSet
-from stnl.guard.globs import is_ignored
 from stnl.render.copies import Known
 from stnl.targets import target
 from stnl.targets.rule_files import Loading, loading
@@ -34,11 +33,11 @@ class _RuleFile(NamedTuple):
 
 
 def deliveries(
-    facts: FactModel, clients: Sequence[str], with_files: bool, read: Callable[[str], str]
+    facts: FactModel, clients: Sequence[str], with_files: bool, is_ignored: Callable[[str], bool]
 ) -> dict[str, Delivery]:
     """`clients` are all that the project uses, since some load another's files and some share a folder.
 
-    None counts on files that git ignores, which a clone may lack. `read` gives the text of a tracked file.
+    None counts on files that git ignores, which a clone may lack.
     """
     if not with_files:
         return {client: _to_the_originals(facts.agent_files, loading(client)) for client in clients}
@@ -49,7 +48,7 @@ def deliveries(
     for client in sorted(clients, key=lambda name: bool(loading(name).also_loads)):
         rules = loading(client)
         lender = rules.also_loads
-        if lender in done and is_ignored(loading(lender).artifact("general", [], "").path, read):
+        if lender in done and is_ignored(loading(lender).artifact("general", [], "").path):
             lender = ""
         loaded, lacking[client] = _sorted_out(facts.agent_files, rules, lacking.get(lender, []))
         rows, artifacts = _rows(file for file in loaded if file.globs), []

@@ -137,13 +137,26 @@ def test_a_changed_hook_is_saved_before_it_is_renewed(repo):
     assert '"timeout": 60' in (repo / ".stnl-backup/.claude/settings.json.1").read_text()
 
 
-@pytest.mark.parametrize(("ignored", "has_own"), [(".claude/\n", True), (".claude/*\n!.claude/rules/\n", False)])
+@pytest.mark.parametrize(
+    ("ignored", "has_own"),
+    [(".claude/\n", True), (".claude/\n!.claude/rules/\n", True), (".claude/*\n!.claude/rules/\n", False)],
+)
 def test_copilot_does_not_count_on_rule_files_that_no_clone_has(tmp_path, ignored, has_own):
     root = write(example(tmp_path), {"stnl.toml": 'targets = ["claude", "vscode"]\nallowed_models = ["inherit"]\n'})
-    stnl(write(root, {".gitignore": "*.log\n"}), "specialize")
+    git(write(root, {".gitignore": "*.log\n"}), "init")
+    git(root, "add", ".")
+    stnl(root, "specialize")
     assert stnl(write(root, {".gitignore": ignored}), "specialize")["exit"] == 0
     assert (root / ".github/instructions/stnl/for-backend.instructions.md").exists() == has_own
     assert (".claude/" in (root / ".github/agents/coder-backend.agent.md").read_text()) != has_own
+
+
+def test_an_ignore_file_above_the_project_counts_too(tmp_path):
+    root = write(example(tmp_path), {"stnl.toml": 'targets = ["claude", "vscode"]\nallowed_models = ["inherit"]\n'})
+    git(write(root.parent, {".gitignore": ".claude/\n"}), "init")
+    git(root, "add", ".")
+    stnl(root, "specialize")
+    assert (root / ".github/instructions/stnl/for-backend.instructions.md").exists()
 
 
 def test_an_ignored_config_is_named_with_the_other_files(tmp_path):

@@ -26,6 +26,8 @@ BACKEND, FRONTEND, RUNNER = "coder-backend", "coder-frontend", "validation-runne
         ("finalizer", "docs/features/tracking/CONTEXT.md", ""),
         ("finalizer", "docs/releases/1.2.txt", ""),
         ("finalizer", "CHANGES.txt", ""),
+        ("finalizer", ".changeset/carts.md", ""),
+        ("finalizer", "progress.txt", "only docs"),
         ("finalizer", "api/NEWS", ""),
         ("finalizer", "api/requirements.txt", "only docs"),
         ("resync", "docs/conf.py", "only docs"),
