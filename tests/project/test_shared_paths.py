@@ -30,10 +30,16 @@ def listed(root, agent, heading):
 def test_a_package_that_either_side_may_use_is_open_to_both(tmp_path):
     stores = [f"store{number}" for number in range(5)]
     files = under("shop", NEXT | {"package.json": package(f"next pg vault {' '.join(stores)}")})
-    files |= library("vault") | library("unused") | library("hooks") | several("packages/tiny/a#.ts", 2)
-    files |= {"web/package.json": package("react react-dom hooks")}
+    files |= (
+        library("vault")
+        | library("unused")
+        | library("hooks", "react")
+        | library("adapter")
+        | several("packages/tiny/a#.ts", 2)
+    )
+    files |= {"web/package.json": package("react react-dom hooks adapter")}
     root = build(tmp_path, files | {path: text for name in stores for path, text in library(name, "pg").items()})
-    for name in ("vault", "unused", "tiny"):
+    for name in ("vault", "unused", "tiny", "adapter"):
         assert refused_to(root, f"packages/{name}/m1.ts") == []
     assert refused_to(root, "packages/store1/m1.ts") == [FRONTEND]
     assert refused_to(root, "packages/hooks/m1.ts") == [BACKEND]
@@ -161,3 +167,15 @@ def test_gemini_keeps_the_runner_out_of_a_shared_package_and_no_coder(tmp_path):
         if "rm" in rule.get("argsPattern", "") and re.search(rule["argsPattern"].replace("(?i:", "(?:"), call)
     }
     assert held == {"validation-runner"}
+
+
+def test_a_web_app_keeps_its_few_server_modules_beside_a_real_server(tmp_path):
+    files = NEXT | {"lib/session.ts": 'import "server-only";'}
+    assert refused_to(build(tmp_path, under("shop", files)), "shop/lib/session.ts") == [BACKEND]
+
+
+def test_a_loose_folder_is_enforced_only_in_the_product(tmp_path):
+    root = build(tmp_path, {"jobs/a.py": "", "tests/test_a.py": "", "examples/a.py": "", "webpack/a.js": ""})
+    assert refused_to(root, "jobs/a.py") == [FRONTEND]
+    assert refused_to(root, "tests/test_a.py") == refused_to(root, "examples/a.py") == []
+    assert refused_to(root, "webpack/a.js") == []

@@ -42,7 +42,7 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
     hosts = [part for part in parts if _apps_of(part) and part.ecosystem not in lesser]
     apps = _Apps(hosts)
     _join_servers_around(parts)
-    _share_with_dependencies(parts, hosts)
+    borrowed = _share_with_dependencies(parts, hosts)
     for part in parts:
         if part.code.sources and not _apps_of(part):
             _adopt(part, apps)
@@ -54,6 +54,10 @@ def assign_owners(parts: list[ScannedPart]) -> list[Part]:
     _drop_tooling(parts)
     _merge_minor_code(parts, apps)
     _gather_libraries(parts)
+    for part in borrowed:
+        # That only a web app uses a library with nothing of the web in it does not make it the web app's.
+        if "web_ui" in part.surfaces and not (_is_for_web(part) or part.uses("web")):
+            part.unsure = [part.folder]
     _drop_integrations(parts)
     in_folder = Counter(part.folder for part in parts)
     ordered = sorted(parts, key=lambda part: (depth(part.folder), part.folder))
@@ -133,8 +137,8 @@ def _join_servers_around(parts: list[ScannedPart]) -> None:
             part.is_shared = True
 
 
-def _share_with_dependencies(parts: list[ScannedPart], apps: list[ScannedPart]) -> None:
-    """A library of the repository belongs to one of the apps that depend on it."""
+def _share_with_dependencies(parts: list[ScannedPart], apps: list[ScannedPart]) -> list[ScannedPart]:
+    """Gives each library that apps depend on to one of them, and returns those libraries."""
     libraries = {(each.ecosystem, each.name): each for each in parts if each.code.sources and not _apps_of(each)}
     users: dict[ScannedPart, dict[tuple[SurfaceName, ...], ScannedPart]] = {}
     pending = [(part, _main_first(part)) for part in apps]
@@ -160,6 +164,7 @@ def _share_with_dependencies(parts: list[ScannedPart], apps: list[ScannedPart]) 
         library.is_shared = True
         if len(sides) > 1 and not _shows_its_side(library):
             library.unsure = [library.folder]
+    return list(users)
 
 
 def _shows_its_side(library: ScannedPart) -> bool:
