@@ -19,7 +19,7 @@ _T = TypeVar("_T")
 _C = TypeVar("_C", bound=Mapping[str, Any])
 # The parts of a briefing's budget for a coder's own paths, and for others' inside them.
 OWNED_SHARE, EXCLUDED_SHARE = 6, 12
-_MAX_PER_KIND = 4
+_MAX_PER_KIND, _MAX_LINES = 4, 20
 # The commands of one kind and folder that a class is given.
 _COMMANDS = {"executor": 2, "execution-package-design": 1, "proof-design": 3, "proof-execution": 3}
 
@@ -132,19 +132,19 @@ def _holder(path: str, owners: Mapping[str, str]) -> str:
 
 
 def commands_of(role: Role, facts: "FactModel", room: int) -> list[BriefedCommand]:
-    """The best of each kind first, then the best of each folder, then alternatives; shown in the model's order."""
+    """The best of each kind first, then of each folder, tests leading, then others; shown in the model's order."""
     most = _COMMANDS.get(role["role_class"], 0)
     is_coder = role["role_class"] == "executor" and bool(role["owns"] or role["paths"])
     given = _for_coder(role, facts) if is_coder else _for_others(role, facts.commands) if most else []
     seen: Counter[tuple[str, str]] = Counter()
-    wanted: list[tuple[tuple[bool, int, int], int, BriefedCommand]] = []
+    wanted: list[tuple[tuple[bool, int, bool, int], int, BriefedCommand]] = []
     for index, command in enumerate(given):
         kind = "example" if command.scope == "one" else command.kind
         # The others are few already, or the maintainers listed them.
         limit = most if kind == "example" else _MAX_PER_KIND if command.scope == "package" else len(given)
         is_repeat = kind == "example" and any(command.run == entry[2]["run"] for entry in wanted)
         if seen[kind, command.cwd] < most and seen[kind, ""] < limit and not is_repeat:
-            rank = (seen[kind, ""] > 0, seen[kind, command.cwd], seen[kind, ""])
+            rank = (seen[kind, ""] > 0, seen[kind, command.cwd], kind != "test", seen[kind, ""])
             briefed = BriefedCommand(kind=command.kind, run=command.run, cwd=command.cwd, writes=command.writes)
             if kind == "example" and "<" not in command.run:
                 briefed["is_sample"] = True
@@ -153,7 +153,7 @@ def commands_of(role: Role, facts: "FactModel", room: int) -> list[BriefedComman
     wanted.sort(key=lambda entry: entry[:2])
     firsts = sum(not entry[0][0] for entry in wanted)
     costs = [size(command_line(entry[2])) for entry in wanted]
-    kept = fitting(wanted, costs, max(room, sum(costs[:firsts])))
+    kept = fitting(wanted, costs, max(room, sum(costs[:firsts])))[: _MAX_LINES if is_coder else None]
     shown = [entry[2] for entry in sorted(kept, key=lambda entry: entry[1])]
     # Of many packages' set-ups, only those with a check of their own here are worth a line.
     if sum(each.kind == "setup" for each in facts.commands) > _MAX_PER_KIND:

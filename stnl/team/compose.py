@@ -94,5 +94,6 @@ def _commands(
         return [command.model_dump() for command in found[0]], found[1]
 
     mentions = [(doc["path"], doc["rank"], doc["mentions"]) for doc in docs if doc["mentions"]]
-    commands, findings = remember((mentions, repr(layout)), resolve)
+    on_demand = [doc["path"] for doc in docs if doc["authored"] and doc["authored"]["on_demand"]]
+    commands, findings = remember((mentions, on_demand, repr(layout)), resolve)
     return commands, findings

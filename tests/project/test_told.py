@@ -26,11 +26,12 @@ def test_a_manifest_adds_nothing_to_the_checks_that_agents_are_told_of(tmp_path,
 @pytest.mark.parametrize(
     ("text", "is_banned"),
     [
-        ("Do not run `dev` or `build` unless explicitly asked.", True),
         ("Do not use the root `npm run build`; it is slow.", True),
-        ("Use `npm run build` for that, and only when explicitly asked.", True),
+        ("Use `npm run build` only when explicitly asked.", True),
+        ("Run `npm run build` after every change, and commit only when asked.", False),
+        ("Do not run `build` directly; use `npm run build`.", False),
         ("Use `npm run build` only when asked or when the change is broad.", False),
-        ("Do not run `build` while the server is up.", False),
+        ("While the dev server is up, do not run `build`.", False),
         ("Never use `build` as a name.", False),
     ],
 )
@@ -38,9 +39,58 @@ def test_ways_to_forbid_a_task(tmp_path, text, is_banned):
     assert look(tmp_path, {**SCRIPTS, "AGENTS.md": text}).runs("build") == ["npm run build"] * (not is_banned)
 
 
-def test_a_contrast_takes_back_no_command_that_the_doc_has_given(tmp_path):
-    told = "- Run all tests: `npm test`\n- Evals must be run with `npm run test:ai` (not `npm test`)\n"
-    assert look(tmp_path, {**SCRIPTS, "AGENTS.md": told}).runs("test") == ["npm test"]
+def test_a_doc_may_forbid_locally_what_it_shows_of_ci(tmp_path):
+    told = "CI does this:\n\n```sh\nnpm test\n```\n\nLocally, always run `npx jest src`, not `npm test`.\n"
+    assert look(tmp_path, {**SCRIPTS, "AGENTS.md": told}).runs("test") == ["npx jest src"]
+
+
+@pytest.mark.parametrize(
+    "told", ["Before a PR, make sure that `npm run test:unit` is clean.", "A PR needs `npm run test:unit` to pass."]
+)
+def test_a_command_that_has_to_pass_is_prescribed(tmp_path, told):
+    scripts = {"test": "playwright test && vitest run", "test:unit": "vitest run"}
+    seen = look(tmp_path, {**NODE, "package.json": package(scripts=scripts), "AGENTS.md": told})
+    assert seen.runs("test")[0] == "npm run test:unit"
+
+
+def test_a_manifest_adds_a_linter_that_only_reports(tmp_path):
+    files = {**NODE, "package.json": package(dev="eslint", scripts={"test": "jest", "lint": "eslint --fix src"})}
+    seen = look(tmp_path, files | {"AGENTS.md": "Run `npm test` and `npm run lint`."})
+    assert seen.runs("lint") == ["npm run lint", "npx eslint src"]
+
+
+def test_a_system_s_program_is_no_script_of_the_project(tmp_path):
+    assert look(tmp_path, {**NODE, "Makefile": "lint:\n\t/bin/echo none yet\n"}).runs("lint") == []
+
+
+@pytest.mark.parametrize(
+    ("header", "run"), [("alwaysApply: true", "npm run test:ai"), ("description: Evals", "npm test")]
+)
+def test_a_rule_that_is_read_on_demand_is_no_guide(tmp_path, header, run):
+    files = {**SCRIPTS, "README.md": "# A", "stnl.toml": 'targets = ["claude"]\nallowed_models = ["inherit"]\n'}
+    stnl(
+        write(tmp_path, files | {".cursor/rules/a.mdc": "---\nglobs: src/*\n---\nRun `npm run test:ai`."}), "specialize"
+    )
+    stnl(write(tmp_path, {".cursor/rules/a.mdc": f"---\n{header}\n---\nRun `npm run test:ai`."}), "specialize")
+    assert command_lines(tmp_path, "coder")[0] == f"- test: `{run}`"
+
+
+def test_listing_the_tasks_runs_none(tmp_path):
+    files = {"Gemfile": 'gem "rspec"', "Rakefile": "", "lib/a.rb": "", "spec/a_spec.rb": ""}
+    assert look(tmp_path, files | {"AGENTS.md": "Run `bundle exec rake -T test`."}).runs("test") == [
+        "bundle exec rspec"
+    ]
+
+
+@pytest.mark.parametrize(("source", "run"), [("main.go", "go build"), ("pkg/a.go", "go build ./...")])
+def test_a_bare_go_build_needs_a_source_in_its_folder(tmp_path, source, run):
+    files = {"go.mod": "module kiln\n", source: "package kiln\n", "AGENTS.md": "Run `go build`."}
+    assert look(tmp_path, files).runs("build") == [run]
+
+
+def test_a_prescribed_script_may_lie_deep(tmp_path):
+    files = {**GO, "hack/ci/unit/test.sh": "go test -tags unit ./...", "AGENTS.md": "Run `./hack/ci/unit/test.sh`."}
+    assert look(tmp_path, files).runs("test")[0] == "./hack/ci/unit/test.sh"
 
 
 def test_beside_a_prescribed_command_no_odd_one_fills_a_gap(tmp_path):
@@ -58,6 +108,12 @@ def test_a_unit_test_script_needs_more_than_end_to_end_tests(tmp_path):
     files = {"package.json": package(scripts={"test": "vitest run", "e2e": "playwright test"}), "e2e/a.spec.ts": ""}
     assert look(tmp_path, files | several("src/a#.ts")).runs("test") == ["npm run e2e"]
     assert look(tmp_path, files | NODE).runs("test")[0] == "npm test"
+
+
+@pytest.mark.parametrize("script", ["vitest run", "vitest run && playwright test"])
+def test_the_only_test_script_runs_the_end_to_end_tests(tmp_path, script):
+    files = {"package.json": package(scripts={"test": script}), "e2e/a.spec.ts": ""}
+    assert look(tmp_path, files | several("src/a#.ts")).runs("test") == ["npm test"]
 
 
 def test_a_coder_keeps_the_repository_s_linter(tmp_path):

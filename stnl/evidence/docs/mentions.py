@@ -36,13 +36,12 @@ _BROKEN = (
 _WARNS = (
     r"(?:\bdo not|\bdon['’]t|\bnever) (?:run|use)(?: it| this)?(?: locally| yourself)?(?:[;|)]| \||$)"
     r"|^\W*(?:is |runs )?(?:for )?(?:ci[- ]only|only (?:in|on|for) ci)\b"
-    r"|\bonly (?:when|if) (?:explicitly )?(?:asked|requested)(?! or\b)"
+    r"|^\W*only (?:when|if) (?:explicitly )?(?:asked|requested)\W*$"
 )
 _BANNING_ALL = (
     r"(?i)\b(?:(?:do not|don['’]t|never) run|avoid running) "
     r"(?:all (?:the )?tests|the (?:full|whole|entire) (?:test )?suite)(?: without\b.*)?(.*)"
 )
-_BANNING_TASKS = r"(?i)\b(?:do not|don['’]t|never) run ((?:`[\w:-]+`(?:,? or |, )?)+)(.*)"
 _WHEN_BARE = r" without (?:an? |any |specifying an? )?(?:arg|path|file|filter|target)"
 _FAILS = (
     r"\b(?:require|need|requer|precisa|exige|fails? without)"
@@ -62,7 +61,7 @@ class Mention(TypedDict):
     `cwd` is the folder that the doc changes to, as written. `guide` says that a heading above is for contributors.
     `hint` is a folder that the text points to, as in "from `web/`"; `headings` are the words that might name one.
     `ordered` is unset where prose only speaks of it. `for_one_test` says that it is given for a single test or package.
-    A forbidden one with no `run` stands for prose that forbids running all the tests. Its `run` may be a task's name.
+    A forbidden one with no `run` stands for prose that forbids running all the tests.
     """
 
     run: str
@@ -88,16 +87,12 @@ class _Said(NamedTuple):
 def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
     """Each distinct command once, at its first place. A doc yields at most MAX_MENTIONS."""
     found: dict[tuple[str, str | None, bool], Mention] = {}
-    ordered: set[str] = set()
     for block in blocks:
-        for name in _banned_by_name(block.text) if block.kind != "code" and " run" in block.text else ():
-            found[name, None, True] = Mention(run=name, cwd=None, kind=None, forbidden=True, line=block.line)
+        if block.kind != "code" and _bans_all_tests(block.text):
+            found["", None, True] = Mention(run="", cwd=None, kind=None, forbidden=True, line=block.line)
         if block.kind == "code" or "`" in block.text:
             for step, forbidden, said in _in_code(block) if block.kind == "code" else _in_prose(block):
                 if REDACTED in step.text or not _is_command(step.words) or (not forbidden and _is_chore(step)):
-                    continue
-                # "Run the evals with `a` (not `b`)" is about the evals, in a doc that has given `b` for the rest.
-                if forbidden and step.text in ordered and said.before.endswith(("not ", "instead of ", "than ")):
                     continue
                 line = block.line + step.line
                 cwd = step.folder or None
@@ -107,8 +102,7 @@ def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
                     new["headings"] = [word for heading in block.headings[-2:] for word in name_words(heading)][:12]
                 mention = found.setdefault((step.text, cwd or new.get("hint"), forbidden), new)
                 mention["guide"] = mention["guide"] or _is_for_contributors(block.headings)
-                mention["ordered"] = mention.get("ordered") or block.kind == "code" or _orders(said.before)
-                ordered |= {step.text} if mention["ordered"] and not forbidden else set()
+                mention["ordered"] = mention.get("ordered") or block.kind == "code" or _orders(said)
                 if not words(WORDS, "doc.one_test").isdisjoint(name_words(f"{said.before} {said.after}")):
                     mention["for_one_test"] = True
                 if len(found) == MAX_MENTIONS:
@@ -201,10 +195,11 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
             yield from ((step, banned or is_hindered, said) for step in written_steps(code))
 
 
-def _orders(before: str) -> bool:
-    """Whether the words before a command in prose present it as one to run."""
-    opens = before.strip(" *_(")[-1:] in ("", ":", "|", "-", "—", "–", "→", ",")
-    return opens or _joins(before) or not words(WORDS, "doc.orders").isdisjoint(name_words(before))
+def _orders(said: _Said) -> bool:
+    """Whether the words around a command in prose present it as one to run, or as one that has to pass."""
+    opens = said.before.strip(" *_(")[-1:] in ("", ":", "|", "-", "—", "–", "→", ",") or _joins(said.before)
+    is_to_pass = not words(WORDS, "doc.passes").isdisjoint(name_words(said.after)[:3])
+    return opens or is_to_pass or not words(WORDS, "doc.orders").isdisjoint(name_words(said.before))
 
 
 def _cannot_run(said: str) -> bool:
@@ -230,16 +225,11 @@ def _bans(before: str) -> bool:
     return any(clue in text for clue in words(WORDS, "doc.ban_clues")) and bool(re.search(_BANNING, text))
 
 
-def _banned_by_name(text: str) -> Iterator[str]:
-    """The tasks that it forbids to run, and "" if it forbids running all tests.
-
-    A ban on running those without something counts too, since the doc's own commands have them.
-    """
-    if ("suite" in text or " all " in text) and (found := re.search(_BANNING_ALL, text)):
-        yield from [""] * (not _has_condition(found[1]))
-    if ("t run `" in text or "ever run `" in text) and (found := re.search(_BANNING_TASKS, text)):
-        names = found[1].split("`")[1::2] * (not _has_condition(found[2]))
-        yield from (name for name in names if name_kind(name) and not is_known(name))
+def _bans_all_tests(text: str) -> bool:
+    """A ban on running them without something counts too, since the doc's own commands have them."""
+    is_possible = " run" in text and ("suite" in text or " all " in text)
+    found = re.search(_BANNING_ALL, text) if is_possible else None
+    return bool(found and not _has_condition(found[1]))
 
 
 def _is_a_choice(sentence: str) -> bool:

@@ -22,9 +22,6 @@ class Bans:
 
     def add(self, run: str, folder: str) -> None:
         """A ban on another runner's spelling, as on `npm test` where pnpm is used, is none on the task."""
-        for tables in self.interpreter.tables.values():
-            if (task := tables.get(folder, {}).get(run)) and task["run"] not in ("", run):
-                self.add(task["run"], folder)
         spelled = _plain_words(run)
         self._spelled.add((folder, spelled))
         for call in self._calls(run, folder):

@@ -7,6 +7,7 @@ from stnl.evidence.docs.document import Doc
 from stnl.evidence.programs.known import WORDS
 from stnl.evidence.project.records import PRODUCT, Candidate, Project
 from stnl.evidence.records import CommandKind
+from stnl.facts.commands.against_ci import held_against_ci
 from stnl.facts.commands.corrections import configured, corrected
 from stnl.facts.commands.coverage import Coverage
 from stnl.facts.commands.documented import Documented
@@ -43,7 +44,8 @@ def resolve_commands(
     coverage = Coverage(project, layout)
     spellings: dict[CommandKind, dict[str, list[Candidate]]] = {kind: {} for kind in get_args(CommandKind)}
     has_banned_tests = False
-    for candidate in _without_guesses([*documented.candidates, *project["candidates"]], docs, coverage):
+    candidates = held_against_ci([*documented.candidates, *project["candidates"]], coverage, tree)
+    for candidate in _without_guesses(candidates, docs, coverage):
         if candidate["key"] in project["only_in_ci"] and candidate["source"] != "kit":
             continue
         if not documented.bans.forbid(candidate):
@@ -98,7 +100,7 @@ def _detected(groups: list[list[Candidate]], coverage: Coverage) -> list[Command
     suites = [group for group in chosen[1:] if group[0]["is_suite"] and group[0]["source"] != "kit"]
     return [
         *(_command(group, coverage, _scope(group[0], coverage)) for group in chosen if group not in suites),
-        *(_command(group, coverage, "package") for group in _of_packages(ranked, chosen, coverage)),
+        *_of_packages(ranked, chosen, coverage),
         *(_command(group, coverage, "folder") for group in suites),
         *(_command(group, coverage, "one") for group in _examples(usable, chosen, coverage)),
     ]
@@ -243,25 +245,34 @@ def _reporting(ranked: list[list[Candidate]], chosen: list[list[Candidate]]) -> 
     return list(found.values())
 
 
-def _of_packages(
-    ranked: list[list[Candidate]], chosen: list[list[Candidate]], coverage: Coverage
-) -> list[list[Candidate]]:
+def _of_packages(ranked: list[list[Candidate]], chosen: list[list[Candidate]], coverage: Coverage) -> list[Command]:
     """The best of each package that has none yet, large ones first.
 
     What a manifest only implies yields to a command that covers it, unless that is a linter that rewrites files.
+    Tests that no other command reaches, as those in a further language, count as much as the chosen ones.
     """
     covered = {index for group in chosen if not _only_fixes(group[0]) for index in coverage.of(group[0])}
+    untested = {i for i, part in enumerate(coverage.parts) if part["folder"] in coverage.packages} - covered
     taken = {".", *(group[0]["folder"] for group in chosen if not group[0]["is_suite"])}
-    found: dict[str, list[Candidate]] = {}
+    found: list[tuple[int, Command]] = []
     for group in ranked:
         best, sources = group[0], {each["source"] for each in group} - {"passing", "script"}
+        is_only_one = best["kind"] == "test" and not untested.isdisjoint(coverage.of(best))
         is_needed = sources - {"implied"} or (sources and not coverage.of(best) <= covered)
         is_fair = not best["is_suite"] and best["suitability"] >= _FAIR_SUITABILITY
-        if is_needed and is_fair and best["folder"] in coverage.packages and best["folder"] not in taken:
+        if (
+            is_needed
+            and is_fair
+            and (is_only_one or best["folder"] in coverage.packages)
+            and best["folder"] not in taken
+        ):
             # Spelled as its own task, it reads like the other packages' and can share their pattern.
             task = next((each for each in group if each["source"] == "task" and "=" not in best["run"]), best)
-            found.setdefault(best["folder"], [{**best, "run": task["run"], "cwd": task["cwd"]}, *group[1:]])
-    return sorted(found.values(), key=lambda group: (-coverage.size(group[0]), group[0]["folder"]))
+            own: list[Candidate] = [{**best, "run": task["run"], "cwd": task["cwd"]}, *group[1:]]
+            found.append((coverage.size(best), _command(own, coverage, "folder" if is_only_one else "package")))
+            taken.add(best["folder"])
+            untested -= coverage.of(best)
+    return [command for _, command in sorted(found, key=lambda each: (-each[0], each[1].path))]
 
 
 def _examples(
@@ -281,6 +292,8 @@ def _examples(
     for group in sorted((group for group in groups if group[0]["is_example"]), key=rank):
         best, here = group[0], found.setdefault(group[0]["cwd"], [])
         is_wanted = best["source"] != "implied" or (not here and used.intersection(best["tools"]))
+        # A package of nothing but tests needs the running product.
+        is_wanted = is_wanted and not coverage.is_off_product(best)
         others = (each[0] for kept in found.values() for each in kept)
         if is_wanted and len(here) < _MAX_EXAMPLES and not any(_repeats(best, each, coverage) for each in others):
             here.append(group)

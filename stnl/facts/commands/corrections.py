@@ -1,5 +1,8 @@
 """The commands that stnl.toml gives, for the whole repository or for one folder."""
 
+from itertools import pairwise
+
+from stnl.evidence.programs.known import WORDS
 from stnl.evidence.programs.written_steps import written_steps
 from stnl.evidence.project.commands.vetting import holds_secret, only_checks
 from stnl.evidence.records import CommandKind
@@ -12,6 +15,7 @@ from stnl.result import UsageError, error
 from stnl.shell.commands import commands_in
 from stnl.shell.writes import rewrites_sources
 from stnl.text.quoting import quotable
+from stnl.text.wordlists import words
 
 
 def corrected(
@@ -26,12 +30,20 @@ def corrected(
         if folder != "." and folder not in tree.folders:
             message = f"[commands] names the folder `{quotable(folder)}`, which holds no tracked file."
             raise UsageError(error("config", "stnl.toml", message, "Give the folder's path from the project's root."))
-        gone = [each.path == folder or (folder != "." and within(each.path, folder)) for each in commands]
+        gone = [each.path == folder or (folder != "." and _is_within(each, folder, tree)) for each in commands]
         first = 0 if folder == "." else [*gone, True].index(True)
         kept = [each for each, is_gone in zip(commands, gone, strict=True) if not is_gone]
         own = [configured(kind, text, folder, coverage) for text in by_folder[folder][kind]]
         commands = [*kept[:first], *own, *kept[first:]]
     return commands
+
+
+def _is_within(command: Command, folder: str, tree: Tree) -> bool:
+    """Whether it runs there, or is a detected one that is given only paths there, as `black backend/` is."""
+    pairs = pairwise(command.run.split() if command.evidence_refs[0].path != "stnl.toml" else ())
+    given = (word for before, word in pairs if not before.startswith("--") or before in words(WORDS, "flag.bare"))
+    paths = [path for word in given if tree.has(path := join(command.cwd, word.removesuffix("...")))]
+    return within(command.path, folder) or (bool(paths) and all(within(path, folder) for path in paths))
 
 
 def configured(kind: CommandKind, text: str, folder: str, coverage: Coverage) -> Command:

@@ -24,6 +24,8 @@ class Coverage:
         self._tested = {(part["folder"], part["ecosystem"]) for part in self.parts if "tests" in part["surfaces"]}
         self.packages = {part["folder"] for part in self.parts if not set(PRODUCT).isdisjoint(part["surfaces"])}
         self._owners = {path: name for name in self.present for path in layout.surfaces[name].paths}
+        tools = {tool for candidate in project["candidates"] for tool in candidate["tools"]}
+        self._suite_tools = tools & words(WORDS, "programs_suites")
         self._reached: dict[str, set[int]] = {}
         self._touched: dict[str, list[SurfaceName]] = {}
         self._at: dict[tuple[str, str], list[int]] = {}
@@ -104,8 +106,8 @@ class Coverage:
         if tested := [self.parts[i] for i in self.of(candidate) if "tests" in self.surfaces[i]]:
             # A web app's unused `vitest` script finds nothing among its end-to-end tests.
             folders = {basename(each) for part in tested for each in part["surfaces"]["tests"]["folders"]}
-            tools, of_suites = set(candidate["tools"]), words(WORDS, "programs_suites")
-            return not (tools and folders <= {"e2e", *of_suites}) or candidate["is_suite"] or bool(tools & of_suites)
+            are_for_others = self._suite_tools and folders <= {"e2e", *self._suite_tools}
+            return not (are_for_others and candidate["tools"] and self._suite_tools.isdisjoint(candidate["tools"]))
         if candidate["source"] == "implied":
             return False
         # A task may run tests that lie at the root, beside its folder or with no manifest of their own.

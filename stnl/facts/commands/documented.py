@@ -168,7 +168,8 @@ def _source(doc: Doc, mention: Mention, home: str) -> str:
         return "passing"
     is_near = depth(parent(doc["path"])) - depth(home) <= (1 if doc["rank"] > 1 else 2)
     is_near &= agent_home(doc["path"]) in (None, "", home)  # Else it is the agent file of an example or the like.
-    is_meant = mention.get("ordered") or mention["forbidden"]
+    is_on_demand = doc["authored"] and doc["authored"]["on_demand"]  # Then it is about one task.
+    is_meant = (mention.get("ordered") and not is_on_demand) or mention["forbidden"]
     if not (is_near and is_meant) or (
         "readme" in named and parent(doc["path"]) not in (home, "docs", "doc", ".github")
     ):

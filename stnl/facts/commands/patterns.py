@@ -5,7 +5,7 @@ from collections import Counter
 
 from stnl.evidence.records import SurfaceName
 from stnl.facts.model import Command
-from stnl.repo.paths import join, parent
+from stnl.repo.paths import basename, join, parent
 
 EACH = "<package>"
 
@@ -24,7 +24,9 @@ def patterns(commands: list[Command]) -> list[Command]:
         alike = [each for each in own if each.run == run]
         if len(alike) >= _MIN_FOR_PATTERN:
             home = posixpath.commonpath([parent(each.cwd) for each in alike]) or "."
-            update = {"cwd": join(home, EACH), "path": home, "scope": "each", "surfaces": []}
+            names = {basename(each.cwd) for each in alike}  # As in `plugins/<package>/python`.
+            cwd = join(home, f"{EACH}/{names.pop()}" if len(names) == 1 else EACH)
+            update = {"cwd": cwd, "path": home, "scope": "each", "surfaces": []}
             pattern = found.setdefault((run, home), alike[0].model_copy(update=update))
             pattern.surfaces += alike[0].surfaces[:1]
             pattern.writes |= any(each.writes for each in alike)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from stnl.evidence.programs.known import HAZARDS, WORDS, ecosystem_of, listed
+from stnl.evidence.programs.known import HAZARDS, WORDS, ecosystem_of, listed, operands
 from stnl.evidence.programs.task_names import name_hazard, name_limit, name_words
 from stnl.evidence.project.commands.calls import Call, Interpreter
 from stnl.evidence.project.commands.effects import with_arguments
@@ -23,7 +23,7 @@ from stnl.evidence.project.commands.suitability import (
 from stnl.evidence.project.file_index import sources_of
 from stnl.evidence.project.records import Candidate, Effect, Part, Project
 from stnl.evidence.records import CommandKind
-from stnl.repo.paths import join, upwards, within
+from stnl.repo.paths import join, parent, upwards, within
 from stnl.shell.commands import TABLE
 from stnl.shell.steps import Step
 from stnl.shell.writes import is_dry_run
@@ -191,6 +191,10 @@ class Vetter:
         for options in listed(call.program, "needs_setup") if origin.source != "implied" else ():
             if origin.source == "ci" or set(options).isdisjoint(call.args):
                 return "it needs a build folder that an earlier command sets up"
+        if operands(call.program, call.args) in listed(call.program, "needs_sources"):
+            own = (path for path in self.interpreter.tree.under(call.folder) if parent(path) == call.folder)
+            if not any(path.endswith(sources_of(ecosystem_of(call.program))) for path in own):
+                return "there is no source file in its folder"
         has_no_input = call.program == "tsc" and set(call.args) <= {"--noEmit"}
         if has_no_input and not any(
             self.interpreter.tree.has(join(up, "tsconfig.json")) for up in upwards(call.folder)
