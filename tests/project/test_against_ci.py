@@ -53,6 +53,11 @@ def test_a_package_s_linter_that_nothing_runs(tmp_path, in_ci, is_offered):
     assert bool(look(tmp_path, files).runs("lint")) == is_offered
 
 
+def test_ruff_may_be_run_by_a_hook(tmp_path):
+    files = BACKEND | in_backend("pytest") | {"backend/pyproject.toml": PYTHON["pyproject.toml"] + "[tool.ruff]\n"}
+    assert look(tmp_path, files).runs("lint") == ["ruff check . @ backend"]
+
+
 def test_a_package_of_end_to_end_tests_gives_no_example(tmp_path):
     suite = {"requirements.txt": "pytest", "test_a.py": "", "README.md": "Run one test: `pytest test_a.py::test_b`"}
     assert look(tmp_path, BACKEND | under("backend/tests/e2e", suite)).runs("test", examples=True) == []

@@ -45,9 +45,9 @@ def test_a_doc_may_forbid_locally_what_it_shows_of_ci(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "told", ["Before a PR, make sure that `npm run test:unit` is clean.", "A PR needs `npm run test:unit` to pass."]
+    "told", ["Before a PR, make sure that `npm run test:unit` is clean.", "The test command is `npm run test:unit`."]
 )
-def test_a_command_that_has_to_pass_is_prescribed(tmp_path, told):
+def test_prose_names_the_tests_in_many_ways(tmp_path, told):
     scripts = {"test": "playwright test && vitest run", "test:unit": "vitest run"}
     seen = look(tmp_path, {**NODE, "package.json": package(scripts=scripts), "AGENTS.md": told})
     assert seen.runs("test")[0] == "npm run test:unit"
@@ -204,6 +204,15 @@ def test_the_runner_keeps_a_package_s_tests_beside_a_command_that_may_not_run_th
 def test_an_example_s_agent_file_does_not_speak_for_the_repository(tmp_path):
     told = {"examples/e2e/AGENTS.md": "Run `EXAMPLE=cart npm test`."}
     assert look(tmp_path, SCRIPTS | told).runs("test") == ["npm test"]
+
+
+def test_a_folder_s_agent_file_may_forbid_a_command(tmp_path):
+    assert look(tmp_path, SCRIPTS | {"src/AGENTS.md": "Never run `npm run build`."}).runs("build") == []
+
+
+def test_a_module_may_be_named_for_the_version_that_it_supports(tmp_path):
+    seen = look(tmp_path, under("adapter-2.0", SCRIPTS | {"LICENSE": "MIT"}))
+    assert seen.runs("test") == ["npm test @ adapter-2.0"]
 
 
 def test_a_script_deep_in_the_tree_is_not_the_repository_s_test(tmp_path):

@@ -102,7 +102,7 @@ def find_mentions(path: str, blocks: list[Block]) -> list[Mention]:
                     new["headings"] = [word for heading in block.headings[-2:] for word in name_words(heading)][:12]
                 mention = found.setdefault((step.text, cwd or new.get("hint"), forbidden), new)
                 mention["guide"] = mention["guide"] or _is_for_contributors(block.headings)
-                mention["ordered"] = mention.get("ordered") or block.kind == "code" or _orders(said)
+                mention["ordered"] = mention.get("ordered") or block.kind == "code" or _orders(said.before)
                 if not words(WORDS, "doc.one_test").isdisjoint(name_words(f"{said.before} {said.after}")):
                     mention["for_one_test"] = True
                 if len(found) == MAX_MENTIONS:
@@ -195,11 +195,10 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
             yield from ((step, banned or is_hindered, said) for step in written_steps(code))
 
 
-def _orders(said: _Said) -> bool:
-    """Whether the words around a command in prose present it as one to run, or as one that has to pass."""
-    opens = said.before.strip(" *_(")[-1:] in ("", ":", "|", "-", "—", "–", "→", ",") or _joins(said.before)
-    is_to_pass = not words(WORDS, "doc.passes").isdisjoint(name_words(said.after)[:3])
-    return opens or is_to_pass or not words(WORDS, "doc.orders").isdisjoint(name_words(said.before))
+def _orders(before: str) -> bool:
+    """Whether the words before a command in prose present it as one to run."""
+    opens = before.strip(" *_(")[-1:] in ("", ":", "|", "-", "—", "–", "→", ",")
+    return opens or _joins(before) or not words(WORDS, "doc.orders").isdisjoint(name_words(before))
 
 
 def _cannot_run(said: str) -> bool:

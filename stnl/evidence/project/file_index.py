@@ -66,7 +66,9 @@ class FileIndex:
                 if each not in self._zones:
                     is_admitted = each in self._admitted or self._is_layer(each)
                     own = "product" if is_admitted else _zone_of_name(basename(each), basename(parent(each)))
-                    if each[-1].isdigit() and self.has(each, *LICENCES) and is_named_as_release(basename(each)):
+                    # The project's own modules are named for what they support, as `spark-3.5` is.
+                    is_numbered = each[-1].isdigit() and basename(each).count(".") != 1
+                    if is_numbered and self.has(each, *LICENCES) and is_named_as_release(basename(each)):
                         own = "foreign"
                     self._zones[each] = own if zone == "product" or own == "foreign" else zone
                 zone = self._zones[each]

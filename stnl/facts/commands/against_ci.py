@@ -13,6 +13,7 @@ def held_against_ci(candidates: list[Candidate], coverage: Coverage, tree: Tree)
     formatters = [each for each in in_ci if each["kind"] == "format"]
     tested = {index for each in in_ci if each["kind"] == "test" for index in coverage.of(each)}
     in_use = {tool for each in candidates if each["source"] in ("ci", "task", "guide") for tool in each["tools"]}
+    in_use.add("ruff")  # A hook or an action often runs it, which no candidate shows.
     selections = _selections(candidates, in_ci, tree)
 
     def is_unused(each: Candidate) -> bool:

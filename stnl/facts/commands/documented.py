@@ -167,11 +167,12 @@ def _source(doc: Doc, mention: Mention, home: str) -> str:
     if doc["rank"] > 1 and (doc["rank"] > 3 or words(WORDS, "doc.for_contributors").isdisjoint(named)):
         return "passing"
     is_near = depth(parent(doc["path"])) - depth(home) <= (1 if doc["rank"] > 1 else 2)
-    is_near &= agent_home(doc["path"]) in (None, "", home)  # Else it is the agent file of an example or the like.
-    is_on_demand = doc["authored"] and doc["authored"]["on_demand"]  # Then it is about one task.
-    is_meant = (mention.get("ordered") and not is_on_demand) or mention["forbidden"]
-    if not (is_near and is_meant) or (
-        "readme" in named and parent(doc["path"]) not in (home, "docs", "doc", ".github")
-    ):
+    if not is_near or ("readme" in named and parent(doc["path"]) not in (home, "docs", "doc", ".github")):
         return "passing"
-    return "guide" if home == "." and (mention.get("guide") or doc["rank"] <= 1) else "doc"
+    # An agent file may be about one task, or about a folder such as an example's.
+    is_narrow = (doc["authored"] and doc["authored"]["on_demand"]) or agent_home(doc["path"]) not in (None, "", home)
+    is_meant = mention.get("ordered") or "test" in name_words(mention["run"])
+    if (is_narrow or not is_meant) and not mention["forbidden"]:
+        return "passing"
+    is_prescribed = mention.get("ordered") and (mention.get("guide") or doc["rank"] <= 1)
+    return "guide" if home == "." and is_prescribed else "doc"
