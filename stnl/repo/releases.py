@@ -2,7 +2,11 @@
 
 import re
 
-LICENCES = ("LICENSE", "LICENSE.md", "LICENSE.txt", "COPYING", "COPYRIGHT")
+from stnl.text.wordlists import words
+
+
+def licences() -> frozenset[str]:
+    return words("repo/releases", "licences")
 
 
 def is_named_as_release(name: str) -> bool:

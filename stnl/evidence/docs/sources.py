@@ -10,7 +10,7 @@ from stnl.evidence.docs.agent_files import agent_home
 from stnl.evidence.docs.formats import SUFFIXES
 from stnl.evidence.docs.vocabulary import vocabulary, words_of
 from stnl.repo.paths import basename, join, parent, relative
-from stnl.repo.releases import LICENCES, is_named_as_release
+from stnl.repo.releases import is_named_as_release, licences
 from stnl.result import Finding, warning
 from stnl.text.wordlists import words
 
@@ -168,7 +168,7 @@ class Selector:
             if kinds := _tags(above) & {"libraries", "dependencies"}:
                 folder = "/".join(folders[:at])
                 is_own = "libraries" in kinds and any(f"{folder}/{each}" in self._file_set for each in _PUBLISHED_BY)
-                is_licensed = any(f"{folder}/{each}" in self._file_set for each in LICENCES)
+                is_licensed = any(f"{folder}/{each}" in self._file_set for each in licences())
                 if (is_licensed and not is_own) or is_named_as_release(name):
                     return True
         return False

@@ -11,7 +11,7 @@ import rtoml
 
 from stnl.evidence.programs.task_names import name_words
 from stnl.repo.paths import basename, innermost, parent, relative, upwards
-from stnl.repo.releases import LICENCES, is_named_as_release
+from stnl.repo.releases import is_named_as_release, licences
 from stnl.repo.tree import Tree
 from stnl.result import Finding, error, warning
 from stnl.text.quoting import quotable
@@ -68,7 +68,7 @@ class FileIndex:
                     own = "product" if is_admitted else _zone_of_name(basename(each), basename(parent(each)))
                     # The project's own modules are named for what they support, as `spark-3.5` is.
                     is_numbered = each[-1].isdigit() and basename(each).count(".") != 1
-                    if is_numbered and self.has(each, *LICENCES) and is_named_as_release(basename(each)):
+                    if is_numbered and is_named_as_release(basename(each)) and self.has(each, *licences()):
                         own = "foreign"
                     self._zones[each] = own if zone == "product" or own == "foreign" else zone
                 zone = self._zones[each]

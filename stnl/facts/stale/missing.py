@@ -20,7 +20,7 @@ from stnl.facts.stale.tasks import Tasks
 from stnl.facts.surfaces import Layout
 from stnl.repo.filenames import from_system, to_system
 from stnl.repo.paths import join, parent
-from stnl.repo.releases import LICENCES
+from stnl.repo.releases import licences
 from stnl.repo.tree import Tree
 from stnl.result import Finding
 from stnl.text.quoting import quotable
@@ -78,7 +78,7 @@ class Stale:
     def _is_here(self, dead: Dead, doc: Doc) -> bool:
         """A guide comes back to this repository with its next section. Another page may not."""
         folder = parent(doc["path"])
-        signs = (join(folder, name) for name in (*LICENCES, *words(WORDS, "of_another_project")))
+        signs = (join(folder, name) for name in (*licences(), *words(WORDS, "of_another_project")))
         if doc["genre"] == "readme" and folder != "." and not self._tree.file_set.isdisjoint(signs):
             return bool(dead.likely)
         where = doc["path"], dead.citation["line"], dead.citation["end_line"]
