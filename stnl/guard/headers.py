@@ -6,12 +6,12 @@ from stnl.guard.policy import FileRule
 
 _LINES = 40
 _MAX_QUOTE = 240
-# A generator's template carries the header that its output will have. A Go template's own comment is not output.
+# A generator's template carries the header that its output will have.
 _TEMPLATES = (
     ".tmpl", ".tpl", ".template", ".gotmpl", ".in", ".j2", ".jinja", ".jinja2", ".erb", ".ejs", ".eex", ".hbs",
     ".mustache", ".liquid", ".njk", ".stencil", ".gyb", ".tt", ".ftl", ".vm", ".tera", ".stub", ".snap",
 )  # fmt: skip
-_BLOCKS = {"/*": "*/", "<!--": "-->", '"""': '"""', "{/*": "*/}", "{{/*": "*/}}"}
+_BLOCKS = {"/*": "*/", "<!--": "-->", '"""': '"""', "{/*": "*/}"}
 _SIGNS = ("//", "#", "--", ";", "%", ".. ")
 # What may stand above the header: a shebang, a directive, an include.
 _PREAMBLE = ("#!", "#[", "#include", "#pragma", "#if", "#define", "<?", "'use ", '"use ')
@@ -30,7 +30,7 @@ _BARE = r"(?:please )?do not (?:edit|modify)(?: this file)?(?: manually| directl
 def header_rule(path: str, opening: str) -> FileRule | None:
     """The rule in the comments that open a file, if they forbid editing all of it."""
     lowered = opening.lower()
-    if not ("edit" in lowered or "modif" in lowered) or (_is_template(path) and not opening.startswith("{{/*")):
+    if not ("edit" in lowered or "modif" in lowered) or _is_template(path):
         return None
     lines = _comments(opening, is_markdown=path.lower().endswith((".md", ".mdx")))
     for index, line in enumerate(map(str.lower, lines)):

@@ -78,8 +78,6 @@ def test_the_model_finds_a_rule_in_a_long_guide(rule):
         ("CONTRIBUTING.md", "Docs", "Add these entries to `nav.yml` whenever you add a feature, and never skip one."),
         ("CONTRIBUTING.md", "Plugins", "In that file, every plugin must define its `Interface`."),
         (".github/pull_request_template.md", "Kind", "/kind failing-test"),
-        ("api/README.md", "Log", "- 2023-08-21: handlers must never call `save()` directly."),
-        ("docs/v2.md", "Handlers", "Handlers must never call `save()` directly."),
         ("CONTRIBUTING.md", "Docstrings", "Always check each `Block` by hand. They follow the conventions below:"),
         ("CONTRIBUTING.md", "Git", "- Never push directly to `main`."),
         ("CONTRIBUTING.md", "Release process\n\n### Versions", "- Modules must always use the `v2` suffix."),
@@ -108,9 +106,11 @@ def test_a_block_that_the_model_is_unsure_of_must_be_a_specific_order(monkeypatc
         ("JSON fields must be camelCase, though the database uses underscores.", True),
         ("Never make a bucket publicly readable.", True),
         ("Services must never depend on each other.", True),
+        ("Never commit secrets; load them from Vault.", True),
+        ("Function names must be snake_case and start with the schema.", True),
         ("Be clear. Always use descriptive names.", False),
         ("Always use descriptive names in all of the new code. Keep the old name as an alias.", True),
-        (f"Always use descriptive names for {'orders, fees, ' * 20}and sums.", True),
+        (f"Always use descriptive names for {'orders, fees, ' * 20}or sums.", True),
     ],
 )
 def test_a_commonplace_is_left_unless_it_names_something(monkeypatch, text, is_quoted):

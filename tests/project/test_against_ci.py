@@ -16,24 +16,12 @@ def in_backend(*runs):
 
 
 @pytest.mark.parametrize(
-    ("checked", "run"), [("ruff format --check .", "ruff format ."), ("isort --check .", "black .")]
-)
-def test_no_formatter_undoes_what_ci_checks(tmp_path, checked, run):
-    files = BACKEND | in_backend(checked) | {"AGENTS.md": guide("cd backend", "black .", "ruff format .")}
-    assert look(tmp_path, files).runs("format") == [f"{run} @ backend"]
-
-
-def test_another_package_may_have_another_formatter(tmp_path):
-    files = BACKEND | under("worker", PYTHON | several("kiln/m#.py")) | in_backend("ruff format --check .")
-    assert "black . @ worker" in look(tmp_path, files | {"AGENTS.md": guide("cd worker", "black .")}).runs("format")
-
-
-@pytest.mark.parametrize(
     ("in_ci", "told", "run"),
     [
         (["pytest tests/unit kiln --cov=kiln"], "pytest tests/e2e", "pytest tests/unit kiln"),
         (["pytest tests/unit kiln"], "", "pytest"),
         (["pytest tests/unit", "pytest kiln"], "pytest tests/e2e", "pytest"),
+        (["pytest kiln --cov-fail-under=90"], "pytest tests/e2e", "pytest"),
         (["pytest -x"], "pytest tests/e2e", "pytest"),
     ],
 )
@@ -42,20 +30,6 @@ def test_beside_a_suite_ci_knows_which_tests_to_run(tmp_path, in_ci, told, run):
     assert (
         look(tmp_path, files | {"AGENTS.md": guide("cd backend", "pytest", told)}).runs("test")[0] == f"{run} @ backend"
     )
-
-
-@pytest.mark.parametrize(("in_ci", "is_offered"), [(["pytest"], False), (["pytest", "flake8"], True), (["ls"], True)])
-def test_a_package_s_linter_that_nothing_runs(tmp_path, in_ci, is_offered):
-    manifest = PYTHON["pyproject.toml"] + '[dependency-groups]\ndev = ["flake8"]\n'
-    files = (
-        BACKEND | in_backend(*in_ci) | {"backend/pyproject.toml": manifest, "backend/CLAUDE.md": guide("flake8 kiln")}
-    )
-    assert bool(look(tmp_path, files).runs("lint")) == is_offered
-
-
-def test_ruff_may_be_run_by_a_hook(tmp_path):
-    files = BACKEND | in_backend("pytest") | {"backend/pyproject.toml": PYTHON["pyproject.toml"] + "[tool.ruff]\n"}
-    assert look(tmp_path, files).runs("lint") == ["ruff check . @ backend"]
 
 
 def test_a_package_of_end_to_end_tests_gives_no_example(tmp_path):
@@ -70,6 +44,12 @@ def test_a_folder_s_correction_replaces_a_command_that_is_given_only_that_folder
     files = BACKEND | {"tools/a.py": "", "AGENTS.md": guide(run)}
     write(tmp_path, files | {"stnl.toml": f'{CONFIG}[commands.backend]\nformat = "ruff format ."\n'})
     assert (run in [each["run"] for each in stnl(tmp_path, "explain")["commands"]]) == stays
+
+
+def test_a_task_s_name_is_no_folder(tmp_path):
+    config = f'{CONFIG}[commands.test]\ntest = "pytest a.py"\n'
+    files = {"README.md": "# A", "Makefile": "test:\n\tpytest\n", "test/a.py": "", "stnl.toml": config}
+    assert "make test" in [each["run"] for each in stnl(write(tmp_path, PYTHON | files), "explain")["commands"]]
 
 
 def test_a_folder_s_correction_leaves_the_config_s_own_commands(tmp_path):

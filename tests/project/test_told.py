@@ -53,6 +53,11 @@ def test_prose_names_the_tests_in_many_ways(tmp_path, told):
     assert seen.runs("test")[0] == "npm run test:unit"
 
 
+def test_a_formatter_is_no_check_that_would_leave_out_the_others(tmp_path):
+    told = "# Commands\n\n```sh\ngo test ./...\ngofmt -w .\n```\n"
+    assert look(tmp_path, {**GO, "AGENTS.md": told}).runs("build") == ["go build ./..."]
+
+
 def test_a_manifest_adds_a_linter_that_only_reports(tmp_path):
     files = {**NODE, "package.json": package(dev="eslint", scripts={"test": "jest", "lint": "eslint --fix src"})}
     seen = look(tmp_path, files | {"AGENTS.md": "Run `npm test` and `npm run lint`."})

@@ -35,7 +35,7 @@ _SITE_CONFIG = (
     r"|astro\.config\.\w+|hugo\.\w+|mint\.json|docs\.json|_sidebar\.md|next\.config\.\w+|.*\.mdx))$"
 )
 _PROMPT = r"\.\w+/(?:(?:agents?|skills|commands|prompts)/|workflows/(?!README|AGENTS|CLAUDE))"
-_DATED = r"20\d\d-?[01]\d-?[0-3]\d|\bv\d+\.(?:\d+|md$)"
+_DATED = r"20\d\d-?[01]\d-?[0-3]\d|\bv\d+\.\d+"
 _PUBLISHED_BY = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "composer.json", "pubspec.yaml")
 _OTHER_FORMAT = (
     r"(?im)^(?:\.github/|docs?/)?(?:contributing|hacking|development|style-?guide|readme)"

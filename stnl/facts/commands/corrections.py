@@ -43,7 +43,8 @@ def _is_within(command: Command, folder: str, tree: Tree) -> bool:
     pairs = pairwise(command.run.split() if command.evidence_refs[0].path != "stnl.toml" else ())
     given = (word for before, word in pairs if not before.startswith("--") or before in words(WORDS, "flag.bare"))
     paths = [path for word in given if tree.has(path := join(command.cwd, word.removesuffix("...")))]
-    return within(command.path, folder) or (bool(paths) and all(within(path, folder) for path in paths))
+    is_given_paths = bool(paths) and "/" in command.run  # In `make test`, it is no folder.
+    return within(command.path, folder) or (is_given_paths and all(within(path, folder) for path in paths))
 
 
 def configured(kind: CommandKind, text: str, folder: str, coverage: Coverage) -> Command:

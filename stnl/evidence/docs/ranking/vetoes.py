@@ -17,9 +17,10 @@ _DANGLING = (
 )
 _PROMISES = r"(?i)following (?:way|order|rules|propert)|here (?:is|are)|below:"
 _ANNOUNCES = r"(?:lists?|steps|table|guidelines|rules) below"
-_MAX_COMMONPLACE, _MAX_OPENING = 300, 40
+_MAX_COMMONPLACE = 300
+_GOES_ON = r"; |: [a-z]| and |.{40}\. "
 _CASE = r"(?i)`?(?:upper.)?(?:snake|camel|pascal|kebab).?case`?"
-_VERSION = re.compile(r"^(?:Version |v|\[)?(?:\d+\.\d+\.\w+|20\d\d-\d\d-\d\d)\]?(?: [-(]|:|$)")
+_VERSION = re.compile(r"^(?:Version |v|\[)?\d+\.\d+\.\w+\]?(?: [-(]|$)")
 
 
 @lru_cache(maxsize=1)
@@ -59,7 +60,7 @@ def is_fragment(passage: Passage) -> bool:
 def _is_doubtful(passage: Passage) -> bool:
     """It is history, opinion or etiquette, is said to the product's users, or tells how to get round a check."""
     tags = doubts(passage)
-    is_history = any(map(_VERSION.search, [*passage.headings, passage.prose[:20]]))
+    is_history = any(map(_VERSION.search, passage.headings))
     return (
         is_history
         or not tags.isdisjoint({"opinion", "etiquette", "itself", "elsewhere"})
@@ -71,9 +72,10 @@ def _is_doubtful(passage: Passage) -> bool:
 def _is_commonplace(passage: Passage) -> bool:
     """It names nothing of the project, and says what any coder does unasked or sees in the code around.
 
-    A second sentence often holds the exception, and two cases of names side by side are a choice.
+    What follows a commonplace is often the project's own way, and two cases of names side by side are a choice.
     """
-    if len(passage.text) > _MAX_COMMONPLACE or ". " in passage.text[_MAX_OPENING:]:
+    if len(passage.text) > _MAX_COMMONPLACE:
         return False
     rest, cases = re.subn(_CASE, "", passage.text) if "case" in passage.text.lower() else (passage.text, 0)
-    return "`" not in rest and ("commonplace" in doubts(passage) or (cases == 1 and "identifiers" in doubts(passage)))
+    is_common = "commonplace" in doubts(passage) or (cases == 1 and "identifiers" in doubts(passage))
+    return is_common and "`" not in rest and not re.search(_GOES_ON, rest)
