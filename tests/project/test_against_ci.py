@@ -16,12 +16,43 @@ def in_backend(*runs):
 
 
 @pytest.mark.parametrize(
+    ("checked", "told", "run"),
+    [
+        ("ruff format --check .", ["black .", "ruff format ."], "ruff format ."),
+        ("isort --check .", ["black .", "ruff format ."], "black ."),
+        ("ruff format --check notebooks", ["black ."], "black ."),
+    ],
+)
+def test_of_two_formatters_ci_s_is_given(tmp_path, checked, told, run):
+    files = BACKEND | in_backend(checked) | {"backend/notebooks/a.py": "", "AGENTS.md": guide("cd backend", *told)}
+    assert look(tmp_path, files).runs("format") == [f"{run} @ backend"]
+
+
+def test_a_package_s_doc_gives_no_formatter_that_undoes_what_ci_checks(tmp_path):
+    files = BACKEND | in_backend("ruff format --check .") | {"backend/CLAUDE.md": guide("black .")}
+    files["backend/pyproject.toml"] += '[tool.black]\n[dependency-groups]\ndev = ["black"]\n'
+    assert look(tmp_path, files).runs("format") == ["ruff format --check . @ backend"]
+
+
+def test_another_package_may_have_another_formatter(tmp_path):
+    files = BACKEND | under("worker", PYTHON | several("kiln/m#.py")) | in_backend("ruff format --check .")
+    told = guide("cd worker", "black .", "cd ../backend", "ruff format .")
+    assert "black . @ worker" in look(tmp_path, files | {"AGENTS.md": told}).runs("format")
+
+
+def test_all_of_go_s_packages_are_no_narrow_choice(tmp_path):
+    files = {"Makefile": "test:\n\tgo test $(PKGS)\n", "AGENTS.md": guide("PKGS=./... make test")}
+    assert look(tmp_path, GO | files).runs("test")[0] == "PKGS=./... make test"
+
+
+@pytest.mark.parametrize(
     ("in_ci", "told", "run"),
     [
         (["pytest tests/unit kiln --cov=kiln"], "pytest tests/e2e", "pytest tests/unit kiln"),
         (["pytest tests/unit kiln"], "", "pytest"),
         (["pytest tests/unit", "pytest kiln"], "pytest tests/e2e", "pytest"),
         (["pytest kiln --cov-fail-under=90"], "pytest tests/e2e", "pytest"),
+        (["pytest tests/unit --junitxml report.xml"], "pytest tests/e2e", "pytest"),
         (["pytest -x"], "pytest tests/e2e", "pytest"),
     ],
 )

@@ -7,12 +7,12 @@ from stnl.evidence.docs.document import Doc
 from stnl.evidence.programs.known import WORDS
 from stnl.evidence.project.records import PRODUCT, Candidate, Project
 from stnl.evidence.records import CommandKind
+from stnl.facts.commands.against_ci import held_against_ci
 from stnl.facts.commands.corrections import configured, corrected
 from stnl.facts.commands.coverage import Coverage
 from stnl.facts.commands.documented import Documented
 from stnl.facts.commands.patterns import patterns
 from stnl.facts.commands.setups import setups
-from stnl.facts.commands.unit_tests import narrowed_as_in_ci
 from stnl.facts.model import Command
 from stnl.facts.surface_set import ref_to
 from stnl.facts.surfaces import Layout
@@ -44,7 +44,7 @@ def resolve_commands(
     coverage = Coverage(project, layout)
     spellings: dict[CommandKind, dict[str, list[Candidate]]] = {kind: {} for kind in get_args(CommandKind)}
     has_banned_tests = False
-    candidates = narrowed_as_in_ci([*documented.candidates, *project["candidates"]], tree)
+    candidates = held_against_ci([*documented.candidates, *project["candidates"]], coverage, tree)
     for candidate in _without_guesses(candidates, docs, coverage):
         if candidate["key"] in project["only_in_ci"] and candidate["source"] != "kit":
             continue

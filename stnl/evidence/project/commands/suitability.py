@@ -82,7 +82,8 @@ def is_variant(step: Step) -> bool:
 
 def _sets(step: Step, section: str) -> bool:
     settings = [*step.settings, *filter(is_setting, step.words * (step.words[0] == "env"))]
-    return any(words(WORDS, section).intersection(name_words(each.partition("=")[0])) for each in settings)
+    names = (each.partition("=")[0] for each in settings if not each.endswith("=./..."))  # All of Go's packages.
+    return any(words(WORDS, section).intersection(name_words(name)) for name in names)
 
 
 def is_suite(call: Call) -> bool:
