@@ -160,6 +160,11 @@ def test_an_example_for_the_product_s_users_is_no_command(tmp_path):
         ("Avoid `make test` between edits.", False),
         ("Avoid `make test`, `make lint` and `make all` between edits.", False),
         ("You can run `make quick` instead of `make test`.", False),
+        ("Recipes are read by the shell, not `make`.", False),
+        ("Use the wrapper, not `make`.", True),
+        ("Our tool is go, not `make`.", True),
+        ("The wrapper, not `make test`.", True),
+        ("Please avoid `make`.", True),
     ],
 )
 def test_forbidden_commands(tmp_path, sentence, is_banned):

@@ -179,9 +179,8 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
         listed_under_ban = index == 1 and not before and block.lead_in.endswith(":") and _bans(block.lead_in)
         continues_ban = banned and _joins(before)
         banned = listed_under_ban or continues_ban or _bans(before) or _is_called_broken(after)
-        if banned and (
-            _has_condition(_after_list(pieces, index)) or _is_a_choice("`".join(pieces[max(index - 3, 0) : index]))
-        ):
+        led_by = "`".join(pieces[max(index - 3, 0) : index])
+        if banned and (_has_condition(_after_list(pieces, index)) or _is_a_choice(led_by) or _describes(led_by, code)):
             continue
         said = _Said(sentences(before[-200:])[-1], sentences(after[:200])[0].rstrip(".!?"))
         is_hindered = _cannot_run(said.after) or (said.before.endswith(" to run ") and _cannot_run(said.before))
@@ -235,6 +234,14 @@ def _is_a_choice(sentence: str) -> bool:
     """Saying that one can run this instead of that forbids nothing."""
     said = sentences(sentence[-200:].lower())[-1].split()
     return said[-1:] in (["of"], ["than"], ["de"]) and not words(WORDS, "doc.choices").isdisjoint(said)
+
+
+def _describes(sentence: str, code: str) -> bool:
+    """ "The shell reads it, not `make`" tells of a tool. A ban on one says what to use."""
+    if " " in code or not sentence.endswith(", not "):
+        return False
+    said = name_words(sentences(sentence[-200:])[-1])
+    return words(WORDS, "doc.orders").isdisjoint(said) and not any(_is_command([word]) for word in said)
 
 
 def _is_called_broken(after: str) -> bool:
