@@ -1,5 +1,6 @@
 """stnl's tasks for a dodo.py: `from stnl.dodo import DOIT_CONFIG, task_stnl`."""
 
+import atexit
 import contextlib
 import gc
 import os
@@ -13,6 +14,7 @@ from doit.reporter import ConsoleReporter
 from doit.task import Task
 
 from stnl.cli import formats, report
+from stnl.cli.leaving import leave
 from stnl.config.options import Options, find_root, split_names, target_names
 from stnl.graph.tasks import Graph, Halt, doit_config, our_task
 from stnl.graph.workers import workers
@@ -50,6 +52,13 @@ class Reporter(ConsoleReporter):  # type: ignore[misc]
     def skip_uptodate(self, task: Task) -> None:
         if not (task.meta or {}).get("stnl"):
             super().skip_uptodate(task)
+
+    def complete_run(self) -> None:
+        super().complete_run()
+        has_passed = not (self.failures or self.runtime_errors or sys.exception())
+        # Any code of the user's, in dodo.py or around doit, may have work to do at exit.
+        if has_passed and _dodo_is_bare() and os.path.basename(sys.argv[0]) == "doit":
+            atexit.register(leave, 0)
 
 
 def _options() -> Options:
@@ -157,8 +166,12 @@ class _Commands:
 
 def _is_only_ours() -> bool:
     """Whether just our builds will run: they alone are named, or nothing is and dodo.py has nothing of its own."""
-    defined = {name for name in getattr(sys.modules.get("dodo"), "__dict__", ()) if not name.startswith("__")}
-    return _named() <= {*map(_free, _FLAGS)} and (bool(_named()) or defined == {*__all__})
+    return _named() <= {*map(_free, _FLAGS)} and (bool(_named()) or _dodo_is_bare())
+
+
+def _dodo_is_bare() -> bool:
+    defined = getattr(sys.modules.get("dodo"), "__dict__", ())
+    return {name for name in defined if not name.startswith("__")} == {*__all__}
 
 
 def _runs_alone(ours: Collection[str]) -> bool:

@@ -5,8 +5,6 @@ other formats, or `raw(args)`, tried first, which prints for itself and returns 
 """
 
 import argparse
-import contextlib
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -14,6 +12,7 @@ from typing import NoReturn
 
 from stnl import __version__
 from stnl.cli import options, report
+from stnl.cli.leaving import leave
 from stnl.repo.listing import forget_ahead, list_ahead
 from stnl.result import EXIT_CODES, Stop, UsageError, did_you_mean, error
 
@@ -112,8 +111,4 @@ def run() -> NoReturn:
         code = main(sys.argv[1:])
     except KeyboardInterrupt:
         code = _INTERRUPTED
-    # Everything is written and closed by now, and taking the interpreter apart would add a tenth to a short run.
-    for stream in (sys.stdout, sys.stderr):
-        with contextlib.suppress(AttributeError, OSError):
-            stream.flush()
-    os._exit(code)
+    leave(code)

@@ -183,6 +183,27 @@ def test_a_goal_is_not_run_without_its_stages(built, args):
     assert shell(built, "doit", "list", "-s", "gate").returncode == 0
 
 
+def doit_as(program, repo, *args, first=""):
+    """Runs doit from a script of this name, which prints a last word if Python ends in the usual way."""
+    script = repo.parent / "bin" / program
+    script.parent.mkdir(exist_ok=True)
+    script.write_text(
+        f"import atexit, sys, doit.__main__\n{first}\natexit.register(print, 'bye')\ndoit.__main__.main()\n"
+    )
+    ran = subprocess.run([sys.executable, script, *args], cwd=repo, capture_output=True, text=True)
+    return ran.returncode, ran.stdout.split()[-1]
+
+
+def test_doit_ends_at_once_only_after_a_pass_with_no_code_of_the_users(repo):
+    stnl(repo, "init", "--dodo")
+    assert doit_as("doit", repo, "specialize", first="sys.modules['jinja2'] = None") == (2, "bye")
+    assert doit_as("doit", repo, "gate") == (1, "bye")
+    assert doit_as("doit", repo, "specialize") == (0, "PASS")
+    assert doit_as("build.py", repo, "specialize") == (0, "bye")
+    append(repo / "dodo.py", "import atexit\n")
+    assert doit_as("doit", repo, "specialize") == (0, "bye")
+
+
 def test_a_file_that_the_users_own_task_leaves_open_is_still_written(repo):
     stnl(repo, "init", "--dodo")
     task = 'LOG = open("log", "w")\ndef task_note():\n    return {"actions": [lambda: bool(LOG.write("hello"))]}\n'
