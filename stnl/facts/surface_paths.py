@@ -89,7 +89,8 @@ def _claims(surfaces: Surfaces, parts: list[Part]) -> Owners:
 def _shortened(owners: Owners, packages: set[str], unsure: Owners) -> Owners:
     """Many packages or whole folders side by side give way to their parent, if two in three are one surface's."""
     while True:
-        owners = {path: name for path, name in owners.items() if not _is_implied(path, owners, unsure)}
+        every = owners | unsure
+        owners = {path: name for path, name in owners.items() if not _is_implied(path, owners, every)}
         children = Counter(map(parent, owners | unsure))
         counts = Counter((parent(path), name) for path, name in owners.items() if path in packages)
         crowded = {
@@ -134,7 +135,7 @@ def _with_patterns(owners: Owners) -> tuple[Owners, Owners]:
     return {path: name for path, name in owners.items() if path not in replaced}, patterns
 
 
-def _is_implied(path: str, owners: Owners, unsure: Owners) -> bool:
+def _is_implied(path: str, owners: Owners, every: Owners) -> bool:
     """A folder under the root's owner still says where that surface's units are."""
-    above = next((each for each in upwards(parent(path)) if each in owners or each in unsure), ".")
+    above = innermost(parent(path), every)
     return above != "." and owners.get(above) == owners[path]

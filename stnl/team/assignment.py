@@ -84,14 +84,14 @@ def paths_of(role: Role, facts: "FactModel") -> list[str]:
 def owned_paths(agent: str, team: Mapping[str, Member], room: int) -> list[str]:
     """The paths that a coder is told of. One that is sure of none is told where its work lies all the same."""
     owners = _said(team)
-    own = [path for path, owner in owners.items() if owner == agent and owners.get(_holder(path, owners)) != agent]
+    own = [path for path, owner in owners.items() if owner == agent and _coder_around(path, owners) != agent]
     return _fitting_paths(own or (team[agent]["paths"] if team[agent]["role_class"] == "executor" else []), room)
 
 
 def excluded_paths(agent: str, team: Mapping[str, Member], room: int) -> list[str]:
     """The paths inside a coder's own that are another's."""
     owners = _said(team)
-    inside = [path for path, owner in owners.items() if owner != agent and owners.get(_holder(path, owners)) == agent]
+    inside = [path for path, owner in owners.items() if owner != agent and _coder_around(path, owners) == agent]
     return _fitting_paths(inside, room)
 
 
@@ -108,7 +108,7 @@ def _rank(path: str) -> tuple[bool, bool, int, str]:
 def beyond_the_lists(team: Mapping[str, Member], roles: Mapping[str, Role]) -> set[str]:
     """The detected paths that have no room in their coder's list, or in that of the coder around them."""
     owners = _said(team)
-    holders = {path: owners.get(_holder(path, owners), "") for path in owners}
+    holders = {path: _coder_around(path, owners) for path in owners}
     listed = [path for path in owners if holders[path] != owners[path]]
     own: Counter[str] = Counter()
     inside: Counter[str] = Counter()
@@ -129,6 +129,10 @@ def beyond_the_lists(team: Mapping[str, Member], roles: Mapping[str, Role]) -> s
 
 def _holder(path: str, owners: Mapping[str, str]) -> str:
     return "" if path == "." else innermost(parent(path), owners)
+
+
+def _coder_around(path: str, owners: Mapping[str, str]) -> str:
+    return owners.get(_holder(path, owners), "")
 
 
 def commands_of(role: Role, facts: "FactModel", room: int) -> list[BriefedCommand]:

@@ -179,8 +179,7 @@ def _in_prose(block: Block) -> Iterator[tuple[Step, bool, _Said]]:
         listed_under_ban = index == 1 and not before and block.lead_in.endswith(":") and _bans(block.lead_in)
         continues_ban = banned and _joins(before)
         banned = listed_under_ban or continues_ban or _bans(before) or _is_called_broken(after)
-        led_by = "`".join(pieces[max(index - 3, 0) : index])
-        if banned and (_has_condition(_after_list(pieces, index)) or _is_a_choice(led_by) or _describes(led_by, code)):
+        if banned and _falls_short_of_a_ban(pieces, index, code):
             continue
         said = _Said(sentences(before[-200:])[-1], sentences(after[:200])[0].rstrip(".!?"))
         is_hindered = _cannot_run(said.after) or (said.before.endswith(" to run ") and _cannot_run(said.before))
@@ -207,6 +206,11 @@ def _cannot_run(said: str) -> bool:
         return True
     clue = next((clue for clue in entries(WORDS, "doc.needs") if clue in said), None)
     return clue is not None and bool(re.search(_FAILS, said)) and not re.search(_DENIES, said.partition(clue)[0])
+
+
+def _falls_short_of_a_ban(pieces: list[str], index: int, code: str) -> bool:
+    led_by = "`".join(pieces[max(index - 3, 0) : index])
+    return _has_condition(_after_list(pieces, index)) or _is_a_choice(led_by) or _describes(led_by, code)
 
 
 def _after_list(pieces: list[str], index: int) -> str:
@@ -237,7 +241,7 @@ def _is_a_choice(sentence: str) -> bool:
 
 
 def _describes(sentence: str, code: str) -> bool:
-    """ "The shell reads it, not `make`" tells of a tool. A ban on one says what to use."""
+    """A ban on a tool says what to use. "The shell reads it, not `make`" only tells of one."""
     if " " in code or not sentence.endswith(", not "):
         return False
     said = name_words(sentences(sentence[-200:])[-1])
